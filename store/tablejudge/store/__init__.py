@@ -1,0 +1,1 @@
+"""Append-only, salted, hash-chained streams of opaque bytes."""

@@ -1,0 +1,53 @@
+"""The SQLite schema, as migrations."""
+
+from sqlite_utils import Database, Migrations
+
+from tablejudge.store.errors import StoreError
+
+FORMAT_VERSION = 1
+APPLICATION_ID = int.from_bytes(b"TbJg")
+
+migrations = Migrations("tablejudge")
+
+
+# sqlite-utils' transform() drops triggers: a migration that uses it must create them again.
+@migrations()
+def append_only_entries(db: Database) -> None:
+    db.execute(
+        """CREATE TABLE entries (
+            stream TEXT NOT NULL,
+            position INTEGER NOT NULL,
+            salt BLOB NOT NULL,
+            body BLOB NOT NULL,
+            hash BLOB NOT NULL,
+            PRIMARY KEY (stream, position)
+        ) STRICT"""
+    )
+    db.execute("CREATE INDEX first_entries ON entries (stream) WHERE position = 1")
+    for change in ("update", "delete"):
+        db.execute(
+            f"""CREATE TRIGGER entries_refuse_{change} BEFORE {change} ON entries
+            BEGIN SELECT RAISE(ABORT, 'entries are append-only'); END"""
+        )
+    # This also stops INSERT OR REPLACE, which deletes without firing delete triggers.
+    db.execute(
+        """CREATE TRIGGER entries_continue_their_stream BEFORE INSERT ON entries
+        WHEN NEW.position <> 1 + coalesce(
+            (SELECT max(position) FROM entries WHERE stream = NEW.stream), 0)
+        BEGIN SELECT RAISE(ABORT, 'entries are append-only: this one is not the next'); END"""
+    )
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    db.execute("PRAGMA user_version = 1")
+
+
+def check(db: Database, *, may_be_new: bool) -> None:
+    """Refuse another program's database, and one written in a later format."""
+    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        tables = set(db.table_names()) - {migrations.migrations_table}
+        if tables or not may_be_new:
+            raise StoreError("it is not a Tablejudge database")
+    version = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > FORMAT_VERSION:
+        raise StoreError(
+            f"it has format {version} and this Tablejudge reads up to {FORMAT_VERSION}: upgrade"
+        )

@@ -1,0 +1,96 @@
+"""Streams in one SQLite file. An instance belongs to the thread that opened it."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from sqlite_utils import Database
+
+from tablejudge.store import schema
+from tablejudge.store.chain import Link
+from tablejudge.store.errors import PositionTakenError, StoreError
+
+
+@contextmanager
+def _failing_as(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError, StoreError) as error:
+        raise StoreError(f"cannot {doing}: {error}") from error
+
+
+class SqliteStreams:
+    """Opens the file at `path`, or a private database in memory for None."""
+
+    def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
+        with _failing_as(f"open the database {path}"), ExitStack() as held:
+            self._db = Database(_connect(path, read_only, held), execute_plugins=False)
+            held.callback(self._db.close)
+            schema.check(self._db, may_be_new=not read_only)
+            if not read_only:
+                self._db.enable_wal()
+                self._db.execute("PRAGMA synchronous = FULL")
+                schema.migrations.apply(self._db)
+            self._held = held.pop_all()
+
+    def append(self, batches: Sequence[Sequence[Link]]) -> list[PositionTakenError | None]:
+        """Write many batches in one durable commit. Each lands whole or has its error returned."""
+        with _failing_as("write to the database"), self._db.atomic():
+            return [self._insert(batch) for batch in batches]
+
+    def _insert(self, batch: Sequence[Link]) -> PositionTakenError | None:
+        try:
+            with self._db.atomic():
+                self._db.conn.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", batch)
+        except sqlite3.IntegrityError:
+            first = batch[0]
+            return PositionTakenError(f"entry {first.position} does not continue {first.stream}")
+        return None
+
+    def read(self, stream: str) -> list[Link]:
+        """Every link of a stream, in order and unchecked."""
+        with _failing_as("read the database"):
+            rows = self._db.execute(
+                "SELECT * FROM entries WHERE stream = ? ORDER BY position", [stream]
+            )
+            return [Link(*row) for row in rows]
+
+    def first_links(self, prefix: str, after: str, limit: int) -> list[Link]:
+        """The first link of each stream whose name has the prefix, by name."""
+        with _failing_as("read the database"):
+            rows = self._db.execute(
+                "SELECT * FROM entries INDEXED BY first_entries"
+                " WHERE position = 1 AND stream > ? AND stream < ? ORDER BY stream LIMIT ?",
+                [prefix + after, prefix + "\U0010ffff", limit],
+            )
+            return [Link(*row) for row in rows]
+
+    def names(self) -> list[str]:
+        """Every stream that has any entry, even one that has lost its first."""
+        with _failing_as("read the database"):
+            rows = self._db.execute("SELECT DISTINCT stream FROM entries ORDER BY stream")
+            return [name for (name,) in rows]
+
+    def close(self) -> None:
+        self._held.close()
+
+
+def _connect(path: Path | None, read_only: bool, held: ExitStack) -> sqlite3.Connection:
+    if path is None:
+        return sqlite3.connect(":memory:")
+    path = path.resolve()
+    if read_only:
+        if not path.is_file():
+            raise StoreError("there is no such file")
+        return sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        # A second writer would leave the first one's cached matches stale.
+        held.enter_context(FileLock(f"{path}.lock", timeout=0))
+    except Timeout:
+        raise StoreError("another service is using it: stop that one or use another file") from None
+    if not path.exists():
+        path.touch(mode=0o600)  # It holds every hand and seed.
+    return sqlite3.connect(path)
