@@ -1,0 +1,1 @@
+"""The judge: kernel, notation, games, desk, service and command line."""

@@ -1,0 +1,62 @@
+"""A declaration: the generic shape of one line, whatever the game."""
+
+from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.facts import Stored
+
+JUDGE = "judge"
+UNNAMED = "?"
+
+
+class Clause(Stored, frozen=True):
+    name: str
+    objects: tuple[str, ...] = ()
+
+
+class Declaration(Stored, frozen=True):
+    """The actor is a seat, JUDGE, or empty for a line that speaks for the whole table."""
+
+    actor: str
+    verb: str
+    objects: tuple[str, ...] = ()
+    clauses: tuple[Clause, ...] = ()
+
+    def has(self, name: str) -> bool:
+        return any(clause.name == name for clause in self.clauses)
+
+    def clause(self, name: str) -> tuple[str, ...]:
+        """The objects of every clause of that name, in order."""
+        return tuple(each for c in self.clauses if c.name == name for each in c.objects)
+
+    def single(self, name: str) -> str:
+        """The one object of a clause, or "" if the clause is absent."""
+        objects = self.clause(name)
+        if self.has(name) and len(objects) != 1:
+            raise UnreadableError(f"`{name}` takes exactly one thing after it.")
+        return objects[0] if objects else ""
+
+    def only(self, what: str) -> str:
+        """The one object of the verb."""
+        if len(self.objects) != 1:
+            raise UnreadableError(f"`{self.verb}` takes {what}.")
+        return self.objects[0]
+
+    def words(self, usage: str, count: int) -> list[str]:
+        """Split the first object into `count` words; the last keeps the rest."""
+        words = self.objects[0].split(maxsplit=count - 1) if self.objects else []
+        if len(words) < count:
+            raise UnreadableError(f"The form is `{usage}`.")
+        return words
+
+
+LARGEST = 9999
+
+
+def is_number(text: str) -> bool:
+    return text.isascii() and text.isdigit()
+
+
+def number(text: str, what: str, most: int = LARGEST, least: int = 0) -> int:
+    digits = text.removeprefix("-")
+    if not is_number(digits) or len(digits) > 9 or not least <= int(text) <= most:
+        raise UnreadableError(f'{what} must be a number from {least} to {most}, not "{text}".')
+    return int(text)

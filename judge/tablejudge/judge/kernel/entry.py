@@ -1,0 +1,159 @@
+"""An entry of the log: a declaration, its verdict and its facts."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+
+import msgspec
+
+from tablejudge.judge.kernel.declaration import Declaration
+from tablejudge.judge.kernel.errors import FormatError
+from tablejudge.judge.kernel.facts import NOBODY, Audience, Fact, Step, Stored
+
+FORMAT_VERSION = 1
+
+
+class Policy(StrEnum):
+    RECORD = "record"
+    ENFORCE = "enforce"
+
+
+class Seat(Stored, frozen=True):
+    name: str
+    hero: str = ""
+    deck: tuple[str, ...] = ()
+
+
+class Setup(Stored, frozen=True):
+    """The inputs that a match pins. Decks, seed and secret are for judges alone."""
+
+    game: str
+    seats: tuple[Seat, ...]
+    policy: Policy
+    dealt: bool = False
+    rules: str = ""
+    options: tuple[tuple[str, str], ...] = ()
+    after_nonces: bool = False
+    seed: str = ""
+    secret: str = ""
+    """Keys the handles by which viewers follow cards."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(seat.name for seat in self.seats)
+
+    def option(self, name: str) -> str:
+        return dict(self.options).get(name, "")
+
+
+class Outcome(StrEnum):
+    """In order of weight: a line's outcome is that of its weightiest finding."""
+
+    LEGAL = "legal"
+    UNVERIFIED = "unverified"
+    CONTRADICTION = "contradiction"
+    ILLEGAL = "illegal"
+    UNREADABLE = "unreadable"
+    FAILED = "failed"
+
+
+class Finding(Stored, frozen=True):
+    outcome: Outcome
+    message: str
+    rule: str = ""
+
+
+class Verdict(Stored, frozen=True):
+    findings: tuple[Finding, ...] = ()
+    """The weightiest first."""
+    rests_on: tuple[str, ...] = ()
+    """The position's defaults that deciding the line consulted."""
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.findings[0].outcome if self.findings else Outcome.LEGAL
+
+
+class Role(StrEnum):
+    HEAD_JUDGE = "head judge"
+    JUDGE = "judge"
+    SCRIBE = "scribe"
+    SEAT = "seat"
+    TABLE_SCREEN = "table screen"
+    SPECTATOR = "spectator"
+
+
+class Recorder(Stored, frozen=True):
+    """Who made an entry, or is asking. `id` names the token and is not a secret."""
+
+    role: Role
+    id: str = ""
+    seat: str = ""
+
+    @property
+    def judges(self) -> bool:
+        return self.role in (Role.HEAD_JUDGE, Role.JUDGE)
+
+
+class Kind(StrEnum):
+    SETUP = "setup"
+    POSITION = "position"
+    PLAY = "play"
+    REWIND = "rewind"
+    AMEND = "amend"
+    LOOK = "look"
+
+
+class Line(Stored, frozen=True):
+    """A line in its three forms. All but `public` are for the recorder and the insiders."""
+
+    typed: str = ""
+    label: str = ""
+    full: Declaration | None = None
+    public: Declaration | None = None
+    insiders: Audience = NOBODY
+
+
+class Entry(Stored, frozen=True):
+    number: int
+    parent: int
+    """The entry whose state this one starts from. Only an undo, rewind or amend branches."""
+    kind: Kind
+    time: int
+    """Microseconds since 1970, UTC."""
+    recorder: Recorder
+    engine: str
+    line: Line = Line()
+    verdict: Verdict = Verdict()
+    applied: bool = False
+    steps: tuple[Step, ...] = ()
+    request: str = ""
+    amendment: int = 0
+    """The amend entry that had this one decided."""
+    replaces: int = 0
+    """The entry that this one stands in for after an amend."""
+    setup: Setup | None = None
+    format: int = 0
+    """Stated once, by the first entry."""
+
+    @property
+    def facts(self) -> Iterator[Fact]:
+        return (fact for step in self.steps for fact in step.facts)
+
+    @property
+    def is_move(self) -> bool:
+        """Whether it is a line of the game, as opposed to a line about the log."""
+        return self.kind in (Kind.POSITION, Kind.PLAY)
+
+
+encode = msgspec.json.Encoder().encode
+_decoder = msgspec.json.Decoder(Entry)
+
+
+def decode(body: bytes) -> Entry:
+    try:
+        entry = _decoder.decode(body)
+    except msgspec.DecodeError as error:
+        raise FormatError(f"is not understood by this version of Tablejudge ({error})") from error
+    if entry.format > FORMAT_VERSION:
+        raise FormatError(f"has format {entry.format}, which needs a later Tablejudge")
+    return entry

@@ -1,0 +1,167 @@
+"""Facts: the only things that change a match. Their stored form is the log format."""
+
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct
+
+Audience = tuple[str, ...]
+"""The seats that may see something."""
+
+EVERYONE: Audience = ("*",)
+NOBODY: Audience = ()
+UNKNOWN = ""
+"""The definition of a card that nobody has named."""
+
+
+class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Part of an entry. A field from a later format stops the reader rather than being lost."""
+
+
+class Definition(Stored, frozen=True, cache_hash=True):
+    """What is printed on a card. Only the game reads the traits."""
+
+    name: str
+    variant: str = ""
+    traits: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def key(self) -> str:
+        return f"{self.name} ({self.variant})" if self.variant else self.name
+
+
+class Part(Stored, frozen=True):
+    """One term of a number's working. Its own parts, if any, explain its amount."""
+
+    amount: int
+    source: str
+    rule: str = ""
+    entry: int = 0
+    parts: tuple["Part", ...] = ()
+
+
+class _Fact(Stored, frozen=True, tag_field="fact", tag=str.lower):
+    pass
+
+
+class Defined(_Fact, frozen=True):
+    """Pins a definition, so that a later erratum cannot change this match."""
+
+    definition: Definition
+    homemade: bool = False
+
+
+class Created(_Fact, frozen=True):
+    thing: int
+    owner: str
+    zone: str
+    card: str = UNKNOWN
+    audience: Audience = NOBODY
+
+
+class Moved(_Fact, frozen=True):
+    thing: int
+    zone: str
+    audience: Audience = NOBODY
+    top: bool = False
+
+
+class Identified(_Fact, frozen=True):
+    """The record learns which card a thing is or, with UNKNOWN, loses track of it."""
+
+    thing: int
+    card: str
+
+
+class Shown(_Fact, frozen=True):
+    """A glimpse: it enters the log of those who saw it and grants nothing afterwards."""
+
+    thing: int
+    audience: Audience
+
+
+class Removed(_Fact, frozen=True):
+    thing: int
+
+
+class Shuffled(_Fact, frozen=True):
+    """A zone takes a new order, top first, that no viewer is told."""
+
+    zone: str
+    order: tuple[int, ...]
+
+
+class Chanced(_Fact, frozen=True):
+    """Chance was asked for, and the dealer or the table answered."""
+
+    purpose: str
+    outcome: tuple[int, ...] = ()
+
+
+class ValueSet(_Fact, frozen=True):
+    key: str
+    value: int
+    working: tuple[Part, ...] = ()
+
+
+class Opened(_Fact, frozen=True):
+    kind: str
+    record: int
+    fields: dict[str, Any]
+    audience: Audience = NOBODY
+
+
+class Changed(_Fact, frozen=True):
+    """Holds only the fields that differ."""
+
+    kind: str
+    record: int
+    fields: dict[str, Any]
+    audience: Audience = NOBODY
+
+
+class Closed(_Fact, frozen=True):
+    kind: str
+    record: int
+
+
+class Ended(_Fact, frozen=True):
+    """The winner is a seat or DRAW; an empty one reopens a match that a fix has revived."""
+
+    winner: str
+
+
+DRAW = "draw"
+
+Fact = (
+    Defined
+    | Created
+    | Moved
+    | Identified
+    | Shown
+    | Removed
+    | Shuffled
+    | Chanced
+    | ValueSet
+    | Opened
+    | Changed
+    | Closed
+    | Ended
+)
+
+
+class Origin(StrEnum):
+    DECLARED = "declared"
+    DERIVED = "derived"
+    ASSUMED = "assumed"
+    OBSERVED = "observed"
+    RULED = "ruled"
+
+
+class Step(Stored, frozen=True):
+    """Facts under a cause that a player would name. The cause is public."""
+
+    cause: str
+    origin: Origin = Origin.DERIVED
+    rule: str = ""
+    facts: tuple[Fact, ...] = ()

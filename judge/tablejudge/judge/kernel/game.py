@@ -1,0 +1,90 @@
+"""What a game must provide. Everything here is pure: state in, facts or descriptions out."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from tablejudge.judge.kernel.declaration import Declaration
+from tablejudge.judge.kernel.entry import Setup
+from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.names import Library
+from tablejudge.judge.kernel.sheet import Sheet
+from tablejudge.judge.kernel.table import Table
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Something in progress that belongs to no seat, such as the stack."""
+
+    title: str
+    rows: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Board:
+    """What a game adds to the zones and values that the kernel can show by itself."""
+
+    status: str
+    waiting_for: tuple[str, ...] = ()
+    prompt: str = ""
+    panels: tuple[Panel, ...] = ()
+    notes: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    """Remarks on things, such as their counters."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """Lines that a seat may declare now. A pick too large to list has its candidates here."""
+
+    lines: tuple[Declaration, ...] = ()
+    complete: bool = True
+    candidates: tuple[str, ...] = ()
+    least: int = 0
+    most: int = 0
+
+
+@dataclass(frozen=True)
+class Working:
+    """One explained number, or one change to a number."""
+
+    title: str
+    value: int
+    parts: tuple[Part, ...] = ()
+    rule: str = ""
+    entry: int = 0
+    before: int | None = None
+    origin: str = ""
+
+
+@dataclass(frozen=True)
+class Answer:
+    value: int | str
+    working: tuple[Working, ...] = ()
+
+
+class Game(Protocol):
+    sheet: Sheet
+
+    def prepare(self, setup: Setup) -> Setup:
+        """Check a new match's header and return it with every name in canonical form."""
+
+    def library(self, setup: Setup) -> Library:
+        """The cards that a match can name. Replay never calls this."""
+
+    def set_up(self, t: Table) -> None:
+        """Lay out what exists before any line. Asks for no chance."""
+
+    def deal(self, t: Table) -> None:
+        """Shuffle and draw for a dealt match, once the nonces are in."""
+
+    def decide(self, t: Table, declaration: Declaration) -> None:
+        """Judge one line and carry it out as it happened. The policy decides what is kept."""
+
+    # These three are given a redacted state, so they cannot leak.
+
+    def board(self, t: Table) -> Board: ...
+
+    def options(self, t: Table, seat: str) -> Options:
+        """Candidates. The kernel offers those that a dry run accepts."""
+
+    def answer(self, t: Table, question: Declaration) -> Answer | None:
+        """Answer one of the sheet's own questions, or None if it is not one."""

@@ -1,0 +1,186 @@
+"""What the record knows about physical cards. It never invents, and weakens when it must.
+
+A card is named or unknown. When named cards are mixed up unseen, they become unknown and a `Mix`
+remembers that those names lie somewhere among those things.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from tablejudge.judge.kernel.errors import RefusedError
+from tablejudge.judge.kernel.facts import (
+    EVERYONE,
+    UNKNOWN,
+    Chanced,
+    Definition,
+    Identified,
+    Shuffled,
+)
+from tablejudge.judge.kernel.records import Record
+from tablejudge.judge.kernel.state import key, split_key
+from tablejudge.judge.kernel.table import Table
+
+
+class Mix(Record, frozen=True):
+    things: tuple[int, ...]
+    cards: tuple[str, ...]
+
+    @property
+    def complete(self) -> bool:
+        return len(self.cards) == len(self.things)
+
+
+def blur(t: Table, things: Sequence[int]) -> None:
+    """The record no longer knows which of these things is which."""
+    named = {thing: card for thing in things if (card := t.thing(thing).card)}
+    if len(things) < 2 or (len(named) == len(things) and len(set(named.values())) == 1):
+        return
+    mixes = _mixes(t, things)
+    cards = sorted([*named.values(), *(card for mix in mixes for card in mix.cards)])
+    together = sorted({*things, *(thing for mix in mixes for thing in mix.things)})
+    for thing in named:
+        t.emit(Identified(thing, UNKNOWN))
+    t.drop(*mixes[1:])
+    if cards:
+        t.put(Mix(tuple(together), tuple(cards), id=mixes[0].id if mixes else 0))
+
+
+def could_be(t: Table, thing: int, fits: Callable[[Definition], bool]) -> bool:
+    if definition := t.definition(thing):
+        return fits(definition)
+    return all(
+        not mix.complete or any(fits(t.state.definitions[card]) for card in set(mix.cards))
+        for mix in _mixes(t, [thing])
+    )
+
+
+def find(t: Table, things: Sequence[int], definition: Definition) -> int | None:
+    """One of the things that is, or can now be taken to be, that card."""
+    for thing in things:
+        if t.thing(thing).card == definition.key:
+            return thing
+    maybe = [thing for thing in things if could_be(t, thing, lambda d: d.key == definition.key)]
+    if not maybe:
+        return None
+    blur(t, maybe)  # Any of them might have been the one.
+    identify(t, maybe[0], definition)
+    return maybe[0]
+
+
+def find_unnamed(
+    t: Table, things: Sequence[int], fits: Callable[[Definition], bool] = lambda _: True
+) -> int | None:
+    """One of the things that fits, when nobody said which."""
+    maybe = [thing for thing in things if could_be(t, thing, fits)]
+    blur(t, maybe)
+    return maybe[0] if maybe else None
+
+
+def identify(t: Table, thing: int, definition: Definition) -> None:
+    t.emit(Identified(thing, t.pin(definition)))
+    for mix in _mixes(t, [thing]):
+        cards = list(mix.cards)
+        if definition.key in cards:
+            cards.remove(definition.key)
+        rest = tuple(each for each in mix.things if each != thing)
+        if cards and len(cards) <= len(rest):
+            t.put(replace(mix, things=rest, cards=tuple(cards)))
+        else:
+            t.drop(mix)
+
+
+def forget(t: Table, things: Sequence[int]) -> None:
+    """What the record held about these things has proved wrong."""
+    t.drop(*_mixes(t, things))
+    for thing in things:
+        if t.thing(thing).card:
+            t.emit(Identified(thing, UNKNOWN))
+
+
+def settle(t: Table) -> None:
+    """Name again the cards of each mix that has come together where order does not matter."""
+    for mix in t.all(Mix):
+        places = {(t.thing(thing).zone, t.thing(thing).audience) for thing in mix.things}
+        zone = split_key(next(iter(places))[0])[1]
+        alike = mix.complete and len(set(mix.cards)) == 1
+        if alike or (len(places) == 1 and not t.sheet.zone(zone).ordered):
+            t.drop(mix)
+            for thing, card in zip(mix.things, mix.cards, strict=False):
+                t.emit(Identified(thing, card))
+
+
+def certain(t: Table, things: Sequence[int]) -> Counter[str]:
+    """The copies of each card that must be among the things."""
+    copies = Counter(card for thing in things if (card := t.thing(thing).card))
+    for mix in _mixes(t, things):
+        elsewhere = len(set(mix.things) - set(things))
+        copies += Counter({card: n - elsewhere for card, n in Counter(mix.cards).items()})
+    return copies
+
+
+def known(t: Table, things: Sequence[int]) -> list[Definition]:
+    """The cards to look among first when one of the things is named loosely."""
+    listed = [card for mix in _mixes(t, things) if mix.complete for card in mix.cards]
+    return [t.state.definitions[card] for card in dict.fromkeys([*certain(t, things), *listed])]
+
+
+def take(
+    t: Table,
+    seat: str,
+    zone: str,
+    definition: Definition | None,
+    *,
+    besides: Sequence[int] = (),
+    fits: Callable[[Definition], bool] = lambda _: True,
+) -> int:
+    """The card that a line takes from a zone, left in place. None is an unnamed one that fits.
+
+    If the record cannot have it there, that is a contradiction and the record gives way.
+    """
+    public = t.sheet.zone(zone).audience(seat) == EVERYONE
+    things = [
+        thing
+        for thing in t.zone(seat, zone)
+        if thing not in besides and (not public or t.thing(thing).audience == EVERYONE)
+    ]
+    found = find(t, things, definition) if definition else find_unnamed(t, things, fits)
+    if found is not None:
+        return found
+    lack = "no such card" if things else "no card left"
+    t.contradiction(f"By the record, {seat} has {lack} in {zone}.")
+    if t.setup.dealt:
+        raise RefusedError  # The dealer's record is the only table there is.
+    if things and not public:
+        forget(t, things)
+        found = things[0]
+    else:
+        found = add_unrecorded(t, seat, zone)
+    if definition:
+        if not could_be(t, found, lambda d: d.key == definition.key):
+            forget(t, [found])
+        identify(t, found, definition)
+    return found
+
+
+def add_unrecorded(t: Table, seat: str, zone: str) -> int:
+    """A card that the record missed: one in a hand came from the top of the deck."""
+    if zone == "hand" and (deck := t.zone(seat, "deck")):
+        t.move(deck[0], zone)
+        return deck[0]
+    return t.create(seat, zone, None)
+
+
+def shuffle(t: Table, seat: str, zone: str) -> None:
+    things, purpose = t.zone(seat, zone), f"shuffle {key(seat, zone)}"
+    if t.setup.dealt:
+        things = tuple(things[place] for place in t.chance(purpose, len(things), len(things)))
+    else:
+        t.emit(Chanced(purpose))
+        blur(t, things)
+    t.emit(Shuffled(key(seat, zone), things))
+
+
+def _mixes(t: Table, things: Sequence[int]) -> list[Mix]:
+    return [mix for mix in t.all(Mix) if not set(things).isdisjoint(mix.things)]

@@ -1,0 +1,125 @@
+"""Reading loosely typed names, without ever guessing between two readings."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
+
+from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.facts import Definition
+
+_NO_DECOMPOSITION = str.maketrans({"ð": "d", "ø": "o", "æ": "ae", "þ": "th", "ł": "l"})
+_LAST_WORD = re.compile(r"(.+?)\s*(?:\(\s*(\w+)\s*\)|(?<=\s)(\w+))")
+LISTED = 8
+
+
+@lru_cache(maxsize=16384)
+def fold(text: str) -> str:
+    """Drop case, accents, punctuation and spaces."""
+    letters = unicodedata.normalize("NFKD", text.casefold()).translate(_NO_DECOMPOSITION)
+    return "".join(filter(str.isalnum, letters))
+
+
+def listing(words: Sequence[str], last: str = "or") -> str:
+    if len(words) > LISTED:
+        words = [*words[: LISTED - 1], f"{len(words) - LISTED + 1} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def nearest(text: str, names: Iterable[str]) -> list[str]:
+    folded = {fold(name): name for name in names}
+    return [folded[each] for each in difflib.get_close_matches(fold(text)[:80], folded, 3, 0.6)]
+
+
+def one_of(text: str, words: Collection[str], what: str) -> str:
+    """Read one of a few fixed words, such as a verb, seat or zone."""
+    for word in words:
+        if fold(word) == fold(text):
+            return word
+    if near := nearest(text, words):
+        raise UnreadableError(f'"{text}" is not {what}. Did you mean {listing(near)}?')
+    mend = f" Use {listing(list(words))}." if words else ""
+    raise UnreadableError(f'"{text}" is not {what}.{mend}')
+
+
+class Library:
+    """The cards that a game can name.
+
+    `variants` maps each way of typing a variant, such as a colour, to its canonical form.
+    `advice` ends the message for an unknown name.
+    """
+
+    def __init__(
+        self, cards: Iterable[Definition], variants: Mapping[str, str], advice: str = ""
+    ) -> None:
+        self.cards = {card.key: card for card in cards}
+        self._variants = variants
+        self._advice = advice
+        self._by_name: dict[str, list[Definition]] = {}
+        for card in self.cards.values():
+            self._by_name.setdefault(fold(card.name), []).append(card)
+
+    def named(self, name: str) -> list[Definition]:
+        return self._by_name.get(fold(name), [])
+
+    def read(
+        self, text: str, known: Sequence[Definition] = (), extra: Sequence[Definition] = ()
+    ) -> Definition:
+        """The one card that the text names. `extra` cards are defined by the match itself."""
+        readings = self.readings(text, known, extra)
+        if len(readings) == 1:
+            return readings[0]
+        if readings:
+            keys = listing([card.key for card in readings])
+            raise UnreadableError(f'"{text}" could be {keys}. Say which.')
+        name = self.split(text)[0]
+        near = [card.key for card in self.readings(name, known, extra)] or nearest(
+            name, [card.name for card in (*self.cards.values(), *known, *extra)]
+        )
+        mend = f" Did you mean {listing(near)}?" if near else " Check the spelling."
+        raise UnreadableError(f'No card is called "{text}".{mend} {self._advice}'.rstrip())
+
+    def readings(
+        self, text: str, known: Sequence[Definition] = (), extra: Sequence[Definition] = ()
+    ) -> list[Definition]:
+        """An exact name wins; else a beginning, looking first among the known cards."""
+        # A name may itself end in a word that looks like a variant, so the whole text goes first.
+        forms = [(fold(name), variant) for name, variant in ((text, ""), self.split(text))]
+        forms = [(name, variant) for name, variant in dict.fromkeys(forms) if name]
+        for name, variant in forms:
+            own = [card for card in (*known, *extra) if fold(card.name) == name]
+            if exact := [*own, *self._by_name.get(name, ())]:
+                fits = _of_variant(exact, variant)
+                return [card for card in fits if card in known] or fits
+        for cards in (known, [*extra, *self.cards.values()]):
+            fits = [
+                card
+                for card in cards
+                for name, variant in forms
+                if variant in ("", card.variant) and fold(card.name).startswith(name)
+            ]
+            if fits:
+                return _of_variant(fits, "")
+        return []
+
+    def split(self, text: str) -> tuple[str, str]:
+        """Split "Snatch (r)" into the name and the canonical variant, if it has one."""
+        if found := _LAST_WORD.fullmatch(text.strip()):
+            variant = self._variants.get((found[2] or found[3]).casefold())
+            if variant:
+                return found[1], variant
+        return text, ""
+
+
+def _of_variant(cards: Iterable[Definition], variant: str) -> list[Definition]:
+    """The first card of each key that has the variant."""
+    fits: dict[str, Definition] = {}
+    for card in cards:
+        if variant in ("", card.variant):
+            fits.setdefault(card.key, card)
+    return list(fits.values())

@@ -1,0 +1,217 @@
+"""The lines that are the same in every game: `set`, `see`, `judge set` and `judge move`."""
+
+from collections.abc import Sequence
+
+from tablejudge.judge.kernel import knowledge
+from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, is_number, number
+from tablejudge.judge.kernel.errors import RefusedError, UnreadableError
+from tablejudge.judge.kernel.facts import EVERYONE, Definition, Origin, Part
+from tablejudge.judge.kernel.names import one_of
+from tablejudge.judge.kernel.records import Default
+from tablejudge.judge.kernel.sheet import Seen, Speaker, Verb, Zone
+from tablejudge.judge.kernel.state import key
+from tablejudge.judge.kernel.table import Table
+from tablejudge.judge.kernel.wording import OBJECTS
+
+MOST_CARDS = 300
+PLACES = ("top", "bottom", "random")
+
+ELSEWHERE = Zone("elsewhere", Seen.BY_NOBODY, settable=False)
+"""Holds a decklist's cards that are in no zone of the game. Every sheet with decks lists it."""
+
+SET = Verb(
+    "set",
+    Speaker.TABLE,
+    "set SEAT VALUE N | set SEAT ZONE N | set SEAT ZONE CARDS | set turn N SEAT",
+    "State the position.",
+    position=True,
+)
+SEE = Verb(
+    "see", Speaker.TABLE, "see SEAT VALUE N | see SEAT ZONE N", "Compare the table with the record."
+)
+JUDGE_SET = Verb("set", Speaker.JUDGE, "judge set SEAT VALUE N", "Fix a number.")
+JUDGE_MOVE = Verb(
+    "move",
+    Speaker.JUDGE,
+    "judge move SEAT CARD; from ZONE; to ZONE",
+    "Move a card as a fix. A deck's places are top, bottom and random.",
+    ("from", "to"),
+)
+
+
+def assume(t: Table, subject: str, text: str) -> None:
+    t.put(Default(subject, text))
+
+
+def stated(t: Table, subject: str) -> None:
+    """Somebody has now said what a default stood in for."""
+    t.drop(*(default for default in t.all(Default) if default.subject == subject))
+
+
+def _subject(t: Table, d: Declaration, usage: str) -> tuple[str, str, str]:
+    seat, name, rest = d.words(usage, 3)
+    name = one_of(name, [*t.sheet.values, *t.sheet.settable_zones], "a value or zone")
+    return t.seat(seat), name, rest
+
+
+def _amount(t: Table, d: Declaration, seat: str, name: str, text: str) -> int:
+    d.only("one number")
+    amount = number(text, name) if name in t.sheet.values else number(text, name, MOST_CARDS)
+    t.line.say(OBJECTS, f"{seat} {name} {amount}")
+    return amount
+
+
+def set_position(t: Table, d: Declaration) -> None:
+    seat, name, rest = _subject(t, d, "set SEAT VALUE N` or `set SEAT ZONE CARDS")
+    t.because("the position", origin=Origin.DECLARED)
+    stated(t, key(seat, name))
+    if name in t.sheet.values:
+        t.set_value(seat, name, _amount(t, d, seat, name, rest))
+    elif is_number(rest):
+        lay_out(t, seat, name, [None] * _amount(t, d, seat, name, rest))
+    else:
+        cards = [read_listed(t, seat, text) for text in (rest, *d.objects[1:])]
+        audience, lead = t.sheet.zone(name).audience(seat), f"{seat} {name} "
+        for card in cards:
+            text = card.key if card else UNNAMED
+            t.line.confide(OBJECTS, lead + text, audience, lead + UNNAMED)
+            lead = ""
+        lay_out(t, seat, name, cards)
+
+
+def read_listed(t: Table, seat: str, text: str) -> Definition | None:
+    """Read a name, looking first in the seat's decklist."""
+    if text == UNNAMED:
+        return None
+    return t.read_card(text, [t.state.definitions[card] for card in decklist(t, seat)])
+
+
+def decklist(t: Table, seat: str) -> tuple[str, ...]:
+    return t.setup.seats[t.seats.index(seat)].deck
+
+
+def lay_out(t: Table, seat: str, zone: str, cards: Sequence[Definition | None]) -> None:
+    """Make these cards the whole of a zone. A decklist's cards are moved, never made or lost."""
+    if not decklist(t, seat):
+        for thing in t.zone(seat, zone):
+            t.remove(thing)
+        for card in cards:
+            t.create(seat, zone, card)
+        return
+    deck_is_stated = key(seat, "deck") not in (default.subject for default in t.all(Default))
+    spare = ELSEWHERE.name if deck_is_stated else "deck"
+    for thing in t.zone(seat, zone):
+        t.move(thing, spare)
+    for card in cards:
+        others = [
+            thing
+            for place in dict.fromkeys((spare, ELSEWHERE.name, "deck", "hand"))
+            for thing in t.zone(seat, place)
+            if place != zone
+        ]
+        _place_listed(t, seat, zone, card, others)
+
+
+def _place_listed(
+    t: Table, seat: str, zone: str, card: Definition | None, others: list[int]
+) -> None:
+    found = knowledge.find(t, others, card) if card else next(iter(others), None)
+    if found is None:
+        t.contradiction(f"{seat}'s decklist has too few such cards for this position.")
+        if t.setup.dealt:
+            raise RefusedError
+        t.create(seat, zone, card)
+        return
+    came_from = t.zone_of(found)
+    t.move(found, zone)
+    if came_from == "hand":
+        knowledge.add_unrecorded(t, seat, "hand")
+
+
+def agrees(t: Table, d: Declaration) -> bool:
+    """Whether a `see` line matches the record as it stands."""
+    seat, name, rest = _subject(t, d, "see SEAT VALUE N")
+    return count(t, seat, name) == number(rest, name)
+
+
+def count(t: Table, seat: str, name: str) -> int:
+    return t.value(seat, name) if name in t.sheet.values else len(t.zone(seat, name))
+
+
+def see(t: Table, d: Declaration) -> None:
+    seat, name, rest = _subject(t, d, "see SEAT VALUE N")
+    seen, recorded = _amount(t, d, seat, name, rest), count(t, seat, name)
+    t.because(f"the table shows {seat}'s {name} at {seen}", origin=Origin.OBSERVED)
+    if seen == recorded:
+        stated(t, key(seat, name))
+        return
+    t.contradiction(f"The table shows {seat}'s {name} at {seen}, but the record has {recorded}.")
+    if name in t.sheet.values:
+        t.set_value(seat, name, seen, Part(seen - recorded, "the record gives way to the table"))
+        return
+    if t.setup.dealt:
+        raise RefusedError
+    for _ in range(recorded, seen):
+        knowledge.add_unrecorded(t, seat, name)
+    things = t.zone(seat, name)
+    if seen < recorded:
+        knowledge.blur(t, things)
+    for thing in things[: max(0, recorded - seen)]:
+        t.move(thing, ELSEWHERE.name)
+
+
+def judge_set(t: Table, d: Declaration) -> None:
+    seat, name, rest = d.words(JUDGE_SET.usage, 3)
+    seat, name = t.seat(seat), one_of(name, t.sheet.values, "a value")
+    amount = _amount(t, d, seat, name, rest)
+    t.because(f"the judge set {seat}'s {name} to {amount}", origin=Origin.RULED)
+    stated(t, key(seat, name))
+    t.set_value(seat, name, amount, Part(amount - t.value(seat, name), "the judge's fix"))
+
+
+def judge_move(t: Table, d: Declaration) -> int:
+    d.only("a seat and one card")
+    seat, text = d.words(JUDGE_MOVE.usage, 2)
+    seat = t.seat(seat)
+    t.because(f"the judge moved a card of {seat}'s", origin=Origin.RULED)
+    return move(t, d, seat, text, lead=f"{seat} ")
+
+
+def read_place(t: Table, d: Declaration, clause: str) -> tuple[str, str]:
+    """The zone in a `from` or `to` clause and, for a deck, the place in it if one is given."""
+    words = [word for word in d.single(clause).casefold().split() if word not in ("of", "the")]
+    places = [word for word in words if word in PLACES]
+    zones = [word for word in words if word not in PLACES] or ["deck"]
+    if not words or len(places) > 1 or len(zones) > 1:
+        raise UnreadableError(f"Say `; {clause} ZONE`. A deck takes top, bottom or random.")
+    zone = one_of(zones[0], t.sheet.settable_zones, "a zone")
+    if places and not t.sheet.zone(zone).ordered:
+        raise UnreadableError(f"A {zone} has no {places[0]} place.")
+    return zone, "".join(places)
+
+
+def move(t: Table, d: Declaration, seat: str, text: str, lead: str = "") -> int:
+    """Move one named or unnamed card between two of a seat's zones, as the line's clauses say."""
+    source, from_place = read_place(t, d, "from")
+    target, to_place = read_place(t, d, "to")
+    things = t.zone(seat, source)
+    card = None if text == UNNAMED else t.read_card(text, knowledge.known(t, things))
+    if t.sheet.zone(source).ordered and from_place != "random" and (from_place or not card):
+        end = things[-1:] if from_place == "bottom" else things[:1]
+        thing = knowledge.take(t, seat, source, card, besides=[*set(things) - set(end)])
+    elif card is None and t.setup.dealt and things:
+        thing = things[t.chance(f"random {key(seat, source)}", len(things), 1)[0]]
+    elif card and (named := [each for each in things if t.thing(each).card == card.key]):
+        thing = named[0]  # Face down too, which an ordinary line could not take.
+    else:
+        thing = knowledge.take(t, seat, source, card)
+    before = t.thing(thing).audience
+    t.move(thing, target, top=to_place != "bottom" and t.sheet.zone(target).ordered)
+    after = t.thing(thing).audience
+    if to_place == "random":
+        knowledge.shuffle(t, seat, target)
+    audience = EVERYONE if EVERYONE in (before, after) else (*before, *after)
+    t.line.confide(OBJECTS, lead + (card.key if card else UNNAMED), audience, lead + UNNAMED)
+    t.line.say("from", f"{source} {from_place}".strip())
+    t.line.say("to", f"{target} {to_place}".strip())
+    return thing

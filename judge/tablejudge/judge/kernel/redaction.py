@@ -1,0 +1,159 @@
+"""The one place that decides what a viewer may see.
+
+Every view, option, answer, preview and log line is made from what this module returns.
+"""
+
+import hmac
+from dataclasses import dataclass
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from tablejudge.judge.kernel import facts as f
+from tablejudge.judge.kernel.declaration import Declaration
+from tablejudge.judge.kernel.entry import Entry, Recorder, Role, Seat, Setup, Verdict
+from tablejudge.judge.kernel.facts import EVERYONE, UNKNOWN, Audience, Origin, Part
+from tablejudge.judge.kernel.state import State, Thing, evolve
+
+
+@dataclass(frozen=True)
+class Viewer:
+    who: Recorder
+    looking: bool = False
+    """A judge's look at hidden cards. Whoever sets this logs it first."""
+
+    @property
+    def sees_all(self) -> bool:
+        # Scribes serve table matches only, whose record holds just what the table told it.
+        return self.looking or self.who.role is Role.SCRIBE
+
+    def sees(self, audience: Audience) -> bool:
+        return audience == EVERYONE or self.sees_all or self.who.seat in audience
+
+    def wrote(self, entry: Entry) -> bool:
+        if self.who.seat:
+            return entry.recorder.seat == self.who.seat
+        return entry.recorder == self.who
+
+
+def redact_state(state: State, viewer: Viewer) -> State:
+    """The state without the faces and records that the viewer may not see."""
+    if viewer.sees_all:
+        return state
+    seen = state.copy()
+    for thing in state.things.values():
+        if thing.card and not viewer.sees(thing.audience):
+            seen.things[thing.id] = replace(thing, card=UNKNOWN)
+    for kind, records in state.records.items():
+        seen.records[kind] = {n: held for n, held in records.items() if viewer.sees(held.audience)}
+    return seen
+
+
+def redact_setup(setup: Setup, viewer: Viewer) -> Setup:
+    seats = tuple(
+        seat if viewer.sees((seat.name,)) else Seat(seat.name, seat.hero) for seat in setup.seats
+    )
+    return replace(setup, seats=seats, secret="", seed=setup.seed if viewer.looking else "")
+
+
+def faces(state: State, zone: str, viewer: Viewer) -> list[Thing]:
+    """The cards in a zone that the viewer can name. The rest are only a count."""
+    things = (state.things[thing] for thing in state.zones.get(zone, ()))
+    return [thing for thing in things if thing.card and viewer.sees(thing.audience)]
+
+
+def handle(setup: Setup, thing: Thing, viewer: Viewer) -> str:
+    """Follows a card while the viewer can see it, and changes each time they lose sight of it."""
+    lapses = sum(viewer.sees(before) and not viewer.sees(after) for before, after in thing.lapses)
+    whose = f"{viewer.who.seat}/{viewer.sees_all}/{thing.id}/{lapses}"
+    return hmac.digest(setup.secret.encode(), whose.encode(), "sha256")[:6].hex()
+
+
+@dataclass(frozen=True)
+class SeenCards:
+    """Cards that moved, appeared (no source), vanished (no zone) or were shown (both the same)."""
+
+    card: str
+    source: str
+    zone: str
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class SeenValue:
+    key: str
+    before: int
+    after: int
+    working: tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class SeenStep:
+    cause: str
+    origin: Origin
+    rule: str
+    changes: tuple[SeenCards | SeenValue, ...]
+
+
+@dataclass(frozen=True)
+class SeenLine:
+    declaration: Declaration | None = None
+    typed: str = ""
+    label: str = ""
+    verdict: Verdict | None = None
+    """None for somebody else's refused line: even why it was refused could betray a hand."""
+
+
+def redact_line(entry: Entry, viewer: Viewer) -> SeenLine:
+    line = entry.line
+    if viewer.sees_all or viewer.wrote(entry):
+        return SeenLine(line.full, line.typed, line.label, entry.verdict)
+    if not entry.applied:
+        return SeenLine()
+    declaration = line.full if viewer.sees(line.insiders) else line.public
+    return SeenLine(declaration, verdict=entry.verdict)
+
+
+def redact_steps(entry: Entry, before: State, viewer: Viewer) -> list[SeenStep]:
+    """What the viewer saw happen in an entry, given the state that it started from."""
+    state, steps = before.copy(), []
+    for step in entry.steps:
+        changes = []
+        for fact in step.facts:
+            if change := _seen(state, fact, viewer):
+                changes.append(change)
+            evolve(state, fact)
+        if step.cause or changes:
+            steps.append(SeenStep(step.cause, step.origin, step.rule, _gathered(changes)))
+    return steps
+
+
+def _seen(state: State, fact: f.Fact, viewer: Viewer) -> SeenCards | SeenValue | None:
+    def face(card: str, *audiences: Audience) -> str:
+        return card if any(map(viewer.sees, audiences)) else UNKNOWN
+
+    match fact:
+        case f.ValueSet():
+            return SeenValue(fact.key, state.values.get(fact.key, 0), fact.value, fact.working)
+        case f.Created():
+            return SeenCards(face(fact.card, fact.audience), "", fact.zone)
+        case f.Moved() | f.Shown():
+            thing = state.things[fact.thing]
+            zone = fact.zone if isinstance(fact, f.Moved) else thing.zone
+            return SeenCards(face(thing.card, thing.audience, fact.audience), thing.zone, zone)
+        case f.Removed():
+            thing = state.things[fact.thing]
+            return SeenCards(face(thing.card, thing.audience), thing.zone, "")
+        case _:
+            return None  # Any other kind of fact is private.
+
+
+def _gathered(changes: list[SeenCards | SeenValue]) -> tuple[SeenCards | SeenValue, ...]:
+    """Runs of alike cards as one line. It comes after redaction, so it betrays no duplicates."""
+    gathered: list[SeenCards | SeenValue] = []
+    for change, run in groupby(changes):
+        if isinstance(change, SeenCards):
+            gathered.append(SeenCards(change.card, change.source, change.zone, len([*run])))
+        else:
+            gathered.extend(run)
+    return tuple(gathered)

@@ -1,0 +1,76 @@
+"""How a game describes itself, so that no client and no `.proto` file needs to know it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, Audience
+
+
+class Seen(Enum):
+    BY_ALL = auto()
+    BY_OWNER = auto()
+    BY_NOBODY = auto()
+
+
+@dataclass(frozen=True)
+class Zone:
+    name: str
+    seen: Seen
+    ordered: bool = False
+    shared: bool = False
+    settable: bool = True
+    """Whether a position, a fix or a manual effect may put cards there."""
+
+    def audience(self, seat: str) -> Audience:
+        return {Seen.BY_ALL: EVERYONE, Seen.BY_OWNER: (seat,), Seen.BY_NOBODY: NOBODY}[self.seen]
+
+
+class Speaker(Enum):
+    """Who a line begins with."""
+
+    SEAT = auto()
+    TABLE = auto()
+    JUDGE = auto()
+
+
+@dataclass(frozen=True)
+class Verb:
+    name: str
+    speaker: Speaker
+    usage: str
+    summary: str
+    clauses: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    position: bool = False
+    """It describes the position, so it belongs before play however late it is typed."""
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    summary: str
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    title: str
+    seats: range
+    rules: tuple[str, ...]
+    """The rules profiles, the default first."""
+    values: tuple[str, ...]
+    """Each seat's numbers. They are public."""
+    score: str
+    """The value whose history a table screen may show."""
+    zones: tuple[Zone, ...]
+    verbs: tuple[Verb, ...]
+    questions: tuple[Verb, ...] = ()
+    options: tuple[Option, ...] = ()
+
+    def zone(self, name: str) -> Zone:
+        return next(zone for zone in self.zones if zone.name == name)
+
+    @property
+    def settable_zones(self) -> list[str]:
+        return [zone.name for zone in self.zones if zone.settable]

@@ -1,0 +1,255 @@
+"""The table: a game's working copy of the state while it decides one line."""
+
+from collections.abc import Callable, Sequence
+from typing import NoReturn, TypeVar
+
+from msgspec.structs import replace
+
+from tablejudge.judge.kernel import chance
+from tablejudge.judge.kernel import facts as f
+from tablejudge.judge.kernel.entry import Finding, Outcome, Setup
+from tablejudge.judge.kernel.errors import RefusedError, WithheldError
+from tablejudge.judge.kernel.facts import (
+    EVERYONE,
+    UNKNOWN,
+    Audience,
+    Definition,
+    Fact,
+    Origin,
+    Part,
+    Step,
+)
+from tablejudge.judge.kernel.names import Library, one_of
+from tablejudge.judge.kernel.records import Default, Nonce, Record, Records
+from tablejudge.judge.kernel.sheet import Sheet
+from tablejudge.judge.kernel.state import State, Thing, evolve, key, split_key
+from tablejudge.judge.kernel.wording import Wording
+
+R = TypeVar("R", bound=Record)
+
+
+class Table:
+    """Every change is a fact, applied at once by the fold. The given state is left alone."""
+
+    def __init__(
+        self,
+        state: State,
+        setup: Setup,
+        sheet: Sheet,
+        library: Library,
+        *,
+        entry: int = 0,
+        own_seat: str = "",
+        sees: Callable[[Audience], bool] | None = None,
+    ) -> None:
+        self.state = state.copy()
+        self.setup = setup
+        self.seats = setup.names
+        self.sheet = sheet
+        self.library = library
+        self.entry = entry
+        """The number that this line will have."""
+        self.own_seat = own_seat
+        """Set when a seat declares for itself, and so may not act for another."""
+        self.findings: list[Finding] = []
+        self.line = Wording("", "")
+        self._sees = sees
+        self._records = Records(state)
+        self._steps: list[tuple[Step, list[Fact]]] = []
+        self._consulted: set[str] = set()
+
+    # Verdict
+
+    def illegal(self, message: str, rule: str = "") -> None:
+        self._find(Finding(Outcome.ILLEGAL, message, rule))
+
+    def unverified(self, message: str, rule: str = "") -> None:
+        self._find(Finding(Outcome.UNVERIFIED, message, rule))
+
+    def contradiction(self, message: str, rule: str = "") -> None:
+        self._find(Finding(Outcome.CONTRADICTION, message, rule))
+
+    def refuse(self, message: str, rule: str = "") -> NoReturn:
+        """The line is illegal, and there is no way to record it as having happened."""
+        self.illegal(message, rule)
+        raise RefusedError
+
+    def _find(self, finding: Finding) -> None:
+        if finding not in self.findings:
+            self.findings.append(finding)
+
+    def rests_on(self) -> tuple[str, ...]:
+        return tuple(d.text for d in self.all(Default) if d.subject in self._consulted)
+
+    # Facts
+
+    def because(self, cause: str, rule: str = "", origin: Origin = Origin.DERIVED) -> None:
+        """Begin a step. The cause is public: name cards in it through `name`."""
+        step = Step(cause, origin, rule)
+        if not self._steps or self._steps[-1][0] != step:
+            self._steps.append((step, []))
+
+    def aside(self, cause: str, origin: Origin = Origin.ASSUMED) -> None:
+        """Note something without ending the step in progress."""
+        self._steps.insert(max(0, len(self._steps) - 1), (Step(cause, origin), []))
+
+    def emit(self, fact: Fact) -> None:
+        evolve(self.state, fact)
+        if not self._steps:
+            self.because("")
+        self._steps[-1][1].append(fact)
+
+    def steps(self) -> tuple[Step, ...]:
+        steps = [replace(step, facts=tuple(facts)) for step, facts in self._steps]
+        if bookkeeping := tuple(self._records.facts()):
+            steps.append(Step("", facts=bookkeeping))
+        return tuple(steps)
+
+    def savepoint(self) -> Callable[[], None]:
+        """Returns a function that, called once, puts the table back as it is now."""
+        steps = [(step, facts.copy()) for step, facts in self._steps]
+        saved = self.state.copy(), self._records.copy(), steps, [*self.findings], self.line.copy()
+
+        def restore() -> None:
+            self.state, self._records, self._steps, self.findings, self.line = saved
+
+        return restore
+
+    # Seats and values
+
+    def seat(self, text: str) -> str:
+        return one_of(text, self.seats, "a seat")
+
+    def value(self, seat: str, name: str) -> int:
+        self._consulted.add(key(seat, name))
+        return self.state.values.get(key(seat, name), 0)
+
+    def set_value(self, seat: str, name: str, value: int, *working: Part) -> None:
+        """No count goes below zero."""
+        value = max(0, value)
+        if working or self.state.values.get(key(seat, name), 0) != value:
+            self.emit(f.ValueSet(key(seat, name), value, working))
+
+    def add_value(self, seat: str, name: str, *working: Part) -> None:
+        change = sum(part.amount for part in working)
+        self.set_value(seat, name, self.value(seat, name) + change, *working)
+
+    @property
+    def over(self) -> bool:
+        return bool(self.state.winner)
+
+    # Cards
+
+    def zone(self, seat: str, name: str) -> tuple[int, ...]:
+        """The things in a zone, top first."""
+        self._consulted.add(key(seat, name))
+        return self.state.zones.get(key(seat, name), ())
+
+    def thing(self, thing: int) -> Thing:
+        return self.state.things[thing]
+
+    def zone_of(self, thing: int) -> str:
+        """The zone's name without its seat, or "" for a thing that has ceased to exist."""
+        found = self.state.things.get(thing)
+        return split_key(found.zone)[1] if found else ""
+
+    def definition(self, thing: int) -> Definition | None:
+        card = self.state.things[thing].card
+        return self.state.definitions[card] if card else None
+
+    def name(self, thing: int) -> str:
+        """What everyone may be told about a card."""
+        found = self.state.things[thing]
+        if found.audience != EVERYONE:
+            return "a hidden card"
+        return found.card or "an unknown card"
+
+    def read_card(self, text: str, known: Sequence[Definition] = ()) -> Definition:
+        """The card that a typed name means, as this match has pinned it."""
+        found = self.library.read(text, known, self.state.homemade)
+        return self.state.definitions.get(found.key, found)
+
+    def pin(self, definition: Definition | None) -> str:
+        if definition is None:
+            return UNKNOWN
+        if definition.key not in self.state.definitions:
+            self.emit(f.Defined(definition))
+        return definition.key
+
+    def create(self, seat: str, zone: str, definition: Definition | None) -> int:
+        card, thing = self.pin(definition), self._next_id()
+        self.emit(f.Created(thing, seat, key(seat, zone), card, self._audience(seat, zone)))
+        return thing
+
+    def move(
+        self, thing: int, zone: str, *, top: bool = False, audience: Audience | None = None
+    ) -> None:
+        """Move a card to its owner's zone of that name, or to the shared one."""
+        owner = self._handled(thing).owner
+        place = key("" if self.sheet.zone(zone).shared else owner, zone)
+        audience = self._audience(owner, zone) if audience is None else audience
+        self.emit(f.Moved(thing, place, audience, top))
+
+    def show(self, thing: int, audience: Audience = EVERYONE) -> None:
+        self.emit(f.Shown(self._handled(thing).id, audience))
+
+    def remove(self, thing: int) -> None:
+        self.emit(f.Removed(thing))
+
+    def _audience(self, seat: str, zone: str) -> Audience:
+        return self.sheet.zone(zone).audience(seat)
+
+    def _handled(self, thing: int) -> Thing:
+        found = self.state.things[thing]
+        if self._sees and not self._sees(found.audience):
+            raise WithheldError
+        return found
+
+    def withhold(self) -> None:
+        """Stop a dry run here: what follows is hidden from the caller."""
+        if self._sees:
+            raise WithheldError
+
+    # Chance
+
+    def chance(self, purpose: str, size: int, wanted: int) -> tuple[int, ...]:
+        """Ask the dealer for `wanted` different numbers below `size`."""
+        self.withhold()
+        nonces = {nonce.seat: nonce.text for nonce in self.all(Nonce)}
+        outcome = chance.permutation(
+            self.setup.seed,
+            [nonces.get(seat, "") for seat in self.seats],
+            purpose,
+            self.state.chances.get(purpose, 0),
+            size,
+        )[:wanted]
+        self.emit(f.Chanced(purpose, outcome))
+        return outcome
+
+    # Records
+
+    def all(self, kind: type[R]) -> list[R]:
+        """The open records of a kind, oldest first."""
+        return list(self._records.of(kind).values())
+
+    def get(self, kind: type[R], number: int) -> R | None:
+        return self._records.of(kind).get(number)
+
+    def latest(self, kind: type[R]) -> R | None:
+        return next(reversed(self._records.of(kind).values()), None)
+
+    def put(self, record: R) -> R:
+        """Open a record, or replace the one with its id."""
+        if not record.id:
+            record = replace(record, id=self._next_id())
+        self._records.of(type(record))[record.id] = record
+        return record
+
+    def drop(self, *records: Record) -> None:
+        for record in records:
+            self._records.of(type(record)).pop(record.id, None)
+
+    def _next_id(self) -> int:
+        # Things and records share one sequence, so that a reference may be to either.
+        self.state.last_id += 1
+        return self.state.last_id

@@ -1,0 +1,94 @@
+"""The branching history of a match, and the state at any entry."""
+
+from collections.abc import Iterator
+
+from tablejudge.judge.kernel.entry import Entry, Kind, Setup
+from tablejudge.judge.kernel.errors import FormatError
+from tablejudge.judge.kernel.state import State, evolve
+
+CHECKPOINT_EVERY = 32
+
+
+class Timeline:
+    """Entries form a tree by their parents. The line that stands ends at the last entry.
+
+    States that it hands out are shared: copy one before changing it.
+    """
+
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self.state = State()
+        self.revision = 0
+        """The last entry that changed the state."""
+        self._standing: dict[int, Entry] = {}
+        self._checkpoints = {0: State()}
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __getitem__(self, number: int) -> Entry:
+        return self.entries[number - 1]
+
+    @property
+    def setup(self) -> Setup:
+        setup = self.entries[0].setup
+        assert setup is not None
+        return setup
+
+    def add(self, entry: Entry) -> None:
+        last = len(self)
+        if entry.number != last + 1 or not min(1, last) <= entry.parent <= last:
+            raise FormatError("is out of order")
+        if (entry.setup is None) == (last == 0):
+            raise FormatError("has the wrong kind for its place")
+        state = self.state_at(entry.parent).copy()
+        try:
+            for fact in entry.facts:
+                evolve(state, fact)
+        except (KeyError, ValueError) as error:
+            raise FormatError(f"holds a fact that cannot be applied ({error!r})") from error
+        if entry.parent != last:
+            self._standing = {e.number: e for e in reversed(list(self.lineage(entry.parent)))}
+        self._standing[entry.number] = entry
+        self.entries.append(entry)
+        self.state = state
+        if entry.applied and entry.kind is not Kind.LOOK:
+            self.revision = entry.number
+        if entry.number % CHECKPOINT_EVERY == 0:
+            self._checkpoints[entry.number] = state
+
+    def lineage(self, number: int) -> Iterator[Entry]:
+        """That entry and those it follows, newest first."""
+        while number:
+            entry = self[number]
+            yield entry
+            number = entry.parent
+
+    def standing(self) -> list[Entry]:
+        """The entries in force, oldest first."""
+        return list(self._standing.values())
+
+    def stands(self, number: int) -> bool:
+        return number in self._standing
+
+    def state_at(self, number: int) -> State:
+        """The state just after an entry, on whichever branch it lies."""
+        if number == len(self):
+            return self.state
+        path = []
+        while number not in self._checkpoints:
+            path.append(self[number])
+            number = path[-1].parent
+        state = self._checkpoints[number].copy()
+        for entry in reversed(path):
+            for fact in entry.facts:
+                evolve(state, fact)
+        return state
+
+    def taken_back_by(self, entry: Entry) -> list[Entry]:
+        """The moves that stood just before this entry and that it left behind, oldest first."""
+        if entry.parent == entry.number - 1:
+            return []
+        kept = {each.number for each in self.lineage(entry.parent)}
+        left = [e for e in self.lineage(entry.number - 1) if e.number not in kept and e.is_move]
+        return left[::-1]

@@ -1,0 +1,49 @@
+"""The canonical form of a line, written twice: for those in the know and for everyone else."""
+
+from tablejudge.judge.kernel.declaration import UNNAMED, Clause, Declaration
+from tablejudge.judge.kernel.facts import EVERYONE, Audience
+
+OBJECTS = ""
+"""The clause name that stands for the verb's own objects."""
+
+
+class Wording:
+    """Games add each word as they understand it; what they do not add is never published."""
+
+    def __init__(self, actor: str, verb: str) -> None:
+        self.actor = actor
+        self.verb = verb
+        self._words: list[tuple[str, str, str, Audience]] = []
+
+    def copy(self) -> "Wording":
+        twin = Wording(self.actor, self.verb)
+        twin._words = self._words.copy()
+        return twin
+
+    def say(self, clause: str, *objects: str) -> None:
+        """Add public objects or, with none, a bare clause."""
+        self._words += [(clause, text, text, EVERYONE) for text in objects or ("",)]
+
+    def confide(self, clause: str, text: str, audience: Audience, masked: str = UNNAMED) -> None:
+        """Add an object that others see as `masked`."""
+        self._words.append((clause, text, text if audience == EVERYONE else masked, audience))
+
+    def full(self) -> Declaration:
+        return self._declaration([(clause, text) for clause, text, _, _ in self._words])
+
+    def public(self) -> Declaration:
+        return self._declaration([(clause, masked) for clause, _, masked, _ in self._words])
+
+    def insiders(self) -> Audience:
+        """The seats that may see every secret in the line."""
+        secrets = [set(audience) for *_, audience in self._words if audience != EVERYONE]
+        return tuple(sorted(set.intersection(*secrets))) if secrets else EVERYONE
+
+    def _declaration(self, words: list[tuple[str, str]]) -> Declaration:
+        clauses: dict[str, tuple[str, ...]] = {OBJECTS: ()}
+        for clause, text in words:
+            clauses[clause] = clauses.get(clause, ()) + ((text,) if text else ())
+        objects = clauses.pop(OBJECTS)
+        return Declaration(
+            self.actor, self.verb, objects, tuple(Clause(*each) for each in clauses.items())
+        )
