@@ -8,7 +8,7 @@ from tablejudge.judge.kernel.declaration import JUDGE, Declaration
 from tablejudge.judge.kernel.entry import Finding, Outcome, Policy, Setup, Verdict
 from tablejudge.judge.kernel.errors import RefusedError, UnreadableError, WithheldError
 from tablejudge.judge.kernel.facts import NOBODY, Audience, Origin, Step
-from tablejudge.judge.kernel.game import Game
+from tablejudge.judge.kernel.game import Board, Game
 from tablejudge.judge.kernel.names import Library, listing
 from tablejudge.judge.kernel.records import Nonce
 from tablejudge.judge.kernel.sheet import Speaker, Verb
@@ -56,9 +56,13 @@ class Referee:
             state, self.setup, self.game.sheet, library, entry=entry, own_seat=own_seat, sees=sees
         )
 
-    def reader(self, state: State) -> Table:
-        """A table for describing a state, which needs no catalogue."""
-        return Table(state, self.setup, self.game.sheet, Library((), {}))
+    def board(self, state: State) -> Board:
+        """Describing a state needs no catalogue: the match has pinned its cards."""
+        t = Table(state, self.setup, self.game.sheet, Library((), {}))
+        if awaited := awaited_nonces(t):
+            prompt = f"A nonce is due from {listing(awaited, 'and')}."
+            return Board("Nothing is dealt yet.", tuple(awaited), prompt)
+        return self.game.board(t)
 
     def opening(self) -> tuple[Step, ...]:
         t = self.table(State(), entry=1)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, is_number, number
 from tablejudge.judge.kernel.errors import RefusedError, UnreadableError
-from tablejudge.judge.kernel.facts import EVERYONE, Definition, Origin, Part
+from tablejudge.judge.kernel.facts import EVERYONE, Definition, Origin, Part, ValueSet
 from tablejudge.judge.kernel.names import one_of
-from tablejudge.judge.kernel.records import Default
+from tablejudge.judge.kernel.records import Default, PublicRecord
 from tablejudge.judge.kernel.sheet import Seen, Speaker, Verb, Zone
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
@@ -39,6 +39,12 @@ JUDGE_MOVE = Verb(
 )
 
 
+class DeckStated(PublicRecord, frozen=True):
+    """The position fixes this seat's deck, so the rest of its decklist is elsewhere."""
+
+    seat: str
+
+
 def assume(t: Table, subject: str, text: str) -> None:
     t.put(Default(subject, text))
 
@@ -66,7 +72,7 @@ def set_position(t: Table, d: Declaration) -> None:
     t.because("the position", origin=Origin.DECLARED)
     stated(t, key(seat, name))
     if name in t.sheet.values:
-        t.set_value(seat, name, _amount(t, d, seat, name, rest))
+        t.emit(ValueSet(key(seat, name), _amount(t, d, seat, name, rest)))
     elif is_number(rest):
         lay_out(t, seat, name, [None] * _amount(t, d, seat, name, rest))
     else:
@@ -98,7 +104,9 @@ def lay_out(t: Table, seat: str, zone: str, cards: Sequence[Definition | None]) 
         for card in cards:
             t.create(seat, zone, card)
         return
-    deck_is_stated = key(seat, "deck") not in (default.subject for default in t.all(Default))
+    if zone == "deck":
+        t.put(DeckStated(seat))
+    deck_is_stated = any(each.seat == seat for each in t.all(DeckStated))
     spare = ELSEWHERE.name if deck_is_stated else "deck"
     for thing in t.zone(seat, zone):
         t.move(thing, spare)
@@ -147,7 +155,7 @@ def see(t: Table, d: Declaration) -> None:
         return
     t.contradiction(f"The table shows {seat}'s {name} at {seen}, but the record has {recorded}.")
     if name in t.sheet.values:
-        t.set_value(seat, name, seen, Part(seen - recorded, "the record gives way to the table"))
+        t.set_value(seat, name, seen, Part(seen - recorded, "to match the table"))
         return
     if t.setup.dealt:
         raise RefusedError

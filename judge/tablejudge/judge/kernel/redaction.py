@@ -11,9 +11,11 @@ from msgspec.structs import replace
 
 from tablejudge.judge.kernel import facts as f
 from tablejudge.judge.kernel.declaration import Declaration
-from tablejudge.judge.kernel.entry import Entry, Recorder, Role, Seat, Setup, Verdict
+from tablejudge.judge.kernel.entry import Entry, Kind, Recorder, Role, Seat, Setup, Verdict
 from tablejudge.judge.kernel.facts import EVERYONE, UNKNOWN, Audience, Origin, Part
+from tablejudge.judge.kernel.names import counted
 from tablejudge.judge.kernel.state import State, Thing, evolve
+from tablejudge.judge.kernel.timeline import Timeline
 
 
 @dataclass(frozen=True)
@@ -157,3 +159,45 @@ def _gathered(changes: list[SeenCards | SeenValue]) -> tuple[SeenCards | SeenVal
         else:
             gathered.extend(run)
     return tuple(gathered)
+
+
+def gave_information(entry: Entry, before: State, seat: str) -> bool:
+    """Whether an entry drew, revealed, shuffled or rolled. Playing one's own card is none."""
+    for fact in entry.facts:
+        if isinstance(fact, f.Chanced | f.Shown):
+            return True
+        if isinstance(fact, f.Moved) and (thing := before.things.get(fact.thing)):
+            unseen = thing.audience != EVERYONE and seat not in thing.audience
+            if unseen and not set(fact.audience) <= set(thing.audience):
+                return True
+    return False
+
+
+def learned(timeline: Timeline, entry: Entry, viewer: Viewer) -> list[str]:
+    """What the seats saw on the branch that an entry left, and may not see where it goes.
+
+    For judges only: where a card has gone back to would tell a seat when it was drawn.
+    """
+    left = timeline.taken_back_by(entry) if entry.kind is Kind.REWIND else []
+    if not left or not viewer.who.judges:
+        return []
+    now, state = timeline.state_at(entry.number), timeline.state_at(left[0].parent).copy()
+    seen: dict[str, dict[int, str]] = {seat: {} for seat in timeline.setup.names}
+    for fact in (fact for each in left for fact in each.facts):
+        evolve(state, fact)
+        if isinstance(fact, f.Moved | f.Shown) and (thing := now.things.get(fact.thing)):
+            for seat, cards in seen.items():
+                if {seat, *EVERYONE} & set(fact.audience) and not {seat, *EVERYONE} & set(
+                    thing.audience
+                ):
+                    card = state.things[fact.thing].card or "an unnamed card"
+                    cards[thing.id] = f"{card}, now in {thing.zone}"
+    if viewer.sees_all:
+        return [
+            f"{seat} has seen {card}" for seat, cards in seen.items() for card in cards.values()
+        ]
+    return [
+        f"{seat} has seen {counted(len(cards), 'card')} now hidden from them"
+        for seat, cards in seen.items()
+        if cards
+    ]

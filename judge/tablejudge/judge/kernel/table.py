@@ -93,6 +93,12 @@ class Table:
         """Note something without ending the step in progress."""
         self._steps.insert(max(0, len(self._steps) - 1), (Step(cause, origin), []))
 
+    def passed(self) -> None:
+        """Note, once a line, that it implied passes."""
+        note = Step("everyone passed in turn", Origin.ASSUMED)
+        if all(step != note for step, _ in self._steps):
+            self._steps.append((note, []))
+
     def emit(self, fact: Fact) -> None:
         evolve(self.state, fact)
         if not self._steps:
@@ -205,16 +211,12 @@ class Table:
             raise WithheldError
         return found
 
-    def withhold(self) -> None:
-        """Stop a dry run here: what follows is hidden from the caller."""
-        if self._sees:
-            raise WithheldError
-
     # Chance
 
     def chance(self, purpose: str, size: int, wanted: int) -> tuple[int, ...]:
         """Ask the dealer for `wanted` different numbers below `size`."""
-        self.withhold()
+        if self._sees:
+            raise WithheldError
         nonces = {nonce.seat: nonce.text for nonce in self.all(Nonce)}
         outcome = chance.permutation(
             self.setup.seed,

@@ -1,5 +1,6 @@
 """The branching history of a match, and the state at any entry."""
 
+import copy
 from collections.abc import Iterator
 
 from tablejudge.judge.kernel.entry import Entry, Kind, Setup
@@ -34,6 +35,13 @@ class Timeline:
         setup = self.entries[0].setup
         assert setup is not None
         return setup
+
+    def fork(self) -> "Timeline":
+        """A copy to try lines on. Entries and states are never changed, so they are shared."""
+        twin = copy.copy(self)
+        twin.entries, twin._standing = self.entries.copy(), self._standing.copy()
+        twin._checkpoints = self._checkpoints.copy()
+        return twin
 
     def add(self, entry: Entry) -> None:
         last = len(self)

@@ -1,0 +1,1 @@
+"""Flesh and Blood by the Comprehensive Rules, cited as CR."""

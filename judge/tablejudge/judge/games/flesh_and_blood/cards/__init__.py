@@ -1,0 +1,1 @@
+"""Cards as printed, and the catalogue that holds them."""

@@ -1,0 +1,192 @@
+"""Fetching and reading the two community card catalogues."""
+
+import csv
+import io
+import json
+import re
+import shutil
+import subprocess
+import tarfile
+import tempfile
+import urllib.request
+from http.client import HTTPException
+from pathlib import Path
+
+import msgspec
+import quickjs
+
+from tablejudge.judge.kernel.facts import Definition
+from tablejudge.judge.kernel.typed_text import decode_text
+
+from .card import COLOURS, define
+from .catalogue import Catalogue, CatalogueError
+
+PACKAGE = "@flesh-and-blood/cards"
+CSV_URL = (
+    "https://raw.githubusercontent.com/the-fab-cube/flesh-and-blood-cards"
+    "/main/csvs/english/card.csv"
+)
+LARGEST = 100 << 20
+_COLUMNS = {
+    "pitch": "pitch",
+    "cost": "cost",
+    "power": "power",
+    "defense": "defense",
+    "life": "health",
+    "intellect": "intelligence",
+}
+_NEEDED = ("name", "type text", "functional text", *_COLUMNS.values())
+
+
+def has_npm() -> bool:
+    return shutil.which("npm") is not None
+
+
+def from_npm(version: str) -> Catalogue:
+    """Through the user's own npm, so that their registry and proxy settings apply."""
+    npm = shutil.which("npm")
+    if npm is None:
+        raise CatalogueError("npm is not installed. Install it, or leave --version out.")
+    if not re.fullmatch(r"latest|\d[\w.+-]*", version):
+        raise CatalogueError(f'"{version}" is not a version. Give one such as 3.8.6.')
+    with tempfile.TemporaryDirectory() as folder:
+        command = [npm, "pack", f"{PACKAGE}@{version}", "--ignore-scripts", "--fetch-retries=1"]
+        try:
+            done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=180)
+        except subprocess.TimeoutExpired:
+            raise CatalogueError("npm did not answer in 3 minutes. Check the network.") from None
+        packed = list(Path(folder).glob("*.tgz"))
+        if done.returncode or not packed:
+            code = re.search(r"code (\w+)", done.stderr)
+            raise CatalogueError(
+                f"npm could not fetch {PACKAGE}@{version} ({code[1] if code else 'no reason'})."
+                " Check the version and the network, or use --file."
+            )
+        return _from_package(packed[0].read_bytes())
+
+
+def from_url(url: str) -> Catalogue:
+    try:
+        with urllib.request.urlopen(url, timeout=30) as response:
+            data = response.read(LARGEST)
+            if response.length:
+                raise OSError("the download was cut short")
+    except (OSError, HTTPException, ValueError) as error:
+        raise CatalogueError(
+            f"Cannot download {url}: {error}. Check the network, or use --file."
+        ) from None
+    return _from_csv(data, url)
+
+
+def from_file(path: Path) -> Catalogue:
+    """A card.csv, or the package as `npm pack` leaves it."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise CatalogueError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    return _from_package(data) if data.startswith(b"\x1f\x8b") else _from_csv(data, path.name)
+
+
+class _Packaged(msgspec.Struct, rename="camel"):
+    name: str
+    type_text: str
+    functional_text: str = ""
+    sets: tuple[str, ...] = ()
+    pitch: int | None = None
+    cost: int | None = None
+    power: int | None = None
+    defense: int | None = None
+    life: int | None = None
+    intellect: int | None = None
+    special_cost: str = ""
+    special_power: str = ""
+    special_defense: str = ""
+    special_life: str = ""
+
+
+def _from_package(data: bytes) -> Catalogue:
+    try:
+        with tarfile.open(fileobj=io.BytesIO(data)) as archive:
+            version = json.loads(_member(archive, "package/package.json"))["version"]
+            bundle = _member(archive, "package/dist/index.js")
+        packaged = msgspec.json.decode(_evaluate(bundle), type=list[_Packaged])
+    except (
+        tarfile.TarError,
+        KeyError,
+        ValueError,
+        EOFError,
+        OSError,
+        quickjs.JSException,
+    ) as error:
+        cause = str(error).partition("\n")[0]
+        raise CatalogueError(f"That is not the {PACKAGE} package: {cause}.") from None
+    cards = [
+        define(
+            card.name,
+            _colour(str(card.pitch)),
+            card.type_text,
+            card.functional_text,
+            cost=card.special_cost or card.cost,
+            pitch=card.pitch,
+            power=card.special_power or card.power,
+            defense=card.special_defense or card.defense,
+            life=card.special_life or card.life,
+            intellect=card.intellect,
+        )
+        for card in packaged
+    ]
+    sets = {card.key: each.sets for card, each in zip(cards, packaged, strict=True)}
+    return Catalogue(f"{PACKAGE} {version}", tuple(cards), sets)
+
+
+def _member(archive: tarfile.TarFile, name: str) -> str:
+    member = archive.extractfile(name)
+    if member is None:
+        raise KeyError(name)
+    return member.read(LARGEST).decode()
+
+
+def _evaluate(bundle: str) -> str:
+    """The bundle is a program, so it runs in an engine that has no files and no network."""
+    context = quickjs.Context()
+    context.set_memory_limit(1 << 30)
+    context.set_time_limit(60)
+    context.eval("var module = {exports: {}}, exports = module.exports;")
+    context.eval(bundle)
+    unused = "(key, value) => key === 'printings' || key === 'legalHeroes' ? undefined : value"
+    return str(context.eval(f"JSON.stringify(module.exports.cards, {unused})"))
+
+
+def _from_csv(data: bytes, source: str) -> Catalogue:
+    text = decode_text(data)
+    lines = text.split("\n")
+    # A spreadsheet may have put a title above the header, or changed the separator.
+    start = next((n for n, line in enumerate(lines[:20]) if "type text" in line.casefold()), 0)
+    delimiter = max("\t,;|", key=lines[start].count)
+    rows = csv.reader(io.StringIO("\n".join(lines[start:])), delimiter=delimiter, strict=True)
+    cards = []
+    try:
+        header = [" ".join(cell.casefold().split()) for cell in next(rows, [])]
+        if missing := [column for column in _NEEDED if column not in header]:
+            raise CatalogueError(f'{source} is not a card.csv: it has no "{missing[0]}" column.')
+        for row in rows:
+            if any(cell.strip() for cell in row):
+                cards.append(_from_row(dict(zip(header, map(str.strip, row), strict=False))))
+    except (csv.Error, ValueError) as error:
+        raise CatalogueError(f"{source}, line {start + rows.line_num}: {error}.") from None
+    return Catalogue(source, tuple(cards))
+
+
+def _from_row(row: dict[str, str]) -> Definition:
+    if not row.get("name") or "type text" not in row:
+        raise ValueError("the card has no name, or its row is cut short")
+    numbers = {name: row.get(column, "").removesuffix(".0") for name, column in _COLUMNS.items()}
+    for name, value in numbers.items():
+        if not re.fullmatch(r"X*[0-9]*|\*", value):
+            raise ValueError(f'the {name} "{value}" is not a number')
+    colour = row.get("color", "").casefold() or _colour(numbers["pitch"])
+    return define(row["name"], colour, row["type text"], row.get("functional text", ""), **numbers)
+
+
+def _colour(pitch: str) -> str:
+    return dict(zip("123", COLOURS, strict=True)).get(pitch, "")

@@ -1,0 +1,164 @@
+"""Describing the game in progress, and answering questions about a chain link."""
+
+from collections.abc import Iterator
+
+from tablejudge.judge.kernel.declaration import Declaration
+from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.facts import DRAW, Part
+from tablejudge.judge.kernel.game import Answer, Board, Panel, Working
+from tablejudge.judge.kernel.names import counted, fold, one_of
+from tablejudge.judge.kernel.table import Table
+
+from .lines import naming, setting
+from .rules import board, continuous, targets
+from .rules.continuous import total
+from .rules.records import Attack, Counters, Lasting, Shortfall, Step
+from .text import vocabulary as v
+
+_KEYWORDS = ("go again", "dominate", "overpower")
+_RULES = {
+    "attack again": "may attack again",
+    "playable": "may be played",
+    "no draws": "cannot draw",
+    "no abilities": "no hero abilities",
+}
+
+
+def describe(t: Table) -> Board:
+    flow = board.flow(t)
+    notes: dict[int, tuple[str, ...]] = {}
+    for each in t.all(Counters):
+        notes[each.card] = (*notes.get(each.card, ()), counted(each.count, f"{each.name} counter"))
+    for seat in t.seats:
+        for thing in (*t.zone(seat, "hero"), *t.zone(seat, "arena")):
+            if (card := board.card(t, thing)) and not card.automated:
+                notes[thing] = (*notes.get(thing, ()), "manual")
+    panels: tuple[Panel, ...] = (
+        Panel("Combat chain", tuple(_link(t, link) for link in board.links(t))),
+        Panel("Stack", tuple(_layers(t))),
+        Panel("Effects", tuple(_effects(t))),
+    )
+    panels = tuple(panel for panel in panels if panel.rows)
+    if t.over:
+        result = "The game is a draw." if t.state.winner == DRAW else f"{t.state.winner} has won."
+        return Board(result, (), "", panels, notes)
+    step = "about to begin" if flow.step is Step.OPENING else flow.step
+    prompt = (
+        f"{flow.asking} chooses {flow.prompt}." if flow.asking else f"{flow.priority} has priority."
+    )
+    status = f"Turn {flow.turn} ({flow.seat}), {step}."
+    return Board(status, (flow.asking or flow.priority,), prompt, panels, notes)
+
+
+def _numbers(t: Table, attack: Attack) -> tuple[tuple[Part, ...], tuple[Part, ...]]:
+    """Power and defense as the damage step found them, or as they stand if it is still to come."""
+    if attack.damage is not None or attack.status == "closed":
+        return attack.power, attack.defense
+    return attack.power if attack.gone else continuous.power(t, attack), continuous.defense(
+        t, attack
+    )
+
+
+def _link(t: Table, link: Attack) -> str:
+    power, defense = _numbers(t, link)
+    words = [word for word in _KEYWORDS if continuous.has_keyword(t, link, word)]
+    row = ", ".join(
+        [f"{link.link}. {link.seat}: {link.context.name}", f"power {total(power)}", *words]
+    )
+    if defense:
+        row += f"; defense {total(defense)} from {' + '.join(part.source for part in defense)}"
+    if link.damage is not None:
+        row += f"; hit for {link.damage}" if link.damage else "; no damage"
+    return row
+
+
+def _layers(t: Table) -> Iterator[str]:
+    for layer in reversed(board.stack(t)):
+        row = f"{layer.context.seat}: {layer.context.name}"
+        if layer.kind == "attack" and (attack := t.get(Attack, layer.context.attack)):
+            row += f", power {total(_numbers(t, attack)[0])}"
+        yield row if layer.kind in ("card", "attack") else f"{row} ({layer.kind})"
+
+
+def _effects(t: Table) -> Iterator[str]:
+    for effect in t.all(Lasting):
+        # What is on an attack shows in its link.
+        if not t.get(Attack, effect.on) and (
+            grants := list(filter(None, map(_grant, effect.grants)))
+        ):
+            later = (
+                f" in turn {effect.first_turn}" if effect.first_turn > board.flow(t).turn else ""
+            )
+            yield f"{effect.source}: {', '.join(grants)} for {_recipient(t, effect)}{later}"
+    yield from (f"{each.seat}: {each.text}" for each in t.all(Shortfall))
+
+
+def _grant(grant: v.Grant) -> str:
+    match grant:
+        case v.Stat("shield", int(amount)):
+            return f"prevents {amount} damage" if amount else ""
+        case v.Stat(name, int(amount)):
+            return f"{amount:+} {name}"
+        case v.Keyword(word):
+            return word
+        case v.Rule(name):
+            return _RULES.get(name, name)
+    return "an ability"
+
+
+def _recipient(t: Table, effect: Lasting) -> str:
+    if selector := effect.next or effect.each:
+        kind = selector.kind
+        noun = " ".join((*kind.words, "attack" if kind.attack else "card" if kind.card else ""))
+        if kind.cost:
+            noun += (
+                f" costing {kind.cost.least}+"
+                if kind.cost.least
+                else f" costing up to {kind.cost.most}"
+            )
+        if effect.next:
+            return f"{effect.seat}'s next {'defender' if effect.next.defends else noun.strip()}"
+        return f"each of {effect.seat}'s: {noun.strip()}"
+    thing = targets.card_behind(t, effect.on)
+    return effect.seat if t.zone_of(thing) == "hero" else t.name(thing)
+
+
+def answer(t: Table, question: Declaration) -> Answer | None:
+    words = " +".join(question.objects).split()
+    subject = [fold(word) for word in words]
+    if subject[:1] == ["link"]:
+        return _about_link(t, question.verb, words[1:])
+    if question.verb == "show" and subject == ["turn"]:
+        return Answer(board.flow(t).turn)
+    if question.verb == "show" and subject[1:2] == ["counter"] and len(words) > 3:
+        seat = t.seat(words[0])
+        name, copy = naming.split_copy(" ".join(words[2:-1]))
+        key = naming.read_in_play(t, name, naming.known_in(t, seat, "hero", "arena")).key
+        things = naming.copies(t, (*t.zone(seat, "hero"), *t.zone(seat, "arena")), key, copy)
+        return Answer(
+            board.counters(t, things[0], setting.counter_name(words[-1])) if things else 0
+        )
+    return None
+
+
+def _about_link(t: Table, verb: str, words: list[str]) -> Answer:
+    attack = t.latest(Attack)
+    if words and words[0].isdigit():
+        numbered = [each for each in t.all(Attack) if str(each.link) == words[0]]
+        attack, words = numbered[-1] if numbered else None, words[1:]
+    if attack is None:
+        raise UnreadableError("There is no such chain link in this turn.")
+    power, defense = _numbers(t, attack)
+    title = f"{attack.context.name}, link {attack.link}" if attack.link else attack.context.name
+    working = {
+        "power": Working(f"power of {title}", total(power), power),
+        "defense": Working("defense", total(defense), defense),
+    }
+    if attack.damage is not None:
+        parts = (Part(total(power), "power"), Part(-total(defense), "defense"), *attack.prevented)
+        working["damage"] = Working("damage", attack.damage, parts, "CR 7.5.2")
+    if verb == "why" and not words:
+        return Answer(total(power), tuple(working.values()))
+    name = one_of(" ".join(words), ("power", "defense", "damage"), "something that a link has")
+    found = working.get(name)
+    return Answer(found.value, (found,) if verb == "why" else ()) if found else Answer(0)

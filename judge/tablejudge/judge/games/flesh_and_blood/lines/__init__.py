@@ -1,0 +1,1 @@
+"""What each line of notation does, and whether it was legal."""

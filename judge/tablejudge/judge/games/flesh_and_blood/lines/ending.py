@@ -1,0 +1,124 @@
+"""`pass`, `resolve`, `close`, `end` and `concede`: lines that only move the game on."""
+
+from collections.abc import Sequence
+
+from tablejudge.judge.kernel import knowledge
+from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, number
+from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.facts import Ended
+from tablejudge.judge.kernel.names import counted
+from tablejudge.judge.kernel.table import Table
+
+from ..rules import board, machine, manual, phases
+from ..rules.records import Conceded, Question, Reply, Step
+from . import assuming, naming, passing
+
+
+def pass_(t: Table, d: Declaration) -> None:
+    seat = d.actor
+
+    def may_pass() -> bool:
+        flow = board.flow(t)
+        return (flow.asking or flow.priority) == seat and flow.step is not Step.OPENING
+
+    if not passing.seek(t, may_pass):
+        flow = board.flow(t)
+        t.refuse(
+            f"The game is waiting for {flow.asking or flow.priority}, not {seat}.", "CR 1.11.4"
+        )
+    passing.declared(t, f"{seat} passed", "CR 1.11.4")
+    if asked := board.question(t):
+        machine.resume(t, asked, assuming.reply(t, asked))
+    else:
+        machine.pass_priority(t)
+
+
+def resolve(t: Table, _: Declaration) -> None:
+    steps = (Step.ACTION, Step.RESOLUTION)
+    passing.pass_until(t, lambda: passing.settled(t) and board.flow(t).step in steps)
+
+
+def close(t: Table, _: Declaration) -> None:
+    passing.pass_until(t, lambda: passing.settled(t) and board.flow(t).step is Step.ACTION)
+
+
+def end(t: Table, d: Declaration) -> None:
+    seat, flow = d.actor, board.flow(t)
+    if flow.seat != seat:
+        t.refuse(f"It is {flow.seat}'s turn, so {seat} cannot end it.", "CR 4.3.4")
+    if t.own_seat:
+        _offer_to_end(t, d)
+        return
+    while board.flow(t).turn == flow.turn and not t.over:
+        asked = board.question(t)
+        if asked and asked.seat == seat and (reply := _end_phase_reply(t, d, asked)):
+            machine.resume(t, asked, reply)
+        else:
+            passing.pass_once(t)
+    unused = [each.name for each in d.clauses if not t.line.full().has(each.name)]
+    if unused and not t.over:
+        t.refuse(f"`; {unused[0]}` has nothing to apply to in this end phase.", "CR 4.4.3")
+
+
+def _offer_to_end(t: Table, d: Declaration) -> None:
+    """A seat cannot pass for its opponent, so for it `end` is one pass."""
+    passing.open_turn(t)
+    if d.clauses or not passing.settled(t) or board.flow(t).step is not Step.ACTION:
+        t.refuse("A seat ends its turn by passing, and is then asked for arsenal and pitch order.")
+    t.line.verb = "pass"
+    pass_(t, d)
+
+
+def _end_phase_reply(t: Table, d: Declaration, asked: Question) -> Reply | None:
+    if asked.kind == "arsenal" and d.has("arsenal"):
+        return arsenal(t, asked, d.single("arsenal") if d.clause("arsenal") else UNNAMED, "arsenal")
+    if asked.kind == "bottom" and d.has("bottom"):
+        return pitch_order(t, asked, d.clause("bottom"), "bottom")
+    if asked.kind == "refill" and d.has("draw"):
+        drawn, due = number(d.single("draw"), "The cards drawn", 99), phases.cards_due(t, d.actor)
+        t.line.say("draw", str(drawn))
+        if drawn != due:
+            message = f"{d.actor} drew {counted(drawn, 'card')} instead of {due}."
+            manual.unless_allowed(t, message, "CR 4.4.3f", manual.INTELLECT)
+        return Reply(yes=True, number=drawn)
+    return None
+
+
+def arsenal(t: Table, asked: Question, text: str, clause: str) -> Reply:
+    seat = asked.seat
+    if text == UNNAMED and t.setup.dealt:
+        raise UnreadableError("In a dealt match, name the card for the arsenal. It stays secret.")
+    definition = None if text == UNNAMED else t.read_card(text, naming.known_in(t, seat, "hand"))
+    t.line.confide(clause, definition.key if definition else UNNAMED, (seat,))
+    if t.zone(seat, "arsenal"):
+        manual.unless_allowed(t, f"{seat}'s arsenal is not empty.", "CR 4.4.3b", manual.ARSENAL)
+    return Reply(cards=(knowledge.take(t, seat, "hand", definition),))
+
+
+def pitch_order(t: Table, asked: Question, texts: Sequence[str], clause: str) -> Reply:
+    """The first card named goes under the deck first, so it is drawn first."""
+    seat, pitched = asked.seat, t.zone(asked.seat, "pitch")
+    if len(texts) != len(pitched):
+        raise UnreadableError(f"Give the order of all {counted(len(pitched), 'pitched card')}.")
+    known = naming.known_in(t, seat, "pitch")
+    definitions = [None if text == UNNAMED else t.read_card(text, known) for text in texts]
+    placed: dict[int, int] = {}
+    for place, definition in enumerate(definitions):
+        t.line.confide(clause, definition.key if definition else UNNAMED, (seat,))
+        if definition:
+            rest = [each for each in pitched if each not in placed.values()]
+            found = knowledge.find(t, rest, definition)
+            if found is None:
+                raise UnreadableError(f"{seat}'s pitch zone has no further {definition.key}.")
+            placed[place] = found
+    rest = [each for each in pitched if each not in placed.values()]
+    if len(rest) > 1 and t.setup.dealt:
+        raise UnreadableError("In a dealt match, name the cards. Their order stays secret.")
+    order = tuple(placed.get(place) or rest.pop(0) for place in range(len(pitched)))
+    return Reply(cards=order, unsure=tuple(set(order) - set(placed.values())))
+
+
+def concede(t: Table, d: Declaration) -> None:
+    passing.declared(t, f"{d.actor} conceded", "CR 4.5.3c")
+    t.put(Conceded(d.actor))
+    t.emit(Ended(board.opponent(t, d.actor)))

@@ -1,0 +1,161 @@
+"""`set`, `see`, `card` and the judge's fixes, where this game adds to what the kernel does."""
+
+import re
+
+from tablejudge.judge.kernel import position
+from tablejudge.judge.kernel.declaration import Declaration, number
+from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.facts import Defined, Ended, Origin
+from tablejudge.judge.kernel.names import fold
+from tablejudge.judge.kernel.table import Table
+from tablejudge.judge.kernel.wording import OBJECTS
+
+from ..cards.card import COLOURS, NUMBERS, card_of, define
+from ..rules import board, machine, moves
+from ..rules.records import Conceded, Layer, Question, Step
+from . import naming, passing
+
+COUNTER_WORDS = {
+    "power": "+1{p}",
+    "defense": "-1{d}",
+    "minus-power": "-1{p}",
+    "plus-defense": "+1{d}",
+}
+"""The notation cannot hold a `+`, so these counters go by words."""
+
+_COUNTER = re.compile(r"(?P<card>.+?)\s+(?P<name>[+-]1\s*\S+|\S+)\s+\+?(?P<count>-?\d+)")
+
+
+def set_(t: Table, d: Declaration) -> None:
+    words = d.words("set SEAT VALUE N", 3)
+    if fold(words[0]) == "turn":
+        d.only("`turn N SEAT`")
+        _set_turn(t, number(words[1], "The turn", least=1), t.seat(words[2]))
+    elif fold(words[1]) in ("counter", "counters"):
+        seat = t.seat(words[0])
+        t.because("the position", origin=Origin.DECLARED)
+        text = " +".join((words[2], *d.objects[1:]))
+        moves.set_counters(t, *read_counter(t, seat, text, f"{seat} counter "))
+    else:
+        position.set_position(t, d)
+        _check_zone(t, t.seat(words[0]), fold(words[1]))
+
+
+def _set_turn(t: Table, turn: int, seat: str) -> None:
+    t.line.say(OBJECTS, f"turn {turn} {seat}")
+    t.because("the position", origin=Origin.DECLARED)
+    if (before := board.flow(t).seat) != seat:
+        t.set_value(seat, "actions", t.value(seat, "actions") or 1)
+        t.set_value(before, "actions", 0)
+    t.drop(*t.all(Question), *t.all(Layer))  # A dealt match has already opened its first turn.
+    board.change_flow(t, turn=turn, seat=seat, asking="", prompt="")
+    board.enter_step(t, Step.ACTION)
+
+
+def _check_zone(t: Table, seat: str, zone: str) -> None:
+    """A position must be one that the game could reach."""
+    if zone not in t.sheet.settable_zones:
+        return
+    cards = [board.card(t, thing) for thing in t.zone(seat, zone)]
+    for place, card in enumerate(cards):
+        if zone == "arena" and not (card and (card.becomes_permanent or not card.is_deck_card)):
+            raise UnreadableError(
+                "The arena holds named weapons, equipment, auras, items and tokens."
+            )
+        if card and "hero" in card.types:
+            raise UnreadableError(f"{card.key} is a hero: name it in the header.")
+        if card and zone in ("hand", "deck", "arsenal", "pitch") and not card.is_deck_card:
+            raise UnreadableError(f"{card.key} is not a card that can be in a {zone}.")
+        before = [each for each in cards[:place] if each]
+        if card and zone == "arena" and card.is_equipped and not naming.room_for(before, card):
+            t.contradiction(f"{seat} has no free zone for {card.key}.", "CR 4.1.4a")
+
+
+def read_counter(
+    t: Table, seat: str, text: str, lead: str = "", least: int = 0
+) -> tuple[int, str, int]:
+    found = _COUNTER.fullmatch(text)
+    if not found:
+        raise UnreadableError(
+            "Give a card, a kind of counter and a number, as in `Tunic energy 2`."
+        )
+    name, copy = naming.split_copy(found["card"])
+    definition = naming.read_in_play(t, name, naming.known_in(t, seat, "hero", "arena"))
+    if lead and not card_of(definition).is_equipped and "hero" not in card_of(definition).types:
+        things = naming.copies(t, t.zone(seat, "arena"), definition.key, copy)
+    else:
+        things = naming.in_arena(t, seat, definition, copy)
+    if not things:
+        t.refuse(f"{definition.key} is not in {seat}'s arena.", "CR 1.15.1")
+    counter, count = counter_name(found["name"]), number(found["count"], "The count", 99, least)
+    word = next((word for word, each in COUNTER_WORDS.items() if each == counter), counter)
+    t.line.say(OBJECTS, f"{lead}{naming.with_copy(definition.key, copy)} {word} {count}")
+    return things[0], counter, count
+
+
+def counter_name(text: str) -> str:
+    if signed := re.fullmatch(r"([+-]1)\s*\{?([pd])\w*\}?", text.casefold()):
+        return f"{signed[1]}{{{signed[2]}}}"
+    if not fold(text):
+        raise UnreadableError(f'"{text}" is not a kind of counter.')
+    return COUNTER_WORDS.get(text.casefold(), fold(text))
+
+
+def see(t: Table, d: Declaration) -> None:
+    """The table may be ahead of the record by what is on the stack, and that is no difference."""
+    if passing.implied(t) and not position.agrees(t, d):
+        passing.pass_until(t, lambda: passing.settled(t))
+    before = set(t.state.things)
+    zones = {thing: t.zone_of(thing) for thing in before}
+    position.see(t, d)
+    for thing in before:
+        if t.zone_of(thing) != zones[thing]:
+            moves.reset(t, thing)
+    _carry_on(t)
+
+
+def judge_set(t: Table, d: Declaration) -> None:
+    position.judge_set(t, d)
+    _carry_on(t)
+
+
+def judge_move(t: Table, d: Declaration) -> None:
+    after_move(t, position.judge_move(t, d))
+    _carry_on(t)
+
+
+def after_move(t: Table, thing: int) -> None:
+    card = board.card(t, thing)
+    if t.zone_of(thing) != "arena":
+        moves.reset(t, thing)
+        if card and "token" in card.types:
+            t.remove(thing)
+
+
+def _carry_on(t: Table) -> None:
+    """A fix can end the game, and can revive one that ended on a wrong life total."""
+    if t.over and not t.all(Conceded) and all(t.value(seat, "life") for seat in t.seats):
+        t.emit(Ended(""))
+    machine.run(t)
+
+
+def define_card(t: Table, d: Declaration) -> None:
+    title, colon, types = d.only("`NAME (COLOUR): TYPES`").rpartition(":")
+    name, colour = t.library.split(title.strip())
+    types = " ".join(types.split())
+    if not (colon and fold(name) and types) or "@" in name:
+        raise UnreadableError("The form is `card NAME (COLOUR): TYPES; cost N; ...; text TEXT`.")
+    numbers = {each: number(d.single(each), each, 99) for each in NUMBERS if d.has(each)}
+    pitch = {"pitch": COLOURS.index(colour) + 1} if colour else {}
+    # A line has no line breaks, so ` | ` parts one ability from the next.
+    text = d.single("text").replace(" | ", "\n")
+    definition = define(name, colour, types, text, **(pitch | numbers))
+    if any(fold(key) == fold(definition.key) for key in t.state.definitions):
+        t.refuse(f"This match already uses {definition.key}, and its definition is pinned.")
+    t.line.say(OBJECTS, f"{definition.key}: {types}")
+    for each, amount in numbers.items():
+        t.line.say(each, str(amount))
+    if text:
+        t.line.say("text", d.single("text"))
+    t.because(f"{definition.key} was defined", origin=Origin.DECLARED)
+    t.emit(Defined(definition, homemade=True))

@@ -1,0 +1,141 @@
+"""Looking things up on the table."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from tablejudge.judge.kernel.table import Table
+
+from ..cards.card import Card, card_of
+from ..text import vocabulary as v
+from .records import Attack, Context, Counters, Flow, Lasting, Layer, Question, Step
+
+
+def flow(t: Table) -> Flow:
+    found = t.latest(Flow)
+    assert found is not None
+    return found
+
+
+def change_flow(t: Table, **changes: Any) -> None:
+    t.put(replace(flow(t), **changes))
+
+
+def enter_step(t: Table, step: Step) -> None:
+    """The turn player is first to act in every step (CR 1.11.3)."""
+    change_flow(t, step=step, priority=flow(t).seat, passes=0)
+
+
+def question(t: Table) -> Question | None:
+    return t.latest(Question)
+
+
+def opponent(t: Table, seat: str) -> str:
+    return t.seats[(t.seats.index(seat) + 1) % len(t.seats)]
+
+
+def in_turn_order(t: Table) -> tuple[str, str]:
+    seat = flow(t).seat
+    return seat, opponent(t, seat)
+
+
+def card(t: Table, thing: int) -> Card | None:
+    """None for an unknown card, and for a token that has ceased to exist."""
+    definition = t.definition(thing) if thing in t.state.things else None
+    return card_of(definition) if definition else None
+
+
+def named(t: Table, key: str) -> Card:
+    return card_of(t.state.definitions[key])
+
+
+def hero(t: Table, seat: str) -> int:
+    return t.zone(seat, "hero")[0]
+
+
+def permanents(t: Table, seat: str) -> list[int]:
+    """A seat's hero, unless it has lost its abilities, and its arena."""
+    heroes = () if forbids(t, seat, "no abilities") else t.zone(seat, "hero")
+    return [*heroes, *t.zone(seat, "arena")]
+
+
+def context_of(t: Table, thing: int) -> Context:
+    found = t.thing(thing)
+    return Context(found.owner, thing, found.card)
+
+
+def counters(t: Table, thing: int, name: str) -> int:
+    return sum(c.count for c in t.all(Counters) if (c.card, c.name) == (thing, name))
+
+
+def stack(t: Table) -> list[Layer]:
+    """Top last."""
+    return sorted((layer for layer in t.all(Layer) if layer.height), key=lambda each: each.height)
+
+
+def push(t: Table, layer: Layer) -> Layer:
+    height = max((each.height for each in t.all(Layer)), default=0)
+    return t.put(replace(layer, height=height + 1))
+
+
+def attack(t: Table, number: int) -> Attack:
+    found = t.get(Attack, number)
+    assert found is not None
+    return found
+
+
+def change_attack(t: Table, number: int, **changes: Any) -> Attack:
+    return t.put(replace(attack(t, number), **changes))
+
+
+def links(t: Table) -> list[Attack]:
+    """The links of the open combat chain, first to last."""
+    chain = [each for each in t.all(Attack) if each.status in ("active", "resolved")]
+    return sorted(chain, key=lambda each: each.link)
+
+
+def active_link(t: Table) -> Attack | None:
+    return next((each for each in t.all(Attack) if each.status == "active"), None)
+
+
+def attacks_this_turn(t: Table, seat: str) -> list[Attack]:
+    turn = flow(t).turn
+    return [each for each in t.all(Attack) if (each.turn, each.seat) == (turn, seat)]
+
+
+def in_action_phase(t: Table) -> bool:
+    return flow(t).step not in (Step.OPENING, Step.START, Step.END, Step.END_OF_TURN)
+
+
+def in_force(t: Table) -> list[Lasting]:
+    turn = flow(t).turn
+    return [
+        each
+        for each in t.all(Lasting)
+        if each.first_turn <= turn and (each.until != "their action phase" or in_action_phase(t))
+    ]
+
+
+def on_hero(t: Table, seat: str) -> list[Lasting]:
+    return [each for each in in_force(t) if each.on == hero(t, seat)]
+
+
+def forbids(t: Table, seat: str, rule: str) -> str:
+    """The source of an effect that puts that rule on a seat, or "" if there is none."""
+    for lasting in on_hero(t, seat):
+        if any(isinstance(grant, v.Rule) and grant.name == rule for grant in lasting.grants):
+            return lasting.source
+    return ""
+
+
+def seat_of(t: Table, who: v.Who, context: Context) -> str:
+    if who == "you":
+        return context.seat
+    if who == "target" and context.target_seat:
+        return context.target_seat
+    if who in ("attacker", "defender"):
+        link = t.get(Attack, context.about) or active_link(t)
+        if link is None:
+            return ""
+        return link.seat if who == "attacker" else opponent(t, link.seat)
+    return opponent(t, context.seat)

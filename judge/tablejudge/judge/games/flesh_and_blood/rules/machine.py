@@ -1,0 +1,220 @@
+"""The game's own motion: it runs until somebody has priority or is asked something."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from tablejudge.judge.kernel.facts import DRAW, Ended
+from tablejudge.judge.kernel.table import Table
+
+from . import board, combat, continuous, damage, effects, manual, moves, phases, triggers
+from .records import (
+    Ask,
+    Attack,
+    Context,
+    Damage,
+    Defender,
+    Layer,
+    Question,
+    Reply,
+    Step,
+    Task,
+    Todo,
+)
+
+MOST_STEPS = 5000
+"""Far more than any real line takes. Past it, triggers are feeding each other."""
+
+_NO_PRIORITY = (Step.START, Step.CLOSE, Step.END, Step.END_OF_TURN)
+_BEFORE_DAMAGE = (Step.ATTACK, Step.DEFEND, Step.REACTION)
+
+
+def run(t: Table) -> None:
+    """Take every step that needs no player (CR 1.10.2)."""
+    for _ in range(MOST_STEPS):
+        if board.question(t) or _game_ends(t):
+            return
+        step, stack, link = board.flow(t).step, board.stack(t), board.active_link(t)
+        if triggers.waiting(t):
+            _stack_triggers(t)
+        elif step in _BEFORE_DAMAGE and (link is None or link.gone):
+            combat.begin_close_step(t)  # CR 7.7.2c
+        elif stack and step in _NO_PRIORITY:
+            _resolve_top(t)
+        elif not stack and _moves_on_by_itself(t, step):
+            next_step(t)
+        else:
+            return
+    t.refuse("These triggers never stop. A judge must rule on the loop.")
+
+
+def _moves_on_by_itself(t: Table, step: Step) -> bool:
+    if step is Step.OPENING:
+        return t.setup.dealt
+    queue_waits = step in (Step.ACTION, Step.RESOLUTION) and bool(combat.queued(t))
+    return queue_waits or step is Step.LAYER or step in _NO_PRIORITY
+
+
+def _game_ends(t: Table) -> bool:
+    alive = [seat for seat in t.seats if t.state.values[f"{seat} life"]]
+    if len(alive) < len(t.seats) and not t.over:
+        if alive:
+            t.because(f"{alive[0]} won: {board.opponent(t, alive[0])} has no life", "CR 4.5.3a")
+        else:
+            t.because("both heroes died together: a draw", "CR 4.5.4a")
+        t.emit(Ended(alive[0] if alive else DRAW))
+    return t.over
+
+
+def _stack_triggers(t: Table) -> None:
+    if t.setup.dealt:
+        perform(t, [Task("first to stack")], Context(board.flow(t).seat))
+    else:
+        triggers.stack_in_order(t, triggers.waiting(t))
+
+
+def pass_priority(t: Table) -> None:
+    """When all have passed in a row, the top layer resolves or the step ends (CR 1.11.4a)."""
+    flow = board.flow(t)
+    if flow.passes + 1 < len(t.seats):
+        board.change_flow(t, passes=flow.passes + 1, priority=board.opponent(t, flow.priority))
+    elif board.stack(t):
+        _resolve_top(t)
+    else:
+        next_step(t)
+    run(t)
+
+
+def next_step(t: Table) -> None:
+    flow, link, queue = board.flow(t), board.active_link(t), combat.queued(t)
+    rules = Context(flow.seat)
+    match flow.step:
+        case Step.OPENING:
+            phases.begin_start_phase(t)
+        case Step.START:
+            phases.begin_action_phase(t)
+        case Step.ACTION | Step.LAYER | Step.RESOLUTION if queue:
+            combat.begin_attack_step(t, queue[0])
+        case Step.ACTION:
+            perform(t, phases.begin_end_phase(t), rules)
+        case Step.ATTACK if link:
+            board.enter_step(t, Step.DEFEND)
+            perform(t, [Task("declare defenders", link.target)] if link.target else [], rules)
+        case Step.DEFEND:
+            board.enter_step(t, Step.REACTION)
+        case Step.REACTION if link:
+            perform(t, combat.begin_damage_step(t, link), link.context)
+        case Step.DAMAGE if link:
+            combat.begin_resolution_step(t, link)
+        case Step.CLOSE:
+            combat.clear_chain(t)
+        case Step.END:
+            perform(t, phases.end_of_turn_procedure(t), rules)
+        case Step.END_OF_TURN:
+            phases.pass_turn(t)
+        case _:
+            combat.begin_close_step(t)
+
+
+def _resolve_top(t: Table) -> None:
+    triggers.follow_ordering(t)
+    layer = board.stack(t)[-1]
+    context = layer.context
+    t.drop(layer)
+    board.change_flow(t, priority=board.flow(t).seat, passes=0)
+    if layer.kind == "attack":
+        if attack := t.get(Attack, context.attack):
+            t.put(replace(attack, status="queued"))  # CR 5.3.1a
+        return
+    card = board.named(t, context.name)
+    if layer.kind == "card" and card.timing == "defense reaction" and _cannot_defend(t, layer):
+        t.because(f"{context.name} could not defend, and failed to resolve", "CR 5.3.2b")
+        moves.to_graveyard(t, context.source)
+        return
+    what = context.name if layer.kind == "card" else f"the {layer.kind} of {context.name}"
+    t.because(f"{what} resolved", "CR 6.6" if layer.kind == "trigger" else "CR 5.3")
+    if layer.manual:
+        manual.flag(t, card)
+    finish = {"card": [Task("finish card")], "ability": [Task("finish ability")], "trigger": []}
+    perform(t, [*layer.effects, *finish[layer.kind]], context)
+
+
+def _cannot_defend(t: Table, layer: Layer) -> bool:
+    link, context = board.active_link(t), layer.context
+    if link is None or link.target != context.seat:
+        return True
+    # One that was played illegally and recorded anyway did defend, whatever the rules say.
+    joining = [(board.named(t, context.name), context.played_from)]
+    return not layer.forced and combat.limit_on_defenders(t, link, joining) is not None
+
+
+def perform(t: Table, todo: Sequence[Todo], context: Context, reply: Reply | None = None) -> None:
+    """Do each thing in turn. If one must ask, what is left is kept in the question."""
+    left = list(todo)
+    while left:
+        try:
+            context, first = _do(t, left[0], context, reply)
+        except Ask as ask:
+            asked = t.put(replace(ask.question, todo=tuple(left), context=context))
+            board.change_flow(t, asking=asked.seat, prompt=asked.text)
+            return
+        left[:1], reply = first, None
+
+
+def resume(t: Table, asked: Question, reply: Reply) -> None:
+    t.drop(asked)
+    board.change_flow(t, asking="", prompt="")
+    perform(t, asked.todo, asked.context, reply)
+    run(t)
+
+
+def _do(t: Table, todo: Todo, context: Context, reply: Reply | None) -> effects.Result:
+    if isinstance(todo, Damage):
+        return context, damage.deal(t, todo, context, reply)
+    if not isinstance(todo, Task):
+        return effects.carry_out(t, todo, context, reply)
+    match todo.name:
+        case "first to stack":
+            return context, [*triggers.first_to_stack(t, reply)]
+        case "order triggers":
+            triggers.order_triggers(t, todo.seat, reply)
+        case "declare defenders":
+            if reply is None:
+                raise Ask(Question(todo.seat, "defend", "their defenders"))
+        case "finish card":
+            _finish_card(t, context)
+        case "finish ability":
+            if context.go_again and not board.forbids(t, context.seat, "no go again"):
+                _go_again(t, context)
+        case "return intimidated":
+            phases.return_intimidated(t)
+        case "fill arsenal":
+            phases.fill_arsenal(t, todo.seat, reply)
+        case "return pitch":
+            phases.return_pitch(t, todo.seat, reply)
+        case "refill":
+            phases.refill(t, todo.seat, reply)
+        case _:
+            assert_never(todo.name)
+    return context, []
+
+
+def _go_again(t: Table, context: Context) -> None:
+    moves.gain(t, context.seat, "actions", 1, f"go again on {context.name}", "CR 8.3.5a")
+
+
+def _finish_card(t: Table, context: Context) -> None:
+    """Go again, then leave the stack (CR 5.3.5 to 5.3.7)."""
+    thing, card, link = context.source, board.named(t, context.name), board.active_link(t)
+    t.because(f"{context.name} resolved", "CR 5.3")
+    if t.thing(thing).card and continuous.has_keyword(t, thing, "go again"):
+        _go_again(t, context)
+    if t.zone_of(thing) != "stack":
+        return
+    if card.timing == "defense reaction" and link:
+        combat.add_defenders(t, link, [Defender(thing, context.played_from)])
+    elif card.becomes_permanent:
+        moves.enter_arena(t, thing)
+    else:
+        moves.to_graveyard(t, thing)

@@ -1,0 +1,130 @@
+"""The start and end of a turn (CR 4.2 to 4.4)."""
+
+from itertools import product
+
+from tablejudge.judge.kernel import knowledge, position
+from tablejudge.judge.kernel.facts import Part, Shuffled
+from tablejudge.judge.kernel.names import counted
+from tablejudge.judge.kernel.state import key
+from tablejudge.judge.kernel.table import Table
+
+from . import board, continuous, lasting, manual, moves, triggers
+from .records import (
+    Ask,
+    Attack,
+    Intimidated,
+    Ordering,
+    Question,
+    Reply,
+    Shortfall,
+    Step,
+    Task,
+    Unhandled,
+    Used,
+)
+from .triggers import Happened
+
+
+def begin_start_phase(t: Table) -> None:
+    if board.flow(t).turn == 1:  # From the start, these follow from the hero and are no guess.
+        for subject in (key(seat, name) for seat in t.seats for name in ("life", "hand")):
+            position.stated(t, subject)
+    board.enter_step(t, Step.START)
+    triggers.announce(t, Happened("start of turn", board.flow(t).seat))
+
+
+def begin_action_phase(t: Table) -> None:
+    board.enter_step(t, Step.ACTION)
+    triggers.announce(t, Happened("action phase", board.flow(t).seat))
+
+
+def begin_end_phase(t: Table) -> list[Task]:
+    board.enter_step(t, Step.END)
+    manual.could_have_changed(t, "the end of the turn")
+    triggers.announce(t, Happened("end phase", board.flow(t).seat))
+    return [Task("return intimidated")]
+
+
+def return_intimidated(t: Table) -> None:
+    for record in t.all(Intimidated):
+        t.because("intimidated cards returned", "CR 8.5.10")
+        moves.move(t, record.card, "hand")
+
+
+def end_of_turn_procedure(t: Table) -> list[Task]:
+    board.enter_step(t, Step.END_OF_TURN)
+    seats = board.in_turn_order(t)
+    pitch = [Task("return pitch", seat) for seat in seats]
+    return [Task("fill arsenal", seats[0]), *pitch, Task("refill", seats[0])]
+
+
+def fill_arsenal(t: Table, seat: str, reply: Reply | None) -> None:
+    if reply is None:
+        possible = t.zone(seat, "hand") and not t.zone(seat, "arsenal")
+        # At a table it is always asked, so that a card put there wrongly can be recorded.
+        if possible or not t.setup.dealt:
+            raise Ask(Question(seat, "arsenal", "a card for their arsenal, if any", most=1))
+        return
+    for thing in reply.cards:
+        t.because(f"{seat} put a card into arsenal", "CR 4.4.3b")
+        moves.move(t, thing, "arsenal")
+
+
+def return_pitch(t: Table, seat: str, reply: Reply | None) -> None:
+    pitched = t.zone(seat, "pitch")
+    if reply is None and len(pitched) > (1 if t.setup.dealt else 0):
+        text = "the order in which their pitch goes under their deck"
+        raise Ask(Question(seat, "bottom", text, least=len(pitched), most=len(pitched)))
+    if not pitched:
+        return
+    t.because(f"{seat}'s pitch went under the deck", "CR 4.4.3c")
+    above = t.zone(seat, "deck")
+    # They move in their public order and are rearranged unseen, since the order is hidden.
+    for thing in pitched:
+        moves.move(t, thing, "deck")
+    if reply and reply.cards:
+        t.emit(Shuffled(key(seat, "deck"), (*above, *reply.cards)))
+        knowledge.blur(t, sorted(reply.unsure))
+    elif not t.setup.dealt:
+        knowledge.blur(t, pitched)
+
+
+def cards_due(t: Table, seat: str) -> int:
+    short = continuous.intellect(t, seat) - len(t.zone(seat, "hand"))
+    return max(0, min(short, len(t.zone(seat, "deck"))))
+
+
+def refill(t: Table, seat: str, reply: Reply | None) -> None:
+    """Lose what is unspent and draw up. At a table it waits, so that a wrong draw can be told."""
+    if reply is None and not t.setup.dealt:
+        raise Ask(Question(seat, "refill", "to draw up"))
+    for each, value in product(t.seats, ("resources", "actions")):
+        if unspent := t.value(each, value):
+            t.because("unspent points were lost", "CR 4.4.3e")
+            moves.gain(t, each, value, -unspent, "unspent")
+    for each in board.in_turn_order(t) if board.flow(t).turn == 1 else (seat,):
+        count = reply.number if reply and reply.yes and each == seat else cards_due(t, each)
+        if count:
+            t.because(f"{each} drew {counted(count, 'card')}", "CR 4.4.3f")
+            moves.draw(t, each, count)
+
+
+def pass_turn(t: Table) -> None:
+    flow = board.flow(t)
+    lasting.end(t, lambda each: each.last_turn <= flow.turn)
+    t.drop(*t.all(Used), *t.all(Ordering), *t.all(Shortfall))
+    t.drop(*t.all(Attack)[:-1])  # The last is kept to answer `why link`.
+    for played in t.all(Unhandled):
+        texts = (each.text for each in board.named(t, played.card).manual)
+        reaches_on = any("next turn" in text or "next action phase" in text for text in texts)
+        if not reaches_on or played.turn + len(t.seats) <= flow.turn:
+            t.drop(played)
+    open_turn(t, flow.turn + 1, board.opponent(t, flow.seat))
+
+
+def open_turn(t: Table, turn: int, seat: str) -> None:
+    """The action point is given at once: nothing can spend it before the action phase."""
+    t.because(f"turn {turn} is {seat}'s", "CR 4.3.2")
+    board.change_flow(t, turn=turn, seat=seat)
+    board.enter_step(t, Step.OPENING)
+    t.set_value(seat, "actions", 1, Part(1, "the turn's action point", "CR 4.3.2"))

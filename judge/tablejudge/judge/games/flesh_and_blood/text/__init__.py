@@ -1,0 +1,1 @@
+"""The card-text compiler: English in, a small typed vocabulary out."""
