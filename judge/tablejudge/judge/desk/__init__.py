@@ -1,0 +1,1 @@
+"""The judge's desk: declaring, rewinding, explaining and exporting one match."""

@@ -1,0 +1,111 @@
+"""Amend, insert and strike: the record was wrong, and nothing changes at the table.
+
+The amend's own entry branches off just before the mistake. The later lines are then decided
+again, and follow it as new entries.
+"""
+
+from msgspec.structs import replace
+
+from tablejudge.judge.desk import rewinding, verbs
+from tablejudge.judge.desk.match import Match
+from tablejudge.judge.kernel.declaration import Clause, Declaration
+from tablejudge.judge.kernel.entry import Entry, Kind, Line, Recorder, Verdict
+from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.facts import Origin, Step
+from tablejudge.judge.kernel.judging import Decision
+from tablejudge.judge.notation import lines
+
+
+def first_play(match: Match) -> Entry | None:
+    return next((e for e in match.timeline.standing() if e.kind is Kind.PLAY and e.applied), None)
+
+
+def amend(match: Match, said: Declaration, who: Recorder, line: Line, request: str) -> Entry:
+    target = rewinding.find(match.timeline, said.only("a label or an entry number"))
+    if not match.timeline.stands(target.number):
+        raise rewinding.CannotError(f"Entry {target.number} has been taken back.")
+    later = _moves_from(match, target)
+    if said.verb != verbs.INSERT.name:
+        rewinding.check_not_a_ruling(later.pop(0), who)
+    if said.verb == verbs.STRIKE.name:
+        line, cause = (
+            rewinding.about(line, said, target.number),
+            f"entry {target.number} was struck",
+        )
+        entry = _branch(match, target, who, line, request, cause, Verdict())
+        _decide_again(match, later, entry)
+        return entry
+
+    typed = said.single(lines.NESTED)
+    label, text = lines.split_label(typed)
+    if not text:
+        raise UnreadableError(f"The form is `judge {said.verb} REF: LINE`.")
+    new, verb = match.parse(text)
+    if verbs.is_question(verb) or verb in (verbs.UNDO, verbs.REWIND, *verbs.AMENDING):
+        raise UnreadableError(f"`{verb.name}` is not a line of play, so it cannot go there.")
+    verbs.check_authority(who, new, verb)
+    first = first_play(match)
+    if verb.position and first and first.number < target.number:
+        raise UnreadableError(f"`{verb.name}` belongs before play. Type it as a line of its own.")
+    if not verb.position and any(each.kind is Kind.POSITION and each.applied for each in later):
+        raise UnreadableError("A play cannot go before a line of the position.")
+    decision = match.decide(new, who, target.parent, len(match.timeline) + 2)
+    if not decision.wording:
+        return match.record(Kind.AMEND, who, line, decision, request=request)
+    replaces = target.number if said.verb == verbs.AMEND.name else 0
+    nested = Clause(lines.NESTED, (lines.write(decision.wording.full()),))
+    cause = (
+        f"entry {target.number} was amended"
+        if replaces
+        else f"a line went in before entry {target.number}"
+    )
+    line = rewinding.about(line, said, target.number, nested)
+    entry = _branch(match, target, who, line, request, cause, decision.verdict)
+    new_line = Line(typed, label or (target.line.label if replaces else ""))
+    kind = Kind.POSITION if verb.position else Kind.PLAY
+    match.record(kind, who, new_line, decision, amendment=entry.number, replaces=replaces)
+    _decide_again(match, later, entry)
+    return entry
+
+
+def amend_position(
+    match: Match, said: Declaration, first: Entry, who: Recorder, line: Line, request: str
+) -> Entry:
+    """A line of the position that comes late goes in before the first play."""
+    decision = match.decide(said, who, first.parent, len(match.timeline) + 2)
+    if not decision.wording:
+        return match.record(Kind.POSITION, who, line, decision, request=request)
+    later, cause = _moves_from(match, first), "the position was amended"
+    told = Line(line.typed, "", decision.wording.full(), decision.wording.public())
+    entry = _branch(match, first, who, told, request, cause, decision.verdict)
+    match.record(Kind.POSITION, who, line, decision, amendment=entry.number)
+    _decide_again(match, later, entry)
+    return entry
+
+
+def _moves_from(match: Match, first: Entry) -> list[Entry]:
+    return [e for e in match.timeline.standing() if e.is_move and e.number >= first.number]
+
+
+def _branch(
+    match: Match, at: Entry, who: Recorder, line: Line, request: str, cause: str, verdict: Verdict
+) -> Entry:
+    steps = (Step(cause, Origin.DECLARED),)
+    more = {"parent": at.parent, "request": request, "verdict": verdict}
+    return match.append(Kind.AMEND, who, line, applied=True, steps=steps, **more)
+
+
+def _decide_again(match: Match, entries: list[Entry], amendment: Entry) -> None:
+    timeline = match.timeline
+    for old in entries:
+        if match.halted:
+            return
+        # A line that never took effect was typed again or given up, so it must not come to life.
+        took_effect = any(timeline[n].applied for n in rewinding.lives(timeline, old))
+        decision = Decision(old.verdict)
+        if took_effect and old.line.full:
+            decision = match.decide(old.line.full, old.recorder, len(timeline), len(timeline) + 1)
+        line = replace(old.line, public=None)
+        match.record(
+            old.kind, old.recorder, line, decision, amendment=amendment.number, replaces=old.number
+        )

@@ -1,0 +1,70 @@
+"""A match as canonical notation that replays to the same state."""
+
+from collections import Counter
+
+from tablejudge.judge.desk import verbs
+from tablejudge.judge.desk.match import Match
+from tablejudge.judge.kernel import redaction
+from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
+from tablejudge.judge.kernel.entry import Entry, Kind, Outcome
+from tablejudge.judge.kernel.names import fold
+from tablejudge.judge.kernel.redaction import Viewer
+from tablejudge.judge.notation import header, lines
+
+
+def export(match: Match, viewer: Viewer) -> str:
+    """Every line that took effect, with the rewinds between them. Refused lines are comments.
+
+    An amend is written as what it amounts to: a rewind, and the lines as they were decided again.
+    """
+    if not viewer.sees_all:
+        raise verbs.NotPermittedError(
+            "An export holds every secret, so it is for judges and scribes."
+        )
+    timeline = match.timeline
+    items: list[str | Entry | tuple[Entry, Entry]] = []
+    written: list[Entry] = []
+    for entry in timeline.entries[1:]:
+        if entry.applied and entry.kind in (Kind.REWIND, Kind.AMEND):
+            wanted = [e for e in timeline.lineage(entry.parent) if e.is_move and e.applied][::-1]
+            shared = sum(a is b for a, b in zip(written, wanted, strict=False))
+            items += [(entry, written[shared])] if written[shared:] else []
+            items += wanted[shared:]  # Undoing an amend brings the old lines back.
+            written = wanted
+        elif entry.is_move and entry.applied:
+            items.append(entry)
+            written.append(entry)
+        elif entry.kind is not Kind.LOOK and not entry.replaces:
+            items.append(f"# {entry.verdict.outcome}: {lines.tidy(entry.line.typed)}")
+    labels = _labels(items)
+    body = [item if isinstance(item, str) else _line(item, labels) for item in items]
+    return "\n".join([*header.write(redaction.redact_setup(timeline.setup, viewer)), "", *body, ""])
+
+
+def _labels(items: list[str | Entry | tuple[Entry, Entry]]) -> dict[int, str]:
+    """Each line keeps its label. One that a rewind names gets a new one if it must."""
+    labels = {item.number: item.line.label for item in items if isinstance(item, Entry)}
+    uses = Counter(map(fold, labels.values()))
+    for _, target in (item for item in items if isinstance(item, tuple)):
+        if not labels[target.number] or uses[fold(labels[target.number])] > 1:
+            fresh = f"e{target.number}"
+            while uses[fresh]:
+                fresh += "x"
+            labels[target.number], uses[fresh] = fresh, 1
+    return labels
+
+
+def _line(item: Entry | tuple[Entry, Entry], labels: dict[int, str]) -> str:
+    if isinstance(item, Entry):
+        assert item.line.full
+        outcome = item.verdict.outcome
+        remark = "" if outcome is Outcome.LEGAL else f"  #! {outcome}"
+        return lines.write(item.line.full, labels[item.number]) + remark
+    entry, target = item
+    said = entry.line.full
+    assert said
+    reason = said.clause(lines.REASON)
+    if said.verb != verbs.REWIND.name:
+        reason = reason or ("undo" if entry.kind is Kind.REWIND else "the record was amended",)
+    clauses = (Clause(lines.REASON, reason),) if reason else ()
+    return lines.write(Declaration(JUDGE, verbs.REWIND.name, (labels[target.number],), clauses))

@@ -1,0 +1,102 @@
+"""The installed games, and turning a header into a match's pinned inputs."""
+
+import re
+from collections import Counter
+from functools import cache
+from importlib.metadata import entry_points
+
+from msgspec.structs import replace
+
+from tablejudge.judge.desk import verbs
+from tablejudge.judge.kernel.declaration import JUDGE
+from tablejudge.judge.kernel.entry import Policy, Setup
+from tablejudge.judge.kernel.errors import SetupError, UnreadableError
+from tablejudge.judge.kernel.facts import DRAW
+from tablejudge.judge.kernel.game import Game
+from tablejudge.judge.kernel.names import fold, listing, one_of
+from tablejudge.judge.kernel.position import MOST_CARDS
+from tablejudge.judge.kernel.sheet import Sheet, Speaker
+from tablejudge.judge.notation.header import Header
+from tablejudge.judge.notation.lines import tidy
+
+GROUP = "tablejudge.games"
+_SEAT_NAME = re.compile(r"[^\W\d_][\w-]{0,23}")
+_RESERVED = (JUDGE, DRAW, "none", "turn", "link", "winner", "first")
+
+
+@cache
+def names() -> list[str]:
+    return sorted(entry_points(group=GROUP).names)
+
+
+@cache
+def load(name: str) -> Game:
+    if name not in names():
+        raise SetupError(f'The game "{name}" is not installed. There is {listing(names(), "and")}.')
+    game: Game = entry_points(group=GROUP)[name].load()()
+    return game
+
+
+def prepare(header: Header) -> Setup:
+    """The set-up that a header asks for, checked and canonical, without its secrets."""
+    try:
+        return _prepare(header)
+    except UnreadableError as error:
+        raise SetupError(str(error)) from None
+
+
+def _prepare(header: Header) -> Setup:
+    def setting(name: str, *choices: str) -> str:
+        return one_of(header.settings.get(name) or choices[0], choices, f"a value of `{name}:`")
+
+    if not header.settings.get("game"):
+        raise SetupError(f"The header names no game. Begin with `game: {names()[-1]}`.")
+    game = load(setting("game", *names()))
+    dealt = setting("cards", "table", "dealt") == "dealt"
+    policies = ("enforce", "record") if dealt else ("record", "enforce")
+    setup = Setup(
+        game.sheet.name,
+        tuple(header.seats),
+        Policy(setting("policy", *policies)),
+        dealt,
+        setting("rules", *game.sheet.rules),
+        _options(game.sheet, header.options),
+        setting("deal", "at once", "after nonces") == "after nonces",
+        header.settings.get("seed", ""),
+    )
+    if not dealt and (setup.seed or setup.after_nonces):
+        raise SetupError("`seed:` and `deal:` need `cards: dealt`. Nobody deals at a table.")
+    if tidy(setup.seed) != setup.seed:
+        raise SetupError("A seed is one line of text, without `#` or doubled spaces.")
+    _check_seats(game.sheet, setup)
+    setup = game.prepare(setup)
+    # Copies stand together, as an export writes them, so that it deals the same.
+    seats = [replace(seat, deck=tuple(Counter(seat.deck).elements())) for seat in setup.seats]
+    return replace(setup, seats=tuple(seats))
+
+
+def _options(sheet: Sheet, asked: dict[str, str]) -> tuple[tuple[str, str], ...]:
+    offered = {option.name: option for option in sheet.options}
+    chosen = {}
+    for name, value in asked.items():
+        option = offered[one_of(name, offered, f"an option of {sheet.title}")]
+        what = f"a value of `option {option.name}:`"
+        chosen[option.name] = one_of(value, option.choices, what) if option.choices else tidy(value)
+    return tuple(sorted(chosen.items()))
+
+
+def _check_seats(sheet: Sheet, setup: Setup) -> None:
+    if len(setup.seats) not in sheet.seats:
+        least, most = sheet.seats[0], sheet.seats[-1]
+        wanted = least if least == most else f"{least} to {most}"
+        raise SetupError(f"{sheet.title} needs {wanted} `seat` lines, not {len(setup.seats)}.")
+    taken = {*_RESERVED, *(v.name for v in verbs.of(sheet) if v.speaker is Speaker.TABLE)}
+    for seat in setup.seats:
+        if not _SEAT_NAME.fullmatch(seat.name) or fold(seat.name) in taken:
+            raise SetupError(
+                f'"{seat.name}" cannot name a seat. Use one short word that begins with a letter,'
+                " is not a verb and is not another seat's name."
+            )
+        if len(seat.deck) > MOST_CARDS:
+            raise SetupError(f"{seat.name}'s deck has more than {MOST_CARDS} cards.")
+        taken.add(fold(seat.name))

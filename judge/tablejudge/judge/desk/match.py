@@ -1,0 +1,138 @@
+"""One match: its timeline, and the making of new entries."""
+
+import copy
+import secrets
+import time
+from collections.abc import Iterable
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from tablejudge.judge.desk import games, verbs
+from tablejudge.judge.kernel import redaction
+from tablejudge.judge.kernel.declaration import JUDGE, Declaration
+from tablejudge.judge.kernel.entry import (
+    FORMAT_VERSION,
+    Entry,
+    Kind,
+    Line,
+    Outcome,
+    Recorder,
+    Setup,
+)
+from tablejudge.judge.kernel.facts import EVERYONE
+from tablejudge.judge.kernel.judging import Decision, Referee
+from tablejudge.judge.kernel.redaction import Viewer
+from tablejudge.judge.kernel.sheet import Verb
+from tablejudge.judge.kernel.timeline import Timeline
+from tablejudge.judge.notation import lines
+
+ENGINE = version("tablejudge")
+
+
+def now() -> int:
+    return time.time_ns() // 1000
+
+
+class Match:
+    """Entries are added here first; whoever owns the match stores them before anyone is told."""
+
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self.timeline = Timeline()
+        self.faults: list[Exception] = []
+        """What broke in each `failed` line, until the owner has logged it."""
+        self.previewer: Viewer | None = None
+        self.halted = False
+        """A dry run has reached something that its caller may not learn."""
+        self._requests: dict[tuple[str, str], int] = {}
+        self._doubtful: list[tuple[int, ...]] = [()]
+        for entry in entries:
+            self.add(entry)
+
+    @classmethod
+    def create(cls, setup: Setup, recorder: Recorder) -> Self:
+        seed = (setup.seed or secrets.token_hex(16)) if setup.dealt else ""
+        setup = replace(setup, seed=seed, secret=secrets.token_hex(16))
+        steps = Referee(games.load(setup.game), setup).opening()
+        first = Entry(1, 0, Kind.SETUP, now(), recorder, ENGINE, applied=True, steps=steps)
+        return cls([replace(first, setup=setup, format=FORMAT_VERSION)])
+
+    @cached_property
+    def referee(self) -> Referee:
+        return Referee(games.load(self.timeline.setup.game), self.timeline.setup)
+
+    def referee_for(self, viewer: Viewer) -> Referee:
+        return Referee(self.referee.game, redaction.redact_setup(self.timeline.setup, viewer))
+
+    def preview(self, viewer: Viewer) -> Self:
+        """A throwaway copy, on which lines are decided with only what the viewer may know."""
+        twin = copy.copy(self)
+        twin.timeline, twin._doubtful = self.timeline.fork(), self._doubtful.copy()
+        twin._requests, twin.faults, twin.previewer = self._requests.copy(), [], viewer
+        return twin
+
+    def add(self, entry: Entry) -> Entry:
+        self.timeline.add(entry)
+        if entry.request:
+            self._requests[entry.recorder.seat, entry.request] = entry.number
+        outcome = entry.verdict.outcome
+        unsure = outcome in (Outcome.UNREADABLE, Outcome.FAILED, Outcome.UNVERIFIED)
+        before = self._doubtful[entry.parent]
+        self._doubtful.append((*before, entry.number) if unsure and entry.is_move else before)
+        return entry
+
+    def append(self, kind: Kind, recorder: Recorder, line: Line, **more: Any) -> Entry:
+        """Add an entry that follows the last one, unless it is given a parent."""
+        last = len(self.timeline)
+        return self.add(replace(Entry(last + 1, last, kind, now(), recorder, ENGINE, line), **more))
+
+    def answered(self, who: Recorder, request: str) -> Entry | None:
+        """Each seat has request ids of its own, so that it cannot probe another's."""
+        number = self._requests.get((who.seat, request))
+        return self.timeline[number] if number else None
+
+    def doubtful(self, at: int) -> list[Entry]:
+        """The unmended and the unverified lines that the state at an entry rests on."""
+        return [self.timeline[number] for number in self._doubtful[at]]
+
+    def parse(self, text: str) -> tuple[Declaration, Verb]:
+        return lines.parse(text, self.timeline.setup.names, verbs.of(self.referee.game.sheet))
+
+    def decide(self, declaration: Declaration, who: Recorder, at: int, number: int) -> Decision:
+        """Judge a line against the state at an entry, for the entry that will have `number`."""
+        state, viewer = self.timeline.state_at(at), self.previewer
+        # A table's record holds only what its recorders told it, so they may try lines on it all.
+        if viewer and (self.timeline.setup.dealt or viewer.who.seat):
+            state = redaction.redact_state(state, viewer)
+            referee = self.referee_for(viewer)
+            decision = referee.decide(state, declaration, number, who.seat, viewer.sees)
+        else:
+            decision = self.referee.decide(state, declaration, number, who.seat)
+        self.halted |= decision.partial
+        if decision.error:
+            self.faults.append(decision.error)
+        return decision
+
+    def record(
+        self, kind: Kind, who: Recorder, line: Line, decision: Decision, **more: Any
+    ) -> Entry:
+        """Add a decided line."""
+        if wording := decision.wording:
+            line = replace(
+                line, full=wording.full(), public=wording.public(), insiders=wording.insiders()
+            )
+        verdict, applied, steps = decision.verdict, decision.applied, decision.steps
+        return self.append(kind, who, line, verdict=verdict, applied=applied, steps=steps, **more)
+
+    def look(self, who: Recorder, what: str, request: str = "") -> Viewer:
+        """Log a judge's look at hidden cards, and return the eyes to take it with."""
+        if not who.judges:
+            raise verbs.NotPermittedError("Only a judge can look at hidden cards.")
+        earlier = self.answered(who, request)
+        said = Declaration(JUDGE, "look", (what,))
+        if earlier is None or earlier.line.full != said:
+            line = Line(lines.write(said), full=said, public=said, insiders=EVERYONE)
+            self.append(Kind.LOOK, who, line, applied=True, request="" if earlier else request)
+        return Viewer(who, looking=True)

@@ -1,0 +1,115 @@
+"""Undo and rewind: the cards go back, and what is left behind stays in the log."""
+
+from msgspec.structs import replace
+
+from tablejudge.judge.desk import verbs
+from tablejudge.judge.desk.match import Match
+from tablejudge.judge.kernel import redaction
+from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration, is_number
+from tablejudge.judge.kernel.entry import Entry, Kind, Line, Recorder, Role
+from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.facts import Origin, Step
+from tablejudge.judge.kernel.names import fold, listing, nearest
+from tablejudge.judge.kernel.timeline import Timeline
+from tablejudge.judge.notation.lines import REASON
+
+
+class CannotError(Exception):
+    """The line is understood, and there is no way to carry it out."""
+
+
+def find(timeline: Timeline, ref: str) -> Entry:
+    """The move that a label or number names. After an amend, both name the new entry."""
+    ref = ref.strip("[] ")
+    moves = [entry for entry in timeline.entries if entry.is_move]
+    if is_number(ref):
+        number = int(ref) if len(ref) < 10 else 0
+        named = [entry for entry in moves if number in lives(timeline, entry)]
+        if not named:
+            raise UnreadableError(f"Entry {ref} is not a line of play. `log` lists the entries.")
+    else:
+        named = [entry for entry in moves if ref and fold(entry.line.label) == fold(ref)]
+        if not named:
+            near = nearest(ref, {entry.line.label for entry in moves} - {""})
+            mend = f"Did you mean {listing(near)}?" if near else "Give a label or an entry number."
+            raise UnreadableError(f'No entry is labelled "{ref}". {mend}')
+    standing = [entry for entry in named if timeline.stands(entry.number)]
+    # A refused line is often typed again under the same label.
+    found = [entry for entry in standing if entry.applied] or standing or named[-1:]
+    if len(found) > 1:
+        numbers = listing([str(entry.number) for entry in found], "and")
+        raise UnreadableError(f'Entries {numbers} are all labelled "{ref}". Give the number.')
+    return found[0]
+
+
+def lives(timeline: Timeline, entry: Entry) -> list[int]:
+    """The entry's number, and those of the entries that it stands in for."""
+    numbers = [entry.number]
+    while entry.replaces:
+        entry = timeline[entry.replaces]
+        numbers.append(entry.number)
+    return numbers
+
+
+def about(line: Line, declaration: Declaration, target: int, *clauses: Clause) -> Line:
+    """The canonical line for a judge's word about an entry. Others are told only which entry."""
+    public = Declaration(declaration.actor, declaration.verb, (str(target),) * bool(target))
+    reason = [clause for clause in declaration.clauses if clause.name == REASON]
+    return replace(line, full=replace(public, clauses=(*clauses, *reason)), public=public)
+
+
+def rewind(
+    match: Match, declaration: Declaration, who: Recorder, line: Line, request: str
+) -> Entry:
+    timeline = match.timeline
+    if declaration.verb == verbs.UNDO.name:
+        if declaration.objects:
+            raise UnreadableError("`undo` takes nothing after it. Use `judge rewind REF`.")
+        target, parent = _last_standing(timeline, who)
+        line, origin = about(line, declaration, 0), Origin.DECLARED
+        cause = f"entry {target.number} was taken back"
+    else:
+        target = find(timeline, declaration.only("a label or an entry number"))
+        if not timeline.stands(target.parent):
+            raise CannotError(f"Entry {target.number} is on a line that was already abandoned.")
+        line, origin, parent = about(line, declaration, target.number), Origin.RULED, target.parent
+        cause = f"play went back to just before entry {target.number}"
+    steps = (Step(cause, origin),)
+    return match.append(
+        Kind.REWIND, who, line, parent=parent, applied=True, steps=steps, request=request
+    )
+
+
+def _last_standing(timeline: Timeline, who: Recorder) -> tuple[Entry, int]:
+    """What `undo` takes back, and the entry that play then follows."""
+    for entry in timeline.lineage(len(timeline)):
+        amend = entry.amendment or (entry.number if entry.kind is Kind.AMEND else 0)
+        if amend and timeline[amend].applied and _stands_whole(timeline, amend):
+            _check_undo(timeline, timeline[amend], who)
+            return timeline[amend], amend - 1
+        if entry.is_move and entry.applied:
+            _check_undo(timeline, entry, who)
+            return entry, entry.parent
+    raise CannotError("There is nothing to undo.")
+
+
+def _stands_whole(timeline: Timeline, amend: int) -> bool:
+    return all(timeline.stands(e.number) for e in timeline.entries[amend:] if e.amendment == amend)
+
+
+def check_not_a_ruling(entry: Entry, who: Recorder) -> None:
+    ruling = entry.recorder.judges and entry.line.full and entry.line.full.actor == JUDGE
+    if ruling and not who.judges:
+        raise CannotError(f"Entry {entry.number} is a judge's ruling. Only a judge can change it.")
+
+
+def _check_undo(timeline: Timeline, entry: Entry, who: Recorder) -> None:
+    check_not_a_ruling(entry, who)
+    if who.role is not Role.SEAT:
+        return
+    if entry.recorder.seat != who.seat:
+        raise CannotError(f"Entry {entry.number} is not {who.seat}'s. Ask a judge to rewind it.")
+    if redaction.gave_information(entry, timeline.state_at(entry.parent), who.seat):
+        raise CannotError(
+            f"Entry {entry.number} drew, revealed or rolled something. Ask a judge to rewind it."
+        )

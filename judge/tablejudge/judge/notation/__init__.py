@@ -1,0 +1,1 @@
+"""The plain-text notation: text to declarations, and back."""

@@ -1,0 +1,117 @@
+"""The header of a match, and the decklists that it brings."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from tablejudge.judge.kernel.entry import Seat, Setup
+from tablejudge.judge.kernel.errors import SetupError, UnreadableError
+from tablejudge.judge.kernel.names import fold, one_of
+from tablejudge.judge.kernel.position import MOST_CARDS
+from tablejudge.judge.notation.lines import tidy
+
+_SINGLE = ("game", "policy", "cards", "rules", "seed", "deal")
+_NAMED = ("seat", "deck", "option")
+_COUNTED = re.compile(r"(?:\((\d{1,9})\) ?|(\d{1,9}) ?[x\u00d7] |(\d{1,9}) )(.+)", re.IGNORECASE)
+_LIST_FIELD = re.compile(r"(name|hero|format|class|weapons?|equipment) ?:(.*)", re.IGNORECASE)
+_SECTION = re.compile(r"(arena|deck)( cards)?:?", re.IGNORECASE)
+
+
+@dataclass
+class Header:
+    """What was asked for, before any game has checked it. Empty means the default."""
+
+    settings: dict[str, str] = field(default_factory=dict)
+    seats: list[Seat] = field(default_factory=list)
+    options: dict[str, str] = field(default_factory=dict)
+
+
+def parse(text: str, decklists: Mapping[str, str]) -> Header:
+    """`decklists` holds, by seat, the text of each file that a `deck` line names."""
+    header, decks, seen = Header(), {}, set()
+    for number, line in enumerate(map(tidy, text.split("\n")), 1):
+        if not line:
+            continue
+        try:
+            key, name, value = _fields(line)
+            if (key, fold(name)) in seen:
+                raise UnreadableError(f"`{line.partition(':')[0]}:` is given twice.")
+        except UnreadableError as error:
+            raise SetupError(f"Line {number}: {error}") from None
+        seen.add((key, fold(name)))
+        if key == "seat":
+            header.seats.append(Seat(name, value))
+        elif key == "deck":
+            decks[name] = value
+        elif key == "option":
+            header.options[name.casefold()] = value
+        else:
+            header.settings[key] = value
+    for name, value in decks.items():
+        _add_deck(header, name, value, decklists.get(name))
+    return header
+
+
+def _fields(line: str) -> tuple[str, str, str]:
+    left, colon, value = line.partition(":")
+    key, _, name = left.strip().partition(" ")
+    key = one_of(key, (*_SINGLE, *_NAMED), "a header")
+    if not colon or bool(name) != (key in _NAMED):
+        raise UnreadableError(f"The form is `{key}{' NAME' * (key in _NAMED)}: VALUE`.")
+    return key, name, value.strip()
+
+
+def _add_deck(header: Header, name: str, value: str, file: str | None) -> None:
+    places = [n for n, seat in enumerate(header.seats) if fold(seat.name) == fold(name)]
+    if not places:
+        raise SetupError(f"There is a deck for {name}, but no `seat {name}:` line.")
+    seat = header.seats[places[0]]
+    if file is None:
+        hero, cards = "", [c for each in value.split("+") if each.strip() for c in _copies(each)]
+    else:
+        hero, cards = read_decklist(file, value)
+    if not 0 < len(cards) <= MOST_CARDS:
+        raise SetupError(f"{name}'s deck has {len(cards)} cards. Give 1 to {MOST_CARDS}.")
+    header.seats[places[0]] = Seat(seat.name, seat.hero or hero, tuple(cards))
+
+
+def _copies(text: str) -> list[str]:
+    found = _COUNTED.fullmatch(text.strip())
+    count = int(found[1] or found[2] or found[3]) if found else 1
+    if count > MOST_CARDS:
+        raise SetupError(f'"{text.strip()}" is more cards than a deck can hold ({MOST_CARDS}).')
+    return [found[4] if found else text.strip()] * count
+
+
+def read_decklist(text: str, source: str) -> tuple[str, list[str]]:
+    """The hero, if the list names one, and one name a copy. Lines are `3x Name (colour)`."""
+    hero, cards = "", []
+    for number, line in enumerate(map(tidy, text.split("\n")), 1):
+        named = _LIST_FIELD.fullmatch(line)
+        if named and named[1].casefold() == "hero":
+            hero = named[2].strip()
+        elif named and named[1].casefold() in ("weapon", "weapons", "equipment"):
+            raise SetupError(f"{source}, line {number}: give each card a line, as `1x NAME`.")
+        elif line and not named and not _SECTION.fullmatch(line):
+            cards += _copies(line)
+        if len(cards) > MOST_CARDS:
+            break
+    return hero, cards
+
+
+def write(setup: Setup) -> Iterator[str]:
+    yield f"game: {setup.game}"
+    yield f"rules: {setup.rules}"
+    yield f"policy: {setup.policy}"
+    yield f"cards: {'dealt' if setup.dealt else 'table'}"
+    if setup.seed:
+        yield f"seed: {setup.seed}"
+    if setup.after_nonces:
+        yield "deal: after nonces"
+    yield from (f"option {name}: {value}" for name, value in setup.options)
+    yield from (f"seat {seat.name}: {seat.hero}" for seat in setup.seats)
+    for seat in setup.seats:
+        if seat.deck:
+            cards = " + ".join(f"{count} {card}" for card, count in Counter(seat.deck).items())
+            yield f"deck {seat.name}: {cards}"

@@ -1,0 +1,122 @@
+"""One line of notation. Input is loose and output is canonical."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from lark import Lark, Token, Tree
+from lark.exceptions import LarkError
+
+from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
+from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.names import fold, one_of
+from tablejudge.judge.kernel.sheet import Speaker, Verb
+
+REASON = "reason"
+NESTED = "line"
+"""The clause that holds the line after the colon of `judge amend REF: LINE`."""
+
+_GRAMMAR = r"""
+start: part (";" (part | TAIL))*
+part: OBJECT? ("+" OBJECT?)*
+TAIL.2: /(reason|text)\b.*/i
+OBJECT: /[^;+ ][^;+]*/
+%ignore " "
+"""
+_LABEL = re.compile(r"\[([^\]]*)\] ?")
+_LABEL_TEXT = re.compile(r"(?!\d+$)[\w-]{1,40}")
+_NESTING = re.compile(r"(judge (?:amend|insert) [^:;]*): ?(.*?)(; ?reason\b.*)?", re.IGNORECASE)
+_TAIL = re.compile(r"; ?(reason|text)\b", re.IGNORECASE)
+_HEADER = re.compile(r"(game|policy|cards|rules|seed|deal|(seat|deck|option) [^:;]+?) ?:", re.I)
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr")
+
+
+def tidy(text: str) -> str:
+    """Single spaces, no control characters and no comment."""
+    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    tail = _TAIL.search(text)
+    if tail and "#" not in text[: tail.end()]:
+        # Free text may say "table #4", so there a comment's `#` stands apart.
+        return text[: tail.end()] + re.sub(r" #([ =!].*)?$", "", text[tail.end() :])
+    return text.partition("#")[0].rstrip()
+
+
+def split_label(text: str) -> tuple[str, str]:
+    """The label, if there is a sound one, and the rest of the tidied line."""
+    text = tidy(text)
+    found = _LABEL.match(text)
+    if found and _LABEL_TEXT.fullmatch(label := found[1].strip()):
+        return label, text[found.end() :]
+    return "", text
+
+
+def parse(text: str, seats: Sequence[str], verbs: Sequence[Verb]) -> tuple[Declaration, Verb]:
+    """Read a line that has been through `split_label`."""
+    if text.startswith("["):
+        raise UnreadableError("A label is one word in brackets, and not a number: `[kick]`.")
+    if _HEADER.match(text):
+        raise UnreadableError("A header line belongs at the start, before the match is created.")
+    nested: tuple[Clause, ...] = ()
+    if nesting := _NESTING.fullmatch(text):
+        text, nested = nesting[1] + (nesting[3] or ""), (Clause(NESTED, (nesting[2].strip(),)),)
+    try:
+        head, *rest = _parser().parse(text).children
+    except LarkError:
+        raise UnreadableError("The form is `ACTOR VERB OBJECTS; CLAUSE OBJECTS`.") from None
+    first, objects = _split_word(_objects(head))
+    actor = next((each for each in (*seats, JUDGE) if fold(each) == fold(first)), "")
+    word, objects = _split_word(objects) if actor else (first, objects)
+    verb = _verb(actor, word, seats, verbs)
+    clauses = [_clause(each, verb) for each in rest if isinstance(each, Token) or _objects(each)]
+    return Declaration(actor, verb.name, objects, (*nested, *clauses)), verb
+
+
+def _objects(part: Token | Tree[Token]) -> tuple[str, ...]:
+    return tuple(str(each).strip() for each in part.children) if isinstance(part, Tree) else ()
+
+
+def _split_word(objects: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    word, _, rest = (objects[0] if objects else "").partition(" ")
+    return word, (rest, *objects[1:]) if rest else objects[1:]
+
+
+def _verb(actor: str, word: str, seats: Sequence[str], verbs: Sequence[Verb]) -> Verb:
+    speaker = Speaker.JUDGE if actor == JUDGE else Speaker.SEAT if actor else Speaker.TABLE
+    own = {name: v for v in verbs if v.speaker is speaker for name in (v.name, *v.aliases)}
+    if found := own.get(word.casefold()):
+        return found
+    if not word:
+        raise UnreadableError(f"{actor or 'The line'} needs a verb, such as `{next(iter(own))}`.")
+    if other := next((v for v in verbs if word.casefold() in (v.name, *v.aliases)), None):
+        raise UnreadableError(f"The form is `{other.usage}`.")
+    if actor:
+        return own[one_of(word, own, "a verb")]
+    return own[one_of(word, [*seats, JUDGE, *own], "a seat or a verb")]
+
+
+def _clause(part: Token | Tree[Token], verb: Verb) -> Clause:
+    if isinstance(part, Token):
+        word, _, rest = part.partition(" ")
+        objects: tuple[str, ...] = (rest,) if rest else ()
+    else:
+        word, objects = _split_word(_objects(part))
+    return Clause(one_of(word, clauses_of(verb), f"a clause of `{verb.name}`"), objects)
+
+
+def clauses_of(verb: Verb) -> tuple[str, ...]:
+    return (*verb.clauses, REASON) if verb.speaker is Speaker.JUDGE else verb.clauses
+
+
+def write(declaration: Declaration, label: str = "") -> str:
+    head = (f"[{label}]" if label else "", declaration.actor, declaration.verb)
+    text = " ".join(filter(None, (*head, " + ".join(declaration.objects))))
+    if declaration.has(NESTED):
+        text += f": {declaration.single(NESTED)}"
+    for clause in declaration.clauses:
+        if clause.name != NESTED:
+            text += f"; {clause.name} {' + '.join(clause.objects)}".rstrip()
+    return text
