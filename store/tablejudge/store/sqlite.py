@@ -12,6 +12,9 @@ from tablejudge.store import schema
 from tablejudge.store.chain import Link
 from tablejudge.store.errors import PositionTakenError, StoreError
 
+# Casts make a column that was tampered with fail its hash, whatever its type has become.
+_COLUMNS = "stream, position, CAST(salt AS BLOB), CAST(body AS BLOB), CAST(hash AS BLOB)"
+
 
 @contextmanager
 def _failing_as(doing: str) -> Iterator[None]:
@@ -53,7 +56,7 @@ class SqliteStreams:
         """Every link of a stream, in order and unchecked."""
         with _failing_as("read the database"):
             rows = self._db.execute(
-                "SELECT * FROM entries WHERE stream = ? ORDER BY position", [stream]
+                f"SELECT {_COLUMNS} FROM entries WHERE stream = ? ORDER BY position", [stream]
             )
             return [Link(*row) for row in rows]
 
@@ -61,7 +64,7 @@ class SqliteStreams:
         """The first link of each stream whose name has the prefix, by name."""
         with _failing_as("read the database"):
             rows = self._db.execute(
-                "SELECT * FROM entries INDEXED BY first_entries"
+                f"SELECT {_COLUMNS} FROM entries INDEXED BY first_entries"
                 " WHERE position = 1 AND stream > ? AND stream < ? ORDER BY stream LIMIT ?",
                 [prefix + after, prefix + "\U0010ffff", limit],
             )

@@ -1,0 +1,48 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+PROTOS := $(wildcard proto/tablejudge/v1/*.proto)
+GENERATED ?= proto
+
+.PHONY: demo test lint generate check-generated install constraints
+
+demo: $(INSTALLED)
+	@$(BIN)/tablejudge demo
+
+test: $(INSTALLED)
+	$(BIN)/pytest -n auto
+
+lint: $(INSTALLED) check-generated
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+
+generate: $(INSTALLED)
+	$(BIN)/python -m grpc_tools.protoc -I proto \
+		--plugin=protoc-gen-mypy=$(BIN)/protoc-gen-mypy \
+		--python_out=$(GENERATED) --mypy_out=quiet:$(GENERATED) $(PROTOS)
+	$(BIN)/python -m grpc_tools.protoc -I proto \
+		--plugin=protoc-gen-mypy_grpc=$(BIN)/protoc-gen-mypy_grpc \
+		--grpc_python_out=$(GENERATED) --mypy_grpc_out=quiet:$(GENERATED) \
+		proto/tablejudge/v1/judge.proto
+
+check-generated: $(INSTALLED)
+	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && \
+	$(MAKE) -s generate GENERATED=$$fresh && \
+	diff -r -x '*.proto' -x __init__.py -x py.typed -x __pycache__ proto $$fresh || \
+	{ echo "Generated code is stale: run make generate."; exit 1; }
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: name one with PYTHON=.")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	@touch $@
+
+# Pins whatever the environment holds now.
+constraints:
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt

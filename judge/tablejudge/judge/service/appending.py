@@ -1,0 +1,87 @@
+"""Appending declarations: duplicates first, then conflicts, then the judging."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from tablejudge.judge.desk import declaring, explaining
+from tablejudge.judge.desk.match import Match
+from tablejudge.judge.kernel.entry import Entry, Kind, Recorder
+from tablejudge.judge.kernel.redaction import Viewer
+from tablejudge.judge.notation import lines
+from tablejudge.judge.service import messages, requests
+from tablejudge.judge.service.errors import ApiError, Reason
+from tablejudge.judge.service.matches import Live
+from tablejudge.v1 import judge_pb2 as rpc
+
+
+def append(
+    live: Live, who: Recorder, asked: Sequence[rpc.Line], seen_revision: int, dry_run: bool
+) -> list[rpc.Acknowledgement]:
+    if not 0 < len(asked) <= requests.LARGEST_BATCH:
+        raise requests.bad(f"A batch has 1 to {requests.LARGEST_BATCH} lines, not {len(asked)}.")
+    texts = [requests.line_text(line) for line in asked]
+    ids = [requests.request_id(line.request_id) for line in asked]
+    if len(set(filter(None, ids))) < len(list(filter(None, ids))):
+        raise ApiError(Reason.REQUEST_ID_REUSED, "Two lines of the batch have one request id.")
+    repeats = _repeats(live.match, who, ids, texts)
+    if seen_revision and len(repeats) < len(texts):
+        _check_revision(live.match, seen_revision, repeats)
+    answers = [_acknowledgement(live, live.match, entry, who, repeated=True) for entry in repeats]
+    match = live.match.preview(Viewer(who)) if dry_run else live.match
+    for text, request in list(zip(texts, ids, strict=True))[len(repeats) :]:
+        entry = declaring.declare(match, text, who, request)
+        answers.append(_acknowledgement(live, match, entry, who))
+        if match.halted:
+            break
+    return answers
+
+
+def _repeats(match: Match, who: Recorder, ids: list[str], texts: list[str]) -> list[Entry]:
+    """The first answers to the lines that open the batch and have been declared before."""
+    found = [match.answered(who, request) for request in ids]
+    for entry, text in zip(found, texts, strict=True):
+        if entry and lines.tidy(entry.line.typed) != lines.tidy(text):
+            message = f"That request id was used for another line, in entry {entry.number}."
+            raise ApiError(Reason.REQUEST_ID_REUSED, message, entry=str(entry.number))
+    repeats = [entry for entry in takewhile(bool, found) if entry]
+    if any(found[len(repeats) :]):
+        message = "A line that was already declared follows a new one, so the order has changed."
+        raise ApiError(Reason.REQUEST_ID_REUSED, message)
+    return repeats
+
+
+def _check_revision(match: Match, seen: int, own: list[Entry]) -> None:
+    timeline, numbers = match.timeline, {entry.number for entry in own}
+    since = timeline.entries[requests.entry_number(match, seen, zero=0) :]
+    for entry in since:
+        if (
+            entry.applied
+            and entry.kind is not Kind.LOOK
+            and not {entry.number, entry.amendment} & numbers
+        ):
+            message = f"The match has moved on since entry {seen}. Look at it again, then declare."
+            raise ApiError(Reason.CONFLICT, message, revision=str(timeline.revision))
+
+
+def _acknowledgement(
+    live: Live, match: Match, entry: Entry, who: Recorder, *, repeated: bool = False
+) -> rpc.Acknowledgement:
+    viewer, stored, group = Viewer(who), match is live.match, [entry]
+    while group[-1].number < len(match.timeline):
+        following = match.timeline[group[-1].number + 1]
+        if following.amendment != entry.number:
+            break
+        group.append(following)
+    first, *again = (
+        messages.entry(match, e, viewer, live.hash(e.number) if stored else "") for e in group
+    )
+    last = group[-1].number
+    doubts = explaining.doubts(match, last, viewer, entry.verdict.rests_on)
+    return rpc.Acknowledgement(
+        entry=first,
+        decided_again=again,
+        doubts=messages.doubts(each for each in doubts if each.entry != entry.number),
+        receipt=messages.receipt(live, last) if stored else None,
+        repeated=repeated,
+        partial=match.halted,
+    )

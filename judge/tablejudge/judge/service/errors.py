@@ -1,0 +1,74 @@
+"""Errors as callers see them: a standard code, a stable reason and one clear sentence."""
+
+from enum import Enum
+
+import grpc
+from google.protobuf.any_pb2 import Any
+from google.rpc import error_details_pb2, status_pb2
+from grpc import StatusCode
+from grpc_status import rpc_status
+
+from tablejudge.judge.desk.verbs import NotPermittedError
+from tablejudge.judge.kernel.errors import SetupError, UnreadableError
+from tablejudge.store.errors import BrokenChainError, StoreError
+
+DOMAIN = "tablejudge"
+
+
+class Reason(Enum):
+    """The name is the stable reason. The description keeps members with one code distinct."""
+
+    BAD_TOKEN = StatusCode.UNAUTHENTICATED, "no token, an unknown one or a revoked one"
+    NOT_PERMITTED = StatusCode.PERMISSION_DENIED, "the role does not allow it"
+    NOT_FOUND = StatusCode.NOT_FOUND, "no such match, entry, game or token"
+    MATCH_EXISTS = StatusCode.ALREADY_EXISTS, "the name is taken by a different match"
+    BAD_REQUEST = StatusCode.INVALID_ARGUMENT, "malformed, or past a limit"
+    BAD_SETUP = StatusCode.INVALID_ARGUMENT, "no match can be made from the header"
+    BAD_QUESTION = StatusCode.INVALID_ARGUMENT, "the question cannot be read"
+    REQUEST_ID_REUSED = StatusCode.INVALID_ARGUMENT, "the id was used for another line"
+    CONFLICT = StatusCode.ABORTED, "the match has moved since the caller looked"
+    STORE_FAILED = StatusCode.UNAVAILABLE, "the database failed, and nothing was recorded"
+    STOPPING = StatusCode.UNAVAILABLE, "the service is stopping"
+    LOG_DAMAGED = StatusCode.DATA_LOSS, "a stored entry is damaged or from a later format"
+    INTERNAL = StatusCode.INTERNAL, "a fault in the service"
+
+
+class ApiError(Exception):
+    def __init__(self, reason: Reason, message: str, **details: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.details = details
+
+    def status(self) -> grpc.Status:
+        info = Any()
+        info.Pack(
+            error_details_pb2.ErrorInfo(
+                reason=self.reason.name, domain=DOMAIN, metadata=self.details
+            )
+        )
+        # The status travels in headers, whose size is limited, and a message may quote the caller.
+        message = (
+            str(self) if len(str(self)) <= 600 else f"{str(self)[:300]} ... {str(self)[-300:]}"
+        )
+        code = self.reason.value[0].value[0]
+        return rpc_status.to_status(status_pb2.Status(code=code, message=message, details=[info]))
+
+
+def public(error: Exception) -> ApiError:
+    """What a caller is told. An unforeseen error's own words could hold a secret."""
+    match error:
+        case ApiError():
+            return error
+        case NotPermittedError():
+            return ApiError(Reason.NOT_PERMITTED, str(error))
+        case SetupError():
+            return ApiError(Reason.BAD_SETUP, str(error))
+        case UnreadableError():
+            return ApiError(Reason.BAD_QUESTION, str(error))
+        case BrokenChainError():
+            problem = f"Entry {error.position} of this match {error.problem}."
+            return ApiError(Reason.LOG_DAMAGED, f"{problem} Run `tablejudge verify`.")
+        case StoreError():
+            message = f"The service {error}. Nothing was recorded: try again once that is mended."
+            return ApiError(Reason.STORE_FAILED, message)
+    return ApiError(Reason.INTERNAL, "The service broke on this request. Its log says where.")

@@ -1,0 +1,249 @@
+"""Public messages. Whatever they say of a match has come through `kernel.redaction`."""
+
+from collections.abc import Iterable
+from enum import Enum
+from typing import Any
+
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from tablejudge.judge.desk import verbs
+from tablejudge.judge.desk.explaining import Doubt
+from tablejudge.judge.desk.match import Match
+from tablejudge.judge.kernel import chance, redaction
+from tablejudge.judge.kernel.declaration import Declaration
+from tablejudge.judge.kernel.entry import Entry, Kind, Verdict
+from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.game import Board, Working
+from tablejudge.judge.kernel.redaction import SeenCards, SeenValue, Viewer
+from tablejudge.judge.kernel.sheet import Seen, Sheet, Verb
+from tablejudge.judge.kernel.state import State, key, split_key
+from tablejudge.judge.notation import lines
+from tablejudge.judge.service.matches import Live
+from tablejudge.judge.service.tokens import Grant
+from tablejudge.v1 import game_pb2, judge_pb2
+from tablejudge.v1 import match_pb2 as pb
+
+_VISIBILITY = {
+    Seen.BY_ALL: game_pb2.VISIBILITY_PUBLIC,
+    Seen.BY_OWNER: game_pb2.VISIBILITY_OWNER,
+    Seen.BY_NOBODY: game_pb2.VISIBILITY_HIDDEN,
+}
+
+
+def enum(prefix: str, member: Enum | str | None) -> Any:
+    """Protobuf takes an enum's value by name, and ours have the same names."""
+    name = member.name if isinstance(member, Enum) else (member or "unspecified").upper()
+    return f"{prefix}_{name}"
+
+
+def _time(microseconds: int) -> Timestamp:
+    seconds, rest = divmod(microseconds, 1_000_000)
+    return Timestamp(seconds=seconds, nanos=rest * 1000)
+
+
+def receipt(live: Live, at: int = 0) -> pb.Receipt:
+    timeline = live.match.timeline
+    at = at or len(timeline)
+    changes = (
+        n for n in range(at, 0, -1) if timeline[n].applied and timeline[n].kind is not Kind.LOOK
+    )
+    return pb.Receipt(entry=at, hash=live.hash(at), revision=next(changes))
+
+
+def match(name: str, first: Entry, viewer: Viewer) -> pb.Match:
+    assert first.setup
+    setup = redaction.redact_setup(first.setup, viewer)
+    return pb.Match(
+        name=name,
+        setup=pb.Setup(
+            game=setup.game,
+            seats=[pb.Seat(name=s.name, hero=s.hero, deck=s.deck) for s in setup.seats],
+            policy=enum("POLICY", setup.policy),
+            dealt=setup.dealt,
+            rules=setup.rules,
+            options=dict(setup.options),
+            deal_after_nonces=setup.after_nonces,
+        ),
+        create_time=_time(first.time),
+        seed_commitment=chance.commitment(first.setup.seed) if setup.dealt else "",
+    )
+
+
+def live_match(live: Live, viewer: Viewer) -> pb.Match:
+    message = match(live.name, live.match.timeline[1], viewer)
+    message.receipt.CopyFrom(receipt(live))
+    message.winner = live.match.timeline.state.winner
+    return message
+
+
+def declaration(said: Declaration, label: str = "") -> pb.Declaration:
+    clauses = [pb.Clause(name=each.name, objects=each.objects) for each in said.clauses]
+    return pb.Declaration(
+        actor=said.actor, verb=said.verb, objects=said.objects, clauses=clauses, label=label
+    )
+
+
+def _verdict(verdict: Verdict | None) -> pb.Verdict:
+    if verdict is None:
+        return pb.Verdict(outcome=pb.OUTCOME_WITHHELD)
+    findings = [
+        pb.Finding(outcome=enum("OUTCOME", each.outcome), message=each.message, rule=each.rule)
+        for each in verdict.findings
+    ]
+    return pb.Verdict(outcome=enum("OUTCOME", verdict.outcome), findings=findings)
+
+
+def _parts(parts: Iterable[Part]) -> list[pb.Part]:
+    return [
+        pb.Part(amount=p.amount, source=p.source, rule=p.rule, entry=p.entry, parts=_parts(p.parts))
+        for p in parts
+    ]
+
+
+def _change(change: SeenCards | SeenValue) -> pb.Change:
+    if isinstance(change, SeenCards):
+        cards = pb.CardChange(
+            card=change.card, count=change.count, from_zone=change.source, to_zone=change.zone
+        )
+        return pb.Change(cards=cards)
+    seat, name = split_key(change.key)
+    value = pb.ValueChange(
+        seat=seat,
+        name=name,
+        before=change.before,
+        after=change.after,
+        working=_parts(change.working),
+    )
+    return pb.Change(value=value)
+
+
+def entry(of: Match, stored: Entry, viewer: Viewer, hash: str = "") -> pb.Entry:
+    timeline, seen = of.timeline, redaction.redact_line(stored, viewer)
+    steps = redaction.redact_steps(stored, timeline.state_at(stored.parent), viewer)
+    said = seen.declaration
+    return pb.Entry(
+        number=stored.number,
+        parent=stored.parent,
+        kind=enum("ENTRY_KIND", stored.kind if seen.verdict else Kind.PLAY),
+        time=_time(stored.time),
+        recorder_role=enum("ROLE", stored.recorder.role),
+        recorder_id=stored.recorder.id,
+        line=lines.write(said, seen.label) if said else lines.tidy(seen.typed),
+        declaration=declaration(said, seen.label) if said else None,
+        typed=seen.typed,
+        verdict=_verdict(seen.verdict),
+        applied=stored.applied,
+        steps=[
+            pb.Step(
+                cause=step.cause,
+                origin=enum("ORIGIN", step.origin),
+                rule=step.rule,
+                changes=map(_change, step.changes),
+            )
+            for step in steps
+        ],
+        takes_back=[each.number for each in timeline.taken_back_by(stored)],
+        replaces=stored.replaces,
+        learned=redaction.learned(timeline, stored, viewer),
+        hash=hash,
+        engine=stored.engine,
+    )
+
+
+def doubts(found: Iterable[Doubt]) -> list[pb.Doubt]:
+    return [pb.Doubt(text=d.text, entry=d.entry, outcome=enum("OUTCOME", d.outcome)) for d in found]
+
+
+def working(each: Working) -> pb.Working:
+    return pb.Working(
+        title=each.title,
+        value=each.value,
+        before=each.before,
+        parts=_parts(each.parts),
+        rule=each.rule,
+        entry=each.entry,
+        origin=enum("ORIGIN", each.origin),
+    )
+
+
+def state(of: Match, at: int, viewer: Viewer) -> pb.State:
+    seen = redaction.redact_state(of.timeline.state_at(at), viewer)
+    referee = of.referee_for(viewer)
+    board, sheet = referee.board(seen), referee.game.sheet
+
+    def zones(seat: str) -> list[pb.Zone]:
+        names = [zone.name for zone in sheet.zones if zone.shared != bool(seat)]
+        return [_zone(of, seen, board, key(seat, name), viewer) for name in names]
+
+    seats = [
+        pb.SeatState(
+            name=seat.name,
+            hero=seat.hero,
+            values=[
+                pb.Value(name=n, amount=seen.values.get(key(seat.name, n), 0)) for n in sheet.values
+            ],
+            zones=zones(seat.name),
+        )
+        for seat in referee.setup.seats
+    ]
+    return pb.State(
+        entry=at,
+        status=board.status,
+        prompt=board.prompt,
+        waiting_for=board.waiting_for,
+        winner=seen.winner,
+        seats=seats,
+        shared_zones=zones(""),
+        panels=[pb.Panel(title=panel.title, rows=panel.rows) for panel in board.panels],
+    )
+
+
+def _zone(of: Match, seen: State, board: Board, zone: str, viewer: Viewer) -> pb.Zone:
+    cards = [
+        pb.Card(
+            name=thing.card,
+            handle=redaction.handle(of.timeline.setup, thing, viewer),
+            notes=board.notes.get(thing.id, ()),
+            traits=dict(seen.definitions[thing.card].traits),
+        )
+        for thing in redaction.faces(seen, zone, viewer)
+    ]
+    return pb.Zone(name=split_key(zone)[1], count=len(seen.zones.get(zone, ())), cards=cards)
+
+
+def game(sheet: Sheet) -> game_pb2.Game:
+    return game_pb2.Game(
+        name=sheet.name,
+        title=sheet.title,
+        least_seats=sheet.seats[0],
+        most_seats=sheet.seats[-1],
+        rules=sheet.rules,
+        values=sheet.values,
+        score=sheet.score,
+        zones=[
+            game_pb2.ZoneKind(name=zone.name, visibility=_VISIBILITY[zone.seen], shared=zone.shared)
+            for zone in sheet.zones
+        ],
+        verbs=[_verb(each) for each in verbs.of(sheet) if not verbs.is_question(each)],
+        questions=[_verb(each) for each in verbs.of(sheet) if verbs.is_question(each)],
+        options=[
+            game_pb2.GameOption(name=each.name, summary=each.summary, choices=each.choices)
+            for each in sheet.options
+        ],
+    )
+
+
+def _verb(verb: Verb) -> game_pb2.Verb:
+    return game_pb2.Verb(
+        name=verb.name,
+        speaker=enum("SPEAKER", verb.speaker),
+        usage=verb.usage,
+        summary=verb.summary,
+        clauses=lines.clauses_of(verb),
+        aliases=verb.aliases,
+    )
+
+
+def grant(given: Grant) -> judge_pb2.Grant:
+    who = given.who
+    return judge_pb2.Grant(id=who.id, role=enum("ROLE", who.role), match=given.match, seat=who.seat)

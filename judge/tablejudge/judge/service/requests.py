@@ -1,0 +1,107 @@
+"""Reading requests into the judge's own terms, and refusing malformed ones."""
+
+from tablejudge.judge.desk.match import Match
+from tablejudge.judge.kernel.declaration import Clause, Declaration
+from tablejudge.judge.kernel.entry import Role, Seat
+from tablejudge.judge.notation import header, lines
+from tablejudge.judge.service.errors import ApiError, Reason
+from tablejudge.v1 import judge_pb2 as rpc
+from tablejudge.v1 import match_pb2 as pb
+
+LONGEST_LINE = 10_000
+LONGEST_HEADER = 100_000
+LONGEST_REQUEST_ID = 200
+LARGEST_BATCH = 500
+LARGEST_PAGE = 500
+USUAL_PAGE = 100
+
+_FREE_TEXT = (lines.REASON, lines.NESTED, "text")
+
+
+def bad(message: str) -> ApiError:
+    return ApiError(Reason.BAD_REQUEST, message)
+
+
+def limited(text: str, most: int, what: str) -> str:
+    if len(text) > most:
+        raise bad(f"{what} has {len(text):,} characters, and the most is {most:,}.")
+    return text
+
+
+def request_id(text: str) -> str:
+    return limited(text, LONGEST_REQUEST_ID, "The request id")
+
+
+def page_size(asked: int) -> int:
+    if asked < 0:
+        raise bad("A page size cannot be negative.")
+    return min(asked or USUAL_PAGE, LARGEST_PAGE)
+
+
+def entry_number(match: Match, asked: int, *, zero: int) -> int:
+    """An entry that exists. `zero` is what 0 stands for."""
+    last = len(match.timeline)
+    if not 0 <= asked <= last:
+        raise ApiError(Reason.NOT_FOUND, f"There is no entry {asked}: the log has 1 to {last}.")
+    return asked or zero
+
+
+def line_text(line: rpc.Line) -> str:
+    text = _written(line.declaration) if line.HasField("declaration") else line.text
+    limited(text, LONGEST_LINE, "The line")
+    if "\n" in text.strip() or "\r" in text.strip():
+        raise bad("A line cannot hold a line break. Send several lines as a batch.")
+    if not lines.tidy(text):
+        raise bad("The line is empty.")
+    return text
+
+
+def _written(message: pb.Declaration) -> str:
+    """A structure is logged as the line that it stands for, so no field may pose as syntax."""
+    clauses = tuple(Clause(each.name, tuple(each.objects)) for each in message.clauses)
+    words = [message.actor, message.verb, message.label, *(each.name for each in clauses)]
+    objects = [
+        *message.objects,
+        *(o for c in clauses if c.name not in _FREE_TEXT for o in c.objects),
+    ]
+    if any(set(word) & set(";+#[] ") for word in words) or any(
+        set(o) & set(";+#") for o in objects
+    ):
+        raise bad("A declaration's fields cannot hold `;`, `+` or `#`, nor its words a space.")
+    if any(each.name in (lines.REASON, "text") for each in clauses[:-1]):
+        raise bad("A `reason` or `text` clause comes last.")
+    said = Declaration(message.actor, message.verb, tuple(message.objects), clauses)
+    return lines.write(said, message.label)
+
+
+def match_header(request: rpc.CreateMatchRequest) -> header.Header:
+    if request.ByteSize() > LONGEST_HEADER:
+        raise bad(f"A match's inputs, with its decklists, can have {LONGEST_HEADER:,} bytes.")
+    if not request.HasField("setup"):
+        return header.parse(request.header, request.decklists)
+    setup = request.setup
+    policies = {pb.POLICY_UNSPECIFIED: "", pb.POLICY_RECORD: "record", pb.POLICY_ENFORCE: "enforce"}
+    settings = {
+        "game": setup.game,
+        "policy": policies.get(setup.policy, str(setup.policy)),
+        "cards": "dealt" if setup.dealt else "table",
+        "rules": setup.rules,
+        "seed": setup.seed,
+        "deal": "after nonces" if setup.deal_after_nonces else "",
+    }
+    seats = [Seat(seat.name, seat.hero, tuple(seat.deck)) for seat in setup.seats]
+    return header.Header(settings, seats, dict(setup.options))
+
+
+def granted_role(grant: rpc.Grant) -> Role:
+    roles = {
+        pb.Role.Value(f"ROLE_{role.name}"): role for role in Role if role is not Role.HEAD_JUDGE
+    }
+    role = roles.get(grant.role)
+    if role is None:
+        raise bad("A token's role is judge, scribe, seat, table screen or spectator.")
+    if role in (Role.SEAT, Role.TABLE_SCREEN) and not grant.match:
+        raise bad(f"A {role}'s token is for one match: name it.")
+    if (role is Role.SEAT) != bool(grant.seat):
+        raise bad("Name a seat for a seat's token, and for no other.")
+    return role
