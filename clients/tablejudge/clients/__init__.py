@@ -1,0 +1,1 @@
+"""Thin clients. They hold no rules, and import only the API."""

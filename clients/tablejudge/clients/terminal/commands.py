@@ -1,0 +1,110 @@
+"""The commands that talk to a running service."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tablejudge.clients.client import Client
+from tablejudge.clients.terminal import output, render, script
+from tablejudge.clients.terminal.recording import Recording
+from tablejudge.v1 import match_pb2 as pb
+
+app = typer.Typer()
+tokens = typer.Typer(help="Grant, list and revoke role tokens.", no_args_is_help=True)
+app.add_typer(tokens, name="token")
+
+AsJson = Annotated[bool, typer.Option("--json", help="One JSON object a line.")]
+MatchName = Annotated[str, typer.Argument(metavar="NAME", help="The match.")]
+
+
+@app.command()
+def record(
+    match: Annotated[str, typer.Option(metavar="NAME", help="The match to create or continue.")],
+    file: Annotated[
+        Path | None, typer.Argument(help="Without one: a prompt, or standard input.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Send lines to the service. Running a file again adds no line twice."""
+    with Client() as client:
+        recording = Recording(client, match, output.choose(as_json))
+        if file:
+            recording.file(file)
+        elif sys.stdin.isatty() and not as_json:
+            # Only a person at a prompt should wait for its toolkit to load.
+            from tablejudge.clients.terminal.prompt import Prompt
+
+            Prompt(recording).run()
+        else:
+            recording.stream(map(script.decode, sys.stdin.buffer))
+    raise typer.Exit(recording.has_findings)
+
+
+@app.command()
+def log(
+    match: MatchName,
+    as_json: AsJson = False,
+    look: Annotated[bool, typer.Option("--look", help="Show hidden cards. It is logged.")] = False,
+) -> None:
+    """Print every entry, abandoned ones too, one a line."""
+    out = output.choose(as_json)
+    with Client() as client:
+        for entry in client.entries(match, look=look):
+            out.logged(entry)
+
+
+@app.command()
+def export(match: MatchName) -> None:
+    """Print a match as canonical notation that replays to the same state. It holds secrets."""
+    with Client() as client:
+        sys.stdout.buffer.write(client.export(match).encode())
+
+
+@app.command()
+def matches() -> None:
+    """List the matches."""
+    out = output.ForPeople()
+    with Client() as client:
+        for match in client.matches():
+            seats = " against ".join(f"{seat.name} ({seat.hero})" for seat in match.setup.seats)
+            out.print(
+                render.text(match.name, "bold") + render.text(f"  {match.setup.game}  {seats}")
+            )
+
+
+class Role(StrEnum):
+    JUDGE = "judge"
+    SCRIBE = "scribe"
+    SEAT = "seat"
+    TABLE_SCREEN = "table-screen"
+    SPECTATOR = "spectator"
+
+
+@tokens.command()
+def grant(
+    role: Role,
+    match: Annotated[str, typer.Option(help="The one match that it opens.")] = "",
+    seat: Annotated[str, typer.Option(help="The seat, for that role.")] = "",
+) -> None:
+    """Print a new token. It cannot be shown again."""
+    with Client() as client:
+        print(client.grant(pb.Role.Value(f"ROLE_{role.name}"), match, seat).token)
+
+
+@tokens.command("list")
+def list_tokens() -> None:
+    """List the standing tokens by id."""
+    with Client() as client:
+        for each in client.grants():
+            role = f"{render.word(pb.Role.Name(each.role), 'ROLE_')} {each.seat}".strip()
+            print(f"{each.id}  {role}  {each.match or 'every match'}")
+
+
+@tokens.command()
+def revoke(grant_id: Annotated[str, typer.Argument(metavar="ID")]) -> None:
+    """Revoke a token by its id."""
+    with Client() as client:
+        client.revoke(grant_id)

@@ -1,0 +1,120 @@
+"""Where results go: to people, or to programs as one JSON object a line."""
+
+import json
+from typing import Any, Protocol
+
+from google.protobuf.json_format import MessageToDict
+from rich.console import RenderableType
+
+from tablejudge.clients.terminal import render
+from tablejudge.clients.terminal.script import Line
+from tablejudge.v1 import judge_pb2 as rpc
+from tablejudge.v1 import match_pb2 as pb
+
+
+class Output(Protocol):
+    def declared(self, line: Line, answer: rpc.Acknowledgement) -> None: ...
+
+    def answered(self, line: Line, answer: rpc.ExplainResponse) -> None: ...
+
+    def unanswered(self, line: Line, message: str) -> None: ...
+
+    def board(self, state: pb.State) -> None: ...
+
+    def logged(self, entry: pb.Entry) -> None: ...
+
+
+class ForPeople:
+    def __init__(self) -> None:
+        self.console = render.console()
+
+    def print(self, shown: RenderableType) -> None:
+        if self.console.is_terminal:
+            self.console.print(shown)
+            return
+        with self.console.capture() as captured:
+            self.console.print(shown)
+        print("\n".join(row.rstrip() for row in captured.get().splitlines()), flush=True)
+
+    def declared(self, line: Line, answer: rpc.Acknowledgement) -> None:
+        self.print(render.acknowledgement(answer))
+
+    def answered(self, line: Line, answer: rpc.ExplainResponse) -> None:
+        self.print(render.explanation(line.words, answer))
+
+    def unanswered(self, line: Line, message: str) -> None:
+        self.print(render.text("   ?  ", "cyan") + render.text(f"{line.words}: {message}", "red"))
+
+    def board(self, state: pb.State) -> None:
+        self.print(render.board(state))
+
+    def logged(self, entry: pb.Entry) -> None:
+        self.print(render.text("  ").join([render.headline(entry), *render.findings(entry)]))
+
+
+class ForPrograms:
+    def declared(self, line: Line, answer: rpc.Acknowledgement) -> None:
+        _emit(
+            line=line.number,
+            **_entry(answer.entry),
+            repeated=answer.repeated,
+            decided_again=[_entry(each) for each in answer.decided_again],
+            doubts=[_doubt(each) for each in answer.doubts],
+        )
+
+    def answered(self, line: Line, answer: rpc.ExplainResponse) -> None:
+        _emit(
+            line=line.number,
+            value=render.value(answer),
+            text=line.words,
+            working=[MessageToDict(each, True) for each in answer.working],
+            doubts=[_doubt(each) for each in answer.doubts],
+        )
+
+    def unanswered(self, line: Line, message: str) -> None:
+        _emit(line=line.number, outcome="unreadable", text=line.words, message=message)
+
+    def board(self, state: pb.State) -> None:
+        """A program asks for what it wants with `show`."""
+
+    def logged(self, entry: pb.Entry) -> None:
+        _emit(
+            **_entry(entry),
+            kind=render.word(pb.EntryKind.Name(entry.kind), "ENTRY_KIND_"),
+            parent=entry.parent,
+            abandoned=entry.abandoned,
+            time=entry.time.ToJsonString(),
+            recorder=render.word(pb.Role.Name(entry.recorder_role), "ROLE_"),
+            typed=entry.typed,
+        )
+
+
+def choose(as_json: bool) -> Output:
+    return ForPrograms() if as_json else ForPeople()
+
+
+def _emit(**fields: Any) -> None:
+    print(json.dumps(fields), flush=True)
+
+
+def _entry(entry: pb.Entry) -> dict[str, Any]:
+    findings = [
+        {"outcome": render.outcome(each.outcome), "message": each.message, "rule": each.rule}
+        for each in entry.verdict.findings
+    ]
+    return {
+        "entry": entry.number,
+        "text": entry.line,
+        "message": "",
+        "rule": "",
+        **(findings[0] if findings else {}),
+        "outcome": render.outcome(entry.verdict.outcome),
+        "findings": findings,
+        "applied": entry.applied,
+        "hash": entry.hash,
+    }
+
+
+def _doubt(doubt: pb.Doubt) -> dict[str, Any]:
+    about = {"entry": doubt.entry, "outcome": render.outcome(doubt.outcome)} if doubt.entry else {}
+    return {"text": doubt.text, **about}

@@ -1,0 +1,115 @@
+"""Sending lines to a match, from a file or a stream."""
+
+import uuid
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+
+from tablejudge.clients.client import Client
+from tablejudge.clients.errors import ClientError, ServiceError
+from tablejudge.clients.terminal import script
+from tablejudge.clients.terminal.output import Output
+from tablejudge.clients.terminal.script import Line
+from tablejudge.v1 import match_pb2 as pb
+
+_HEADER_HINT = "Begin with `game: NAME` and a `seat NAME: HERO` line for each player."
+_NOTHING_WRONG = (pb.OUTCOME_LEGAL, pb.OUTCOME_UNVERIFIED)
+
+
+class Recording:
+    def __init__(self, client: Client, match: str, output: Output) -> None:
+        self.client = client
+        self.match = match
+        self.output = output
+        self.has_findings = False
+        self._rerun_at = 0
+        """While a file's lines prove to be recorded already, its questions are asked back there."""
+
+    def exists(self) -> bool:
+        try:
+            self.client.match(self.match)
+        except ServiceError as error:
+            if error.reason != "NOT_FOUND":
+                raise
+            return False
+        return True
+
+    def open(self, header: list[Line], folder: Path) -> None:
+        """Create the match, or go on with it."""
+        if not header:
+            if not self.exists():
+                raise ClientError(f'There is no match called "{self.match}" yet. {_HEADER_HINT}')
+            return
+        try:
+            lists = script.decklists(header, folder)
+            self.client.create_match(self.match, script.header_text(header), lists)
+        except ServiceError as error:
+            if error.reason != "NOT_PERMITTED" or not self.exists():
+                raise
+
+    def send(self, line: Line, request_id: str = "", seen: int = 0) -> None:
+        request_id = request_id or uuid.uuid4().hex
+        if line.is_question:
+            self._ask(line, request_id)
+            return
+        answer = self.client.declare(self.match, line.text, request_id=request_id, seen=seen)
+        self._rerun_at = answer.receipt.entry if answer.repeated else 0
+        self.has_findings |= answer.entry.verdict.outcome not in _NOTHING_WRONG
+        self.output.declared(line, answer)
+
+    def _ask(self, line: Line, request_id: str) -> None:
+        try:
+            answer = self.client.ask(
+                self.match, line.text, entry=self._rerun_at, request_id=request_id
+            )
+        except ServiceError as error:
+            if error.reason != "BAD_QUESTION":
+                raise
+            self.has_findings = True
+            self.output.unanswered(line, str(error))
+        else:
+            self.output.answered(line, answer)
+
+    def file(self, path: Path, *, kept: bool = True) -> None:
+        """Unless the match is `kept`, there is none to go on with and nothing to run again."""
+        lines = list(script.numbered(script.read_text(path).split("\n")))
+        header = [line for line in lines if line.is_header]
+        body = [line for line in lines if not line.is_header]
+        if not header and not kept:
+            raise ClientError(f"{path} has no header. {_HEADER_HINT}")
+        ids = script.request_ids(path, header, body)
+        self.open(header, path.parent)
+        for line in body:
+            try:
+                self.send(line, ids[line.number])
+            except ServiceError as error:
+                if error.reason == "REQUEST_ID_REUSED":
+                    entry = error.details.get("entry")
+                    raise ClientError(
+                        f"Line {line.number} has changed since it was recorded as entry {entry}."
+                        f" Mend that with `judge amend {entry}: LINE`, and add new lines last."
+                    ) from None
+                again = "The lines before it are recorded; running this again adds none twice."
+                raise ClientError(f"Line {line.number}: {error} {again * kept}".rstrip()) from None
+        self.show_board()
+
+    def stream(self, texts: Iterable[str]) -> None:
+        """Each line is sent as it arrives. The header is whatever header lines come first."""
+        lines, header, first = script.numbered(texts), [], []
+        for line in lines:
+            if not line.is_header:
+                first.append(line)
+                break
+            header.append(line)
+        self.open(header, Path())
+        for line in chain(first, lines):
+            try:
+                self.send(line)
+            except ServiceError as error:
+                raise ClientError(
+                    f"Line {line.number}: {error} It and the rest were not confirmed."
+                ) from None
+        self.show_board()
+
+    def show_board(self) -> None:
+        self.output.board(self.client.state(self.match).state)

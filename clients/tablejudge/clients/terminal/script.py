@@ -1,0 +1,96 @@
+"""A match file as a client sees it: header lines, declarations and questions."""
+
+import codecs
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tablejudge.clients.errors import ClientError
+
+_HEADER = re.compile(r"(game|policy|cards|rules|seed|deal|(seat|deck|option) [^:;]+?) ?:", re.I)
+_QUESTION = re.compile(r"(\[[^\]]*\] ?)?(show|why)\b", re.IGNORECASE)
+_DECK = re.compile(r"deck (\S+?) ?: ?(.+)", re.IGNORECASE)
+_PATH = re.compile(r"(?!\d+ ?x? )(.*\.[a-z]{2,5}|\S*[/\\]\S*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str
+
+    @property
+    def words(self) -> str:
+        """Without its comment, and with single spaces."""
+        return " ".join(self.text.replace("\ufeff", "").partition("#")[0].split())
+
+    @property
+    def is_header(self) -> bool:
+        return bool(_HEADER.match(self.words))
+
+    @property
+    def is_question(self) -> bool:
+        return bool(_QUESTION.match(self.words))
+
+
+def numbered(texts: Iterable[str]) -> Iterator[Line]:
+    """The lines that say something, counted from 1."""
+    lines = (Line(number, text.rstrip("\r\n")) for number, text in enumerate(texts, 1))
+    return (line for line in lines if line.words)
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def read_text(path: Path) -> str:
+    try:
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise ClientError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    if "\0" in text:
+        raise ClientError(f"{path} is not a text file. Save it as UTF-8.")
+    return text
+
+
+def header_text(header: list[Line]) -> str:
+    """Each line at its own number, so that the service's messages point to the right one."""
+    texts = {line.number: line.text for line in header}
+    return "\n".join(texts.get(number, "") for number in range(1, max(texts) + 1))
+
+
+def decklists(header: list[Line], folder: Path) -> dict[str, str]:
+    """The text of each decklist file that the header names, by seat."""
+    found = {}
+    for line in header:
+        if (deck := _DECK.fullmatch(line.words)) and "+" not in deck[2]:
+            name = Path(deck[2]).expanduser() if deck[2].startswith("~/") else Path(deck[2])
+            near = [path for path in (folder / name, name) if len(deck[2]) < 250 and path.is_file()]
+            if near or _PATH.fullmatch(deck[2]):
+                found[deck[1]] = read_text(near[0] if near else folder / name)
+    return found
+
+
+def request_ids(path: Path, header: list[Line], body: list[Line]) -> dict[int, str]:
+    """The same id for the same line each time that a file is recorded, so none is added twice.
+
+    A file is known by its header, or else its path, and its first declaration. Its declarations
+    are counted apart from its questions, so comments and questions can be added between runs.
+    """
+    declarations = [line for line in body if not line.is_question]
+    known_by = [line.words for line in header] or [str(path.resolve())]
+    known_by += [line.words for line in declarations[:1]]
+    file = hashlib.sha256("\n".join(known_by).encode(errors="replace")).hexdigest()[:24]
+    ids, count = {}, 0
+    for line in body:
+        count += not line.is_question
+        asked = hashlib.sha256(line.words.encode()).hexdigest()[:8] if line.is_question else ""
+        ids[line.number] = f"{file}/{count}{asked and '?'}{asked}"
+    return ids

@@ -1,0 +1,99 @@
+"""The commands that run on the machine that holds the log: serve, replay and verify."""
+
+import os
+import signal
+import threading
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tablejudge.clients import settings
+from tablejudge.clients.client import Client
+from tablejudge.clients.terminal import output
+from tablejudge.clients.terminal.commands import AsJson
+from tablejudge.clients.terminal.recording import Recording
+from tablejudge.judge.service import verify as verifying
+from tablejudge.judge.service.logs import open_log
+from tablejudge.judge.service.server import StartError, in_background
+from tablejudge.judge.service.tokens import new_token
+
+app = typer.Typer()
+
+Database = Annotated[
+    str | None,
+    typer.Option(metavar="PATH", help="The SQLite file.", show_default="in the data folder"),
+]
+
+
+def database(given: str | None) -> Path:
+    if given and "://" in given:
+        raise StartError("--db takes the path of a SQLite file, and no URL.")
+    return Path(given).expanduser() if given else settings.home() / "tablejudge.db"
+
+
+def head_token() -> str:
+    """TABLEJUDGE_TOKEN, or else one kept in the data folder for this user's own clients."""
+    if token := settings.token("127.0.0.1:"):
+        return token
+    token, path = new_token(), settings.token_file()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(token + "\n")
+    except OSError as error:
+        raise StartError(f"Cannot write {path}: {error.strerror}. Set TABLEJUDGE_HOME.") from None
+    return token
+
+
+def stop_signal() -> threading.Event:
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    return stop
+
+
+def wait_for(stop: threading.Event) -> None:
+    # A signal that another thread took is handled only once this one wakes.
+    while not stop.wait(0.2):
+        pass
+
+
+@app.command()
+def serve(
+    db: Database = None,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="0 takes any free one.")
+    ] = settings.DEFAULT_PORT,
+) -> None:
+    """Run the service on this machine's loopback address, until SIGTERM or Ctrl-C."""
+    stop, log = stop_signal(), open_log()
+    with in_background(database(db), port, head_token(), log):
+        if not settings.given_token():
+            log.info("head judge's token", file=str(settings.token_file()))
+        wait_for(stop)
+
+
+@app.command()
+def replay(file: Path, as_json: AsJson = False) -> None:
+    """Judge a match file against a private service in memory. Nothing is kept."""
+    token = new_token()
+    with (
+        in_background(None, 0, token, open_log(errors_only=True)) as address,
+        Client(address, token) as client,
+    ):
+        recording = Recording(client, "replay", output.choose(as_json))
+        recording.file(file, kept=False)
+    raise typer.Exit(recording.has_findings)
+
+
+@app.command()
+def verify(db: Database = None) -> None:
+    """Check every hash chain and replay every match. It names the first bad entry of each."""
+    checked = broken = 0
+    for report in verifying.verify(database(db)):
+        sound = f"{report.entries} entries, head {report.head}"
+        print(f"{report.stream}: {f'BROKEN: {report.problem}' if report.problem else sound}")
+        checked, broken = checked + 1, broken + bool(report.problem)
+    print(f"{checked} checked, {broken} broken.")
+    raise typer.Exit(bool(broken))

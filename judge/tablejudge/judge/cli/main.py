@@ -1,0 +1,59 @@
+"""The `tablejudge` command: its own commands, the client's, and those that games bring."""
+
+import os
+import sys
+from importlib.metadata import entry_points, version
+from typing import Annotated
+
+# gRPC reads this as it loads. Its own log would bury the one line that says what is wrong.
+os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+
+import typer
+
+from tablejudge.clients.errors import ClientError
+from tablejudge.clients.terminal import commands, render
+from tablejudge.judge.cli import demo, local
+from tablejudge.judge.kernel.errors import SetupError
+from tablejudge.judge.service.server import StartError
+from tablejudge.judge.service.verify import CannotVerifyError
+
+COULD_NOT = 2
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(demo.demo)
+app.add_typer(local.app)
+app.add_typer(commands.app)
+for point in entry_points(group="tablejudge.commands"):
+    app.add_typer(point.load(), name=point.name)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"tablejudge {version('tablejudge')}")
+        raise typer.Exit
+
+
+@app.callback()
+def about(
+    _: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """Record tabletop matches, and settle disputes by replay.
+
+    Exit status: 0 done and nothing wrong, 1 done with findings, 2 could not do it.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    try:
+        app()
+    except (ClientError, SetupError, StartError, CannotVerifyError) as error:
+        print(render.text(f"tablejudge: {error}").plain, file=sys.stderr)
+        sys.exit(COULD_NOT)

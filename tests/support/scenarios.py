@@ -1,0 +1,99 @@
+"""Playing notation straight into a match, and checking the answers written in its comments.
+
+`#= VALUE` after a `show` is its value. `#! OUTCOME` after a declaration is its outcome, and any
+words after that must be in its message or rule. An unmarked declaration must be legal.
+"""
+
+import re
+
+from tablejudge.clients.terminal import script
+from tablejudge.judge.desk import declaring, explaining, export, games
+from tablejudge.judge.desk.match import Match
+from tablejudge.judge.kernel import knowledge
+from tablejudge.judge.kernel.entry import Recorder, Role
+from tablejudge.judge.kernel.redaction import Viewer
+from tablejudge.judge.notation import header
+
+JUDGE = Recorder(Role.HEAD_JUDGE, "head")
+EVERYTHING = Viewer(JUDGE, looking=True)
+
+
+def seat(name):
+    return Recorder(Role.SEAT, f"token-{name}", name)
+
+
+def create(header_text, decklists=None):
+    return Match.create(games.prepare(header.parse(header_text, decklists or {})), JUDGE)
+
+
+def declare(match, text, who=JUDGE):
+    entry = declaring.declare(match, text, who)
+    if match.faults:
+        raise match.faults.pop()
+    return entry
+
+
+def ask(match, question, who=JUDGE):
+    return explaining.ask(match, question, who, len(match.timeline))[0]
+
+
+def show(match, what, who=JUDGE):
+    return ask(match, f"show {what}", who).value
+
+
+def check(match, text):
+    """Go on with a match. Every line must give what its comment says."""
+    for line in script.numbered(text.splitlines()):
+        if line.is_header:
+            continue
+        mark = re.search(r"#([=!]) *(\S+) *(.*)", line.text)
+        where = f"line {line.number}: {line.words}"
+        if line.is_question:
+            value = ask(match, line.text).value
+            assert line.words.startswith("why") or mark, f"{where} checks nothing"
+            assert not mark or str(value) == mark[2], f"{where} is {value}, not {mark[2]}"
+            continue
+        verdict = declare(match, line.text).verdict
+        told = " ".join(f"{each.message} {each.rule}" for each in verdict.findings)
+        outcome, words = (mark[2], mark[3]) if mark else ("legal", "")
+        assert verdict.outcome == outcome, f"{where} is {verdict.outcome}: {told}"
+        assert words in told, f"{where} says: {told}"
+    return match
+
+
+def play(text):
+    """Create a match and check its lines, then check that its export replays to the same table."""
+    match = _played(text)
+    again = _played(export.export(match, EVERYTHING))
+    assert picture(again) == picture(match), "the export replays differently"
+    return match
+
+
+def _played(text):
+    lines = [line.text for line in script.numbered(text.splitlines()) if line.is_header]
+    return check(create("\n".join(lines)), text)
+
+
+def picture(match):
+    """All that is on the table, without the ids and entry numbers that two logs need not share."""
+    state = match.timeline.state
+    t = match.referee.table(state)
+    board = match.referee.board(state)
+    zones = {
+        name: (
+            [
+                (t.thing(each).card, t.thing(each).audience, board.notes.get(each))
+                for each in things
+            ],
+            knowledge.certain(t, things),
+        )
+        for name, things in state.zones.items()
+        if things
+    }
+    return zones, state.values, state.winner, board.status, board.prompt, board.panels
+
+
+def sections(path):
+    """The scenarios of a `.scenarios` file: each begins with a line `=== title`."""
+    parts = re.split(r"(?m)^=== *(.+)\n", path.read_text("utf-8"))
+    return list(zip(parts[1::2], parts[2::2], strict=True))
