@@ -1,8 +1,10 @@
 """Card text to abilities. An ability is understood whole, or it is manual."""
 
 import re
+from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.resources import files
+from math import prod
 from typing import cast
 
 from lark import Lark, Token, Tree
@@ -15,9 +17,16 @@ from .phrases import NotUnderstoodError
 from .reading import Reading
 from .wording import paragraphs, words
 
-MOST_WORDS = 120
-"""Longer than any printed paragraph. It bounds the parser's work on a homemade card."""
+# More than any printed card that the grammar reads. They bound the work on a homemade one.
+MOST_LETTERS = 1200
+MOST_WORDS = 80
+MOST_TREES = 32
 
+_HUGE = re.compile(r"[+-]?\d{3,}")
+_GO_AGAIN = v.OnResolve((v.GoAgain(),))
+
+# After a colon or a bullet, it would belong to that ability or mode.
+_CLOSING_GO_AGAIN = re.compile(r'([^:•]*\."?) Go again\.?')
 _ACTIVATION = re.compile(
     r"(?P<once>once per turn )?(?:\w+ (?:times )?per turn )?"
     r"(?P<timing>action|instant|attack reaction|defense reaction) - (?P<costs>[^:]*):(?P<body>.*)",
@@ -32,21 +41,28 @@ def _parser() -> Lark:
 
 
 def compile_text(text: str, name: str, bearer: Bearer) -> tuple[v.Ability, ...]:
+    if len(text) > MOST_LETTERS:
+        return (v.Manual(" ".join(text.split())),)
     abilities: tuple[v.Ability, ...] = ()
     unbound: tuple[v.Effect, ...] = ()
+    interrupted = False
     for paragraph in paragraphs(text):
         try:
             added, script = abilities, unbound
             for ability in _read(paragraph, name):
                 if isinstance(ability, v.OnResolve) and bearer in ("defense", "other"):
+                    if interrupted:
+                        # It must stand alone, or its "it" would skip the manual paragraph.
+                        meaning(ability, bearer, added)
                     added, script = _continued(added, script + ability.effects, bearer)
                 else:
                     added += meaning(ability, bearer, added)
             abilities, unbound = added, script
         except NotUnderstoodError:
-            abilities += (_manual(paragraph),)
-            if _replaces_earlier_text(paragraph):
-                return tuple(_manual(each) for each in paragraphs(text))
+            if _governs_other_text(paragraph):
+                return tuple(a for each in paragraphs(text) for a in _keywords(each, name, bearer))
+            abilities += _manual(paragraph, bearer)
+            interrupted = True
     return abilities
 
 
@@ -59,8 +75,23 @@ def _continued(
     return others + bound, tuple(effect for effect in script if effect != v.GoAgain())
 
 
-def _replaces_earlier_text(paragraph: str) -> bool:
-    return "instead" in paragraph and "would" not in paragraph
+def _governs_other_text(paragraph: str) -> bool:
+    """Whether it decides if the card's other paragraphs apply at all."""
+    replaces = "instead" in paragraph.lower() and "would" not in paragraph
+    opens_list = paragraph.endswith((";", ":"))
+    # The halves of a split card, and a card that starts face down.
+    return paragraph in ("//", "Cloaked") or (
+        (replaces or opens_list) and not _ACTIVATION.match(paragraph)
+    )
+
+
+def _keywords(paragraph: str, name: str, bearer: Bearer) -> tuple[v.Ability, ...]:
+    """A paragraph of keywords keeps its meaning. Any other is left manual."""
+    with suppress(NotUnderstoodError):
+        read = _read(paragraph, name)
+        if all(isinstance(each, v.Keyword) or each == _GO_AGAIN for each in read):
+            return tuple(each for ability in read for each in meaning(ability, bearer))
+    return _manual(paragraph, bearer)
 
 
 def _read(paragraph: str, name: str) -> tuple[v.Ability, ...]:
@@ -79,7 +110,7 @@ def _read(paragraph: str, name: str) -> tuple[v.Ability, ...]:
 
 @lru_cache(maxsize=8192)
 def _trees(tokens: tuple[str, ...]) -> list[Tree[Token]]:
-    if len(tokens) > MOST_WORDS:
+    if len(tokens) > MOST_WORDS or any(map(_HUGE.fullmatch, tokens)):
         return []
     text = " ".join(tokens)
     try:
@@ -89,7 +120,16 @@ def _trees(tokens: tuple[str, ...]) -> list[Tree[Token]]:
         forest = _parser().parse(text)
     except LarkError:
         return []
-    return list(_Alternatives().transform(forest))
+    return list(_Alternatives().transform(forest)) if _count(forest) <= MOST_TREES else []
+
+
+def _count(forest: Tree[Token]) -> int:
+    """How many trees a forest holds. Ambiguities multiply, so count before unfolding them."""
+    counts: dict[int, int] = {}
+    for tree in forest.iter_subtrees():
+        below = [counts.get(id(child), 1) for child in tree.children]
+        counts[id(tree)] = sum(below) if tree.data == "_ambig" else prod(below)
+    return counts[id(forest)]
 
 
 class _Alternatives(CollapseAmbiguities):
@@ -100,11 +140,14 @@ class _Alternatives(CollapseAmbiguities):
         return super().__default__(data, padded, meta)  # type: ignore[no-untyped-call]
 
 
-def _manual(paragraph: str) -> v.Manual:
-    """Keep what can be read of an activation, so that it is still timed and paid for."""
+def _manual(paragraph: str, bearer: Bearer) -> tuple[v.Ability, ...]:
+    """Keep a closing go again, and enough of an activation for it to be timed and paid for."""
     found = _ACTIVATION.match(paragraph)
     if not found:
-        return v.Manual(paragraph)
+        closing = _CLOSING_GO_AGAIN.fullmatch(paragraph)
+        if closing and bearer in ("attack", "aura", "other"):
+            return v.Manual(closing[1]), v.Keyword("go again")
+        return (v.Manual(paragraph),)
     sentences = [each.strip() for each in found["body"].lower().split(".")]
     costs = [each.strip() for each in found["costs"].lower().split(",")]
     paid: list[v.Effect] = [v.Pay(sum(c.count("{r}") for c in costs if not c.replace("{r}", "")))]
@@ -117,4 +160,4 @@ def _manual(paragraph: str) -> v.Manual:
         once=bool(found["once"]),
         attack=sentences[0] == "attack",
     )
-    return v.Manual(paragraph, use)
+    return (v.Manual(paragraph, use),)

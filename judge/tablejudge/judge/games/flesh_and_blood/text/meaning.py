@@ -47,16 +47,19 @@ def meaning(
     match ability:
         case v.Keyword(word):
             require(bearer in _KEYWORD_BEARERS.get(word, (bearer,)))
+            require(word != "boost" or not _has_extra_cost(earlier))
             return (ability,)
         case v.Static():
             return (scope.static(ability),)
         case v.Triggered():
+            # Uses are counted by card and event, so two such limits would share one count.
+            require(not (ability.once and any(e.once for e in v.within(earlier, v.Triggered))))
             effects, keywords = _lift_go_again(ability.effects)
             return scope.triggered(replace(ability, effects=effects)), *keywords
         case v.Activated():
             return (scope.activated(ability),)
         case v.ExtraCost():
-            require(not list(v.within(earlier, v.ExtraCost)))
+            require(not _has_extra_cost(earlier))
             return (scope.extra_cost(ability),)
         case v.Modal(modes):
             require(bearer not in _IN_PLAY)
@@ -68,8 +71,16 @@ def meaning(
         case v.OnResolve(effects):
             effects, keywords = _lift_go_again(effects)
             require(not effects or not list(v.within(earlier, v.Modal)))
+            # On a card that is never played, it can only be the tail of the activation above.
+            never_played = bearer in ("equipment", "permanent")
+            require(not (keywords and never_played and list(v.within(earlier, v.Activated))))
             return *(scope.statement(effects) if effects else ()), *keywords
     return (ability,)
+
+
+def _has_extra_cost(abilities: tuple[v.Ability, ...]) -> bool:
+    """A play pays only one."""
+    return v.Keyword("boost") in abilities or bool(list(v.within(abilities, v.ExtraCost)))
 
 
 def _lift_go_again(effects: Effects) -> tuple[Effects, tuple[v.Keyword, ...]]:
@@ -94,6 +105,7 @@ class _Scope:
     that: str = ""
     picked: v.Pick | None = None
     revealed: bool = False
+    sent: bool = False
     rolled: bool = False
     offered: bool = False
     activation: bool = False
@@ -191,6 +203,9 @@ class _Scope:
             self.offered = isinstance(effect, v.May) and _is_one_deed(effect.effects)
         targets = set(v.within(bound, v.Target))
         require(len(targets) == len({target.place for target in targets}))
+        # A layer holds one targeted hero. The two sides of an "instead" are one target.
+        aimed = [e for e in bound if any(d.who == "target" for d in v.within(e, v.Deal))]
+        require(len(aimed) <= 1)
         return tuple(bound)
 
     def effect(self, effect: v.Effect) -> v.Effect:
@@ -216,6 +231,10 @@ class _Scope:
                 require(on == "this" or (self.picked and self.picked.zone == "arena"))
                 amount = None if effect.amount is None else self.amount(effect.amount)
                 return replace(effect, on=on, amount=amount)
+            case v.Shuffle():
+                # At a table, a shuffle loses track of which card was found.
+                if self.picked and self.picked.zone == "deck" and not self.sent:
+                    self.picked = self.it = None
             case v.Pay():
                 raise NotUnderstoodError  # Only an offer can ask for a payment.
             case v.GoAgain():
@@ -298,6 +317,7 @@ class _Scope:
         most = None if pick.most is None else self.amount(pick.most)
         bound = replace(pick, least=self.amount(pick.least), most=most)
         self.picked, self.it, self.that, self.revealed = bound, "picked", "picked", False
+        self.sent = False
         return bound
 
     def send(self, send: v.Send) -> v.Send:
@@ -310,7 +330,7 @@ class _Scope:
             # The order of several cards put on a deck is a choice that is not asked yet.
             require(self.picked.most == 1 or send.to not in ("top", "bottom", "top or bottom"))
             require(self.picked.most == 1 or send.to != "arsenal")
-            self.revealed = send.to == "banished"
+            self.sent, self.revealed = True, send.to == "banished"
             self.discarded = send.to == "discard" and self.picked.most == 1
         return v.Send(what, send.to)
 
@@ -397,7 +417,15 @@ def _quoted(ability: v.Static | v.Triggered) -> v.Static | v.Triggered:
 
 
 def _is_one_deed(effects: Effects) -> bool:
-    return len([each for each in effects if not isinstance(each, v.Pick)]) == 1
+    """Whether accepting the offer means that it was done, which "if you do" relies on."""
+    match [each for each in effects if not isinstance(each, v.Pick)]:
+        case [v.Send(_, to)]:
+            return to != "arsenal"  # It may be full.
+        case [v.PutCounters(_, _, amount)]:
+            return isinstance(amount, int) and amount > 0  # There may be none to remove.
+        case [v.Pay() | v.Reveal()]:
+            return True
+    return False
 
 
 def _alike(old: v.Effect, new: v.Effect) -> bool:

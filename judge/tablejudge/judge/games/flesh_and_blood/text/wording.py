@@ -40,7 +40,8 @@ def words(paragraph: str, own_name: str) -> tuple[list[str], list[tuple[str, ...
     """The grammar's words, and the card names that each `@N` among them stands for."""
     text = _overrides().get(fingerprint(paragraph), paragraph)
     if _SPECIALIZATION.fullmatch(text):
-        return ["specialization"], []
+        legendary = ["legendary", ","] if text.startswith("Legendary ") else []
+        return [*legendary, "specialization"], []
     names: list[tuple[str, ...]] = []
 
     def set_aside(found: re.Match[str]) -> str:

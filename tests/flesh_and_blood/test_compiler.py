@@ -1,0 +1,244 @@
+"""The card-text compiler, on invented texts."""
+
+import random
+import time
+
+import pytest
+
+from tablejudge.judge.games.flesh_and_blood.cards import catalogue
+from tablejudge.judge.games.flesh_and_blood.cards.card import card_of, define
+from tablejudge.judge.games.flesh_and_blood.text import vocabulary as v
+
+ATTACK = "Generic Action - Attack"
+ACTION = "Generic Action"
+AURA = "Generic Action - Aura"
+REACTION = "Generic Attack Reaction"
+WEAPON = "Generic Weapon - Club (2H)"
+ARMOUR = "Generic Equipment - Head"
+GO_AGAIN = v.Keyword("go again")
+ANY_ATTACK = v.Kind(attack=True)
+
+
+def card(types, text, name="Gull Dive", **numbers):
+    return card_of(define(name, "", types, text, **numbers))
+
+
+def power(amount):
+    return (v.Stat("power", amount),)
+
+
+def on_hit(*effects):
+    return v.Triggered(v.Event("hits"), effects)
+
+
+def resolves(*effects):
+    return v.OnResolve(effects)
+
+
+READINGS = [
+    (ATTACK, "**Dominate**, **piercing 7**", [v.Keyword("dominate"), v.Keyword("piercing", 7)]),
+    (ATTACK, "**Go again** *(An invented reminder.)*", [GO_AGAIN]),
+    (ATTACK, "Wren Specialization", [v.Keyword("specialization")]),
+    (
+        ATTACK,
+        "Legendary Wren Specialization",
+        [v.Keyword("legendary"), v.Keyword("specialization")],
+    ),
+    (ATTACK, "If Gull Dive hits, draw 7 cards.", [on_hit(v.Draw(7))]),
+    (ATTACK, "When this hits, gain 7{h}. Go again", [on_hit(v.Gain("life", 7)), GO_AGAIN]),
+    (ATTACK, "When this hits, they lose 7{h}.", [on_hit(v.Gain("life", 7, "they", lose=True))]),
+    (ATTACK, "Gain 7{h}.", [v.Triggered(v.Event("attacks"), (v.Gain("life", 7),))]),
+    (
+        ATTACK,
+        "Crush - When this deals 7 or more damage to a hero, create 2 Sea Fret tokens.",
+        [v.Keyword("crush"), v.Triggered(v.Event("deals", damage=7), (v.Create("Sea Fret", 2),))],
+    ),
+    (
+        ATTACK,
+        "If Low Tide was the last attack this combat chain, this gets +7{p}.",
+        [v.Static("this", power(7), v.LastAttack(("Low Tide",)))],
+    ),
+    (
+        ATTACK,
+        "When this hits, you may pay {r}{r}. If you do, draw 7 cards.",
+        [on_hit(v.May((v.Pay(2),)), v.If(v.Did(), (v.Draw(7),)))],
+    ),
+    (
+        ATTACK,
+        "As an additional cost to play this, you may discard a blue card.",
+        [
+            v.ExtraCost(
+                (v.Pick("hand", v.Kind(card=True, colour="blue")), v.Send("picked", "discard")),
+                optional=True,
+            )
+        ],
+    ),
+    (
+        ACTION,
+        "Your next attack this turn gets +7{p} and \u201cWhen this hits, gain 7{h}.\u201d",
+        [resolves(v.Give(v.Next(ANY_ATTACK), (*power(7), v.Text(on_hit(v.Gain("life", 7))))))],
+    ),
+    (
+        ACTION,
+        "Gain 7{h}.\nIf you have no cards in your hand, instead gain 9{h}.",
+        [
+            resolves(
+                v.If(
+                    v.Holds("hand", v.ANY_CARD, v.Bound(0, 0)),
+                    (v.Gain("life", 9),),
+                    (v.Gain("life", 7),),
+                )
+            )
+        ],
+    ),
+    (
+        ACTION,
+        "Choose 1;\n- Gain 7{h}.\n- Draw 7 cards.",
+        [v.Modal(((resolves(v.Gain("life", 7)),), (resolves(v.Draw(7)),)))],
+    ),
+    (
+        ACTION,
+        "Roll a 4 sided die. On;\n- 1 or 3 - Gain 7{h}.",
+        [resolves(v.Roll(4), v.If(v.Rolled((1, 3)), (v.Gain("life", 7),)))],
+    ),
+    (
+        REACTION,
+        "Target club attack gets +7{p}.",
+        [resolves(v.Give(v.Target(v.Kind(("club",), attack=True), "attack"), power(7)))],
+    ),
+    (AURA, "Your attacks get +7{p}.", [v.Static(v.Each(ANY_ATTACK), power(7))]),
+    (
+        WEAPON,
+        "Once per Turn Instant \u2014 {r}{r}: Gain 7{h}.",
+        [v.Activated("instant", (v.Pay(2),), (v.Gain("life", 7),), once=True)],
+    ),
+]
+
+REFUSALS = {
+    "an unknown word": (ATTACK, "When this hits, juggle a card."),
+    "an unknown tail": (ATTACK, "When this hits, gain 7{h} unless it rains."),
+    "a word made of known words": (ACTION, "Drawa card."),
+    "a pronoun for nothing": (ACTION, "It gets +7{p}."),
+    "they, with no hero meant": (ACTION, "They draw 7 cards."),
+    "if you do, with no offer": (ACTION, "Draw a card. If you do, gain 7{h}."),
+    "a roll that was never made": (ACTION, "On;\n- 1 - Gain 7{h}."),
+    "a hit by what cannot attack": (ARMOUR, "When this hits, gain 7{h}."),
+    "wear on an attack": (ATTACK, "Temper"),
+    "a target in a trigger": (ATTACK, "When this hits, destroy target aura."),
+    "two targeted heroes": (ACTION, "Deal 7 damage to target hero. Deal 8 damage to target hero."),
+    "two modes": (ACTION, "Choose 2;\n- Gain 7{h}.\n- Draw 7 cards."),
+    "a hidden card's colour": (ACTION, "If you have a red card in your hand, gain 7{h}."),
+    "a forced payment": (ACTION, "Pay {r}."),
+    "counters that may be absent": (
+        ARMOUR,
+        "When this defends, you may remove 7 steam counters from this. If you do, gain 7{h}.",
+    ),
+    "an arsenal that may be full": (
+        ACTION,
+        "You may put a card from your hand face down into your arsenal. If you do, gain 7{h}.",
+    ),
+    "a card found before a shuffle": (
+        ACTION,
+        "Search your deck for a red card, then shuffle and put it on top of your deck.",
+    ),
+    "a huge number": (ACTION, "Create 1000000 Sea Fret tokens."),
+}
+
+
+@pytest.mark.parametrize(("types", "text", "abilities"), READINGS, ids=[r[1] for r in READINGS])
+def test_reading(types, text, abilities):
+    assert list(card(types, text).abilities) == abilities
+
+
+@pytest.mark.parametrize(("types", "text"), REFUSALS.values(), ids=REFUSALS)
+def test_refusal_leaves_nothing_half_done(types, text):
+    found = card(types, text)
+    assert found.manual
+    assert found.abilities == found.manual
+
+
+@pytest.mark.parametrize(
+    ("types", "understood", "second"),
+    [
+        (ATTACK, "When this hits, gain 7{h}.", "Juggle."),
+        (ATTACK, "Boost", "As an additional cost to play this, discard a blue card."),
+        (ATTACK, "As an additional cost to play this, discard a blue card.", "Boost"),
+        (ARMOUR, "Action - {r}: Gain 7{h}.", "Go again"),
+        (
+            WEAPON,
+            "Once per Turn Effect - When this hits, gain 7{h}.",
+            "Once per Turn Effect - When this hits, draw 7 cards.",
+        ),
+    ],
+)
+def test_a_manual_paragraph_leaves_the_one_before(types, understood, second):
+    alone = card(types, understood)
+    assert alone.automated
+    assert card(types, f"{understood}\n{second}").abilities == (*alone.abilities, v.Manual(second))
+
+
+@pytest.mark.parametrize(
+    "governing", ["If it rains, instead juggle.", "Instead, juggle.", "Choose 1;", "//", "Cloaked"]
+)
+def test_text_that_governs_the_rest_leaves_only_keywords(governing):
+    found = card(ACTION, f"Gain 7{{h}}.\n{governing}\nDraw 7 cards.\nGo again")
+    manual = map(v.Manual, ("Gain 7{h}.", governing, "Draw 7 cards."))
+    assert found.abilities == (*manual, GO_AGAIN)
+
+
+def test_a_pronoun_does_not_reach_over_manual_text():
+    found = card(REACTION, "Target attack gets +7{p}.\nJuggle a weapon.\nIt gets dominate.")
+    assert [each.text for each in found.manual] == ["Juggle a weapon.", "It gets dominate."]
+
+
+def test_go_again_that_closes_manual_text_is_kept():
+    assert card(ACTION, "Juggle. **Go again**").abilities == (v.Manual("Juggle."), GO_AGAIN)
+    for text in ('Your next attack gets "Juggle. Go again"', "Action - 0: Juggle. Go again"):
+        assert not card(AURA, text).keywords
+
+
+def test_a_manual_activation_keeps_its_timing_and_cost():
+    found = card(ARMOUR, "Once per Turn Action - {r}{r}, sing, destroy this: Juggle. Go again")
+    costs = (v.Pay(2), v.Send("this", "destroy"))
+    assert found.activations == ((v.Activated("action", costs, (v.GoAgain(),), once=True), False),)
+
+
+def test_a_variable_number_or_a_special_type_is_manual():
+    assert not card(ATTACK, "", power="*").automated
+    assert not card("Generic Token - Ally", "").automated
+    assert card(ATTACK, "", power=7).automated
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "This gets +1{p}" + " and go again" * 24,
+        "This attack gets +1{p}, this attack gets +1{p}. " * 6,
+        "Choose 1;" + "\n- On;\n- 1 - Shuffle." * 9,
+        "Go again. " * 26,
+        "If " + "Aa Bb, " * 160,
+        "Draw " + "9" * 1000 + " cards.",
+        "Draw a card.\n" * 5000,
+        "*(" * 50000,
+    ],
+    ids=lambda text: text[:16],
+)
+def test_long_or_ambiguous_text_is_given_up_quickly(text):
+    assert card(ACTION, "Shuffle.").automated  # Builds the parser, which is not what is timed.
+    began = time.process_time()
+    assert card(ACTION, text).manual
+    assert time.process_time() - began < 2
+
+
+def test_mangled_text_never_breaks_the_compiler():
+    chance = random.Random(1)
+    texts = [card_of(each).text for each in catalogue.practice().cards]
+    texts = [text for text in (*texts, *(text for _, text, _ in READINGS)) if text]
+    odd = ["", "@0", "@9", "«", "»", '"', "•", "\n", "\n- ", "\0", "\u0663", "²", "-0", "\\1", "x"]
+    words = [*odd * 8, *" ".join(texts).split(" ")]
+    for _ in range(400):
+        text = f"{chance.choice(texts)}\n{chance.choice(texts)}".split(" ")
+        text[chance.randrange(len(text))] = chance.choice(words)
+        types = chance.choice((ATTACK, ACTION, AURA, REACTION, WEAPON, ARMOUR))
+        name = chance.choice(("Gull Dive", "a", "(", "0"))
+        assert all(isinstance(a, v.Ability) for a in card(types, " ".join(text), name).abilities)
