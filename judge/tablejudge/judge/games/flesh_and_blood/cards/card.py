@@ -124,7 +124,8 @@ class Card:
 @lru_cache(maxsize=16384)
 def card_of(definition: Definition) -> Card:
     traits = dict(definition.traits)
-    types = frozenset(_TYPE_WORD.findall(traits.get("types", "").casefold()))
+    type_line = " ".join(traits.get("types", "").casefold().split())
+    types = frozenset(_TYPE_WORD.findall(type_line))
     printed = {name: traits[name] for name in NUMBERS if name in traits}
     oddities = [f"Its {name} is {n}." for name, n in printed.items() if not is_number(n)]
     oddities += [

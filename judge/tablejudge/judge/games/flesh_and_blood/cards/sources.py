@@ -9,6 +9,7 @@ import subprocess
 import tarfile
 import tempfile
 import urllib.request
+import zlib
 from http.client import HTTPException
 from pathlib import Path
 
@@ -66,6 +67,8 @@ def from_npm(version: str) -> Catalogue:
 
 
 def from_url(url: str) -> Catalogue:
+    if not url.casefold().startswith(("https://", "http://")):
+        raise CatalogueError(f'"{url}" is not a web address. For a file, use --file.')
     try:
         with urllib.request.urlopen(url, timeout=30) as response:
             data = response.read(LARGEST)
@@ -112,7 +115,9 @@ def _from_package(data: bytes) -> Catalogue:
         packaged = msgspec.json.decode(_evaluate(bundle), type=list[_Packaged])
     except (
         tarfile.TarError,
+        zlib.error,
         KeyError,
+        TypeError,
         ValueError,
         EOFError,
         OSError,
@@ -158,26 +163,31 @@ def _evaluate(bundle: str) -> str:
 
 
 def _from_csv(data: bytes, source: str) -> Catalogue:
-    text = decode_text(data)
+    text = decode_text(data).replace("\xa0", " ")
     lines = text.split("\n")
     # A spreadsheet may have put a title above the header, or changed the separator.
     start = next((n for n, line in enumerate(lines[:20]) if "type text" in line.casefold()), 0)
     delimiter = max("\t,;|", key=lines[start].count)
     rows = csv.reader(io.StringIO("\n".join(lines[start:])), delimiter=delimiter, strict=True)
-    cards = []
+    cards: dict[str, Definition] = {}
     try:
         header = [" ".join(cell.casefold().split()) for cell in next(rows, [])]
         if missing := [column for column in _NEEDED if column not in header]:
             raise CatalogueError(f'{source} is not a card.csv: it has no "{missing[0]}" column.')
         for row in rows:
             if any(cell.strip() for cell in row):
-                cards.append(_from_row(dict(zip(header, map(str.strip, row), strict=False))))
+                card = _from_row(header, [cell.strip() for cell in row])
+                if cards.setdefault(card.key, card) != card:
+                    raise ValueError(f"{card.key} is listed twice, and differently")
     except (csv.Error, ValueError) as error:
         raise CatalogueError(f"{source}, line {start + rows.line_num}: {error}.") from None
-    return Catalogue(source, tuple(cards))
+    return Catalogue(source, tuple(cards.values()))
 
 
-def _from_row(row: dict[str, str]) -> Definition:
+def _from_row(header: list[str], cells: list[str]) -> Definition:
+    if any(cells[len(header) :]):
+        raise ValueError("the row has more cells than the header")
+    row = dict(zip(header, cells, strict=False))
     if not row.get("name") or "type text" not in row:
         raise ValueError("the card has no name, or its row is cut short")
     numbers = {name: row.get(column, "").removesuffix(".0") for name, column in _COLUMNS.items()}
@@ -185,6 +195,8 @@ def _from_row(row: dict[str, str]) -> Definition:
         if not re.fullmatch(r"X*[0-9]*|\*", value):
             raise ValueError(f'the {name} "{value}" is not a number')
     colour = row.get("color", "").casefold() or _colour(numbers["pitch"])
+    if colour not in ("", *COLOURS):
+        raise ValueError(f'the color "{row["color"]}" is not red, yellow or blue')
     return define(row["name"], colour, row["type text"], row.get("functional text", ""), **numbers)
 
 
