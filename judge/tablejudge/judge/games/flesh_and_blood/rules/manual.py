@@ -5,43 +5,74 @@ The patterns tell when a manual paragraph can matter. They are loose on purpose:
 """
 
 import re
+from collections.abc import Iterator
+from itertools import product
 
+from tablejudge.judge.kernel.facts import EVERYONE
 from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import Card
-from . import board, conditions
+from . import board
 from .records import Unhandled
 
 ANYTHING = re.compile("")
-ON_PITCH = re.compile(r"you pitch|is pitched|rules for chi", re.I)
-ON_DISCARD = re.compile(r"is discarded|you discard (this|[A-Z])")
+# Other cards ask about its power and types wherever it is.
+_UNSETTLED = r"its power is|in any zone"
+ON_PITCH = re.compile(rf"you pitch\b|is pitched|rules for chi|{_UNSETTLED}", re.I)
+ON_DISCARD = re.compile(rf"is discarded|you discard (this|[A-Z])|(?i:{_UNSETTLED})")
 ON_LEAVING = re.compile(
-    r"leaves the arena|is destroyed|put into (a|your|the) graveyard|ephemeral|watery grave", re.I
+    r"leaves? the arena|is destroyed|(is|be) put into (a|your|the) graveyard"
+    r"|ephemeral|watery grave",
+    re.I,
 )
-ON_DEFENDING = re.compile(r"defend(s|ing)\b|\{d\}|its defense|mirage|unity|galvanize|protect", re.I)
-LASTS = re.compile(r"this turn|next |until |this combat chain|this chain link|create|amp ", re.I)
-OUT_OF_PLAY = re.compile(r"(while|if) [^.]*(is|are) in (your|a) (graveyard|banished zone)", re.I)
+ON_DEFENDING = re.compile(
+    r"defends?\b|defending\b(?! hero)|(this|you) defended|\{d\}(?! counter)|its defense"
+    r"|mirage|\bunity|galvanize|protect|battleworn|blade break|\btemper\b|guardwell"
+    rf"|{_UNSETTLED}",
+    re.I,
+)
+
+_LASTS = re.compile(
+    r"this turn|next |until |this combat chain|this chain link|create|amp |prevent|wager"
+    r"|\b(gets?|gains?|has|have|loses?) [^.]*(\{[pdrc]\}|\")|target [^.]*(attack|defending)"
+    r"|end phase|chain closes|rest of the game",
+    re.I,
+)
+"""It can still matter after its card has resolved."""
+_RECURS = re.compile(
+    r"whenever|each time|would|can't|end phase|chain closes|rest of the game"
+    r"|\b(attacks|cards|weapons)\b[^.,]* (get|gain|have|lose)\b",
+    re.I,
+)
+"""One primitive line cannot declare all that it does."""
+_OUT_OF_PLAY = re.compile(
+    r"(while|if) [^.]*(is|are) (face.up )?in (your |a )?(graveyard|banished zone|arsenal)", re.I
+)
+_ONLY_OUT_OF_PLAY = re.compile(r"While [^.,]* is in your (graveyard|banished zone),[^.]*\.")
+_PLAIN_ATTACK = re.compile(r"[^:]*: Attack(\. Activate this [^.]*|\. Go again)*\.?", re.I)
 
 # What manual text must speak of to make an otherwise illegal line possibly legal.
 COST = re.compile(r"cost|\bpay|\{r\}|\{c\}|pitch|rune gate|rules for chi", re.I)
-ACTIONS = re.compile(r"go again|action point|as though|crank|create", re.I)
+ACTIONS = re.compile(r"go again|action point|as though|as an instant|crank|create|^boost", re.I)
 TIMING = re.compile(r"as though|as an instant|split cards", re.I)
-PLACE = re.compile(r"\bmay play|rune gate", re.I)
+PLACE = re.compile(r"\b(may|can) ([^.,]* (and|or) )?(play|be played)|rune gate", re.I)
 LIMIT = re.compile(r"additional time|twice|times", re.I)
-DEFENDING = re.compile(r"may defend|can defend|ambush|lose[^.]*(dominate|abilities)", re.I)
+DEFENDING = re.compile(
+    r"(may|can) defend|as a defending card|ambush|lose[^.]*(dominate|overpower|abilities)", re.I
+)
 INTELLECT = re.compile(r"\{i\}|intellect|draw", re.I)
 ARSENAL = re.compile(r"arsenal zone", re.I)
 WEAPON = re.compile(r"are weapons|is a weapon", re.I)
 
 
-def _speaks_of(card: Card, topic: re.Pattern[str]) -> bool:
-    # An activated ability does nothing until it is used.
-    return any(each.use is None and topic.search(each.text) for each in card.manual)
+def _standing(card: Card) -> list[str]:
+    """Its manual text, less activated abilities, which do nothing until they are used."""
+    return [each.text for each in card.manual if each.use is None]
 
 
 def note(t: Table, card: Card, topic: re.Pattern[str] = ANYTHING) -> bool:
     """The line involves this card in a way that its manual text on the topic may affect."""
-    if found := _speaks_of(card, topic):
+    if found := any(map(topic.search, _standing(card))):
         flag(t, card)
     return found
 
@@ -56,22 +87,46 @@ def flag(t: Table, card: Card) -> None:
 
 def in_play(t: Table, topic: re.Pattern[str] = ANYTHING) -> list[Card]:
     """The cards whose manual text on the topic could be at work now."""
-    things = [thing for seat in t.seats for thing in board.permanents(t, seat)]
-    things += [link.card for link in board.links(t) if not link.gone]
-    found = [card for thing in things if (card := board.card(t, thing)) and _speaks_of(card, topic)]
-    for seat in t.seats:
-        for thing in (*t.zone(seat, "graveyard"), *conditions.cards_in(t, seat, "banished")):
-            card = board.card(t, thing)
-            if card and _speaks_of(card, OUT_OF_PLAY) and _speaks_of(card, topic):
-                found.append(card)
+    at_work = (*_in_arena(t), *_out_of_play(t), *_lingering(t, topic))
+    return [card for card, texts in at_work if any(map(topic.search, texts))]
+
+
+def _in_arena(t: Table) -> Iterator[tuple[Card, list[str]]]:
+    links = [link for link in board.links(t) if not link.gone]
+    permanents = [thing for seat in t.seats for thing in board.permanents(t, seat)]
+    for thing in (*permanents, *(link.card for link in links)):
+        if card := board.card(t, thing):
+            yield card, [text for text in _standing(card) if not _ONLY_OUT_OF_PLAY.match(text)]
+    for link in links:
+        if link.weapon and link.status == "active":
+            # The ability that made this attack may go on to say more about it.
+            card = board.named(t, link.context.name)
+            texts = [each.text for each in card.manual if each.use and each.use.attack]
+            yield card, [text for text in texts if not _PLAIN_ATTACK.fullmatch(text)]
+
+
+def _out_of_play(t: Table) -> Iterator[tuple[Card, list[str]]]:
+    for seat, zone in product(t.seats, ("graveyard", "banished", "arsenal")):
+        for thing in t.zone(seat, zone):
+            # Naming a face-down card in a verdict would give it away.
+            if t.thing(thing).audience == EVERYONE and (card := board.card(t, thing)):
+                texts = _standing(card)
+                if any(zone in each[0] for text in texts for each in _OUT_OF_PLAY.finditer(text)):
+                    yield card, texts
+
+
+def _lingering(t: Table, topic: re.Pattern[str]) -> Iterator[tuple[Card, list[str]]]:
+    """Cards lately played or used, and what they may have left behind that nobody declared."""
     for played in t.all(Unhandled):
         card = board.named(t, played.card)
-        texts = [each.text for each in card.manual if topic.search(each.text)]
-        # A cost or a permission cannot be declared with a line, so it never stops being owed.
-        undeclared = played.owed or topic not in (ANYTHING, ACTIONS)
-        if undeclared and any(topic is ACTIONS or LASTS.search(text) for text in texts):
-            found.append(card)
-    return found
+        texts = [each.text for each in card.manual]
+        lasting = [text for text in texts if _LASTS.search(text)]
+        if played.owed and topic in (ACTIONS, INTELLECT):
+            yield card, texts
+        elif played.owed or topic not in (ANYTHING, ACTIONS):
+            yield card, lasting  # No line can declare a cost or a permission, so those stay.
+        else:
+            yield card, [text for text in lasting if _RECURS.search(text)]
 
 
 def could_have_changed(t: Table, result: str) -> None:
