@@ -68,6 +68,8 @@ def _answers(t: Table, asked: Question) -> Iterator[Declaration]:
                 )
         case "cards":
             yield from (choose(*each) for each in _subsets(asked.cards, asked.least, asked.most))
+        case "target" if aimed := targets.on_offer(asked):
+            yield from (choose(targets.called(t, each)) for each in targets.legal(t, aimed, seat))
         case "word":
             yield from map(choose, asked.words)
         case "roll":

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel import position
-from tablejudge.judge.kernel.declaration import Declaration, number
+from tablejudge.judge.kernel.declaration import Declaration, is_number, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.names import fold, listing
@@ -61,7 +61,8 @@ def aim(
     """Match the line's targets to the effects, and assume any with one sensible candidate."""
     seats = {fold(seat): seat for seat in t.seats}
     named: list[tuple[Definition, int]] = []
-    for text in d.clause("target"):
+    stated = [text for text in d.clause("target") if is_number(text)]
+    for text in (text for text in d.clause("target") if text not in stated):
         if fold(text) in seats:
             context = replace(context, target_seat=seats[fold(text)])
             t.line.say("target", context.target_seat)
@@ -76,6 +77,8 @@ def aim(
     optional = set(v.within(list(v.within(effects, v.May)), v.Target))
     wanted = list(dict.fromkeys(v.within(effects, v.Target)))
     chosen = {target: _take_named(t, d.actor, target, named) for target in wanted}
+    for text in stated:
+        chosen.update(_take_stated(t, d.actor, card, wanted, text))
     if named and wanted and card.automated:
         t.illegal(f"{named[0][0].key} is not a legal target for {card.key}.", "CR 1.8.5")
     for target in wanted:
@@ -111,6 +114,19 @@ def _take_named(t: Table, seat: str, target: v.Target, named: list[tuple[Definit
             named.remove((definition, copy))
             return found[0]
     return 0
+
+
+def _take_stated(
+    t: Table, seat: str, card: Card, wanted: list[v.Target], text: str
+) -> dict[v.Target, int]:
+    """A defender that nobody named goes by the defense that was given for it."""
+    value = str(number(text, "A defense value", 99))
+    t.line.say("target", value)
+    for target in wanted:
+        for each in targets.legal(t, target, seat):
+            if targets.called(t, each) == value:
+                return {target: each}
+    raise UnreadableError(f"{card.key} can target no unnamed defender of defense {value}.")
 
 
 def _assumed(t: Table, seat: str, card: Card, target: v.Target) -> int:

@@ -25,7 +25,9 @@ _PICK_CLAUSES = ("discard", "bottom", "banish", "reveal")
 def choose(t: Table, d: Declaration) -> None:
     if not d.objects:
         raise UnreadableError("`choose` takes an answer: cards, a number, `yes` or `no`.")
-    found = passing.seek(t, lambda: _is_answered_by(t, board.question(t), d))
+    if len(d.objects) == 1 and _names_cards(d) and costs.name_late(t, d.actor, d.objects[0]):
+        return
+    found = _reach_question(t, d)
     asked = board.question(t)
     if not found or asked is None:
         if asked and asked.seat == d.actor:
@@ -36,7 +38,7 @@ def choose(t: Table, d: Declaration) -> None:
         case "may" if word in ("yes", *_NO):
             t.line.say(OBJECTS, "yes" if word == "yes" else "no")
             _decide(t, d, asked, word == "yes", ())
-        case "may":
+        case "may" | "target":
             _decide(t, d, asked, True, d.objects, OBJECTS)
         case "roll":
             rolled = number(d.objects[0], "The roll", asked.most, 1)
@@ -57,9 +59,45 @@ def choose(t: Table, d: Declaration) -> None:
         case "bottom":
             machine.resume(t, asked, ending.pitch_order(t, asked, d.objects, OBJECTS))
         case _:
-            cards = _read_cards(t, asked, d.objects, OBJECTS)
-            passing.declared(t, f"{d.actor} chose for {asked.context.name}")
-            machine.resume(t, asked, Reply(cards=cards))
+            _give_cards(t, asked, d.objects)
+
+
+def _reach_question(t: Table, d: Declaration) -> bool:
+    """A question that the known cards settle takes a different answer only if no other will."""
+
+    def fits() -> bool:
+        return _is_answered_by(t, board.question(t), d)
+
+    def is_open() -> bool:
+        return fits() and not _needs_other_cards(t, board.question(t), d)
+
+    return passing.seek(t, is_open) or passing.seek(t, fits)
+
+
+def _give_cards(t: Table, asked: Question, texts: Sequence[str]) -> None:
+    """Random picks that follow one another, as several intimidates do, can share a line."""
+
+    def answer(some: Sequence[str]) -> None:
+        cards = _read_cards(t, asked, some, OBJECTS)
+        passing.declared(t, f"{asked.seat} chose for {asked.context.name}")
+        machine.resume(t, asked, Reply(cards=cards))
+
+    def asked_again() -> Question | None:
+        again = board.question(t)
+        return again if again and (again.seat, again.pick) == (asked.seat, asked.pick) else None
+
+    if asked.pick and asked.pick.how == "random" and 0 < asked.most < len(texts):
+        restore = t.savepoint()
+        answer(texts[: asked.most])
+        if passing.seek(t, asked_again) and (again := asked_again()):
+            _give_cards(t, again, texts[asked.most :])
+            return
+        restore()
+    answer(texts)
+
+
+def _names_cards(d: Declaration) -> bool:
+    return len(d.objects) > 1 or fold(d.objects[0]) not in ("yes", "top", "bottom", *_NO)
 
 
 def _is_answered_by(t: Table, asked: Question | None, d: Declaration) -> bool:
@@ -67,29 +105,31 @@ def _is_answered_by(t: Table, asked: Question | None, d: Declaration) -> bool:
     if asked is None or asked.seat != d.actor:
         return False
     word = fold(d.objects[0]) if len(d.objects) == 1 else ""
-    names_cards = word not in ("yes", "top", "bottom", *_NO)
+    names_cards = _names_cards(d)
     match asked.kind:
         case "may":
-            return word in ("yes", *_NO) or (names_cards and asked.pick is not None)
+            takes_cards = bool(asked.pick or targets.on_offer(asked))
+            return word in ("yes", *_NO) or (names_cards and takes_cards)
         case "roll":
             return is_number(word)
         case "word":
             return word in map(fold, asked.words)
         case "cards" if word in _NO:
             return not asked.least
-        case "cards":
-            return names_cards and not (passing.implied(t) and _needs_other_cards(t, asked, d))
         case "arsenal":
             return names_cards or word in _NO
-        case "order" | "bottom":
+        case "cards" | "target" | "order" | "bottom":
             return names_cards
     return False
 
 
-def _needs_other_cards(t: Table, asked: Question, d: Declaration) -> bool:
+def _needs_other_cards(t: Table, asked: Question | None, d: Declaration) -> bool:
     """Whether the known cards leave one answer only, and the line gives another."""
-    assert asked.pick
+    if asked is None or asked.kind != "cards" or asked.pick is None or not asked.least:
+        return False
     offered = picks.candidates(t, asked.owner, asked.pick)
+    if asked.pick.how == "top":
+        offered = offered[: asked.most]
     known = [each for thing in offered if (each := t.definition(thing))]
     if asked.pick.zone == "arena" or not asked.least == len(offered) == len(known):
         return False
@@ -127,9 +167,9 @@ def _decide(
         passing.declared(t, f"{d.actor} did not use {asked.offer}")
         machine.resume(t, asked, Reply())
         return
-    if texts and clause == "target":
-        passing.declared(t, f"{d.actor} used {asked.offer}", "CR 1.8.3")
-        machine.resume(t, asked, Reply(yes=True, cards=_read_target(t, asked, texts[0])))
+    if texts and asked.pick is None and clause in ("target", OBJECTS):
+        passing.declared(t, f"{d.actor} used {asked.context.name}", "CR 1.8.3")
+        machine.resume(t, asked, Reply(yes=True, cards=(_read_target(t, asked, texts, clause),)))
         return
     if texts and asked.pick is None:
         raise UnreadableError(f"{asked.offer} asks for no card here.")
@@ -144,16 +184,21 @@ def _decide(
         machine.resume(t, which, Reply(cards=cards))
 
 
-def _read_target(t: Table, asked: Question, text: str) -> tuple[int, ...]:
-    aimed = next(v.within(asked.todo[0], v.Target), None)
+def _read_target(t: Table, asked: Question, texts: Sequence[str], clause: str) -> int:
+    if len(texts) > 1:
+        raise UnreadableError(f"{asked.context.name} takes one target.")
+    aimed = targets.on_offer(asked)
     legal = targets.legal(t, aimed, asked.seat) if aimed else []
-    things = {targets.card_behind(t, each): each for each in legal}
-    key = t.read_card(text, knowledge.known(t, list(things))).key
-    t.line.say("target", key)
-    found = naming.copies(t, things, key)
+    if is_number(texts[0]):
+        name = str(number(texts[0], "A defense value", 99))
+    elif (name := texts[0]) != UNNAMED:
+        known = knowledge.known(t, [targets.card_behind(t, each) for each in legal])
+        name = t.read_card(name, known).key
+    t.line.say(clause, name)
+    found = [each for each in legal if targets.called(t, each) == name]
     if not found:
-        t.refuse(f"{key} is not a legal target for {asked.offer}.", "CR 1.8.5")
-    return (things[found[0]],)
+        t.refuse(f"{name} is not a legal target for {asked.context.name}.", "CR 1.8.5")
+    return found[0]
 
 
 def _read_cards(t: Table, asked: Question, texts: Sequence[str], clause: str) -> tuple[int, ...]:

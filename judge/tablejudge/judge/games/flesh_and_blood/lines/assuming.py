@@ -3,9 +3,10 @@
 from tablejudge.judge.kernel.facts import EVERYONE
 from tablejudge.judge.kernel.table import Table
 
-from ..rules import conditions, picks
+from ..rules import board, conditions, picks, targets
 from ..rules.records import Question, Reply
 from ..text import vocabulary as v
+from . import naming
 
 _DECLINED = {
     "defend": "{seat} declared no defenders",
@@ -16,6 +17,9 @@ _DECLINED = {
 def reply(t: Table, asked: Question) -> Reply:
     if asked.kind == "cards" and asked.pick:
         return Reply(cards=tuple(_cards(t, asked, asked.pick)))
+    if asked.kind == "target" and (aimed := targets.on_offer(asked)):
+        t.unverified(f"Nobody gave {asked.text}, so the first was taken. Insert a `choose` line.")
+        return Reply(yes=True, cards=targets.sensible(t, aimed, asked.seat)[:1])
     if asked.kind == "roll":
         t.unverified(f"Nobody gave {asked.text}, so it did nothing. Insert a `choose` line.")
     elif asked.kind == "word" and t.setup.dealt and "top" in asked.words:
@@ -32,6 +36,10 @@ def _must_answer(t: Table, asked: Question) -> None:
 
 
 def _cards(t: Table, asked: Question, pick: v.Pick) -> list[int]:
+    for key in asked.context.hints if pick.zone == "arena" else ():
+        card = board.named(t, key)
+        if card.is_equipped and conditions.fits(card, pick.kind):
+            naming.in_arena(t, asked.owner, t.state.definitions[key])
     offered = picks.candidates(t, asked.owner, pick)
     public = t.sheet.zone(pick.zone).audience(asked.owner) == EVERYONE
     if public and (hinted := _hinted(t, offered, asked.context.hints)):

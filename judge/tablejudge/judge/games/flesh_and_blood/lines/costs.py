@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel import knowledge
-from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, number
+from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, is_number, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import EVERYONE, Definition, Part
 from tablejudge.judge.kernel.names import counted, fold
 from tablejudge.judge.kernel.table import Table
+from tablejudge.judge.kernel.wording import OBJECTS
 
 from ..cards.card import COLOURS, Card, card_of
 from ..rules import board, conditions, effects, keywords, manual, moves, picks, triggers
@@ -128,6 +129,8 @@ def optional_payment(
         if not isinstance(offer, v.Pay) or asked not in (None, paid):
             message = f"{card.key} offers no additional cost of {paid} now."
             manual.unless_allowed(t, message, "CR 5.1.3b", manual.COST, card)
+    elif isinstance(offer, v.Pay) and offer.amount is None and context.hints:
+        paid = len(context.hints)  # An open amount buys one target a resource.
     elif extra and isinstance(offer, v.Pay) and offer.amount:
         # Pitching past the plain cost can only mean that the additional one is being paid.
         beyond = d.has("pitch") and pitched_before_last(t, d.actor, d.clause("pitch")) >= cost
@@ -157,8 +160,8 @@ def pay_with_cards(
             manual.unless_allowed(t, message, "CR 5.1.3b", manual.ANYTHING, card)
             for text in d.clause(clause) or (UNNAMED,):
                 _pay_with_card(t, text, clause, pick, to, context)
-    reads_it = extra and (clause_of(extra) == "boost" or list(v.within(card.abilities, v.PaidWith)))
-    if reads_it and context.paid_with == "":
+    reads_it = v.within(keywords.expanded(card.abilities), v.PaidWith)
+    if extra and any(conditions.paid_with(t, each.kind, context) is None for each in reads_it):
         conditions.depends_on_unknown(t, card.key)
     return context
 
@@ -187,7 +190,26 @@ def _pay_with_card(
         t.show(thing)
     else:
         effects.send(t, thing, to)
-    return replace(context, did=True, paid_with=key if to in ("discard", "banished") else None)
+    spent = key if to in ("discard", "banished") else None
+    # A known card's id stays out of the context, which is public.
+    return replace(context, did=True, paid_with=spent, paid_card=0 if key or not to else thing)
+
+
+def name_late(t: Table, seat: str, text: str) -> bool:
+    """Name the card that the seat's latest play put under its deck, if nobody has."""
+    played = [each for each in board.stack(t) if each.kind != "trigger"]
+    if not played or board.question(t) or text == UNNAMED or is_number(text):
+        return False
+    layer, thing = played[-1], played[-1].context.paid_card
+    if layer.context.seat != seat or t.zone_of(thing) != "deck":
+        return False
+    definition = t.read_card(text, knowledge.known(t, [thing]))
+    t.line.confide(OBJECTS, definition.key, (seat,))
+    passing.declared(t, f"{seat} chose for {layer.context.name}")
+    others = [each for each in t.zone(seat, "deck") if each != thing]
+    knowledge.take(t, seat, "deck", definition, besides=others)
+    t.put(replace(layer, context=replace(layer.context, paid_card=0)))
+    return True
 
 
 def _card_for(t: Table, text: str, clause: str, pick: v.Pick, context: Context) -> int | None:

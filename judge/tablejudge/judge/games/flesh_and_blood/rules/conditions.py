@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import assert_never
 
+from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.facts import EVERYONE
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 
-from ..cards.card import Card
+from ..cards.card import Card, card_of
 from ..text import vocabulary as v
 from . import board
 from .records import Attack, Context, Defender
@@ -49,7 +50,19 @@ def thing_fits(t: Table, thing: int, kind: v.Kind) -> bool | None:
         return True  # Equipment is always named.
     if kind.attack or {"weapon", "equipment"} & set(kind.words):
         return False
-    return None
+    # It may be one of a few known cards that all give the same answer.
+    can = knowledge.could_be(t, thing, lambda each: fits(card_of(each), kind))
+    need_not = knowledge.could_be(t, thing, lambda each: not fits(card_of(each), kind))
+    return None if can and need_not else can
+
+
+def paid_with(t: Table, kind: v.Kind, context: Context) -> bool | None:
+    """Whether the card discarded or banished along the way is of a kind, if that is known."""
+    if context.paid_with is None:
+        return False
+    if context.paid_with:
+        return fits(board.named(t, context.paid_with), kind)
+    return thing_fits(t, context.paid_card, kind)
 
 
 def depends_on_unknown(t: Table, name: str) -> None:
@@ -121,8 +134,11 @@ def holds(t: Table, condition: v.Condition | None, context: Context) -> bool:
         case v.HasCounters(counter, bound):
             return bound.admits(board.counters(t, context.source, counter))
         case v.PaidWith(kind):
-            # An unnamed card made the line that paid with it unverified.
-            return bool(context.paid_with) and fits(board.named(t, context.paid_with or ""), kind)
+            answer = paid_with(t, kind, context)
+            # A cost has already made its own line unverified; an effect's pick has not.
+            if answer is None and context.paid_card in context.picked:
+                depends_on_unknown(t, name)
+            return bool(answer)
         case v.PickedIs(kind):
             return _counted(t, context.picked, kind, v.Bound(1), name)
         case v.Rolled(faces):

@@ -86,11 +86,9 @@ def _may(t: Table, effect: v.May, context: Context, reply: Reply | None) -> Resu
     if not reply.yes:
         return replace(context, did=False), []
     if aimed and not targets.still_legal(t, aimed, context):
-        aims = reply.cards or tuple(targets.legal(t, aimed, context.seat))
-        if len({t.thing(each).card for each in aims}) > 1:
-            t.unverified(
-                f"Nobody said what {context.name} targets. Amend its line with `; target`."
-            )
+        aims = reply.cards or targets.sensible(t, aimed, context.seat)
+        if len(aims) > 1:
+            raise Ask(Question(context.seat, "target", f"the target of {context.name}"))
         context = replace(context, targets=(*context.targets, aims[0]))
     return replace(context, did=True), list(effect.effects)
 
@@ -125,7 +123,8 @@ def _send(t: Table, effect: v.Send, context: Context, reply: Reply | None) -> Co
             raise Ask(Question(context.seat, "word", text, words=("top", "bottom")))
         to = reply.word or to
     if effect.what == "picked" and to in ("discard", "banished"):
-        context = replace(context, paid_with=t.thing(things[0]).card if things else None)
+        key = t.thing(things[0]).card if things else None
+        context = replace(context, paid_with=key, paid_card=things[0] if things else 0)
     for thing in things:
         send(t, thing, to)
     return context

@@ -61,6 +61,8 @@ class Context(Struct, frozen=True, omit_defaults=True):
     picked_as: v.Kind | None = None
     paid_with: str | None = None
     """The card discarded or banished along the way; "" if nobody named it."""
+    paid_card: int = 0
+    """The card that a cost or an effect took, for when nobody named it."""
     paid: int = 0
     roll: int = 0
     did: bool = False
@@ -226,7 +228,7 @@ class Task(v.Node, frozen=True):
 
 Todo = v.Effect | Damage | Task
 QuestionKind = Literal[
-    "may", "cards", "word", "roll", "order", "defend", "arsenal", "bottom", "refill"
+    "may", "cards", "target", "word", "roll", "order", "defend", "arsenal", "bottom", "refill"
 ]
 
 

@@ -1,10 +1,11 @@
 """What a targeted effect can aim at (CR 1.8.5). Attacks and cards are both named by their ids."""
 
+from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.table import Table
 
 from ..text import vocabulary as v
 from . import board, conditions
-from .records import Attack, Context
+from .records import Attack, Context, Question
 
 
 def legal(t: Table, target: v.Target, seat: str) -> list[int]:
@@ -29,10 +30,32 @@ def legal(t: Table, target: v.Target, seat: str) -> list[int]:
     return [thing for thing in things if conditions.thing_fits(t, thing, target.kind)]
 
 
+def sensible(t: Table, target: v.Target, seat: str) -> tuple[int, ...]:
+    """The different things that a table could mean if it names none: this link's come first."""
+    found, link = legal(t, target, seat), board.active_link(t)
+    here = [link.id, *(each.card for each in link.defenders)] if link else []
+    different: dict[str, int] = {}
+    for each in [each for each in found if each in here] or found:
+        different.setdefault(called(t, each), each)
+    return tuple(different.values())
+
+
+def called(t: Table, target: int) -> str:
+    """A target's card or, for a defender that nobody named, the defense that was given for it."""
+    defenders = (each for link in board.links(t) for each in link.defenders if each.card == target)
+    stated = next((str(each.stated) for each in defenders if each.stated is not None), UNNAMED)
+    return t.thing(card_behind(t, target)).card or stated
+
+
 def still_legal(t: Table, target: v.Target, context: Context) -> list[int]:
     if context.misaimed and target.place == "attack":
         return [context.misaimed]
     return [each for each in legal(t, target, context.seat) if each in context.targets]
+
+
+def on_offer(asked: Question) -> v.Target | None:
+    """The target of the optional effect that a question is about."""
+    return next(v.within(asked.todo[:1], v.Target), None)
 
 
 def card_behind(t: Table, target: int) -> int:
