@@ -3,10 +3,8 @@ import os
 import pytest
 from filelock import FileLock
 
-from support import needs
+from support import needs, services
 from tablejudge.judge.games.flesh_and_blood.cards import catalogue, sources
-
-pytest.register_assert_rewrite("support.scenarios", "support.services")
 
 
 @pytest.fixture(autouse=True)
@@ -54,3 +52,10 @@ def real_cards(home, catalogues, monkeypatch):
 @pytest.fixture(params=["npm", "csv"])
 def either_catalogue(request, home, catalogues, monkeypatch):
     monkeypatch.setenv("TABLEJUDGE_HOME", str(catalogues(request.param)))
+
+
+@pytest.fixture
+def service(home, tmp_path):
+    running = services.Service(tmp_path / "log.db")
+    yield running
+    running.close()

@@ -353,3 +353,27 @@ def test_a_sample_of_real_cards_can_be_played():
         assert verdict.outcome != "failed", line
         if line.endswith(f"play {card.key}") and any(not each.use for each in card.manual):
             assert verdict.outcome not in ("legal", "unreadable"), line
+
+
+def test_a_token_with_manual_text_is_flagged_as_it_is_created():
+    play("""
+        card Imp: Generic Token - Aura; text Juggle.
+        card Summon (red): Generic Action; cost 0; text Create an Imp token.
+        A play Summon
+        resolve  #! unverified Imp
+    """)
+
+
+@pytest.mark.parametrize(
+    ("when", "third"),
+    [("at their next end phase", ""), ("for the rest of the game", "#! unverified")],
+)
+def test_manual_text_is_remembered_for_as_long_as_it_says(when, third):
+    play(f"""
+        card Curse (red): Generic Action; cost 0; text They juggle {when}.
+        A play Curse  #! unverified
+        A end         #! unverified
+        B end         #! unverified Curse
+        A end         #! unverified Curse
+        B end         {third}
+    """)

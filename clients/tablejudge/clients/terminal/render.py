@@ -107,8 +107,10 @@ def doubts(found: Sequence[pb.Doubt], *, defaults: bool = True) -> list[Text]:
         f"{name} {'entries' if len(numbers) > 1 else 'entry'} {', '.join(numbers)}"
         for name, numbers in by_outcome.items()
     ]
-    told += [f"the default that {doubt.text}" for doubt in found if defaults and not doubt.entry]
-    return [text(f"Rests on {'; '.join(told)}.", "yellow")] if told else []
+    rows = [text(f"Rests on {'; '.join(told)}.", "yellow")] if told else []
+    if assumed := [doubt.text for doubt in found if defaults and not doubt.entry]:
+        rows.append(text(f"Assumes {'; '.join(assumed)}.", "yellow"))
+    return rows
 
 
 def acknowledgement(answer: rpc.Acknowledgement) -> RenderableType:
@@ -206,10 +208,7 @@ def board(state: pb.State) -> RenderableType:
         for zone in zones:
             if zone.cards:
                 grid.add_row("", text(f"{zone.name} {_cards(zone)}"))
+    rows: list[RenderableType] = [text(f"{state.status} {state.prompt}".strip(), "bold"), grid]
     for panel in state.panels:
-        grid.add_row(text(panel.title, "cyan"), Group(*map(text, panel.rows)))
-    return Padding(
-        Group(text(f"{state.status} {state.prompt}".strip(), "bold"), grid),
-        (1, 0, 1, _INDENT),
-        expand=False,
-    )
+        rows += [text(panel.title, "cyan"), _indented(map(text, panel.rows), 3)]
+    return Padding(Group(*rows), (1, 0, 1, _INDENT), expand=False)

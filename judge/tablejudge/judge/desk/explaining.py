@@ -11,6 +11,7 @@ from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import ValueSet
 from tablejudge.judge.kernel.game import Answer, Working
 from tablejudge.judge.kernel.names import fold, one_of
+from tablejudge.judge.kernel.records import Default
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
@@ -64,7 +65,9 @@ def ask(
         answer = Answer(_count(match, t, words, who, at, request))
     if who.role is Role.TABLE_SCREEN:
         return answer, []
-    return answer, doubts(match, at, viewer, (*t.rests_on(), *defaults))
+    unstated = [each.text for each in t.all(Default)]
+    defaults = tuple(each for each in (*t.rests_on(), *defaults) if each in unstated)
+    return answer, doubts(match, at, viewer, defaults)
 
 
 def _usages(t: Table, question: Declaration) -> str:

@@ -91,11 +91,15 @@ class Library:
         # A name may itself end in a word that looks like a variant, so the whole text goes first.
         forms = [(fold(name), variant) for name, variant in ((text, ""), self.split(text))]
         forms = [(name, variant) for name, variant in dict.fromkeys(forms) if name]
+        if text.rstrip().endswith(")"):
+            forms = forms[-1:]
         for name, variant in forms:
             own = [card for card in (*known, *extra) if fold(card.name) == name]
             if exact := [*own, *self._by_name.get(name, ())]:
                 fits = _of_variant(exact, variant)
-                return [card for card in fits if card in known] or fits
+                # A card with no variant has no other way to be named.
+                plain = [card for card in fits if not card.variant]
+                return [card for card in fits if card in known] or plain or fits
         for cards in (known, [*extra, *self.cards.values()]):
             fits = [
                 card

@@ -39,10 +39,10 @@ JUDGE_MOVE = Verb(
 )
 
 
-class DeckStated(PublicRecord, frozen=True):
-    """The position fixes this seat's deck, so the rest of its decklist is elsewhere."""
+class Stated(PublicRecord, frozen=True):
+    """The position fixes this zone, so a decklist's cards for another are not taken from it."""
 
-    seat: str
+    zone: str
 
 
 def assume(t: Table, subject: str, text: str) -> None:
@@ -104,36 +104,31 @@ def lay_out(t: Table, seat: str, zone: str, cards: Sequence[Definition | None]) 
         for card in cards:
             t.create(seat, zone, card)
         return
-    if zone == "deck":
-        t.put(DeckStated(seat))
-    deck_is_stated = any(each.seat == seat for each in t.all(DeckStated))
-    spare = ELSEWHERE.name if deck_is_stated else "deck"
+    t.put(Stated(key(seat, zone)))
+    fixed = {each.zone for each in t.all(Stated)}
+    free = [each for each in ("deck", "hand") if key(seat, each) not in fixed]
+    spare = "deck" if "deck" in free else ELSEWHERE.name
     for thing in t.zone(seat, zone):
         t.move(thing, spare)
     for card in cards:
-        others = [
-            thing
-            for place in dict.fromkeys((spare, ELSEWHERE.name, "deck", "hand"))
-            for thing in t.zone(seat, place)
-            if place != zone
-        ]
-        _place_listed(t, seat, zone, card, others)
+        _place_listed(t, seat, zone, card, [spare, ELSEWHERE.name, *free])
 
 
 def _place_listed(
-    t: Table, seat: str, zone: str, card: Definition | None, others: list[int]
+    t: Table, seat: str, zone: str, card: Definition | None, sources: list[str]
 ) -> None:
-    found = knowledge.find(t, others, card) if card else next(iter(others), None)
-    if found is None:
-        t.contradiction(f"{seat}'s decklist has too few such cards for this position.")
-        if t.setup.dealt:
-            raise RefusedError
-        t.create(seat, zone, card)
-        return
-    came_from = t.zone_of(found)
-    t.move(found, zone)
-    if came_from == "hand":
-        knowledge.add_unrecorded(t, seat, "hand")
+    for source in sources:
+        things = t.zone(seat, source)
+        found = knowledge.find(t, things, card) if card else next(iter(things), None)
+        if found is not None:
+            t.move(found, zone)
+            if source == "hand":  # Nobody has said that the hand is any smaller.
+                _place_listed(t, seat, "hand", None, sources[:-1])
+            return
+    t.contradiction(f"{seat}'s decklist has too few such cards for this position.")
+    if t.setup.dealt:
+        raise RefusedError
+    t.create(seat, zone, card)
 
 
 def agrees(t: Table, d: Declaration) -> bool:

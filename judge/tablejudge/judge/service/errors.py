@@ -66,7 +66,9 @@ def public(error: Exception) -> ApiError:
         case UnreadableError():
             return ApiError(Reason.BAD_QUESTION, str(error))
         case BrokenChainError():
-            problem = f"Entry {error.position} of this match {error.problem}."
+            problem = (
+                f"Entry {error.position} of {error.stream.replace('/', ' ', 1)} {error.problem}."
+            )
             return ApiError(Reason.LOG_DAMAGED, f"{problem} Run `tablejudge verify`.")
         case StoreError():
             message = f"The service {error}. Nothing was recorded: try again once that is mended."

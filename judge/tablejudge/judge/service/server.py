@@ -50,22 +50,25 @@ class _Calls:
 
     def unary(self, name: str, handler: Callable[[Any, Grant], Awaitable[Message]]) -> Any:
         async def call(request: Message, context: Context) -> Message:
-            async with self._called(name, context) as caller:
+            async with self._called(name, request, context) as caller:
                 return await handler(request, caller())
 
         return call
 
     def stream(self, name: str, handler: Callable[[Any, Grant], AsyncIterator[Message]]) -> Any:
         async def call(request: Message, context: Context) -> None:
-            async with self._called(name, context) as caller:
+            async with self._called(name, request, context) as caller:
                 async for response in handler(request, caller()):
                     await context.write(response)
 
         return call
 
     @asynccontextmanager
-    async def _called(self, name: str, context: Context) -> AsyncIterator[Callable[[], Grant]]:
-        began, about = time.perf_counter(), {"rpc": name, "result": "OK"}
+    async def _called(
+        self, name: str, request: Message, context: Context
+    ) -> AsyncIterator[Callable[[], Grant]]:
+        began = time.perf_counter()
+        about = {"rpc": name, "match": getattr(request, "match", "")[:100], "result": "OK"}
 
         def caller() -> Grant:
             metadata = dict(context.invocation_metadata() or ())

@@ -173,6 +173,7 @@ def _pay_with_card(
     thing = _card_for(t, text, clause, pick, context)
     if thing is None:
         t.illegal(f"{seat} has no card to {clause} for {name}.", "CR 5.1.8a")
+        t.line.say(clause)
         return context
     fits = conditions.thing_fits(t, thing, pick.kind)
     if fits is None:

@@ -76,9 +76,7 @@ def read_counter(
 ) -> tuple[int, str, int]:
     found = _COUNTER.fullmatch(text)
     if not found:
-        raise UnreadableError(
-            "Give a card, a kind of counter and a number, as in `Tunic energy 2`."
-        )
+        raise UnreadableError("Give a card, a kind of counter and a number, as in `CARD energy 2`.")
     name, copy = naming.split_copy(found["card"])
     definition = naming.read_in_play(t, name, naming.known_in(t, seat, "hero", "arena"))
     if lead and not card_of(definition).is_equipped and "hero" not in card_of(definition).types:

@@ -124,7 +124,8 @@ def _check_activation(t: Table, card: Card, index: int, context: Context) -> Non
         t.illegal(f"The condition for using {card.key} is not met.", "CR 5.2.1e")
     for cost in v.within(ability.costs, v.PutCounters):
         if isinstance(cost.amount, int) and board.counters(t, thing, cost.counter) < -cost.amount:
-            t.illegal(f"{card.key} has too few {cost.counter} counters.", "CR 5.1.8a")
+            message = f"{card.key} has too few {cost.counter} counters."
+            manual.unless_allowed(t, message, "CR 5.1.8a", manual.COUNTERS, card)
 
 
 def _use_manual_text(t: Table, d: Declaration, card: Card) -> None:

@@ -105,7 +105,10 @@ def begin_close_step(t: Table) -> None:
         if layer.kind == "card" and (card.timing or "").endswith("reaction"):
             moves.to_graveyard(t, layer.context.source)
     for link in board.links(t):
+        manual.note(t, board.named(t, link.context.name), manual.ON_CLOSING)
         for defender in conditions.still_defending(t, link):
+            if defending := board.card(t, defender.card):
+                manual.note(t, defending, manual.ON_CLOSING)
             seat = t.thing(defender.card).owner
             triggers.announce(t, Happened("chain closes", seat, defender.card))
 

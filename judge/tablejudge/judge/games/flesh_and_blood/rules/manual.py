@@ -25,6 +25,8 @@ ON_LEAVING = re.compile(
     r"|ephemeral|watery grave",
     re.I,
 )
+ON_BANISHING = re.compile(r"(is|was) banished", re.I)
+ON_CLOSING = re.compile(r"chain closes", re.I)
 ON_DEFENDING = re.compile(
     r"defends?\b|defending\b(?! hero)|(this|you) defended|\{d\}(?! counter)|its defense"
     r"|mirage|\bunity|galvanize|protect|battleworn|blade break|\btemper\b|guardwell"
@@ -62,6 +64,7 @@ DEFENDING = re.compile(
 )
 INTELLECT = re.compile(r"\{i\}|intellect|draw", re.I)
 ARSENAL = re.compile(r"arsenal zone", re.I)
+COUNTERS = re.compile(r"counter", re.I)
 WEAPON = re.compile(r"are weapons|is a weapon", re.I)
 
 
@@ -127,6 +130,16 @@ def _lingering(t: Table, topic: re.Pattern[str]) -> Iterator[tuple[Card, list[st
             yield card, lasting  # No line can declare a cost or a permission, so those stay.
         else:
             yield card, [text for text in lasting if _RECURS.search(text)]
+
+
+def expire(t: Table) -> None:
+    """As a turn ends, forget the cards whose manual text cannot reach into a later one."""
+    for played in t.all(Unhandled):
+        text = " ".join(each.text for each in board.named(t, played.card).manual)
+        recent = board.flow(t).turn < played.turn + len(t.seats)
+        reaches_on = recent and re.search(r"next (turn|action phase|end phase)", text)
+        if not reaches_on and "rest of the game" not in text:
+            t.drop(played)
 
 
 def could_have_changed(t: Table, result: str) -> None:

@@ -25,6 +25,8 @@ def move(
             t.remove(thing)
             return
     t.move(thing, zone, top=top, audience=audience)
+    if card and zone == "banished" and audience is None:
+        manual.note(t, card, manual.ON_BANISHING)
 
 
 def reset(t: Table, thing: int) -> None:
@@ -66,6 +68,8 @@ def discard(t: Table, thing: int) -> None:
 def enter_arena(t: Table, thing: int) -> None:
     if t.zone_of(thing) != "arena":
         move(t, thing, "arena")
+    if card := board.card(t, thing):
+        manual.note(t, card)
     triggers.announce(t, Happened("enters", t.thing(thing).owner, thing))
 
 

@@ -19,7 +19,6 @@ from .records import (
     Shortfall,
     Step,
     Task,
-    Unhandled,
     Used,
 )
 from .triggers import Happened
@@ -30,6 +29,7 @@ def begin_start_phase(t: Table) -> None:
         for subject in (key(seat, name) for seat in t.seats for name in ("life", "hand")):
             position.stated(t, subject)
     board.enter_step(t, Step.START)
+    manual.could_have_changed(t, "the start of the turn")
     triggers.announce(t, Happened("start of turn", board.flow(t).seat))
 
 
@@ -114,11 +114,7 @@ def pass_turn(t: Table) -> None:
     lasting.end(t, lambda each: each.last_turn <= flow.turn)
     t.drop(*t.all(Used), *t.all(Ordering), *t.all(Shortfall))
     t.drop(*t.all(Attack)[:-1])  # The last is kept to answer `why link`.
-    for played in t.all(Unhandled):
-        texts = (each.text for each in board.named(t, played.card).manual)
-        reaches_on = any("next turn" in text or "next action phase" in text for text in texts)
-        if not reaches_on or played.turn + len(t.seats) <= flow.turn:
-            t.drop(played)
+    manual.expire(t)
     open_turn(t, flow.turn + 1, board.opponent(t, flow.seat))
 
 

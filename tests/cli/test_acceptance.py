@@ -1,0 +1,35 @@
+"""The shared acceptance cases, through their own runner and the installed command."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from support import needs, services
+
+
+def run_cases(*names):
+    command = [
+        sys.executable,
+        needs.shared("cases", "run"),
+        *(needs.shared("cases", n) for n in names),
+    ]
+    env = os.environ | {"TABLEJUDGE": f'"{services.COMMAND}"'}
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.usefixtures("either_catalogue")
+def test_the_core_cases():
+    run_cases("core")
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_the_cases_of_amending_and_fixing():
+    run_cases(
+        *(
+            f"judging/{name}.match"
+            for name in ("amend-a-typo", "amend-exposes-an-error", "hidden-card-fix")
+        )
+    )

@@ -1,0 +1,66 @@
+import hashlib
+import hmac
+from collections import Counter
+
+import pytest
+
+from support import matches, scenarios
+from tablejudge.judge.desk.match import Match
+from tablejudge.judge.games.flesh_and_blood.game import FleshAndBlood
+from tablejudge.judge.kernel import chance, entry
+from tablejudge.judge.kernel.errors import FormatError
+
+
+@pytest.fixture
+def stored():
+    match = scenarios.play(matches.TABLE + "A play Beachcomb\nresolve")
+    return match, [entry.encode(each) for each in match.timeline.entries]
+
+
+def test_replay_runs_no_rules_and_reads_no_catalogue(stored, monkeypatch):
+    match, bodies = stored
+    for name in ("decide", "library", "set_up"):
+        monkeypatch.delattr(FleshAndBlood, name)
+    again = Match(map(entry.decode, bodies))
+    assert again.timeline.state == match.timeline.state
+    assert again.timeline.state.values["B life"] == 17
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (b'"fact":"moved"', b'"fact":"teleported"', "teleported"),
+        (b'"applied"', b'"novel":1,"applied"', "novel"),
+    ],
+)
+def test_a_reader_stops_at_what_it_does_not_know(stored, old, new, words):
+    with pytest.raises(FormatError, match=words):
+        entry.decode(stored[1][2].replace(old, new))
+
+
+def test_a_later_format_asks_for_a_later_release(stored):
+    with pytest.raises(FormatError, match="format 2"):
+        entry.decode(stored[1][0].replace(b'"format":1', b'"format":2'))
+
+
+def test_an_entry_out_of_place_is_refused(stored):
+    first, second, third, _ = map(entry.decode, stored[1])
+    for order in ([first, third], [second], [first, second, second]):
+        with pytest.raises(FormatError):
+            Match(order)
+
+
+def test_the_shuffle_is_the_documented_one():
+    def rank(place):
+        return hmac.digest(b'["seed", "a", "b"]', f"shuffle A deck/0/{place}".encode(), "sha256")
+
+    assert chance.permutation("seed", ["a", "b"], "shuffle A deck", 0, 30) == tuple(
+        sorted(range(30), key=rank)
+    )
+    assert chance.commitment("seed") == hashlib.sha256(b"seed").hexdigest()
+
+
+def test_a_die_is_fair():
+    rolls = Counter(chance.permutation("seed", [], "roll", n, 6)[0] for n in range(6000))
+    # Each count has a standard deviation of 29.
+    assert all(880 < rolls[face] < 1120 for face in range(6))

@@ -1,0 +1,238 @@
+"""Two matches that differ only in what B cannot see give B the same responses."""
+
+import random
+import re
+from itertools import islice
+
+import pytest
+from google.protobuf.json_format import MessageToDict
+
+from support import matches, services
+from tablejudge.clients.errors import ServiceError
+from tablejudge.judge.games.flesh_and_blood.cards import catalogue
+from tablejudge.judge.games.flesh_and_blood.cards.card import card_of
+from tablejudge.v1 import judge_pb2 as rpc
+from tablejudge.v1 import match_pb2 as pb
+
+RANDOM_FIELDS = {"time", "createTime", "hash", "handle", "recorderId", "seedCommitment"}
+
+
+def scrubbed(value):
+    if hasattr(value, "DESCRIPTOR"):
+        value = MessageToDict(value)
+    if isinstance(value, dict):
+        return {key: scrubbed(each) for key, each in value.items() if key not in RANDOM_FIELDS}
+    return [scrubbed(each) for each in value] if isinstance(value, list) else value
+
+
+def attempt(call, *arguments, **more):
+    try:
+        return scrubbed(call(*arguments, **more))
+    except ServiceError as error:
+        return str(error)
+
+
+def present(client, probes):
+    """What a caller can learn of the present, dry runs included."""
+    seen = [
+        attempt(client.state, "m"),
+        attempt(client.options, "m"),
+        attempt(client.options, "m", "A"),
+    ]
+    offered = seen[1].get("options", []) if isinstance(seen[1], dict) else []
+    for line in ["undo", *(each["text"] for each in offered[:3]), *probes]:
+        seen.append(attempt(client.declare, "m", line, dry_run=True))
+    return seen
+
+
+def past(client, names):
+    """What a caller can learn of the whole match."""
+    last = client.match("m").match.receipt.entry
+    questions = ["why A life", "why B life", "why A resources", "why link", "show first illegal"]
+    zones = ("hand", "deck", "arsenal", "banished", "elsewhere")
+    questions += [f"show A {zone} {name}" for zone in zones for name in (*names, "b")]
+    screen = client.match("m").role == pb.ROLE_TABLE_SCREEN
+    return [
+        attempt(client.match, "m"),
+        attempt(lambda: list(client.matches())),
+        attempt(lambda: list(client.entries("m"))),
+        attempt(lambda: list(client.entries("m", look=True))),
+        attempt(lambda: list(islice(client.watch("m", with_state=True), 1 if screen else last))),
+        attempt(client.export, "m"),
+        attempt(client.state, "m", look=True),
+        attempt(client.card_names, "m") == sorted(client.card_names("m")),
+        *(attempt(client.state, "m", number) for number in range(1, last + 1)),
+        *(attempt(client.ask, "m", question) for question in questions),
+    ]
+
+
+def outsiders(service, b):
+    return [b, service.role(pb.ROLE_SPECTATOR), service.role(pb.ROLE_TABLE_SCREEN)]
+
+
+@pytest.fixture
+def twin(tmp_path):
+    running = services.Service(tmp_path / "twin.db")
+    yield running
+    running.close()
+
+
+def pool(request, hero):
+    """B's hero and deck, and the cards that A's deck and its stand-ins are drawn from."""
+    if hero == "Grum":
+        names = [each.key for each in catalogue.practice().cards if card_of(each).is_deck_card]
+        own = ["Marsh Howl (yellow)", "Keystone (blue)", "Siren's Bargain (blue)", "Dredge (blue)"]
+        return "Osk", "10 Marsh Howl + 10 Keystone", [each for each in names if each not in own]
+    request.getfixturevalue("real_cards")
+    found = catalogue.installed()
+    core = [card_of(each) for each in found.cards if "Welcome to Rathe" in found.sets[each.key]]
+    names = [each.key for each in core if each.is_deck_card and each.name != "Pack Hunt"]
+    return "Rhinar", "15 Pack Hunt (blue) + 15 Pack Hunt (red)", names
+
+
+@pytest.mark.parametrize(
+    ("hero", "seed"),
+    [("Grum", 1), ("Grum", 2), *((hero, seed) for hero in ("Katsu", "Rhinar") for seed in (1, 2))],
+)
+def test_a_dealt_game(request, service, twin, hero, seed):
+    other, deck_b, names = pool(request, hero)
+    chance = random.Random(seed)
+    chance.shuffle(names)
+    deck, spare = names[: len(names) // 2], names[len(names) // 2 :]
+    probes = [f"B choose {deck[0]}", f"B play {deck[1]}", f"B play Pack; target {deck[2]}"]
+
+    def start(where, cards):
+        lists = f"deck A: {' + '.join(cards)}\ndeck B: {deck_b}"
+        seats = f"seat A: {hero}\nseat B: {other}"
+        where.head.create_match(
+            "m", f"game: flesh-and-blood\ncards: dealt\nseed: {seed}\n{seats}\n{lists}"
+        )
+        return dict(zip("AB", where.seats(), strict=True))
+
+    seats, script, first = start(service, deck), [], []
+    for _ in range(30 if hero == "Grum" else 140):
+        for seat in service.head.state("m").state.waiting_for:
+            offered = {each.text: each.declaration for each in seats[seat].options("m").options}
+            picked = matches.pick(list(offered.values()), chance)
+            line = next(text for text, each in offered.items() if each is picked)
+            if seat == "A" and chance.random() < 0.1:
+                line = f"A defend {chance.choice(deck)}; from pitch"  # Refused, for one reason or another.
+            script.append((seat, line))
+            seats[seat].declare("m", line)
+            first.append(present(seats["B"], probes))
+
+    told = str(list(seats["B"].entries("m")))
+    unseen = [card for card in deck if card.replace("'", "\\'") not in told and card not in told]
+    swaps = dict(zip(unseen, spare, strict=False))
+    assert swaps, "B saw all of A's cards, so nothing would be tested"
+
+    def swapped(text):
+        return re.sub("|".join(map(re.escape, swaps)), lambda found: swaps[found[0]], text)
+
+    twin_seats, second = start(twin, list(map(swapped, deck))), []
+    for seat, line in script:
+        twin_seats[seat].declare("m", swapped(line))
+        second.append(present(twin_seats["B"], probes))
+    assert first == second
+    asked = [*islice(swaps, 2), *islice(swaps.values(), 2)]
+    for one, two in zip(
+        outsiders(service, seats["B"]), outsiders(twin, twin_seats["B"]), strict=True
+    ):
+        assert past(one, asked) == past(two, asked)
+    assert past(seats["A"], []) != past(twin_seats["A"], [])
+
+
+def test_a_table_match(service, twin):
+    secrets = [
+        ("Undertow", "Dredge", "Breaker + Beachcomb", "Beachcomb + Skipping Stone"),
+        ("Rockslide", "Sea Wall", "Mire Lunge + Warm Broth", "Skipping Stone + Beachcomb"),
+    ]
+    seen = []
+    for where, (kept, moved, deck, order) in zip((service, twin), secrets, strict=True):
+        where.table(
+            f"set A hand Keystone + Skipping Stone + Beachcomb + {kept} + {moved}",
+            f"set A deck {deck} + 3 + ?".replace("3", "? + ? + ? + ? + ?"),
+            f"A play {kept}x",
+            "A play Keystone; pitch Skipping Stone + Beachcomb",
+            f"judge move A {moved}; from hand; to deck; reason {moved} was drawn in error",
+            f"[{kept}] A end; arsenal {kept}; bottom {order}",
+            f"judge amend {kept}: A end; arsenal {kept}; bottom {order}; reason {kept}",
+            f"set A deck {deck} + ? + ? + ? + ? + ? + ?",
+            "B play Marsh Howl; pitch red",
+            f"A choose {moved}",
+            "judge rewind 3; reason " + kept,
+        )
+        where.head.ask("m", f"show A hand {kept}")
+        clients = outsiders(where, where.seats()[1])
+        seen.append([[present(each, []), past(each, [s[0] for s in secrets])] for each in clients])
+        assert kept not in where.log.getvalue()
+    assert seen[0] == seen[1]
+    applied = [each.applied for each in service.head.entries("m")]
+    assert applied.count(False) == 1, "only the typo is refused"
+
+
+def test_a_handle_follows_a_card_only_while_it_is_seen(service):
+    service.table("set A hand Marsh Howl + Undertow + Breaker", "set A deck 0")
+    a, b = service.seats()
+
+    def handle(client):
+        state = client.state("m").state
+        zones = [*state.shared_zones, *state.seats[0].zones]
+        return next((c.handle for z in zones for c in z.cards if c.name == "Undertow (red)"), None)
+
+    in_hand = handle(a)
+    assert handle(b) is None
+    service.head.declare("m", "A play Marsh Howl; pitch Undertow")
+    pitched = handle(b)
+    assert handle(a) == in_hand != pitched
+    for line in ("A end", "judge move A Undertow; from hand; to graveyard"):
+        service.head.declare("m", line)
+    assert len({in_hand, pitched, handle(a), handle(b)}) == 4
+
+
+def test_a_judge_sees_hidden_cards_only_by_a_logged_look(service):
+    service.head.create_match("m", matches.dealt(1))
+
+    def hand(response):
+        return response.state.seats[0].zones[1]
+
+    assert (hand(service.head.state("m")).count, list(hand(service.head.state("m")).cards)) == (
+        4,
+        [],
+    )
+    assert len(hand(service.head.state("m", look=True)).cards) == 4
+    service.head.ask("m", "show A hand Breaker")
+    service.head.ask("m", "show A graveyard Breaker")
+    service.head.options("m", "A")
+    assert "seed: 1" in service.head.export("m")
+    looks = [
+        each.line for each in service.seats()[1].entries("m") if each.kind == pb.ENTRY_KIND_LOOK
+    ]
+    assert looks == [
+        f"judge look {what}"
+        for what in ("the state at entry 1", "A hand", "the options of A", "an export")
+    ]
+
+
+def test_a_seats_dry_run_stops_before_a_draw_or_a_roll(service):
+    service.head.create_match("m", matches.dealt(1, a="Tinker's Mitts + 9 Knucklebones"))
+    for line in (
+        "set turn 5 A",
+        "set A resources 1",
+        "set A arena Tinker's Mitts + Knucklebones",
+        "set A counter Tinker steam 2",
+    ):
+        assert service.head.declare("m", line).entry.applied
+    a, b = service.seats()
+    for card in ("Knucklebones", "Tinker's Mitts"):
+        a.declare("m", f"A use {card}")
+        a.declare("m", "A pass")
+        tried = b.declare("m", "B pass", dry_run=True)
+        assert tried.partial
+        assert not any(step.changes or "rolled" in step.cause for step in tried.entry.steps)
+        lines = [rpc.Line(text="B pass")] * 3
+        batch = b.call(
+            b.stub.DeclareBatch, rpc.DeclareBatchRequest(match="m", lines=lines, dry_run=True)
+        )
+        assert len(batch.acknowledgements) == 1
+        b.declare("m", "B pass")

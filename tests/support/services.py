@@ -1,0 +1,100 @@
+"""Real services on loopback: on a thread, or as a process of the installed command."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+
+from support import matches
+from tablejudge.clients.client import Client
+from tablejudge.clients.errors import ServiceError
+from tablejudge.judge.service.logs import open_log
+from tablejudge.judge.service.server import in_background
+from tablejudge.v1 import match_pb2 as pb
+
+TOKEN = "head-judge-token"
+COMMAND = str(Path(sys.executable).with_name("tablejudge"))
+
+
+class Service:
+    """`head` is the head judge's client. A restart keeps the address, so clients stay good."""
+
+    def __init__(self, db):
+        self.db, self.log, self.address = db, io.StringIO(), "127.0.0.1:0"
+        self._running, self._clients = ExitStack(), ExitStack()
+        self.start()
+        self.head = self.client(TOKEN)
+
+    def start(self):
+        port = int(self.address.rpartition(":")[2])
+        serving = in_background(self.db, port, TOKEN, open_log(self.log))
+        self.address = self._running.enter_context(serving)
+
+    def stop(self):
+        self._running.close()
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    def close(self):
+        self._clients.close()
+        self.stop()
+
+    def client(self, token):
+        return self._clients.enter_context(Client(self.address, token))
+
+    def role(self, role, match="m", seat=""):
+        return self.client(self.head.grant(role, match, seat).token)
+
+    def seats(self, match="m"):
+        return [self.role(pb.ROLE_SEAT, match, name) for name in "AB"]
+
+    def table(self, *lines, match="m", header=matches.SEATS):
+        """A practice match in A's turn 5, after these lines. Returns their acknowledgements."""
+        self.head.create_match(match, header)
+        return [self.head.declare(match, line) for line in ("set turn 5 A", *lines)][1:]
+
+
+@contextmanager
+def refused(reason, words=""):
+    with pytest.raises(ServiceError) as raised:
+        yield raised
+    assert raised.value.reason == reason, raised.value
+    assert words in str(raised.value)
+
+
+def run(*arguments, stdin="", **environment):
+    command = [COMMAND, *map(str, arguments)]
+    env = os.environ | environment
+    return subprocess.run(
+        command, input=stdin, env=env, capture_output=True, text=True, timeout=120
+    )
+
+
+def rows(done):
+    return [json.loads(row) for row in done.stdout.splitlines()]
+
+
+@contextmanager
+def served(db, log, **environment):
+    """`tablejudge serve` as a process. Yields it with its address."""
+    command = [COMMAND, "serve", "--db", str(db), "--port", "0"]
+    with log.open("w") as errors:
+        process = subprocess.Popen(command, stderr=errors, env=os.environ | environment)
+    try:
+        deadline = time.monotonic() + 60
+        while "\n" not in log.read_text():
+            assert process.poll() is None, log.read_text()
+            assert time.monotonic() < deadline, "the service did not start"
+            time.sleep(0.05)
+        yield process, json.loads(log.read_text().splitlines()[0])["address"]
+    finally:
+        process.kill()
+        process.wait()
