@@ -100,7 +100,8 @@ def test_a_decklist_is_read_beside_its_match_file_and_exported_inline(connected,
     (tmp_path / "a deck.txt").write_text(
         "Hero: Wren\n\n1x Wicker Helm\n12x Pebble Toss\n", "utf-16"
     )
-    header = "game: flesh-and-blood\ncards: dealt\nseat A:\nseat B: Osk\ndeck A: a deck.txt\ndeck B: 9 Keystone\n"
+    header = "game: flesh-and-blood\ncards: dealt\nseat A:\nseat B: Osk\n"
+    header += "deck A: a deck.txt\ndeck B: 9 Keystone\n"
     (tmp_path / "d.match").write_text(header + "A play Pebble Toss\nresolve\n")
     assert run("record", tmp_path / "d.match", "--match", "m").returncode == 0
     (tmp_path / "e.match").write_text(run("export", "m").stdout + "show B life\nshow A deck\n")
@@ -181,7 +182,8 @@ def test_verify_names_the_first_bad_entry(service):
     service.stop()
     with closing(sqlite3.connect(service.db)) as raw:
         raw.executescript("""DROP TRIGGER entries_refuse_update;
-            UPDATE entries SET body = CAST(replace(CAST(body AS TEXT), '"value":17', '"value":18') AS BLOB)""")
+            UPDATE entries
+            SET body = CAST(replace(CAST(body AS TEXT), '"value":17', '"value":18') AS BLOB)""")
     done = run("verify", "--db", service.db)
     assert done.returncode == 1
     assert "match m: BROKEN: entry 4 does not match its hash" in done.stdout

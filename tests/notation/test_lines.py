@@ -67,7 +67,8 @@ def test_no_jumble_of_words_breaks_the_engine(seed):
     sheet = match.referee.game.sheet
     starts = [f"{who} {v.name}" for v in sheet.verbs for who in ("A", "B", "", "judge")]
     starts += ["undo", "judge rewind", "judge strike", "judge amend 3: A play", "judge insert 4:"]
-    words = ["A", "B", "?", "+", "1", "3", "-1", "99999999999", "²", "life", "hand", "deck", "arena", "turn", "top", "yes", "no", "red", "counter", "@2", ":", "(", "attack"]  # fmt: skip
+    loose = "A B ? + 1 3 -1 99999999999 ² life hand deck arena turn top yes no red counter @2 : ("
+    words = [*loose.split(), "attack"]
     words += [*match.referee.game.library(match.timeline.setup).cards]
     words += [f"; {clause}" for verb in sheet.verbs for clause in verb.clauses]
     outcomes = set()
@@ -105,6 +106,7 @@ def test_a_bad_header_names_its_fault(text, words):
 
 
 def test_a_decklist_gives_its_hero_and_a_name_a_copy():
-    text = "Name: Mine\nHero: Wren\n\nDeck cards\n2x Breaker (red)\n1 x Undertow\n(2) Dredge # more\nKeystone"
+    text = "Name: Mine\nHero: Wren\n\nDeck cards\n"
+    text += "2x Breaker (red)\n1 x Undertow\n(2) Dredge # more\nKeystone"
     cards = ["Breaker (red)", "Breaker (red)", "Undertow", "Dredge", "Dredge", "Keystone"]
     assert header.read_decklist(text, "mine.txt") == ("Wren", cards)

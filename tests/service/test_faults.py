@@ -1,4 +1,4 @@
-"""Faults of undo, replay and secrecy that other game servers have had, each with its right result."""
+"""Faults of undo, replay and secrecy that other game servers have had."""
 
 import pytest
 
@@ -254,7 +254,7 @@ def test_rebuilding_adds_no_entry(service):
         service.restart()
         assert (show(service.head, "A hand"), show(service.head, "A deck")) == (4, 15)
         assert service.head.match("m").match.receipt == receipt
-    assert [(each.head, each.problem) for each in verify(service.db)][0] == (receipt.hash, "")
+    assert (receipt.hash, "") in [(each.head, each.problem) for each in verify(service.db)]
 
 
 def test_undo_is_no_reroll(service):

@@ -116,7 +116,7 @@ def test_a_dealt_game(request, service, twin, hero, seed):
             picked = matches.pick(list(offered.values()), chance)
             line = next(text for text, each in offered.items() if each is picked)
             if seat == "A" and chance.random() < 0.1:
-                line = f"A defend {chance.choice(deck)}; from pitch"  # Refused, for one reason or another.
+                line = f"A defend {chance.choice(deck)}; from pitch"  # Held or not, it is refused.
             script.append((seat, line))
             seats[seat].declare("m", line)
             first.append(present(seats["B"], probes))

@@ -89,7 +89,7 @@ def _effects(t: Table) -> Iterator[str]:
             later = (
                 f" in turn {effect.first_turn}" if effect.first_turn > board.flow(t).turn else ""
             )
-            yield f"{effect.source}: {', '.join(grants)} for {_recipient(t, effect)}{later}"
+            yield f"{_recipient(t, effect)}{later}: {', '.join(grants)} ({effect.source})"
     yield from (f"{each.seat}: {each.text}" for each in t.all(Shortfall))
 
 
