@@ -29,7 +29,7 @@ def dealt(seed, a=DECK_A, b=DECK_B, hero="Wren"):
 def preconstructed(seed, a, b):
     """A dealt match's header and decklists. The lists name their own heroes."""
     header = f"game: flesh-and-blood\ncards: dealt\nseed: {seed}\nseat A:\nseat B:\n"
-    lists = {"A": a, "B": b}
+    lists = {"a.txt": a, "b.txt": b}
     texts = {s: needs.shared("decks", f"precon_{n}_deck.txt").read_text() for s, n in lists.items()}
     return header + "deck A: a.txt\ndeck B: b.txt\n", texts
 

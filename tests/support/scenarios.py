@@ -5,6 +5,7 @@ words after that must be in its message or rule. An unmarked declaration must be
 """
 
 import re
+from pathlib import Path
 
 from tablejudge.clients.terminal import script
 from tablejudge.judge.desk import declaring, explaining, export, games
@@ -22,8 +23,8 @@ def seat(name):
     return Recorder(Role.SEAT, f"token-{name}", name)
 
 
-def create(header_text, decklists=None):
-    return Match.create(games.prepare(header.parse(header_text, decklists or {})), JUDGE)
+def create(header_text, files=None):
+    return Match.create(games.prepare(header.parse(header_text, files or {})), JUDGE)
 
 
 def declare(match, text, who=JUDGE):
@@ -61,17 +62,22 @@ def check(match, text):
     return match
 
 
-def play(text):
+def play(text, folder=Path()):
     """Create a match and check its lines, then check that its export replays to the same table."""
-    match = _played(text)
-    again = _played(export.export(match, EVERYTHING))
+    match = _played(text, folder)
+    again = _played(export.export(match, EVERYTHING), folder)
     assert picture(again) == picture(match), "the export replays differently"
     return match
 
 
-def _played(text):
-    lines = [line.text for line in script.numbered(text.splitlines()) if line.is_header]
-    return check(create("\n".join(lines)), text)
+def begin(text, folder=Path()):
+    """The match that a file's header makes. The files that it names are in the folder."""
+    lines = [line for line in script.numbered(text.splitlines()) if line.is_header]
+    return create(script.header_text(lines), script.files(lines, folder))
+
+
+def _played(text, folder):
+    return check(begin(text, folder), text)
 
 
 def picture(match):

@@ -80,9 +80,9 @@ class Client:
         return ServiceError(f"{self.address} refused the call: {failure.details()}", code.name)
 
     def create_match(
-        self, match: str, header: str, decklists: Mapping[str, str] | None = None
+        self, match: str, header: str, files: Mapping[str, str] | None = None
     ) -> pb.Match:
-        request = rpc.CreateMatchRequest(match=match, header=header, decklists=decklists)
+        request = rpc.CreateMatchRequest(match=match, header=header, files=files)
         return self.call(self.stub.CreateMatch, request).match
 
     def match(self, match: str) -> rpc.GetMatchResponse:
@@ -143,6 +143,9 @@ class Client:
 
     def export(self, match: str) -> str:
         return self.call(self.stub.Export, rpc.ExportRequest(match=match)).notation
+
+    def draw(self, match: str, entry: int = 0) -> str:
+        return self.call(self.stub.Draw, rpc.DrawRequest(match=match, entry=entry)).svg
 
     def game(self, game: str) -> game_pb2.Game:
         return self.call(self.stub.DescribeGame, rpc.DescribeGameRequest(game=game)).game

@@ -92,6 +92,8 @@ class Game(_message.Message):
     VERBS_FIELD_NUMBER: _builtins.int
     QUESTIONS_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
+    SHARED_VALUES_FIELD_NUMBER: _builtins.int
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The name that a header's `game:` takes, such as "flesh-and-blood"."""
     title: _builtins.str
@@ -101,7 +103,7 @@ class Game(_message.Message):
     most_seats: _builtins.int
     """The most seats that a match can have."""
     score: _builtins.str
-    """The value that decides the game, such as "life"."""
+    """The value or zone that decides the game, such as "life"."""
     @_builtins.property
     def rules(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The rules profiles, the default first."""
@@ -126,6 +128,14 @@ class Game(_message.Message):
     def options(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameOption]:
         """The settings that a header's `option` lines take."""
 
+    @_builtins.property
+    def shared_values(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The numbers that belong to no seat, such as a shared die."""
+
+    @_builtins.property
+    def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___DocumentKind]:
+        """The files that a header's `file` lines can bring."""
+
     def __init__(
         self,
         *,
@@ -140,14 +150,46 @@ class Game(_message.Message):
         verbs: _abc.Iterable[Global___Verb] | None = ...,
         questions: _abc.Iterable[Global___Verb] | None = ...,
         options: _abc.Iterable[Global___GameOption] | None = ...,
+        shared_values: _abc.Iterable[_builtins.str] | None = ...,
+        documents: _abc.Iterable[Global___DocumentKind] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["least_seats", b"least_seats", "most_seats", b"most_seats", "name", b"name", "options", b"options", "questions", b"questions", "rules", b"rules", "score", b"score", "title", b"title", "values", b"values", "verbs", b"verbs", "zones", b"zones"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["documents", b"documents", "least_seats", b"least_seats", "most_seats", b"most_seats", "name", b"name", "options", b"options", "questions", b"questions", "rules", b"rules", "score", b"score", "shared_values", b"shared_values", "title", b"title", "values", b"values", "verbs", b"verbs", "zones", b"zones"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Game: _TypeAlias = Game  # noqa: Y015
+
+@_typing.final
+class DocumentKind(_message.Message):
+    """A kind of file that a match can be given, such as a roster."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    PER_SEAT_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name in the header."""
+    summary: _builtins.str
+    """What it holds."""
+    per_seat: _builtins.bool
+    """Whether each seat has its own, named "NAME SEAT"."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        summary: _builtins.str = ...,
+        per_seat: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "per_seat", b"per_seat", "summary", b"summary"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DocumentKind: _TypeAlias = DocumentKind  # noqa: Y015
 
 @_typing.final
 class ZoneKind(_message.Message):

@@ -31,7 +31,7 @@ class CreateMatchRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     @_typing.final
-    class DecklistsEntry(_message.Message):
+    class FilesEntry(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         KEY_FIELD_NUMBER: _builtins.int
@@ -53,7 +53,7 @@ class CreateMatchRequest(_message.Message):
     MATCH_FIELD_NUMBER: _builtins.int
     HEADER_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
-    DECKLISTS_FIELD_NUMBER: _builtins.int
+    FILES_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """Up to 100 letters, digits, spaces, dots, dashes and underscores."""
     header: _builtins.str
@@ -63,8 +63,8 @@ class CreateMatchRequest(_message.Message):
         """As a structure."""
 
     @_builtins.property
-    def decklists(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
-        """By seat, the text of each decklist file that the header names. The service opens no file."""
+    def files(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The text of each file that a `deck` or `file` line names, by that name. The service opens none."""
 
     def __init__(
         self,
@@ -72,11 +72,11 @@ class CreateMatchRequest(_message.Message):
         match: _builtins.str = ...,
         header: _builtins.str = ...,
         setup: _match_pb2.Setup | None = ...,
-        decklists: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        files: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["header", b"header", "inputs", b"inputs", "setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["decklists", b"decklists", "header", b"header", "inputs", b"inputs", "match", b"match", "setup", b"setup"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "header", b"header", "inputs", b"inputs", "match", b"match", "setup", b"setup"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_inputs: _TypeAlias = _typing.Literal["header", "setup"]  # noqa: Y015
     _WhichOneofArgType_inputs: _TypeAlias = _typing.Literal["inputs", b"inputs"]  # noqa: Y015
@@ -961,6 +961,54 @@ class ExportResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExportResponse: _TypeAlias = ExportResponse  # noqa: Y015
+
+@_typing.final
+class DrawRequest(_message.Message):
+    """The request of Draw."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
+    match: _builtins.str
+    """The match's name."""
+    entry: _builtins.int
+    """Draw the state just after this entry. 0 means the present."""
+    def __init__(
+        self,
+        *,
+        match: _builtins.str = ...,
+        entry: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "match", b"match"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DrawRequest: _TypeAlias = DrawRequest  # noqa: Y015
+
+@_typing.final
+class DrawResponse(_message.Message):
+    """The response of Draw."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SVG_FIELD_NUMBER: _builtins.int
+    svg: _builtins.str
+    """A whole SVG document, fit to print."""
+    def __init__(
+        self,
+        *,
+        svg: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["svg", b"svg"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DrawResponse: _TypeAlias = DrawResponse  # noqa: Y015
 
 @_typing.final
 class ListGamesRequest(_message.Message):

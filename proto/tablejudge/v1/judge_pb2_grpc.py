@@ -100,6 +100,11 @@ class JudgeServiceStub:
                 request_serializer=tablejudge_dot_v1_dot_judge__pb2.ExportRequest.SerializeToString,
                 response_deserializer=tablejudge_dot_v1_dot_judge__pb2.ExportResponse.FromString,
                 _registered_method=True)
+        self.Draw = channel.unary_unary(
+                '/tablejudge.v1.JudgeService/Draw',
+                request_serializer=tablejudge_dot_v1_dot_judge__pb2.DrawRequest.SerializeToString,
+                response_deserializer=tablejudge_dot_v1_dot_judge__pb2.DrawResponse.FromString,
+                _registered_method=True)
         self.ListGames = channel.unary_unary(
                 '/tablejudge.v1.JudgeService/ListGames',
                 request_serializer=tablejudge_dot_v1_dot_judge__pb2.ListGamesRequest.SerializeToString,
@@ -227,6 +232,13 @@ class JudgeServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Draw(self, request, context):
+        """Draws the table as SVG, for a game that has a map.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListGames(self, request, context):
         """Lists the installed games.
         """
@@ -336,6 +348,11 @@ def add_JudgeServiceServicer_to_server(servicer, server):
                     servicer.Export,
                     request_deserializer=tablejudge_dot_v1_dot_judge__pb2.ExportRequest.FromString,
                     response_serializer=tablejudge_dot_v1_dot_judge__pb2.ExportResponse.SerializeToString,
+            ),
+            'Draw': grpc.unary_unary_rpc_method_handler(
+                    servicer.Draw,
+                    request_deserializer=tablejudge_dot_v1_dot_judge__pb2.DrawRequest.FromString,
+                    response_serializer=tablejudge_dot_v1_dot_judge__pb2.DrawResponse.SerializeToString,
             ),
             'ListGames': grpc.unary_unary_rpc_method_handler(
                     servicer.ListGames,
@@ -720,6 +737,33 @@ class JudgeService:
             '/tablejudge.v1.JudgeService/Export',
             tablejudge_dot_v1_dot_judge__pb2.ExportRequest.SerializeToString,
             tablejudge_dot_v1_dot_judge__pb2.ExportResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Draw(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tablejudge.v1.JudgeService/Draw',
+            tablejudge_dot_v1_dot_judge__pb2.DrawRequest.SerializeToString,
+            tablejudge_dot_v1_dot_judge__pb2.DrawResponse.FromString,
             options,
             channel_credentials,
             insecure,

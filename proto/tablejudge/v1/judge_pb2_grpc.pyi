@@ -63,6 +63,8 @@ class JudgeServiceStub:
     """Answers a `show` or `why` question."""
     Export: _grpc.UnaryUnaryMultiCallable[_judge_pb2.ExportRequest, _judge_pb2.ExportResponse]
     """For judges and scribes: the match as notation that replays to the same state."""
+    Draw: _grpc.UnaryUnaryMultiCallable[_judge_pb2.DrawRequest, _judge_pb2.DrawResponse]
+    """Draws the table as SVG, for a game that has a map."""
     ListGames: _grpc.UnaryUnaryMultiCallable[_judge_pb2.ListGamesRequest, _judge_pb2.ListGamesResponse]
     """Lists the installed games."""
     DescribeGame: _grpc.UnaryUnaryMultiCallable[_judge_pb2.DescribeGameRequest, _judge_pb2.DescribeGameResponse]
@@ -107,6 +109,8 @@ class JudgeServiceAsyncStub(JudgeServiceStub):
     """Answers a `show` or `why` question."""
     Export: _aio.UnaryUnaryMultiCallable[_judge_pb2.ExportRequest, _judge_pb2.ExportResponse]  # type: ignore[assignment]
     """For judges and scribes: the match as notation that replays to the same state."""
+    Draw: _aio.UnaryUnaryMultiCallable[_judge_pb2.DrawRequest, _judge_pb2.DrawResponse]  # type: ignore[assignment]
+    """Draws the table as SVG, for a game that has a map."""
     ListGames: _aio.UnaryUnaryMultiCallable[_judge_pb2.ListGamesRequest, _judge_pb2.ListGamesResponse]  # type: ignore[assignment]
     """Lists the installed games."""
     DescribeGame: _aio.UnaryUnaryMultiCallable[_judge_pb2.DescribeGameRequest, _judge_pb2.DescribeGameResponse]  # type: ignore[assignment]
@@ -226,6 +230,14 @@ class JudgeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_judge_pb2.ExportResponse, _abc.Awaitable[_judge_pb2.ExportResponse]]:
         """For judges and scribes: the match as notation that replays to the same state."""
+
+    @_abc_1.abstractmethod
+    def Draw(
+        self,
+        request: _judge_pb2.DrawRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_judge_pb2.DrawResponse, _abc.Awaitable[_judge_pb2.DrawResponse]]:
+        """Draws the table as SVG, for a game that has a map."""
 
     @_abc_1.abstractmethod
     def ListGames(

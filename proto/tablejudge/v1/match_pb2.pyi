@@ -230,6 +230,26 @@ class Setup(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class DocumentsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     GAME_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     POLICY_FIELD_NUMBER: _builtins.int
@@ -238,6 +258,7 @@ class Setup(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     DEAL_AFTER_NONCES_FIELD_NUMBER: _builtins.int
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """The game's name."""
     policy: Global___Policy.ValueType
@@ -258,6 +279,10 @@ class Setup(_message.Message):
     def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The game's options, by name."""
 
+    @_builtins.property
+    def documents(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The text of each of the game's documents, by name. A seat's is sent back as its deck is."""
+
     def __init__(
         self,
         *,
@@ -269,10 +294,11 @@ class Setup(_message.Message):
         options: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         seed: _builtins.str = ...,
         deal_after_nonces: _builtins.bool = ...,
+        documents: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal_after_nonces", b"deal_after_nonces", "dealt", b"dealt", "game", b"game", "options", b"options", "policy", b"policy", "rules", b"rules", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal_after_nonces", b"deal_after_nonces", "dealt", b"dealt", "documents", b"documents", "game", b"game", "options", b"options", "policy", b"policy", "rules", b"rules", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -496,7 +522,7 @@ class Finding(_message.Message):
     MESSAGE_FIELD_NUMBER: _builtins.int
     RULE_FIELD_NUMBER: _builtins.int
     outcome: Global___Outcome.ValueType
-    """How much it weighs."""
+    """How much it weighs. A warning is legal."""
     message: _builtins.str
     """What it is, in a sentence."""
     rule: _builtins.str
@@ -762,7 +788,7 @@ class ValueChange(_message.Message):
     AFTER_FIELD_NUMBER: _builtins.int
     WORKING_FIELD_NUMBER: _builtins.int
     seat: _builtins.str
-    """The seat."""
+    """The seat, or empty for a number of the whole table."""
     name: _builtins.str
     """The value, such as "life"."""
     before: _builtins.int
@@ -844,6 +870,7 @@ class State(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     SHARED_ZONES_FIELD_NUMBER: _builtins.int
     PANELS_FIELD_NUMBER: _builtins.int
+    SHARED_VALUES_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     """That entry."""
     status: _builtins.str
@@ -868,6 +895,10 @@ class State(_message.Message):
     def panels(self) -> _containers.RepeatedCompositeFieldContainer[Global___Panel]:
         """What is in progress, such as the combat chain, described for display."""
 
+    @_builtins.property
+    def shared_values(self) -> _containers.RepeatedCompositeFieldContainer[Global___Value]:
+        """The numbers that belong to no seat."""
+
     def __init__(
         self,
         *,
@@ -879,10 +910,11 @@ class State(_message.Message):
         seats: _abc.Iterable[Global___SeatState] | None = ...,
         shared_zones: _abc.Iterable[Global___Zone] | None = ...,
         panels: _abc.Iterable[Global___Panel] | None = ...,
+        shared_values: _abc.Iterable[Global___Value] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "panels", b"panels", "prompt", b"prompt", "seats", b"seats", "shared_zones", b"shared_zones", "status", b"status", "waiting_for", b"waiting_for", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "panels", b"panels", "prompt", b"prompt", "seats", b"seats", "shared_values", b"shared_values", "shared_zones", b"shared_zones", "status", b"status", "waiting_for", b"waiting_for", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -928,7 +960,7 @@ Global___SeatState: _TypeAlias = SeatState  # noqa: Y015
 
 @_typing.final
 class Value(_message.Message):
-    """One of a seat's numbers."""
+    """A named number."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -64,6 +64,13 @@ def export(match: MatchName) -> None:
 
 
 @app.command()
+def draw(match: MatchName) -> None:
+    """Print a match's map as SVG, for a game that has one."""
+    with Client() as client:
+        sys.stdout.buffer.write(client.draw(match).encode())
+
+
+@app.command()
 def matches() -> None:
     """List the matches."""
     out = output.ForPeople()

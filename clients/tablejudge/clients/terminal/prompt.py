@@ -73,7 +73,8 @@ class Prompt:
             if line.words == "quit":
                 raise EOFError
             if line.is_header:
-                header[line.words.partition(":")[0].strip().casefold()] = line
+                name = line.words.partition(":")[0].strip().casefold()
+                header[line.words if name.startswith("data ") else name] = line
                 continue
             try:
                 self._recording.open(list(header.values()), Path())

@@ -41,8 +41,8 @@ class Recording:
                 raise ClientError(f'There is no match called "{self.match}" yet. {_HEADER_HINT}')
             return
         try:
-            lists = script.decklists(header, folder)
-            self.client.create_match(self.match, script.header_text(header), lists)
+            files = script.files(header, folder)
+            self.client.create_match(self.match, script.header_text(header), files)
         except ServiceError as error:
             if error.reason != "NOT_PERMITTED" or not self.exists():
                 raise

@@ -68,13 +68,18 @@ def headline(entry: pb.Entry) -> Text:
 
 def findings(entry: pb.Entry) -> Iterator[Text]:
     for each in entry.verdict.findings:
-        yield _cited(each.message, each.rule, _STYLES[outcome(each.outcome)].removeprefix("bold "))
+        if each.outcome == pb.OUTCOME_LEGAL:
+            yield _cited(f"Warning: {each.message}", each.rule, "yellow")
+        else:
+            yield _cited(
+                each.message, each.rule, _STYLES[outcome(each.outcome)].removeprefix("bold ")
+            )
 
 
 def _change(change: pb.Change) -> str:
     if change.HasField("value"):
         value = change.value
-        return f"{value.seat} {value.name} {value.before} to {value.after}"
+        return f"{value.seat} {value.name} {value.before} to {value.after}".lstrip()
     cards = change.cards
     name = cards.card or ("cards" if cards.count > 1 else "a card")
     what = f"{cards.count} {name}" if cards.count > 1 else name
@@ -209,6 +214,8 @@ def board(state: pb.State) -> RenderableType:
             if zone.cards:
                 grid.add_row("", text(f"{zone.name} {_cards(zone)}"))
     rows: list[RenderableType] = [text(f"{state.status} {state.prompt}".strip(), "bold"), grid]
+    if state.shared_values:
+        rows.append(text("  ".join(f"{each.name} {each.amount}" for each in state.shared_values)))
     for panel in state.panels:
         rows += [text(panel.title, "cyan"), _indented(map(text, panel.rows), 3)]
     return Padding(Group(*rows), (1, 0, 1, _INDENT), expand=False)

@@ -9,9 +9,11 @@ from pathlib import Path
 
 from tablejudge.clients.errors import ClientError
 
-_HEADER = re.compile(r"(game|policy|cards|rules|seed|deal|(seat|deck|option) [^:;]+?) ?:", re.I)
+_HEADER = re.compile(
+    r"(game|policy|cards|rules|seed|deal|(seat|deck|option|file|data) [^:;]+?) ?:", re.I
+)
 _QUESTION = re.compile(r"(\[[^\]]*\] ?)?(show|why)\b", re.IGNORECASE)
-_DECK = re.compile(r"deck (\S+?) ?: ?(.+)", re.IGNORECASE)
+_NAMES_A_FILE = re.compile(r"(deck|file) [^:]+: ?(.+)", re.IGNORECASE)
 _PATH = re.compile(r"(?!\d+ ?x? )(.*\.[a-z]{2,5}|\S*[/\\]\S*)", re.IGNORECASE)
 
 
@@ -66,15 +68,17 @@ def header_text(header: list[Line]) -> str:
     return "\n".join(texts.get(number, "") for number in range(1, max(texts) + 1))
 
 
-def decklists(header: list[Line], folder: Path) -> dict[str, str]:
-    """The text of each decklist file that the header names, by seat."""
+def files(header: list[Line], folder: Path) -> dict[str, str]:
+    """The text of each file that the header names. A `deck` line may list cards instead."""
     found = {}
-    for line in header:
-        if (deck := _DECK.fullmatch(line.words)) and "+" not in deck[2]:
-            name = Path(deck[2]).expanduser() if deck[2].startswith("~/") else Path(deck[2])
-            near = [path for path in (folder / name, name) if len(deck[2]) < 250 and path.is_file()]
-            if near or _PATH.fullmatch(deck[2]):
-                found[deck[1]] = read_text(near[0] if near else folder / name)
+    for named in filter(None, (_NAMES_A_FILE.fullmatch(line.words) for line in header)):
+        is_deck, given = named[1].casefold() == "deck", named[2]
+        if is_deck and "+" in given:
+            continue
+        name = Path(given).expanduser() if given.startswith("~/") else Path(given)
+        near = [path for path in (folder / name, name) if len(given) <= 250 and path.is_file()]
+        if near or not is_deck or _PATH.fullmatch(given):
+            found[given] = read_text(near[0] if near else folder / name)
     return found
 
 

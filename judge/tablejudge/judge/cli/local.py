@@ -10,6 +10,7 @@ import typer
 
 from tablejudge.clients import settings
 from tablejudge.clients.client import Client
+from tablejudge.clients.errors import ClientError
 from tablejudge.clients.terminal import output
 from tablejudge.clients.terminal.commands import AsJson
 from tablejudge.clients.terminal.recording import Recording
@@ -75,7 +76,13 @@ def serve(
 
 
 @app.command()
-def replay(file: Path, as_json: AsJson = False) -> None:
+def replay(
+    file: Path,
+    as_json: AsJson = False,
+    draw: Annotated[
+        Path | None, typer.Option(metavar="SVG", help="Also draw the map there.")
+    ] = None,
+) -> None:
     """Judge a match file against a private service in memory. Nothing is kept."""
     token = new_token()
     with (
@@ -84,6 +91,13 @@ def replay(file: Path, as_json: AsJson = False) -> None:
     ):
         recording = Recording(client, "replay", output.choose(as_json))
         recording.file(file, kept=False)
+        if draw:
+            try:
+                draw.write_text(client.draw(recording.match), "utf-8")
+            except OSError as error:
+                raise ClientError(
+                    f"Cannot write {draw}: {error.strerror}. Check the path."
+                ) from None
     raise typer.Exit(recording.has_findings)
 
 

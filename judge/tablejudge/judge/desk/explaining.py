@@ -55,6 +55,9 @@ def ask(
         answer = Answer(t.state.winner or "none")
     elif (verb.name, subject) == ("show", ("first", "illegal")):
         answer = Answer(_first_illegal(match, at, viewer))
+    elif len(words) == 1 and subject[0] in t.sheet.shared_values:
+        history, defaults = _history(match, at, subject[0])
+        answer = Answer(t.value("", subject[0]), history if verb.name == "why" else ())
     elif len(words) < 2 or (verb.name == "why" and len(words) > 2):
         raise UnreadableError(f"The form is {_usages(t, question)}.")
     elif verb.name == "why" or (fold(words[1]) in t.sheet.values and len(words) == 2):
@@ -68,6 +71,10 @@ def ask(
     unstated = [each.text for each in t.all(Default)]
     defaults = tuple(each for each in (*t.rests_on(), *defaults) if each in unstated)
     return answer, doubts(match, at, viewer, defaults)
+
+
+def drawing(match: Match, at: int, viewer: Viewer) -> str | None:
+    return match.referee.game.draw(_table(match, at, viewer))
 
 
 def _usages(t: Table, question: Declaration) -> str:

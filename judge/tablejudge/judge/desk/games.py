@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tablejudge.judge.desk import verbs
 from tablejudge.judge.kernel.declaration import JUDGE
-from tablejudge.judge.kernel.entry import Policy, Setup
+from tablejudge.judge.kernel.entry import Document, Policy, Setup
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.facts import DRAW
 from tablejudge.judge.kernel.game import Game
@@ -61,6 +61,7 @@ def _prepare(header: Header) -> Setup:
         dealt,
         setting("rules", *game.sheet.rules),
         _options(game.sheet, header.options),
+        _documents(game.sheet, header),
         setting("deal", "at once", "after nonces") == "after nonces",
         header.settings.get("seed", ""),
     )
@@ -72,12 +73,28 @@ def _prepare(header: Header) -> Setup:
     setup = game.prepare(setup)
     # Copies stand together, as an export writes them, so that it deals the same.
     seats = [replace(seat, deck=tuple(Counter(seat.deck).elements())) for seat in setup.seats]
-    return replace(setup, seats=tuple(seats))
+    documents = [replace(each, places=()) for each in setup.documents]
+    return replace(setup, seats=tuple(seats), documents=tuple(documents))
+
+
+def _documents(sheet: Sheet, header: Header) -> tuple[Document, ...]:
+    offered = [
+        f"{kind.name} {seat.name}" if kind.per_seat else kind.name
+        for kind in sheet.documents
+        for seat in (header.seats if kind.per_seat else header.seats[:1])
+    ]
+    found = {}
+    for each in header.documents:
+        name = one_of(each.name, offered, f"a file that {sheet.title} takes")
+        if name in found or not each.lines:
+            raise SetupError(f"The {name} is {'given twice' if each.lines else 'empty'}.")
+        found[name] = replace(each, name=name)
+    return tuple(found[name] for name in sorted(found))
 
 
 def _options(sheet: Sheet, asked: dict[str, str]) -> tuple[tuple[str, str], ...]:
     offered = {option.name: option for option in sheet.options}
-    chosen = {}
+    chosen = {name: option.choices[0] for name, option in offered.items() if option.choices}
     for name, value in asked.items():
         option = offered[one_of(name, offered, f"an option of {sheet.title}")]
         what = f"a value of `option {option.name}:`"
@@ -90,7 +107,11 @@ def _check_seats(sheet: Sheet, setup: Setup) -> None:
         least, most = sheet.seats[0], sheet.seats[-1]
         wanted = least if least == most else f"{least} to {most}"
         raise SetupError(f"{sheet.title} needs {wanted} `seat` lines, not {len(setup.seats)}.")
-    taken = {*_RESERVED, *(v.name for v in verbs.of(sheet) if v.speaker is Speaker.TABLE)}
+    taken = {
+        *_RESERVED,
+        *sheet.shared_values,
+        *(v.name for v in verbs.of(sheet) if v.speaker is Speaker.TABLE),
+    }
     for seat in setup.seats:
         if not _SEAT_NAME.fullmatch(seat.name) or fold(seat.name) in taken:
             raise SetupError(

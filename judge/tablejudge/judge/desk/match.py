@@ -66,11 +66,17 @@ class Match:
     def referee_for(self, viewer: Viewer) -> Referee:
         return Referee(self.referee.game, redaction.redact_setup(self.timeline.setup, viewer))
 
-    def preview(self, viewer: Viewer) -> Self:
-        """A throwaway copy, on which lines are decided with only what the viewer may know."""
+    def fork(self) -> Self:
+        """A throwaway copy to try lines on."""
         twin = copy.copy(self)
         twin.timeline, twin._doubtful = self.timeline.fork(), self._doubtful.copy()
-        twin._requests, twin.faults, twin.previewer = self._requests.copy(), [], viewer
+        twin._requests, twin.faults = self._requests.copy(), []
+        return twin
+
+    def preview(self, viewer: Viewer) -> Self:
+        """A fork on which lines are decided with only what the viewer may know."""
+        twin = self.fork()
+        twin.previewer = viewer
         return twin
 
     def add(self, entry: Entry) -> Entry:

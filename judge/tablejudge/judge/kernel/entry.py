@@ -23,8 +23,22 @@ class Seat(Stored, frozen=True):
     deck: tuple[str, ...] = ()
 
 
+class Document(Stored, frozen=True):
+    """A file of the organiser's or a player's, such as a roster, less comments and blank lines."""
+
+    name: str
+    lines: tuple[str, ...]
+    places: tuple[str, ...] = ()
+    """Where each line came from, for errors. It is not kept once the match is set up."""
+
+    def placed(self) -> Iterator[tuple[str, str]]:
+        """Each line with its place, such as "red.txt, line 3"."""
+        places = self.places or (f"{self.name}, line {n + 1}" for n in range(len(self.lines)))
+        return zip(places, self.lines, strict=True)
+
+
 class Setup(Stored, frozen=True):
-    """The inputs that a match pins. Decks, seed and secret are for judges alone."""
+    """The inputs that a match pins. Decks, documents, seed and secret are not for everyone."""
 
     game: str
     seats: tuple[Seat, ...]
@@ -32,6 +46,7 @@ class Setup(Stored, frozen=True):
     dealt: bool = False
     rules: str = ""
     options: tuple[tuple[str, str], ...] = ()
+    documents: tuple[Document, ...] = ()
     after_nonces: bool = False
     seed: str = ""
     secret: str = ""
@@ -42,7 +57,11 @@ class Setup(Stored, frozen=True):
         return tuple(seat.name for seat in self.seats)
 
     def option(self, name: str) -> str:
+        """A match pins every option that has choices, so a later default cannot change it."""
         return dict(self.options).get(name, "")
+
+    def document(self, name: str) -> Document | None:
+        return next((each for each in self.documents if each.name == name), None)
 
 
 class Outcome(StrEnum):

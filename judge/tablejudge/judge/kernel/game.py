@@ -79,9 +79,12 @@ class Game(Protocol):
     def decide(self, t: Table, declaration: Declaration) -> None:
         """Judge one line and carry it out as it happened. The policy decides what is kept."""
 
-    # These three are given a redacted state, so they cannot leak.
+    # The rest are given a redacted state, so they cannot leak.
 
     def board(self, t: Table) -> Board: ...
+
+    def draw(self, t: Table) -> str | None:
+        """The table as an SVG document, or None if there is nothing to draw."""
 
     def options(self, t: Table, seat: str) -> Options:
         """Candidates. The kernel offers those that a dry run accepts."""

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from tablejudge.judge.kernel import facts as f
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Recorder, Role, Seat, Setup, Verdict
-from tablejudge.judge.kernel.facts import EVERYONE, UNKNOWN, Audience, Origin, Part
+from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, UNKNOWN, Audience, Origin, Part
 from tablejudge.judge.kernel.names import counted
 from tablejudge.judge.kernel.state import State, Thing, evolve
 from tablejudge.judge.kernel.timeline import Timeline
@@ -55,7 +55,13 @@ def redact_setup(setup: Setup, viewer: Viewer) -> Setup:
     seats = tuple(
         seat if viewer.sees((seat.name,)) else Seat(seat.name, seat.hero) for seat in setup.seats
     )
-    return replace(setup, seats=seats, secret="", seed=setup.seed if viewer.looking else "")
+    documents = tuple(
+        each
+        for each in setup.documents
+        if " " not in each.name or viewer.sees((each.name.partition(" ")[2],))
+    )
+    seed = setup.seed if viewer.looking else ""
+    return replace(setup, seats=seats, documents=documents, secret="", seed=seed)
 
 
 def faces(state: State, zone: str, viewer: Viewer) -> list[Thing]:
@@ -169,6 +175,11 @@ def gave_information(entry: Entry, before: State, seat: str) -> bool:
         if isinstance(fact, f.Moved) and (thing := before.things.get(fact.thing)):
             unseen = thing.audience != EVERYONE and seat not in thing.audience
             if unseen and not set(fact.audience) <= set(thing.audience):
+                return True
+        if isinstance(fact, f.Changed | f.Closed):
+            # Another seat's secret, such as a committed choice, has been acted on.
+            audience = before.records[fact.kind][fact.record].audience
+            if audience not in (EVERYONE, NOBODY) and seat not in audience:
                 return True
     return False
 

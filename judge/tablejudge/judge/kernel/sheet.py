@@ -53,6 +53,15 @@ class Option:
 
 
 @dataclass(frozen=True)
+class DocumentKind:
+    """A file that a header can bring. A seat's is named `NAME SEAT`, and is private to it."""
+
+    name: str
+    summary: str
+    per_seat: bool = False
+
+
+@dataclass(frozen=True)
 class Sheet:
     name: str
     title: str
@@ -62,11 +71,14 @@ class Sheet:
     values: tuple[str, ...]
     """Each seat's numbers. They are public."""
     score: str
-    """The value whose history a table screen may show."""
+    """The value or zone that decides the game, which a table screen may ask about."""
     zones: tuple[Zone, ...]
     verbs: tuple[Verb, ...]
     questions: tuple[Verb, ...] = ()
     options: tuple[Option, ...] = ()
+    documents: tuple[DocumentKind, ...] = ()
+    shared_values: tuple[str, ...] = ()
+    """The table's own numbers, whose seat is "". They are public."""
 
     def zone(self, name: str) -> Zone:
         return next(zone for zone in self.zones if zone.name == name)

@@ -60,6 +60,10 @@ class Table:
 
     # Verdict
 
+    def warn(self, message: str, rule: str = "") -> None:
+        """A remark that leaves the line legal."""
+        self._find(Finding(Outcome.LEGAL, message, rule))
+
     def illegal(self, message: str, rule: str = "") -> None:
         self._find(Finding(Outcome.ILLEGAL, message, rule))
 
@@ -205,6 +209,11 @@ class Table:
     def _audience(self, seat: str, zone: str) -> Audience:
         return self.sheet.zone(zone).audience(seat)
 
+    def withhold(self) -> None:
+        """Stop a dry run here, because what follows turns on a record hidden from the caller."""
+        if self._sees:
+            raise WithheldError
+
     def _handled(self, thing: int) -> Thing:
         found = self.state.things[thing]
         if self._sees and not self._sees(found.audience):
@@ -215,8 +224,7 @@ class Table:
 
     def chance(self, purpose: str, size: int, wanted: int) -> tuple[int, ...]:
         """Ask the dealer for `wanted` different numbers below `size`."""
-        if self._sees:
-            raise WithheldError
+        self.withhold()
         nonces = {nonce.seat: nonce.text for nonce in self.all(Nonce)}
         outcome = chance.permutation(
             self.setup.seed,
@@ -227,6 +235,13 @@ class Table:
         )[:wanted]
         self.emit(f.Chanced(purpose, outcome))
         return outcome
+
+    def roll(self, purpose: str, sides: int, told: int = 0) -> int:
+        """One die: the dealer's in a dealt match, and otherwise the one that the table `told`."""
+        if self.setup.dealt:
+            return self.chance(purpose, sides, 1)[0] + 1
+        self.emit(f.Chanced(purpose, (told - 1,)))
+        return told
 
     # Records
 

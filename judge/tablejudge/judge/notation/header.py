@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from tablejudge.judge.kernel.entry import Seat, Setup
+from tablejudge.judge.kernel.entry import Document, Seat, Setup
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.names import fold, one_of
 from tablejudge.judge.kernel.position import MOST_CARDS
 from tablejudge.judge.notation.lines import tidy
 
 _SINGLE = ("game", "policy", "cards", "rules", "seed", "deal")
-_NAMED = ("seat", "deck", "option")
+_NAMED = ("seat", "deck", "option", "file", "data")
 _COUNTED = re.compile(r"(?:\((\d{1,9})\) ?|(\d{1,9}) ?[x\u00d7] |(\d{1,9}) )(.+)", re.IGNORECASE)
 _LIST_FIELD = re.compile(r"(name|hero|format|class|weapons?|equipment) ?:(.*)", re.IGNORECASE)
 _SECTION = re.compile(r"(arena|deck)( cards)?:?", re.IGNORECASE)
@@ -25,17 +25,21 @@ class Header:
     settings: dict[str, str] = field(default_factory=dict)
     seats: list[Seat] = field(default_factory=list)
     options: dict[str, str] = field(default_factory=dict)
+    documents: list[Document] = field(default_factory=list)
 
 
-def parse(text: str, decklists: Mapping[str, str]) -> Header:
-    """`decklists` holds, by seat, the text of each file that a `deck` line names."""
+def parse(text: str, files: Mapping[str, str]) -> Header:
+    """`files` holds the text of each file that a `deck` or `file` line names, by that name."""
     header, decks, seen = Header(), {}, set()
+    inline: dict[str, dict[int, str]] = {}
     for number, line in enumerate(map(tidy, text.split("\n")), 1):
         if not line:
             continue
         try:
             key, name, value = _fields(line)
-            if (key, fold(name)) in seen:
+            if key == "file" and value not in files:
+                raise UnreadableError(f"The file {value} was not sent with the header.")
+            if (key, fold(name)) in seen and key != "data":
                 raise UnreadableError(f"`{line.partition(':')[0]}:` is given twice.")
         except UnreadableError as error:
             raise SetupError(f"Line {number}: {error}") from None
@@ -44,13 +48,28 @@ def parse(text: str, decklists: Mapping[str, str]) -> Header:
             header.seats.append(Seat(name, value))
         elif key == "deck":
             decks[name] = value
+        elif key == "file":
+            header.documents.append(document(name, files[value], value))
+        elif key == "data":
+            inline.setdefault(name, {})[number] = value
         elif key == "option":
             header.options[name.casefold()] = value
         else:
             header.settings[key] = value
     for name, value in decks.items():
-        _add_deck(header, name, value, decklists.get(name))
+        _add_deck(header, name, value, files.get(value))
+    for name, rows in inline.items():
+        header.documents.append(_document(name, rows, "Line"))
     return header
+
+
+def document(name: str, text: str, source: str) -> Document:
+    return _document(name, dict(enumerate(map(tidy, text.split("\n")), 1)), f"{source}, line")
+
+
+def _document(name: str, rows: dict[int, str], place: str) -> Document:
+    kept = {f"{place} {number}": row for number, row in rows.items() if row}
+    return Document(name, tuple(kept.values()), tuple(kept))
 
 
 def _fields(line: str) -> tuple[str, str, str]:
@@ -110,7 +129,8 @@ def write(setup: Setup) -> Iterator[str]:
     if setup.after_nonces:
         yield "deal: after nonces"
     yield from (f"option {name}: {value}" for name, value in setup.options)
-    yield from (f"seat {seat.name}: {seat.hero}" for seat in setup.seats)
+    yield from (f"seat {seat.name}: {seat.hero}".rstrip() for seat in setup.seats)
+    yield from (f"data {each.name}: {line}" for each in setup.documents for line in each.lines)
     for seat in setup.seats:
         if seat.deck:
             cards = " + ".join(f"{count} {card}" for card, count in Counter(seat.deck).items())

@@ -27,7 +27,9 @@ _LABEL = re.compile(r"\[([^\]]*)\] ?")
 _LABEL_TEXT = re.compile(r"(?!\d+$)[\w-]{1,40}")
 _NESTING = re.compile(r"(judge (?:amend|insert) [^:;]*): ?(.*?)(; ?reason\b.*)?", re.IGNORECASE)
 _TAIL = re.compile(r"; ?(reason|text)\b", re.IGNORECASE)
-_HEADER = re.compile(r"(game|policy|cards|rules|seed|deal|(seat|deck|option) [^:;]+?) ?:", re.I)
+_HEADER = re.compile(
+    r"(game|policy|cards|rules|seed|deal|(seat|deck|option|file|data) [^:;]+?) ?:", re.I
+)
 
 
 @cache

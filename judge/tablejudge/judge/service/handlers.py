@@ -284,6 +284,20 @@ class Handlers:
 
         return rpc.ExportResponse(notation=await self._on(request.match, caller, read))
 
+    async def draw(self, request: rpc.DrawRequest, caller: Grant) -> rpc.DrawResponse:
+        if request.entry:
+            _require(caller, READERS, "see an earlier state")
+
+        def read(live: Live) -> str | None:
+            at = requests.entry_number(live.match, request.entry, zero=len(live.match.timeline))
+            return explaining.drawing(live.match, at, Viewer(caller.who))
+
+        if svg := await self._on(request.match, caller, read):
+            return rpc.DrawResponse(svg=svg)
+        raise ApiError(
+            Reason.NOT_FOUND, "This match has no map to draw, or none has been chosen yet."
+        )
+
     # Games
 
     async def list_games(self, _: rpc.ListGamesRequest, __: Grant) -> rpc.ListGamesResponse:

@@ -62,6 +62,7 @@ def match(name: str, first: Entry, viewer: Viewer) -> pb.Match:
             dealt=setup.dealt,
             rules=setup.rules,
             options=dict(setup.options),
+            documents={each.name: "\n".join(each.lines) for each in setup.documents},
             deal_after_nonces=setup.after_nonces,
         ),
         create_time=_time(first.time),
@@ -171,6 +172,9 @@ def state(of: Match, at: int, viewer: Viewer) -> pb.State:
     referee = of.referee_for(viewer)
     board, sheet = referee.board(seen), referee.game.sheet
 
+    def values(seat: str, names: Iterable[str]) -> list[pb.Value]:
+        return [pb.Value(name=name, amount=seen.values.get(key(seat, name), 0)) for name in names]
+
     def zones(seat: str) -> list[pb.Zone]:
         names = [zone.name for zone in sheet.zones if zone.shared != bool(seat)]
         return [_zone(of, seen, board, key(seat, name), viewer) for name in names]
@@ -179,9 +183,7 @@ def state(of: Match, at: int, viewer: Viewer) -> pb.State:
         pb.SeatState(
             name=seat.name,
             hero=seat.hero,
-            values=[
-                pb.Value(name=n, amount=seen.values.get(key(seat.name, n), 0)) for n in sheet.values
-            ],
+            values=values(seat.name, sheet.values),
             zones=zones(seat.name),
         )
         for seat in referee.setup.seats
@@ -193,6 +195,7 @@ def state(of: Match, at: int, viewer: Viewer) -> pb.State:
         waiting_for=board.waiting_for,
         winner=seen.winner,
         seats=seats,
+        shared_values=values("", sheet.shared_values),
         shared_zones=zones(""),
         panels=[pb.Panel(title=panel.title, rows=panel.rows) for panel in board.panels],
     )
@@ -219,7 +222,12 @@ def game(sheet: Sheet) -> game_pb2.Game:
         most_seats=sheet.seats[-1],
         rules=sheet.rules,
         values=sheet.values,
+        shared_values=sheet.shared_values,
         score=sheet.score,
+        documents=[
+            game_pb2.DocumentKind(name=each.name, summary=each.summary, per_seat=each.per_seat)
+            for each in sheet.documents
+        ],
         zones=[
             game_pb2.ZoneKind(name=zone.name, visibility=_VISIBILITY[zone.seen], shared=zone.shared)
             for zone in sheet.zones

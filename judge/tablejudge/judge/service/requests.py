@@ -76,9 +76,9 @@ def _written(message: pb.Declaration) -> str:
 
 def match_header(request: rpc.CreateMatchRequest) -> header.Header:
     if request.ByteSize() > LONGEST_HEADER:
-        raise bad(f"A match's inputs, with its decklists, can have {LONGEST_HEADER:,} bytes.")
+        raise bad(f"A match's inputs, with its files, can have {LONGEST_HEADER:,} bytes.")
     if not request.HasField("setup"):
-        return header.parse(request.header, request.decklists)
+        return header.parse(request.header, request.files)
     setup = request.setup
     policies = {pb.POLICY_UNSPECIFIED: "", pb.POLICY_RECORD: "record", pb.POLICY_ENFORCE: "enforce"}
     settings = {
@@ -90,7 +90,8 @@ def match_header(request: rpc.CreateMatchRequest) -> header.Header:
         "deal": "after nonces" if setup.deal_after_nonces else "",
     }
     seats = [Seat(seat.name, seat.hero, tuple(seat.deck)) for seat in setup.seats]
-    return header.Header(settings, seats, dict(setup.options))
+    documents = [header.document(name, text, name) for name, text in setup.documents.items()]
+    return header.Header(settings, seats, dict(setup.options), documents)
 
 
 def granted_role(grant: rpc.Grant) -> Role:

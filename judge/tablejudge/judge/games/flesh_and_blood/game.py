@@ -44,6 +44,9 @@ class FleshAndBlood:
     answer = staticmethod(display.answer)
     options = staticmethod(options.options)
 
+    def draw(self, t: Table) -> None:
+        return None
+
     def decide(self, t: Table, declaration: Declaration) -> None:
         verb = declaration.verb
         if declaration.objects and verb in _TAKE_NOTHING:

@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel import knowledge
-from tablejudge.judge.kernel.facts import Chanced, Origin, Part
+from tablejudge.judge.kernel.facts import Origin, Part
 from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import card_of
@@ -94,16 +94,13 @@ def _may(t: Table, effect: v.May, context: Context, reply: Reply | None) -> Resu
 
 
 def _roll(t: Table, sides: int, context: Context, reply: Reply | None) -> int:
-    if t.setup.dealt:
-        roll, origin = t.chance(f"roll {context.seat}", sides, 1)[0] + 1, Origin.DERIVED
-    elif reply is None:
+    if reply is None and not t.setup.dealt:
         text = f"the number rolled for {context.name}"
         raise Ask(Question(context.seat, "roll", text, least=1, most=sides))
-    elif not reply.number:
+    if reply and not reply.number:
         return 0
-    else:
-        roll, origin = reply.number, Origin.DECLARED
-        t.emit(Chanced(f"roll {context.seat}", (roll - 1,)))
+    roll = t.roll(f"roll {context.seat}", sides, reply.number if reply else 0)
+    origin = Origin.DECLARED if reply else Origin.DERIVED
     t.because(f"{context.seat} rolled {roll} for {context.name}", "CR 8.5.18", origin)
     return roll
 
