@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -50,3 +51,18 @@ def test_links_lead_somewhere():
     for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
         for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
             assert (page.parent / link).exists(), f"{page.name}: {link}"
+
+
+def test_the_page_on_adding_a_game(tmp_path):
+    code, project, match = blocks("docs/adding-a-game.md")
+    ((group, points),) = tomllib.loads(project)["project"]["entry-points"].items()
+    installed = tmp_path / "odds-1.dist-info"
+    installed.mkdir()
+    (installed / "METADATA").write_text("Name: odds\nVersion: 1\n")
+    (installed / "entry_points.txt").write_text(f"[{group}]\nodds = {points['odds']}\n")
+    (tmp_path / "odds.py").write_text(code)
+    (tmp_path / "odds.match").write_text(match)
+    done = services.run("replay", tmp_path / "odds.match", "--json", PYTHONPATH=str(tmp_path))
+    told = [str(row.get("value", row.get("outcome"))) for row in services.rows(done)]
+    lines = match.partition("\n\n")[2].splitlines()
+    assert told == [(re.findall(r"#[=!] (\w+)", line) or ["legal"])[0] for line in lines]
