@@ -4,6 +4,7 @@ import json
 import signal
 import socket
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
@@ -192,3 +193,40 @@ def test_verify_names_the_first_bad_entry(service):
     with services.refused("LOG_DAMAGED", "Entry 4"):
         service.head.state("m")
     assert service.head.state("sound").state.entry == 2
+
+
+def test_an_edited_file_is_not_recorded_twice(connected, file):
+    file.write_text(GAME.replace("turn 5 A", "turn 5 AA"))
+    run("record", file, "--match", "m")
+    file.write_text(GAME.replace("Wren", "wren, tidepool duelist") + "close\n")
+    could_not(run("record", file, "--match", "m"), "Line 4 has changed", "judge amend 2")
+    connected.head.declare("m", "judge amend 2: set turn 5 A")
+    again = rows(run("record", file, "--match", "m", "--json"))
+    assert [row["repeated"] for row in again if "outcome" in row] == [True, True, True, False]
+    assert connected.head.ask("m", "show B life").number == 17
+
+
+def test_a_files_name_can_be_used_again_for_other_lines(connected, file):
+    for lines in ("set B life 9\nA play skip", "A play pebble\nresolve"):
+        file.write_text(f"{matches.SEATS}{lines}\n")
+        for _ in range(2):
+            assert run("record", file, "--match", "m").returncode == 0
+    assert connected.head.ask("m", "show B life").number == 9 - 3 - 2
+
+
+def test_a_line_that_an_amend_makes_illegal_is_a_finding(file):
+    file.write_text(GAME + "set A actions 0\n")
+    assert run("replay", file).returncode == 1
+
+
+def test_more_bad_input(connected, file):
+    file.write_text(GAME + "polcy: enforce\n")
+    could_not(run("record", file, "--match", "m"), "Line 11", "Did you mean policy")
+    could_not(run("verify", "--db", "~nobody-here/x"), "no such file")
+    could_not(run("log", "\udcff"), "not valid text")
+    piped = subprocess.run(
+        [services.COMMAND, "record", "--match", "m", "--json"],
+        input=GAME.encode("utf-16"),
+        capture_output=True,
+    )
+    assert results(piped) == RESULTS

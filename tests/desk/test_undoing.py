@@ -3,7 +3,7 @@
 import pytest
 
 from support import matches, scenarios
-from tablejudge.judge.desk import explaining
+from tablejudge.judge.desk import explaining, export
 from tablejudge.judge.desk.verbs import NotPermittedError
 from tablejudge.judge.kernel.entry import Recorder, Role
 
@@ -104,7 +104,7 @@ def test_a_late_set_amends_the_position_and_undo_takes_it_back():
     """)
 
 
-def test_a_refused_line_does_not_come_to_life_in_an_amend():
+def test_a_refused_line_that_was_typed_again_is_not_played_twice():
     play(
         """
         A play Undertow  #! illegal
@@ -166,3 +166,68 @@ def test_a_scribe_mends_the_record_and_not_a_ruling():
         assert scenarios.declare(match, line, SCRIBE).verdict.outcome == "illegal"
     assert scenarios.declare(match, "judge amend 3: A play Pebble Toss", SCRIBE).applied
     assert scenarios.show(match, "B life") == 9
+
+
+def doubted(match):
+    return [each.line.typed.split("#")[0].strip() for each in match.doubtful(len(match.timeline))]
+
+
+def test_mending_a_typo_revives_the_lines_that_it_had_stranded():
+    match = play("""
+        [x] A play Skiping Stun  #! unreadable
+        B defend Beachcomb       #! illegal No attack
+        resolve
+    """)
+    assert len(doubted(match)) == 2
+    scenarios.check(match, "judge amend x: A play Skipping Stone\nshow B life  #= 19")
+    assert doubted(match) == []
+
+
+def test_a_line_that_an_amend_strands_is_a_doubt():
+    match = play(
+        "[x] A play Skipping Stone\nB defend Beachcomb\njudge amend x: A play Raise", "enforce"
+    )
+    assert doubted(match) == ["B defend Beachcomb"]
+    assert "# illegal: B defend Beachcomb" in export.export(match, scenarios.EVERYTHING)
+
+
+def test_late_lines_of_the_position_stay_before_a_play_that_is_refused_for_now():
+    play(
+        """
+        A play Skipping Stone
+        [none] set A hand 0
+        set A hand 3
+        judge strike none
+        show A hand  #= 2
+    """,
+        "enforce",
+    )
+
+
+def test_a_missing_card_can_be_defined_late_and_a_used_one_cannot_be_redefined():
+    play("""
+        [x] A play Homebrew (red)  #! unreadable
+        card Homebrew (red): Generic Action - Attack; cost 0; power 4; text Go again
+        judge amend x: A play Homebrew (red)
+        A play Pebble Toss
+        resolve
+        card Pebble Toss (blue): Generic Action - Attack; cost 0; power 9  #! illegal pinned
+        show B life  #= 14
+    """)
+
+
+def test_a_mistaken_rewind_can_be_rewound():
+    play("""
+        A play Skipping Stone
+        resolve
+        judge rewind 3
+        A play Pebble Toss
+        judge rewind 5
+        show B life  #= 17
+        show A hand  #= 3
+    """)
+
+
+def test_a_scribe_cannot_strike_what_a_judge_amended_in():
+    match = play("A play Skipping Stone\njudge amend 3: A play Pebble Toss")
+    assert scenarios.declare(match, "judge strike 3", SCRIBE).verdict.outcome == "illegal"

@@ -1,5 +1,7 @@
 """A table match never invents knowledge, and loses no more than it must."""
 
+import pytest
+
 from support import matches, scenarios
 
 LISTED = matches.SEATS + "deck A: Driftwood Sabre + 2 Skipping Stone + 8 Pebble Toss\n"
@@ -94,4 +96,18 @@ def test_see_corrects_a_count_only_under_record():
     scenarios.play(f"""policy: enforce\n{matches.TABLE}
         see B life 3  #! contradiction
         show B life   #= 20
+    """)
+
+
+@pytest.mark.parametrize("cards", ["table", "dealt"])
+def test_a_position_keeps_equipment_out_of_the_deck_and_swaps_with_unnamed_cards(cards):
+    listed = LISTED.replace("Driftwood Sabre", "Wicker Helm + Driftwood Sabre")
+    scenarios.play(f"""{listed}cards: {cards}
+        deck B: 9 Keystone
+        set A arena Driftwood Sabre
+        show A deck  #= 6
+        set A deck 8
+        set A hand Skipping Stone + Skipping Stone
+        show A deck Pebble Toss        #= 8
+        show A elsewhere Wicker Helm   #= 1
     """)

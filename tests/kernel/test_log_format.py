@@ -57,7 +57,7 @@ def test_the_shuffle_is_the_documented_one():
     assert chance.permutation("seed", ["a", "b"], "shuffle A deck", 0, 30) == tuple(
         sorted(range(30), key=rank)
     )
-    assert chance.commitment("seed") == hashlib.sha256(b"seed").hexdigest()
+    assert chance.commitment("salt", "seed") == hashlib.sha256(b"salt:seed").hexdigest()
 
 
 def test_a_die_is_fair():

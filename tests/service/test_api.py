@@ -1,5 +1,6 @@
 """The calls, over a real channel to a real database."""
 
+import hashlib
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -259,4 +260,7 @@ def test_the_deal_waits_for_every_nonce_and_depends_on_each(service):
             [c.name for c in service.head.state(name, look=True).state.seats[0].zones[2].cards]
         )
     assert decks[0] == decks[1] != decks[2]
-    assert (made.setup.seed, made.seed_commitment[:16]) == ("", "043a718774c572bd")
+    salt = service.head.export("z").partition("with the salt ")[2].split()[0]
+    assert made.seed_commitment == hashlib.sha256(f"{salt}:s".encode()).hexdigest()
+    assert not made.setup.seed
+    assert service.head.declare("z", "set A life 3").entry.applied

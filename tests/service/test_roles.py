@@ -116,3 +116,18 @@ def test_a_table_screen_watches_the_present_and_no_log(service):
     service.table("A play Skipping Stone", "resolve")
     update = next(service.role(pb.ROLE_TABLE_SCREEN).watch("m"))
     assert (update.HasField("entry"), update.state.entry) == (False, 4)
+
+
+def test_under_enforce_a_seat_cannot_help_itself_by_manual_text(service):
+    service.table(header=matches.dealt(1, a="9 Siren's Bargain"))
+    a, b = service.seats()
+    assert not b.declare("m", "B use Siren's Bargain").entry.applied
+    assert a.declare("m", "A play Siren").entry.applied
+    for client, line, applied in (
+        (b, "B gain life 50", False),
+        (a, "A draw 5", False),
+        (a, "A move ?; from deck; to graveyard", False),
+        (b, "B lose life 1", True),
+        (service.head, "A gain life 2", True),
+    ):
+        assert client.declare("m", f"{line}; source Siren").entry.applied == applied, line

@@ -168,7 +168,7 @@ def test_a_table_match(service, twin):
         assert kept not in where.log.getvalue()
     assert seen[0] == seen[1]
     applied = [each.applied for each in service.head.entries("m")]
-    assert applied.count(False) == 1, "only the typo is refused"
+    assert applied.count(False) == 2, "only the typo, and its copy after the late `set`, is refused"
 
 
 def test_a_handle_follows_a_card_only_while_it_is_seen(service):
@@ -210,7 +210,7 @@ def test_a_judge_sees_hidden_cards_only_by_a_logged_look(service):
     ]
     assert looks == [
         f"judge look {what}"
-        for what in ("the state at entry 1", "A hand", "the options of A", "an export")
+        for what in ("the state at entry 1", "A hand at entry 1", "the options of A", "an export")
     ]
 
 
@@ -236,3 +236,34 @@ def test_a_seats_dry_run_stops_before_a_draw_or_a_roll(service):
         )
         assert len(batch.acknowledgements) == 1
         b.declare("m", "B pass")
+
+
+def test_a_request_id_does_not_hide_a_second_look(service):
+    service.table()
+    for line in ("resolve", "A play Skipping Stone"):
+        service.head.declare("m", line)
+        for _ in range(2):
+            service.head.ask("m", "show A hand Breaker", request_id="same")
+    assert [each.kind for each in service.head.entries("m")].count(pb.ENTRY_KIND_LOOK) == 2
+
+
+def test_a_judges_dry_run_is_no_look(service):
+    service.table("set A deck Rockslide + Rockslide", "resolve")
+    judge, move = service.role(pb.ROLE_JUDGE), "judge move A ?; from deck; to graveyard"
+    lines = [
+        rpc.Line(text=text) for text in (move, move, f"judge amend 4: {move}", "A play Breaker")
+    ]
+    request = rpc.DeclareBatchRequest(match="m", lines=lines, dry_run=True)
+    answers = judge.call(judge.stub.DeclareBatch, request).acknowledgements
+    assert "Rockslide" not in str(answers)
+    assert answers[3].entry.verdict.findings[0].rule == "CR 5.1.7a"
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_a_refused_line_does_not_tell_a_seat_its_top_card(service):
+    decks = "deck A: 9 Snatch (red) + Big Bertha (red)\ndeck B: 9 Snatch (red)"
+    header = f"game: flesh-and-blood\ncards: dealt\nseat A: Bravo\nseat B: Bravo\n{decks}"
+    service.table("set A hand Snatch", "set A deck Big Bertha + Snatch", header=header)
+    answer = service.seats()[0].declare("m", "A play Snatch; boost")
+    assert not answer.entry.applied
+    assert "Bertha" not in str(answer)

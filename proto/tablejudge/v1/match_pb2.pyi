@@ -351,7 +351,7 @@ class Match(_message.Message):
     name: _builtins.str
     """Its name, chosen by whoever created it."""
     seed_commitment: _builtins.str
-    """For a dealt match, the SHA-256 of its seed in hexadecimal."""
+    """For a dealt match, the SHA-256 of "SALT:SEED" in hexadecimal. A judge's export has both."""
     winner: _builtins.str
     """A seat, "draw", or empty while it goes on. ListMatches leaves this out."""
     @_builtins.property

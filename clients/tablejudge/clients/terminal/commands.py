@@ -2,8 +2,9 @@
 
 import sys
 from enum import StrEnum
+from io import BufferedReader
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -39,7 +40,7 @@ def record(
 
             Prompt(recording).run()
         else:
-            recording.stream(map(script.decode, sys.stdin.buffer))
+            recording.stream(script.decode_stream(cast("BufferedReader", sys.stdin.buffer)))
     raise typer.Exit(recording.has_findings)
 
 

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
 
 from tablejudge.clients.client import Client
@@ -54,7 +54,8 @@ class Recording:
             return
         answer = self.client.declare(self.match, line.text, request_id=request_id, seen=seen)
         self._rerun_at = answer.receipt.entry if answer.repeated else 0
-        self.has_findings |= answer.entry.verdict.outcome not in _NOTHING_WRONG
+        entries = (answer.entry, *answer.decided_again)
+        self.has_findings |= any(each.verdict.outcome not in _NOTHING_WRONG for each in entries)
         self.output.declared(line, answer)
 
     def _ask(self, line: Line, request_id: str) -> None:
@@ -77,8 +78,8 @@ class Recording:
         body = [line for line in lines if not line.is_header]
         if not header and not kept:
             raise ClientError(f"{path} has no header. {_HEADER_HINT}")
-        ids = script.request_ids(path, header, body)
         self.open(header, path.parent)
+        ids = self._request_ids(path.name if header else str(path.resolve()), body)
         for line in body:
             try:
                 self.send(line, ids[line.number])
@@ -87,11 +88,27 @@ class Recording:
                     entry = error.details.get("entry")
                     raise ClientError(
                         f"Line {line.number} has changed since it was recorded as entry {entry}."
-                        f" Mend that with `judge amend {entry}: LINE`, and add new lines last."
+                        f" Record `judge amend {entry}: THE NEW LINE`, then run this again."
                     ) from None
                 again = "The lines before it are recorded; running this again adds none twice."
                 raise ClientError(f"Line {line.number}: {error} {again * kept}".rstrip()) from None
         self.show_board()
+
+    def _request_ids(self, name: str, body: list[Line]) -> dict[int, str]:
+        """A file goes by its name, unless that name has been used for wholly different lines."""
+        ids, declarations = script.request_ids(name, body), [e for e in body if not e.is_question]
+        recorded = map(self._is_recorded, declarations, (ids[e.number] for e in declarations))
+        if next(recorded, None) is False and not any(takewhile(lambda r: r is not None, recorded)):
+            return script.request_ids(f"{name} {declarations[0].words}", body)
+        return ids
+
+    def _is_recorded(self, line: Line, request_id: str) -> bool | None:
+        """False if another line has the id, and None if none has."""
+        try:
+            answer = self.client.declare(self.match, line.text, request_id=request_id, dry_run=True)
+        except ServiceError as error:
+            return False if error.reason == "REQUEST_ID_REUSED" else None
+        return answer.repeated or None
 
     def stream(self, texts: Iterable[str]) -> None:
         """Each line is sent as it arrives. The header is whatever header lines come first."""

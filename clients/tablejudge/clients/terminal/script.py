@@ -5,12 +5,14 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from io import BufferedReader
 from pathlib import Path
 
 from tablejudge.clients.errors import ClientError
 
+# No declaration has a colon after its first word or two, so a mistyped header is still one.
 _HEADER = re.compile(
-    r"(game|policy|cards|rules|seed|deal|(seat|deck|option|file|data) [^:;]+?) ?:", re.I
+    r"((file|data|seat|deck|option) [^:;]+?|(?!card )\w+( \w+)?) ?:", re.IGNORECASE
 )
 _QUESTION = re.compile(r"(\[[^\]]*\] ?)?(show|why)\b", re.IGNORECASE)
 _NAMES_A_FILE = re.compile(r"(deck|file) [^:]+: ?(.+)", re.IGNORECASE)
@@ -52,6 +54,13 @@ def decode(data: bytes) -> str:
     return re.sub(r"\r\n?", "\n", text)
 
 
+def decode_stream(stream: BufferedReader) -> Iterable[str]:
+    """A line at a time, as it arrives. UTF-16 is a whole file that somebody has piped in."""
+    if stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return decode(stream.read()).split("\n")
+    return (text for data in stream for text in decode(data).removesuffix("\n").split("\n"))
+
+
 def read_text(path: Path) -> str:
     try:
         text = decode(path.read_bytes())
@@ -82,16 +91,12 @@ def files(header: list[Line], folder: Path) -> dict[str, str]:
     return found
 
 
-def request_ids(path: Path, header: list[Line], body: list[Line]) -> dict[int, str]:
+def request_ids(known_by: str, body: list[Line]) -> dict[int, str]:
     """The same id for the same line each time that a file is recorded, so none is added twice.
 
-    A file is known by its header, or else its path, and its first declaration. Its declarations
-    are counted apart from its questions, so comments and questions can be added between runs.
+    Declarations are counted apart from questions, so questions and comments can be added later.
     """
-    declarations = [line for line in body if not line.is_question]
-    known_by = [line.words for line in header] or [str(path.resolve())]
-    known_by += [line.words for line in declarations[:1]]
-    file = hashlib.sha256("\n".join(known_by).encode(errors="replace")).hexdigest()[:24]
+    file = hashlib.sha256(known_by.encode(errors="replace")).hexdigest()[:24]
     ids, count = {}, 0
     for line in body:
         count += not line.is_question

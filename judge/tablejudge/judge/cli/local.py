@@ -30,7 +30,9 @@ Database = Annotated[
 def database(given: str | None) -> Path:
     if given and "://" in given:
         raise StartError("--db takes the path of a SQLite file, and no URL.")
-    return Path(given).expanduser() if given else settings.home() / "tablejudge.db"
+    if not given:
+        return settings.home() / "tablejudge.db"
+    return Path(given).expanduser() if given.startswith("~/") else Path(given)
 
 
 def head_token() -> str:

@@ -55,5 +55,11 @@ def main() -> None:
     try:
         app()
     except (ClientError, SetupError, StartError, CannotVerifyError) as error:
-        print(render.text(f"tablejudge: {error}").plain, file=sys.stderr)
-        sys.exit(COULD_NOT)
+        _give_up(str(error))
+    except UnicodeEncodeError as error:
+        _give_up(f"{error.object!a} is not valid text. Type it again in UTF-8.")
+
+
+def _give_up(message: str) -> None:
+    print(render.text(f"tablejudge: {message}").plain, file=sys.stderr)
+    sys.exit(COULD_NOT)

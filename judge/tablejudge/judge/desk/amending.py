@@ -9,15 +9,22 @@ from msgspec.structs import replace
 from tablejudge.judge.desk import rewinding, verbs
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel.declaration import Clause, Declaration
-from tablejudge.judge.kernel.entry import Entry, Kind, Line, Recorder, Verdict
+from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder, Verdict
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.kernel.facts import Origin, Step
-from tablejudge.judge.kernel.judging import Decision
+from tablejudge.judge.kernel.facts import Defined, Origin, Step
+from tablejudge.judge.kernel.judging import Decision, refusal
 from tablejudge.judge.notation import lines
 
 
 def first_play(match: Match) -> Entry | None:
-    return next((e for e in match.timeline.standing() if e.kind is Kind.PLAY and e.applied), None)
+    """The first line of play after the position. A refused one counts: an amend may mend it."""
+    first = None
+    for entry in match.timeline.standing():
+        if entry.kind is Kind.POSITION and entry.applied:
+            first = None
+        elif entry.kind is Kind.PLAY and entry.line.full:
+            first = first or entry
+    return first
 
 
 def amend(match: Match, said: Declaration, who: Recorder, line: Line, request: str) -> Entry:
@@ -26,7 +33,7 @@ def amend(match: Match, said: Declaration, who: Recorder, line: Line, request: s
         raise rewinding.CannotError(f"Entry {target.number} has been taken back.")
     later = _moves_from(match, target)
     if said.verb != verbs.INSERT.name:
-        rewinding.check_not_a_ruling(later.pop(0), who)
+        rewinding.check_not_a_ruling(match.timeline, later.pop(0), who)
     if said.verb == verbs.STRIKE.name:
         line, cause = (
             rewinding.about(line, said, target.number),
@@ -73,6 +80,12 @@ def amend_position(
 ) -> Entry:
     """A line of the position that comes late goes in before the first play."""
     decision = match.decide(said, who, first.parent, len(match.timeline) + 2)
+    for fact in (fact for step in decision.steps for fact in step.facts):
+        if isinstance(fact, Defined) and fact.homemade and match.has_used(fact.definition.key):
+            message = (
+                f"This match already uses {fact.definition.key}, and its definition is pinned."
+            )
+            decision = refusal(Outcome.ILLEGAL, message)
     if not decision.wording:
         return match.record(Kind.POSITION, who, line, decision, request=request)
     later, cause = _moves_from(match, first), "the position was amended"
@@ -97,15 +110,24 @@ def _branch(
 
 def _decide_again(match: Match, entries: list[Entry], amendment: Entry) -> None:
     timeline = match.timeline
-    for old in entries:
+    for place, old in enumerate(entries):
         if match.halted:
             return
-        # A line that never took effect was typed again or given up, so it must not come to life.
-        took_effect = any(timeline[n].applied for n in rewinding.lives(timeline, old))
         decision = Decision(old.verdict)
-        if took_effect and old.line.full:
+        if old.line.full and (match.took_effect(old) or _still_meant(old, entries[place + 1 :])):
             decision = match.decide(old.line.full, old.recorder, len(timeline), len(timeline) + 1)
         line = replace(old.line, public=None)
         match.record(
             old.kind, old.recorder, line, decision, amendment=amendment.number, replaces=old.number
         )
+
+
+def _still_meant(refused: Entry, later: list[Entry]) -> bool:
+    """Whether a line that never took effect may do so now.
+
+    Not if it was typed again, which would play it twice, nor if it was a seat's private attempt.
+    """
+    if refused.recorder.seat or refused.verdict.outcome is Outcome.UNREADABLE:
+        return False
+    said, then = refused.line.full, next((e.line.full for e in later if e.applied), None)
+    return not (said and then and (said.actor, said.verb) == (then.actor, then.verb))

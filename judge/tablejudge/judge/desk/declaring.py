@@ -6,7 +6,7 @@ from tablejudge.judge.desk import amending, rewinding, verbs
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.kernel.judging import refusal
+from tablejudge.judge.kernel.judging import NONCE, refusal
 from tablejudge.judge.notation import lines
 
 
@@ -34,7 +34,7 @@ def declare(match: Match, text: str, who: Recorder, request: str = "") -> Entry:
     else:
         if verb.position and (first := amending.first_play(match)):
             return amending.amend_position(match, declaration, first, who, line, request)
-        kind = Kind.POSITION if verb.position else Kind.PLAY
+        kind = Kind.POSITION if verb.position or verb is NONCE else Kind.PLAY
         last = len(match.timeline)
         decision = match.decide(declaration, who, last, last + 1)
     return match.record(kind, who, line, decision, request=request)

@@ -97,7 +97,8 @@ def _count(match: Match, t: Table, words: list[str], who: Recorder, at: int, req
         return len(things)
     viewer = Viewer(who)
     if who.judges and not all(viewer.sees(t.thing(thing).audience) for thing in things):
-        t = _table(match, at, match.look(who, f"{seat} {zone}", request))
+        what = f"{seat} {zone} at entry {match.timeline.revision_at(at)}"
+        t = _table(match, at, match.look(who, what, request))
     card = t.read_card(words[2], knowledge.known(t, things))
     return knowledge.certain(t, things)[card.key]
 

@@ -34,7 +34,7 @@ def export(match: Match, viewer: Viewer) -> str:
         elif entry.is_move and entry.applied:
             items.append(entry)
             written.append(entry)
-        elif entry.kind is not Kind.LOOK and not entry.replaces:
+        elif entry.kind is not Kind.LOOK and (not entry.replaces or match.took_effect(entry)):
             items.append(f"# {entry.verdict.outcome}: {lines.tidy(entry.line.typed)}")
     labels = _labels(items)
     body = [item if isinstance(item, str) else _line(item, labels) for item in items]

@@ -19,11 +19,13 @@ from tablejudge.judge.kernel.entry import (
     Kind,
     Line,
     Outcome,
+    Policy,
     Recorder,
     Setup,
 )
 from tablejudge.judge.kernel.facts import EVERYONE
 from tablejudge.judge.kernel.judging import Decision, Referee
+from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.kernel.sheet import Verb
 from tablejudge.judge.kernel.timeline import Timeline
@@ -54,7 +56,7 @@ class Match:
     @classmethod
     def create(cls, setup: Setup, recorder: Recorder) -> Self:
         seed = (setup.seed or secrets.token_hex(16)) if setup.dealt else ""
-        setup = replace(setup, seed=seed, secret=secrets.token_hex(16))
+        setup = replace(setup, seed=seed, salt=secrets.token_hex(16), secret=secrets.token_hex(16))
         steps = Referee(games.load(setup.game), setup).opening()
         first = Entry(1, 0, Kind.SETUP, now(), recorder, ENGINE, applied=True, steps=steps)
         return cls([replace(first, setup=setup, format=FORMAT_VERSION)])
@@ -77,6 +79,7 @@ class Match:
         """A fork on which lines are decided with only what the viewer may know."""
         twin = self.fork()
         twin.previewer = viewer
+        twin.timeline.lens = lambda state: redaction.redact_state(state, viewer)
         return twin
 
     def add(self, entry: Entry) -> Entry:
@@ -85,9 +88,20 @@ class Match:
             self._requests[entry.recorder.seat, entry.request] = entry.number
         outcome = entry.verdict.outcome
         unsure = outcome in (Outcome.UNREADABLE, Outcome.FAILED, Outcome.UNVERIFIED)
+        if not entry.applied:
+            # What a scribe records did happen, even where the record could not take it in.
+            happened = self.timeline.setup.policy is Policy.RECORD and not entry.recorder.seat
+            unsure |= happened or self.took_effect(entry)
         before = self._doubtful[entry.parent]
         self._doubtful.append((*before, entry.number) if unsure and entry.is_move else before)
         return entry
+
+    def took_effect(self, entry: Entry) -> bool:
+        """Whether this line has ever been applied, before an amend or since."""
+        return any(self.timeline[number].applied for number in self.timeline.lives(entry))
+
+    def has_used(self, card: str) -> bool:
+        return fold(card) in map(fold, self.timeline.state.definitions)
 
     def append(self, kind: Kind, recorder: Recorder, line: Line, **more: Any) -> Entry:
         """Add an entry that follows the last one, unless it is given a parent."""
@@ -100,7 +114,7 @@ class Match:
         return self.timeline[number] if number else None
 
     def doubtful(self, at: int) -> list[Entry]:
-        """The unmended and the unverified lines that the state at an entry rests on."""
+        """The unmended, the unverified and the lost lines that the state at an entry rests on."""
         return [self.timeline[number] for number in self._doubtful[at]]
 
     def parse(self, text: str) -> tuple[Declaration, Verb]:
@@ -108,15 +122,21 @@ class Match:
 
     def decide(self, declaration: Declaration, who: Recorder, at: int, number: int) -> Decision:
         """Judge a line against the state at an entry, for the entry that will have `number`."""
-        state, viewer = self.timeline.state_at(at), self.previewer
-        # A table's record holds only what its recorders told it, so they may try lines on it all.
-        if viewer and (self.timeline.setup.dealt or viewer.who.seat):
-            state = redaction.redact_state(state, viewer)
-            referee = self.referee_for(viewer)
-            decision = referee.decide(state, declaration, number, who.seat, viewer.sees)
+        state = self.timeline.state_at(at)
+
+        def foreseen(viewer: Viewer) -> Decision:
+            seen = redaction.redact_state(state, viewer)
+            return self.referee_for(viewer).decide(seen, declaration, number, who.seat, viewer.sees)
+
+        if self.previewer and not self.previewer.sees_all:
+            decision = foreseen(self.previewer)
+            self.halted |= decision.partial
         else:
             decision = self.referee.decide(state, declaration, number, who.seat)
-        self.halted |= decision.partial
+            # A refused line costs a seat nothing, so it must not tell what it would have found.
+            if who.seat and not decision.applied and not decision.error:
+                blind = foreseen(Viewer(who))
+                decision = decision if blind.applied else blind
         if decision.error:
             self.faults.append(decision.error)
         return decision
@@ -133,12 +153,15 @@ class Match:
         return self.append(kind, who, line, verdict=verdict, applied=applied, steps=steps, **more)
 
     def look(self, who: Recorder, what: str, request: str = "") -> Viewer:
-        """Log a judge's look at hidden cards, and return the eyes to take it with."""
+        """Log a judge's look at hidden cards, and return the eyes to take it with.
+
+        A request that comes again is logged again, unless it is for the very same `what`.
+        """
         if not who.judges:
             raise verbs.NotPermittedError("Only a judge can look at hidden cards.")
-        earlier = self.answered(who, request)
-        said = Declaration(JUDGE, "look", (what,))
-        if earlier is None or earlier.line.full != said:
+        request = request and f"{request} {who.id} {what}"
+        if not self.answered(who, request):
+            said = Declaration(JUDGE, "look", (what,))
             line = Line(lines.write(said), full=said, public=said, insiders=EVERYONE)
-            self.append(Kind.LOOK, who, line, applied=True, request="" if earlier else request)
+            self.append(Kind.LOOK, who, line, applied=True, request=request)
         return Viewer(who, looking=True)

@@ -11,7 +11,7 @@ from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Origin, Step
 from tablejudge.judge.kernel.names import fold, listing, nearest
 from tablejudge.judge.kernel.timeline import Timeline
-from tablejudge.judge.notation.lines import REASON
+from tablejudge.judge.notation.lines import NESTED, REASON
 
 
 class CannotError(Exception):
@@ -24,7 +24,7 @@ def find(timeline: Timeline, ref: str) -> Entry:
     moves = [entry for entry in timeline.entries if entry.is_move]
     if is_number(ref):
         number = int(ref) if len(ref) < 10 else 0
-        named = [entry for entry in moves if number in lives(timeline, entry)]
+        named = [entry for entry in moves if number in timeline.lives(entry)]
         if not named:
             raise UnreadableError(f"Entry {ref} is not a line of play. `log` lists the entries.")
     else:
@@ -40,15 +40,6 @@ def find(timeline: Timeline, ref: str) -> Entry:
         numbers = listing([str(entry.number) for entry in found], "and")
         raise UnreadableError(f'Entries {numbers} are all labelled "{ref}". Give the number.')
     return found[0]
-
-
-def lives(timeline: Timeline, entry: Entry) -> list[int]:
-    """The entry's number, and those of the entries that it stands in for."""
-    numbers = [entry.number]
-    while entry.replaces:
-        entry = timeline[entry.replaces]
-        numbers.append(entry.number)
-    return numbers
 
 
 def about(line: Line, declaration: Declaration, target: int, *clauses: Clause) -> Line:
@@ -69,15 +60,24 @@ def rewind(
         line, origin = about(line, declaration, 0), Origin.DECLARED
         cause = f"entry {target.number} was taken back"
     else:
-        target = find(timeline, declaration.only("a label or an entry number"))
-        if not timeline.stands(target.parent):
-            raise CannotError(f"Entry {target.number} is on a line that was already abandoned.")
-        line, origin, parent = about(line, declaration, target.number), Origin.RULED, target.parent
+        target, parent = _just_before(timeline, declaration.only("a label or an entry number"))
+        line, origin = about(line, declaration, target.number), Origin.RULED
         cause = f"play went back to just before entry {target.number}"
     steps = (Step(cause, origin),)
     return match.append(
         Kind.REWIND, who, line, parent=parent, applied=True, steps=steps, request=request
     )
+
+
+def _just_before(timeline: Timeline, ref: str) -> tuple[Entry, int]:
+    """The entry that a rewind names, and the one that play then follows."""
+    for entry in timeline.standing():
+        if (entry.kind, entry.applied, str(entry.number)) == (Kind.REWIND, True, ref):
+            return entry, entry.number - 1  # The way to take back a mistaken rewind.
+    target = find(timeline, ref)
+    if not timeline.stands(target.parent):
+        raise CannotError(f"Entry {target.number} is on a line that was already abandoned.")
+    return target, target.parent
 
 
 def _last_standing(timeline: Timeline, who: Recorder) -> tuple[Entry, int]:
@@ -97,14 +97,20 @@ def _stands_whole(timeline: Timeline, amend: int) -> bool:
     return all(timeline.stands(e.number) for e in timeline.entries[amend:] if e.amendment == amend)
 
 
-def check_not_a_ruling(entry: Entry, who: Recorder) -> None:
-    ruling = entry.recorder.judges and entry.line.full and entry.line.full.actor == JUDGE
-    if ruling and not who.judges:
-        raise CannotError(f"Entry {entry.number} is a judge's ruling. Only a judge can change it.")
+def check_not_a_ruling(timeline: Timeline, entry: Entry, who: Recorder) -> None:
+    """A ruling is a judge's own line, or the line that a judge's amend put in."""
+    for each in (timeline[number] for number in timeline.lives(entry)):
+        said = timeline[each.amendment] if each.number == each.amendment + 1 > 1 else each
+        line = said.line.full
+        ruling = line and line.actor == JUDGE and (said is each or line.has(NESTED))
+        if ruling and said.recorder.judges and not who.judges:
+            raise CannotError(
+                f"Entry {entry.number} is a judge's ruling. Only a judge can change it."
+            )
 
 
 def _check_undo(timeline: Timeline, entry: Entry, who: Recorder) -> None:
-    check_not_a_ruling(entry, who)
+    check_not_a_ruling(timeline, entry, who)
     if who.role is not Role.SEAT:
         return
     if entry.recorder.seat != who.seat:

@@ -6,9 +6,9 @@ import json
 from collections.abc import Sequence
 
 
-def commitment(seed: str) -> str:
+def commitment(salt: str, seed: str) -> str:
     """Published before any nonce is taken, so that the seed cannot be changed afterwards."""
-    return hashlib.sha256(seed.encode()).hexdigest()
+    return hashlib.sha256(f"{salt}:{seed}".encode()).hexdigest()
 
 
 def permutation(

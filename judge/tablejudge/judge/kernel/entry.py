@@ -49,6 +49,8 @@ class Setup(Stored, frozen=True):
     documents: tuple[Document, ...] = ()
     after_nonces: bool = False
     seed: str = ""
+    salt: str = ""
+    """Keeps a seed that somebody chose from being looked up by its commitment."""
     secret: str = ""
     """Keys the handles by which viewers follow cards."""
 

@@ -1,6 +1,6 @@
 """The lines that are the same in every game: `set`, `see`, `judge set` and `judge move`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, is_number, number
@@ -40,9 +40,14 @@ JUDGE_MOVE = Verb(
 
 
 class Stated(PublicRecord, frozen=True):
-    """The position fixes this zone, so a decklist's cards for another are not taken from it."""
+    """The position fixes this zone's size or, if they are `named`, its very cards."""
 
     zone: str
+    named: bool
+
+
+InDeck = Callable[[Definition], bool]
+"""Whether a card of a decklist belongs in the deck, as opposed to starting in play."""
 
 
 def assume(t: Table, subject: str, text: str) -> None:
@@ -67,14 +72,14 @@ def _amount(t: Table, d: Declaration, seat: str, name: str, text: str) -> int:
     return amount
 
 
-def set_position(t: Table, d: Declaration) -> None:
+def set_position(t: Table, d: Declaration, in_deck: InDeck = bool) -> None:
     seat, name, rest = _subject(t, d, "set SEAT VALUE N` or `set SEAT ZONE CARDS")
     t.because("the position", origin=Origin.DECLARED)
     stated(t, key(seat, name))
     if name in t.sheet.values:
         t.emit(ValueSet(key(seat, name), _amount(t, d, seat, name, rest)))
     elif is_number(rest):
-        lay_out(t, seat, name, [None] * _amount(t, d, seat, name, rest))
+        lay_out(t, seat, name, [None] * _amount(t, d, seat, name, rest), in_deck)
     else:
         cards = [read_listed(t, seat, text) for text in (rest, *d.objects[1:])]
         audience, lead = t.sheet.zone(name).audience(seat), f"{seat} {name} "
@@ -82,7 +87,7 @@ def set_position(t: Table, d: Declaration) -> None:
             text = card.key if card else UNNAMED
             t.line.confide(OBJECTS, lead + text, audience, lead + UNNAMED)
             lead = ""
-        lay_out(t, seat, name, cards)
+        lay_out(t, seat, name, cards, in_deck)
 
 
 def read_listed(t: Table, seat: str, text: str) -> Definition | None:
@@ -96,7 +101,9 @@ def decklist(t: Table, seat: str) -> tuple[str, ...]:
     return t.setup.seats[t.seats.index(seat)].deck
 
 
-def lay_out(t: Table, seat: str, zone: str, cards: Sequence[Definition | None]) -> None:
+def lay_out(
+    t: Table, seat: str, zone: str, cards: Sequence[Definition | None], in_deck: InDeck = bool
+) -> None:
     """Make these cards the whole of a zone. A decklist's cards are moved, never made or lost."""
     if not decklist(t, seat):
         for thing in t.zone(seat, zone):
@@ -104,31 +111,36 @@ def lay_out(t: Table, seat: str, zone: str, cards: Sequence[Definition | None]) 
         for card in cards:
             t.create(seat, zone, card)
         return
-    t.put(Stated(key(seat, zone)))
-    fixed = {each.zone for each in t.all(Stated)}
-    free = [each for each in ("deck", "hand") if key(seat, each) not in fixed]
-    spare = "deck" if "deck" in free else ELSEWHERE.name
+    t.drop(*(each for each in t.all(Stated) if each.zone == key(seat, zone)))
+    t.put(Stated(key(seat, zone), any(cards)))
+    fixed = {each.zone: each.named for each in t.all(Stated)}
+    spares = [ELSEWHERE.name] if key(seat, "deck") in fixed else ["deck", ELSEWHERE.name]
+    # A zone whose cards nobody has named can give one up, and gets another for it.
+    lenders = [
+        z for z in ("deck", "hand") if z not in (zone, *spares) and not fixed.get(key(seat, z))
+    ]
+
+    def place(card: Definition | None, to: str, sources: list[str]) -> None:
+        for source in sources:
+            things = t.zone(seat, source)
+            fillers = (each for each in things if knowledge.could_be(t, each, in_deck))
+            found = knowledge.find(t, things, card) if card else next(fillers, None)
+            if found is not None:
+                t.move(found, to)
+                if source in lenders:
+                    place(None, source, spares)
+                return
+        if key(seat, to) not in fixed:
+            return  # Nobody has said how large it is.
+        t.contradiction(f"{seat}'s decklist has too few such cards for this position.")
+        if t.setup.dealt:
+            raise RefusedError
+        t.create(seat, to, card)
+
     for thing in t.zone(seat, zone):
-        t.move(thing, spare)
+        t.move(thing, spares[0] if knowledge.could_be(t, thing, in_deck) else ELSEWHERE.name)
     for card in cards:
-        _place_listed(t, seat, zone, card, [spare, ELSEWHERE.name, *free])
-
-
-def _place_listed(
-    t: Table, seat: str, zone: str, card: Definition | None, sources: list[str]
-) -> None:
-    for source in sources:
-        things = t.zone(seat, source)
-        found = knowledge.find(t, things, card) if card else next(iter(things), None)
-        if found is not None:
-            t.move(found, zone)
-            if source == "hand":  # Nobody has said that the hand is any smaller.
-                _place_listed(t, seat, "hand", None, sources[:-1])
-            return
-    t.contradiction(f"{seat}'s decklist has too few such cards for this position.")
-    if t.setup.dealt:
-        raise RefusedError
-    t.create(seat, zone, card)
+        place(card, zone, [*spares, *lenders])
 
 
 def agrees(t: Table, d: Declaration) -> bool:

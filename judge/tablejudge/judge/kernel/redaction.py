@@ -60,8 +60,8 @@ def redact_setup(setup: Setup, viewer: Viewer) -> Setup:
         for each in setup.documents
         if " " not in each.name or viewer.sees((each.name.partition(" ")[2],))
     )
-    seed = setup.seed if viewer.looking else ""
-    return replace(setup, seats=seats, documents=documents, secret="", seed=seed)
+    seed, salt = (setup.seed, setup.salt) if viewer.looking else ("", "")
+    return replace(setup, seats=seats, documents=documents, secret="", seed=seed, salt=salt)
 
 
 def faces(state: State, zone: str, viewer: Viewer) -> list[Thing]:

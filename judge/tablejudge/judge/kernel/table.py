@@ -216,7 +216,8 @@ class Table:
 
     def _handled(self, thing: int) -> Thing:
         found = self.state.things[thing]
-        if self._sees and not self._sees(found.audience):
+        # At a table a dry run can go on: a card that it may not see is simply unknown to it.
+        if self._sees and self.setup.dealt and not self._sees(found.audience):
             raise WithheldError
         return found
 

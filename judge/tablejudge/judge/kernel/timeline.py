@@ -1,7 +1,7 @@
 """The branching history of a match, and the state at any entry."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from tablejudge.judge.kernel.entry import Entry, Kind, Setup
 from tablejudge.judge.kernel.errors import FormatError
@@ -19,8 +19,8 @@ class Timeline:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
         self.state = State()
-        self.revision = 0
-        """The last entry that changed the state."""
+        self.lens: Callable[[State], State] | None = None
+        """Set on a fork for a dry run: every state that it hands out has passed through this."""
         self._standing: dict[int, Entry] = {}
         self._checkpoints = {0: State()}
 
@@ -60,9 +60,7 @@ class Timeline:
         self._standing[entry.number] = entry
         self.entries.append(entry)
         self.state = state
-        if entry.applied and entry.kind is not Kind.LOOK:
-            self.revision = entry.number
-        if entry.number % CHECKPOINT_EVERY == 0:
+        if entry.number % CHECKPOINT_EVERY == 0 or self.lens:
             self._checkpoints[entry.number] = state
 
     def lineage(self, number: int) -> Iterator[Entry]:
@@ -71,6 +69,20 @@ class Timeline:
             entry = self[number]
             yield entry
             number = entry.parent
+
+    def lives(self, entry: Entry) -> list[int]:
+        """The entry's number, and those of the entries that it stands in for after amends."""
+        numbers = [entry.number]
+        while entry.replaces:
+            entry = self[entry.replaces]
+            numbers.append(entry.number)
+        return numbers
+
+    def revision_at(self, number: int) -> int:
+        """The last entry up to that one that changed the state."""
+        return next(
+            n for n in range(number, 0, -1) if self[n].applied and self[n].kind is not Kind.LOOK
+        )
 
     def standing(self) -> list[Entry]:
         """The entries in force, oldest first."""
@@ -81,8 +93,10 @@ class Timeline:
 
     def state_at(self, number: int) -> State:
         """The state just after an entry, on whichever branch it lies."""
-        if number == len(self):
-            return self.state
+        state = self.state if number == len(self) else self._folded(number)
+        return self.lens(state) if self.lens else state
+
+    def _folded(self, number: int) -> State:
         path = []
         while number not in self._checkpoints:
             path.append(self[number])

@@ -125,7 +125,7 @@ def write(setup: Setup) -> Iterator[str]:
     yield f"policy: {setup.policy}"
     yield f"cards: {'dealt' if setup.dealt else 'table'}"
     if setup.seed:
-        yield f"seed: {setup.seed}"
+        yield f"seed: {setup.seed}  # committed with the salt {setup.salt}"
     if setup.after_nonces:
         yield "deal: after nonces"
     yield from (f"option {name}: {value}" for name, value in setup.options)

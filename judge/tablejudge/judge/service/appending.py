@@ -38,16 +38,25 @@ def append(
 
 def _repeats(match: Match, who: Recorder, ids: list[str], texts: list[str]) -> list[Entry]:
     """The first answers to the lines that open the batch and have been declared before."""
-    found = [match.answered(who, request) for request in ids]
-    for entry, text in zip(found, texts, strict=True):
-        if entry and lines.tidy(entry.line.typed) != lines.tidy(text):
-            message = f"That request id was used for another line, in entry {entry.number}."
-            raise ApiError(Reason.REQUEST_ID_REUSED, message, entry=str(entry.number))
+    found = [_first_answer(match, who, *each) for each in zip(ids, texts, strict=True)]
     repeats = [entry for entry in takewhile(bool, found) if entry]
     if any(found[len(repeats) :]):
         message = "A line that was already declared follows a new one, so the order has changed."
         raise ApiError(Reason.REQUEST_ID_REUSED, message)
     return repeats
+
+
+def _first_answer(match: Match, who: Recorder, request: str, text: str) -> Entry | None:
+    """A line that has since been amended may come again in its mended wording."""
+    entry, timeline = match.answered(who, request), match.timeline
+    if entry is None or lines.tidy(entry.line.typed) == lines.tidy(text):
+        return entry
+    for each in timeline.standing():
+        mends = entry.number in timeline.lives(each)[1:] and not who.seat
+        if mends and lines.split_label(each.line.typed)[1] == lines.split_label(text)[1]:
+            return each
+    message = f"That request id was used for another line, in entry {entry.number}."
+    raise ApiError(Reason.REQUEST_ID_REUSED, message, entry=str(entry.number))
 
 
 def _check_revision(match: Match, seen: int, own: list[Entry]) -> None:
@@ -60,7 +69,9 @@ def _check_revision(match: Match, seen: int, own: list[Entry]) -> None:
             and not {entry.number, entry.amendment} & numbers
         ):
             message = f"The match has moved on since entry {seen}. Look at it again, then declare."
-            raise ApiError(Reason.CONFLICT, message, revision=str(timeline.revision))
+            raise ApiError(
+                Reason.CONFLICT, message, revision=str(timeline.revision_at(len(timeline)))
+            )
 
 
 def _acknowledgement(

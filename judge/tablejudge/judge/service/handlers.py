@@ -81,7 +81,7 @@ class Handlers:
             if not live.exists:
                 live.match = Match.create(setup, caller.who)
             there = live.match.timeline.setup
-            if replace(there, secret="", seed=setup.seed and there.seed) != setup:
+            if replace(there, salt="", secret="", seed=setup.seed and there.seed) != setup:
                 message = (
                     f'A match called "{live.name}" exists with another header. Use a new name.'
                 )

@@ -44,10 +44,7 @@ def _time(microseconds: int) -> Timestamp:
 def receipt(live: Live, at: int = 0) -> pb.Receipt:
     timeline = live.match.timeline
     at = at or len(timeline)
-    changes = (
-        n for n in range(at, 0, -1) if timeline[n].applied and timeline[n].kind is not Kind.LOOK
-    )
-    return pb.Receipt(entry=at, hash=live.hash(at), revision=next(changes))
+    return pb.Receipt(entry=at, hash=live.hash(at), revision=timeline.revision_at(at))
 
 
 def match(name: str, first: Entry, viewer: Viewer) -> pb.Match:
@@ -66,7 +63,9 @@ def match(name: str, first: Entry, viewer: Viewer) -> pb.Match:
             deal_after_nonces=setup.after_nonces,
         ),
         create_time=_time(first.time),
-        seed_commitment=chance.commitment(first.setup.seed) if setup.dealt else "",
+        seed_commitment=chance.commitment(first.setup.salt, first.setup.seed)
+        if setup.dealt
+        else "",
     )
 
 

@@ -37,7 +37,7 @@ def set_(t: Table, d: Declaration) -> None:
         text = " +".join((words[2], *d.objects[1:]))
         moves.set_counters(t, *read_counter(t, seat, text, f"{seat} counter "))
     else:
-        position.set_position(t, d)
+        position.set_position(t, d, lambda each: card_of(each).is_deck_card)
         _check_zone(t, t.seat(words[0]), fold(words[1]))
 
 

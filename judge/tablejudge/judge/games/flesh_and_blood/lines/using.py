@@ -3,7 +3,7 @@
 from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.declaration import Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.kernel.facts import Definition, Part
+from tablejudge.judge.kernel.facts import EVERYONE, Definition, Part
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
@@ -132,6 +132,12 @@ def _use_manual_text(t: Table, d: Declaration, card: Card) -> None:
     """There is nothing that the engine knows how to use, but manual text may offer something."""
     if card.automated and not manual.in_play(t, manual.WEAPON):
         t.refuse(f"{card.key} has no ability to activate, and offers nothing now.", "CR 5.2.2")
+    if not passing.implied(t):
+        public = (each for each in t.state.things.values() if each.audience == EVERYONE)
+        if not any((each.owner, each.card) == (d.actor, card.key) for each in public):
+            t.refuse(f"{d.actor} has no {card.key} face up to use.", "CR 1.7.4")
+        if late := passing.reach_window(t, d, "instant"):
+            t.refuse(*late)
     passing.let_stack_resolve(t, d)
     passing.note_response(t)
     passing.declared(t, f"{d.actor} used {card.key}")
