@@ -1,0 +1,1 @@
+"""The lines: reading what was declared, judging it, and writing it down."""

@@ -1,0 +1,143 @@
+"""What a seat's own token is told and offered, and what it may do."""
+
+import random
+
+import pytest
+
+from support import matches, scenarios
+from tablejudge.judge.desk import options
+from tablejudge.judge.kernel import redaction
+from tablejudge.judge.kernel.entry import Recorder, Role
+from tablejudge.judge.kernel.redaction import Viewer
+from tablejudge.judge.notation import lines
+from tablejudge.judge.service import messages
+
+A, B = scenarios.seat("A"), scenarios.seat("B")
+SPECTATOR = Recorder(Role.SPECTATOR, "spectator")
+DECK = "3 Sword 1 + 3 Sword 2 + Sword 5 + 3 Shield 1 + Shield 4"
+DEALT = f"cards: dealt\nseed: 1\ndeck A: {DECK}\ndeck B: {DECK}\n"
+ADVANCED = "option mode: advanced\n"
+EFFECTS = f"""cards: dealt\nseed: 1\n{ADVANCED}file cards: invented-cards.csv
+    deck A: 6 Quick Rapier + 6 Mending Wall
+    deck B: 6 Lance + 6 Thorn Hedge + Twig
+    """
+
+
+def told(match, who):
+    viewer = Viewer(who)
+    entries = [messages.entry(match, each, viewer) for each in match.timeline.entries]
+    setup = redaction.redact_setup(match.timeline.setup, viewer).seats
+    return f"{entries} {messages.state(match, len(match.timeline), viewer)} {setup}"
+
+
+def offered(match, seat):
+    return {lines.write(line) for line in options.options(match, seat).lines}
+
+
+def outcome(match, line, who):
+    return scenarios.declare(match, line, who).verdict.outcome
+
+
+@pytest.mark.parametrize("cards", ["", "cards: dealt\n"])
+def test_the_special_is_secret_until_it_is_played(play, cards):
+    match = play(f"{cards}{ADVANCED}deck A: {DECK}\ndeck B: 9 Shield 2\nB special Shield 2")
+    assert outcome(match, "A special Sword 5", A) == "legal"
+    assert scenarios.show(match, "A special Sword 5", A) == 1
+    for who in (B, SPECTATOR):
+        assert "Sword 5" not in told(match, who)
+        assert scenarios.show(match, "A special", who) == 1
+    assert outcome(match, "A attack B; with Sword 5; from special", A) == "legal"
+    assert "Sword 5" in told(match, SPECTATOR)
+
+
+def test_a_recorded_fault_does_not_name_the_special(play):
+    listed = "file cards: invented-cards.csv\n"
+    match = play(f"{ADVANCED}{listed}A special Hex Ward #! illegal R17", "record")
+    assert "Hex Ward" not in str(messages.entry(match, match.timeline[2], Viewer(B)))
+
+
+def test_a_hand_and_a_pickup_are_their_owners(play):
+    match = play("set B hand Shield 4\nA end\nB pickup Sword 5 + ?")
+    for card in ("Shield 4", "Sword 5"):
+        assert card in told(match, B)
+        assert card not in told(match, A)
+
+
+def test_a_recorded_order_is_hidden_even_from_its_owner(play):
+    def seen(rest):
+        deck = f"deck A: 3 Sword 1 + {rest}\ndeck B: 5 Shield 1"
+        match = play(f"option deck_order: recorded\n{deck}")
+        assert scenarios.show(match, "A deck Sword 5", A) == 0
+        return redaction.redact_setup(match.timeline.setup, Viewer(A))
+
+    assert seen("Sword 5 + Sword 4") == seen("Sword 4 + Sword 5")
+
+
+def test_the_defender_is_awaited_whatever_they_hold(play):
+    boards = []
+    for hand in ("Sword 1 + Sword 2", "Shield 1 + Shield 4"):
+        match = play(f"{DEALT}set A hand Sword 5\nset B hand {hand}\nA attack B; with Sword 5")
+        boards.append(match.referee.board(match.timeline.state))
+        assert not offered(match, "A")
+    assert boards[0] == boards[1]
+    assert boards[0].waiting_for == ("B",)
+    assert offered(match, "B") == {"B defend Shield 1", "B defend Shield 4", "B pass"}
+
+
+def test_the_options_of_a_turn(play):
+    match = play(f"{ADVANCED}{DEALT}set A hand Sword 1 + Sword 1\nset A special Sword 5")
+    ends = {"A end", "A end; discard Sword 1", "A end; discard Sword 1 + Sword 1"}
+    attacks = {"A attack B; with Sword 1", "A attack B; with Sword 5; from special"}
+    assert offered(match, "A") == ends | attacks
+    scenarios.check(match, "judge set A attacks 3\nB agree draw")
+    assert offered(match, "A") == ends | {"A agree draw"}
+
+
+def test_only_usable_specials_are_offered(play):
+    assert offered(play(EFFECTS), "B") == {"B special Thorn Hedge", "B special Twig"}
+
+
+@pytest.mark.parametrize("policy", ["record", "enforce"])
+def test_a_seat_never_answers_for_another(play, policy):
+    match = play(f"{ADVANCED}seat C: Pirate\nA attack B; with Sword 3", policy)
+    state = match.timeline.state.copy()
+    for line in ("A end", "A pass", "A attack B; with Sword 1", "A effect", "C defend Shield 1"):
+        assert outcome(match, line, scenarios.seat(line[0])) == "illegal"
+        assert match.timeline.state == state
+
+
+def test_a_seat_cannot_take_back_a_played_card(play):
+    match = play("")
+    assert outcome(match, "A attack B; with Sword 1", A) == "legal"
+    assert outcome(match, "undo", A) == "illegal"
+    assert outcome(match, "B defend Shield 1", B) == "legal"
+    assert outcome(match, "undo", B) == "illegal"
+
+
+def test_an_effect_cannot_search_hidden_cards_or_show_a_draw(play):
+    match = play(f"""{EFFECTS}set A hand Quick Rapier
+        set B hand Lance
+        A attack B; with Quick Rapier #! unverified
+        B pass""")
+    verdicts = [
+        scenarios.declare(match, f"A effect; move B {card}; from hand; to discard", A).verdict
+        for card in ("Lance", "Twig")
+    ]
+    assert verdicts[0] == verdicts[1]
+    assert verdicts[0].outcome == "illegal"
+    assert outcome(match, "A effect; move A Mending Wall; from deck; to hand", A) == "unverified"
+    assert "Mending Wall" not in told(match, SPECTATOR)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_seats_finish_a_game_with_effects_and_no_card_is_made_or_lost(play, seed):
+    match, chance = play(EFFECTS), random.Random(seed)
+    while waiting := match.referee.board(match.timeline.state).waiting_for:
+        line = lines.write(matches.pick(options.options(match, waiting[0]).lines, chance))
+        assert outcome(match, line, scenarios.seat(waiting[0])) in ("legal", "unverified")
+        zones = ("deck", "hand", "discard", "special", "played")
+        assert [sum(scenarios.show(match, f"{s} {z}") for z in zones) for s in "AB"] == [12, 13]
+        working = scenarios.ask(match, "why B deck").working
+        assert working[-1].value == scenarios.show(match, "B deck")
+        assert all(w.before + sum(p.amount for p in w.parts) == w.value for w in working[1:])
+    assert match.timeline.state.winner
