@@ -1,0 +1,1 @@
+"""Clash!: one-against-one fights of stamina and momentum."""

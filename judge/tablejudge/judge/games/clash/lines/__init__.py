@@ -1,0 +1,1 @@
+"""Reading each line and carrying it out."""
