@@ -141,3 +141,10 @@ def test_seats_finish_a_game_with_effects_and_no_card_is_made_or_lost(play, seed
         assert working[-1].value == scenarios.show(match, "B deck")
         assert all(w.before + sum(p.amount for p in w.parts) == w.value for w in working[1:])
     assert match.timeline.state.winner
+
+
+def test_an_unknown_hand_offers_only_what_is_left_of_the_decklist(play):
+    match = play("deck A: Sword 5 + 2 Sword 1 + 5 Shield 1\nA attack B; with Sword 5\nresolve")
+    assert {line for line in offered(match, "A") if "attack" in line} == {
+        "A attack B; with Sword 1"
+    }

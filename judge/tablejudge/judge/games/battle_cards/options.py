@@ -1,5 +1,6 @@
 """The lines that a seat might declare now. The kernel keeps those that a dry run accepts."""
 
+from collections import Counter
 from itertools import combinations
 
 from tablejudge.judge.kernel import position
@@ -50,8 +51,9 @@ def options(t: Table, seat: str) -> Options:
 
 def _playable(t: Table, seat: str, kind: str) -> list[tuple[str, tuple[Clause, ...]]]:
     """Each card of the kind, with the clause that says where it is. An unknown one may be any."""
-    listed = position.decklist(t, seat)
-    anything = [each for each in t.library.cards.values() if not listed or each.key in listed]
+    listed = Counter(position.decklist(t, seat))
+    unseen = listed - Counter(each.card for each in t.state.things.values() if each.owner == seat)
+    anything = [each for each in t.library.cards.values() if not listed or each.key in unseen]
     found: list[tuple[str, tuple[Clause, ...]]] = []
     for zone, source in (("hand", ()), ("special", (Clause("from", ("special",)),))):
         held = [t.definition(thing) for thing in t.zone(seat, zone)]

@@ -58,7 +58,9 @@ def _take_from_deck(t: Table, seat: str, card: Definition | None) -> None:
     if card.key not in position.decklist(t, seat):
         t.refuse(f"That card is not in {seat}'s deck.", cite.CHOOSE_SPECIAL)
     t.withhold()
-    opening.lay_special(t, seat, knowledge.take(t, seat, "deck", card))
+    thing = knowledge.take(t, seat, "deck", card)
+    ledger.catch_up(t, f"{seat} chose a card that the record had missed", Origin.OBSERVED)
+    opening.lay_special(t, seat, thing)
 
 
 def go_without(t: Table, seat: str) -> None:

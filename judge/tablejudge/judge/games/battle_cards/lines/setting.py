@@ -13,7 +13,7 @@ from ..cards import card_of
 from ..rules import battle, ledger, opening, standing, turns
 from ..rules.records import Emptied, Result, Stage, Step, change_turn, open_attack, turn
 from ..settings import settings
-from . import playing, timing
+from . import choosing, playing, timing
 
 
 def set_(t: Table, d: Declaration) -> None:
@@ -109,6 +109,7 @@ def judge_move(t: Table, d: Declaration) -> None:
 def _after_fix(t: Table, cause: str, origin: Origin) -> None:
     ledger.catch_up(t, cause, origin)
     _check_decks(t)
+    choosing.begin_if_ready(t)
     turns.move_on(t)
 
 
