@@ -70,6 +70,12 @@ def test_see(bout):
     assert bout(FRESH).say("see A hp 9 #! contradiction").state == FRESH
 
 
+def test_see_changes_nothing_while_a_clash_is_face_up(bout):
+    fight = bout(policy="record")
+    fight.clash("Jab", "Jab")
+    fight.say("see A hp 9 #! contradiction coin", "coin heads", "see A hp 9")
+
+
 def test_a_fix_can_end_a_fight_and_revive_it(bout):
     fight = bout("10/6 1/6 5")
     fight.clash("Jab", "Counter")

@@ -2,7 +2,7 @@
 
 from tablejudge.judge.kernel import position
 from tablejudge.judge.kernel.declaration import Declaration
-from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.errors import RefusedError, UnreadableError
 from tablejudge.judge.kernel.facts import Origin, Part
 from tablejudge.judge.kernel.table import Table
 
@@ -23,10 +23,12 @@ def see(t: Table, d: Declaration) -> None:
     if seen == recorded:
         position.stated(t, said.subject)
         return
+    difference = f"The table shows {shown}, but the record has {recorded}."
     if wait := waiting.awaited(t):
         # The table has probably resolved the clash, which would then be counted twice.
-        t.refuse(f"The table shows {shown}, but the last clash is not resolved. {wait.prompt}")
-    t.contradiction(f"The table shows {shown}, but the record has {recorded}.")
+        t.contradiction(f"{difference} The last clash is not resolved yet. {wait.prompt}")
+        raise RefusedError
+    t.contradiction(difference)
     _replace(t, said, seen, "to match the table")
     carry_on(t, die_moved=said.name == MOMENTUM)
 
@@ -39,7 +41,7 @@ def judge_set(t: Table, d: Declaration) -> None:
         position.stated(t, said.subject)
         _replace(t, said, value, "the judge's fix")
     else:
-        t.because(f"the judge set {_title(said)}", origin=Origin.RULED)
+        t.because("the judge fixed the record", origin=Origin.RULED)
         subjects.apply(t, said)
         fight.tell(t, said.subject)
     now = fight.now(t)

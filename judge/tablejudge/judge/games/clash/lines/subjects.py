@@ -49,7 +49,7 @@ class Statement:
 
 def read(t: Table, d: Declaration) -> Statement:
     head, _, rest = ", ".join(d.objects).partition(" ")
-    if fold(head) in OF_THE_TABLE:
+    if rest and fold(head) in OF_THE_TABLE:
         return Statement("", fold(head), rest)
     if not rest:
         raise UnreadableError(f"The form is `{d.verb} SEAT VALUE N` or `{d.verb} momentum N`.")
@@ -75,6 +75,8 @@ def apply(t: Table, said: Statement) -> None:
         _about_a_seat(t, said)
     elif said.name == TURN:
         count, _, seat = said.text.partition(" ")
+        if not seat:
+            raise UnreadableError("The form is `set turn N SEAT`, where the seat is the attacker.")
         clash, seat = number(count, "The turn", least=1), t.seat(seat)
         said.say(t, f"{clash} {seat}")
         fight.change(t, clash=clash)

@@ -94,6 +94,8 @@ def go_on(t: Table) -> None:
         resolution.resolve(t, advantage.by_coin(t))
     elif wait.need is Need.RULING:
         t.unverified(wait.prompt, cite.decision(19))
+    elif wait.need is Need.COIN:
+        t.warn(wait.prompt, cite.COMBAT)
     else:
         t.because(wait.prompt)
 
