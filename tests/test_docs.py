@@ -49,7 +49,7 @@ def test_the_api_page(service, monkeypatch):
 
 def test_links_lead_somewhere():
     for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+        for link in re.findall(r"\]\((?!https?:)([^)#\s]+)[)#]", page.read_text()):
             assert (page.parent / link).exists(), f"{page.name}: {link}"
 
 

@@ -137,7 +137,7 @@ def test_a_seats_dry_run_says_nothing_that_the_line_would_not(path):
 @pytest.mark.parametrize("policy", ["record", "enforce"])
 def test_no_jumble_of_words_breaks_the_game(path, policy):
     text = re.sub(r"(?m)^policy:.*", "", path.read_text())
-    match, chance = scenarios.begin(f"policy: {policy}\n{text}", path.parent), random.Random(0)
+    match, chance = scenarios.play(f"policy: {policy}\n{text}", path.parent), random.Random(0)
     sheet, seats = match.referee.game.sheet, match.timeline.setup.names
     words = [*seats, *sheet.values, *sheet.shared_values, *(zone.name for zone in sheet.zones)]
     words += ["?", "+", "0", "1", "2", "3", "-1", "99999999999", "²", "turn", "("]

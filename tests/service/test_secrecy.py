@@ -267,3 +267,18 @@ def test_a_refused_line_does_not_tell_a_seat_its_top_card(service):
     answer = service.seats()[0].declare("m", "A play Snatch; boost")
     assert not answer.entry.applied
     assert "Bertha" not in str(answer)
+
+
+def test_an_illegal_secret_commitment_looks_like_any_other(service, twin):
+    seen = []
+    for where, action in ((service, "Jab"), (twin, "Hook")):  # Hook needs a combo to finish.
+        where.head.create_match("m", "game: clash\npolicy: record\nseat A: Boxer\nseat B: Wrestler")
+        a, b = where.seats()
+        entry = a.declare("m", f"A act {action}").entry
+        assert entry.applied
+        assert (entry.verdict.outcome == pb.OUTCOME_ILLEGAL) == (action == "Hook")
+        assert where.head.ask("m", "show first illegal").number == 2 * (action == "Hook")
+        seen.append(
+            [[present(each, ["B act Block"]), past(each, [])] for each in outsiders(where, b)]
+        )
+    assert seen[0] == seen[1]

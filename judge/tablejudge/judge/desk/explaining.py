@@ -30,7 +30,7 @@ class Doubt:
 def doubts(match: Match, at: int, viewer: Viewer, defaults: tuple[str, ...]) -> list[Doubt]:
     found = []
     for entry in match.doubtful(at):
-        if verdict := redaction.redact_line(entry, viewer).verdict:
+        if (verdict := redaction.redact_line(entry, viewer).verdict) and verdict.findings:
             found.append(Doubt(verdict.findings[0].message, entry.number, verdict.outcome))
     return found + [Doubt(text) for text in dict.fromkeys(defaults)]
 
@@ -110,8 +110,10 @@ def _standing(match: Match, at: int) -> list[Entry]:
 def _first_illegal(match: Match, at: int, viewer: Viewer) -> int | str:
     """A refused line never took effect, so it does not stand."""
     for entry in _standing(match, at):
-        if entry.is_move and entry.applied and entry.verdict.outcome is Outcome.ILLEGAL:
-            return redaction.redact_line(entry, viewer).label or entry.number
+        seen = redaction.redact_line(entry, viewer)
+        illegal = seen.verdict and seen.verdict.outcome is Outcome.ILLEGAL
+        if entry.is_move and entry.applied and illegal:
+            return seen.label or entry.number
     return "none"
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import entry_points
 
@@ -11,7 +12,7 @@ from tablejudge.judge.desk import verbs
 from tablejudge.judge.kernel.declaration import JUDGE
 from tablejudge.judge.kernel.entry import Document, Policy, Setup
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
-from tablejudge.judge.kernel.facts import DRAW
+from tablejudge.judge.kernel.facts import DRAW, EVERYONE, NOBODY, Audience
 from tablejudge.judge.kernel.game import Game
 from tablejudge.judge.kernel.names import fold, listing, one_of
 from tablejudge.judge.kernel.position import MOST_CARDS
@@ -73,21 +74,29 @@ def _prepare(header: Header) -> Setup:
     setup = game.prepare(setup)
     # Copies stand together, as an export writes them, so that it deals the same.
     seats = [replace(seat, deck=tuple(Counter(seat.deck).elements())) for seat in setup.seats]
-    documents = [replace(each, places=()) for each in setup.documents]
+    readers = _readers(game.sheet, setup.names)
+    documents = [replace(e, places=(), audience=readers[e.name]) for e in setup.documents]
     return replace(setup, seats=tuple(seats), documents=tuple(documents))
 
 
+def _readers(sheet: Sheet, seats: Sequence[str]) -> dict[str, Audience]:
+    """Each document that a match can have, and who may read it."""
+    readers: dict[str, Audience] = {}
+    for kind in sheet.documents:
+        named = (
+            {f"{kind.name} {s}": (s,) for s in seats} if kind.per_seat else {kind.name: EVERYONE}
+        )
+        readers |= dict.fromkeys(named, NOBODY) if kind.secret else named
+    return readers
+
+
 def _documents(sheet: Sheet, header: Header) -> tuple[Document, ...]:
-    offered = [
-        f"{kind.name} {seat.name}" if kind.per_seat else kind.name
-        for kind in sheet.documents
-        for seat in (header.seats if kind.per_seat else header.seats[:1])
-    ]
+    offered = _readers(sheet, [seat.name for seat in header.seats])
     found = {}
     for each in header.documents:
         name = one_of(each.name, offered, f"a file that {sheet.title} takes")
         if name in found or not each.lines:
-            raise SetupError(f"The {name} is {'given twice' if each.lines else 'empty'}.")
+            raise SetupError(f"The `{name}` file is {'given twice' if each.lines else 'empty'}.")
         found[name] = replace(each, name=name)
     return tuple(found[name] for name in sorted(found))
 

@@ -7,7 +7,7 @@ import msgspec
 
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.errors import FormatError
-from tablejudge.judge.kernel.facts import NOBODY, Audience, Fact, Step, Stored
+from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, Audience, Fact, Step, Stored
 
 FORMAT_VERSION = 1
 
@@ -30,6 +30,7 @@ class Document(Stored, frozen=True):
     lines: tuple[str, ...]
     places: tuple[str, ...] = ()
     """Where each line came from, for errors. It is not kept once the match is set up."""
+    audience: Audience = NOBODY
 
     def placed(self) -> Iterator[tuple[str, str]]:
         """Each line with its place, such as "red.txt, line 3"."""
@@ -81,6 +82,8 @@ class Finding(Stored, frozen=True):
     outcome: Outcome
     message: str
     rule: str = ""
+    audience: Audience = EVERYONE
+    """The seats that are told of it. Judges always are, so its words hold no secret."""
 
 
 class Verdict(Stored, frozen=True):

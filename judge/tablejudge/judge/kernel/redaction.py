@@ -55,11 +55,7 @@ def redact_setup(setup: Setup, viewer: Viewer) -> Setup:
     seats = tuple(
         seat if viewer.sees((seat.name,)) else Seat(seat.name, seat.hero) for seat in setup.seats
     )
-    documents = tuple(
-        each
-        for each in setup.documents
-        if " " not in each.name or viewer.sees((each.name.partition(" ")[2],))
-    )
+    documents = tuple(each for each in setup.documents if viewer.sees(each.audience))
     seed, salt = (setup.seed, setup.salt) if viewer.looking else ("", "")
     return replace(setup, seats=seats, documents=documents, secret="", seed=seed, salt=salt)
 
@@ -119,7 +115,8 @@ def redact_line(entry: Entry, viewer: Viewer) -> SeenLine:
     if not entry.applied:
         return SeenLine()
     declaration = line.full if viewer.sees(line.insiders) else line.public
-    return SeenLine(declaration, verdict=entry.verdict)
+    told = (e for e in entry.verdict.findings if viewer.who.judges or viewer.sees(e.audience))
+    return SeenLine(declaration, verdict=replace(entry.verdict, findings=tuple(told)))
 
 
 def redact_steps(entry: Entry, before: State, viewer: Viewer) -> list[SeenStep]:

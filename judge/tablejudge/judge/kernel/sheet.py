@@ -59,6 +59,8 @@ class DocumentKind:
     name: str
     summary: str
     per_seat: bool = False
+    secret: bool = False
+    """No seat may read it."""
 
 
 @dataclass(frozen=True)

@@ -64,8 +64,8 @@ class Table:
         """A remark that leaves the line legal."""
         self._find(Finding(Outcome.LEGAL, message, rule))
 
-    def illegal(self, message: str, rule: str = "") -> None:
-        self._find(Finding(Outcome.ILLEGAL, message, rule))
+    def illegal(self, message: str, rule: str = "", audience: Audience = EVERYONE) -> None:
+        self._find(Finding(Outcome.ILLEGAL, message, rule, audience))
 
     def unverified(self, message: str, rule: str = "") -> None:
         self._find(Finding(Outcome.UNVERIFIED, message, rule))

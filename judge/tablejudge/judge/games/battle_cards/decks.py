@@ -27,8 +27,6 @@ def prepare(setup: Setup) -> Setup:
         if setup.document(DECK_ORDER):
             raise SetupError("A deck order needs `option deck_order: recorded`.")
         return setup
-    if "order" in setup.names:
-        raise SetupError('"order" cannot name a seat when the deck order is recorded.')
     orders = recorded_order(setup)
     lines = tuple(f"{seat}: {' + '.join(cards)}" for seat, cards in orders.items())
     others = (each for each in setup.documents if each.name != DECK_ORDER)

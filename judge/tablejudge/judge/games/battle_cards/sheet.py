@@ -90,6 +90,8 @@ SHEET = Sheet(
     options=OPTIONS,
     documents=(
         DocumentKind(CARD_LIST, "The organiser's cards: name, kind, value, effect, characters."),
-        DocumentKind(DECK_ORDER, "Each shuffled deck, top first, as `SEAT: CARD + CARD`."),
+        DocumentKind(
+            DECK_ORDER, "Each shuffled deck, top first, as `SEAT: CARD + CARD`.", secret=True
+        ),
     ),
 )

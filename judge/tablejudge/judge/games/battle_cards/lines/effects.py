@@ -48,7 +48,9 @@ def _due(t: Table, seat: str, named: Definition | None) -> int | None:
 
     def fault(message: str, rule: str) -> None:
         # A seat's effect can move an opponent's cards, so it is never kept out of its time.
-        (t.refuse if t.own_seat else t.illegal)(message, rule)
+        if t.own_seat:
+            t.refuse(message, rule)
+        t.illegal(message, rule)
 
     attack = open_attack(t)
     if attack and attack.stage is Stage.DEFENSE:

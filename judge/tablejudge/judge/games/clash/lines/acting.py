@@ -39,7 +39,8 @@ def act(t: Table, d: Declaration) -> None:
         for fault in faults:
             t.illegal(*fault)
     elif faults:
-        t.illegal(f"{seat}'s commitment breaks a rule. The reveal will say which.", cite.COMBAT)
+        message = f"{seat}'s commitment breaks a rule. The reveal will say which."
+        t.illegal(message, cite.COMBAT, (seat,))
 
     again = seat in fight.now(t).committed
     t.because(f"{seat} committed{' again' * again}", cite.COMBAT, Origin.DECLARED)
