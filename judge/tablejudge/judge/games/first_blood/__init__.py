@@ -1,0 +1,1 @@
+"""Conquest: First Blood, with the Dynamic Scenarios packet."""

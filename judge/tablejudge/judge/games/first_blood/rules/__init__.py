@@ -1,0 +1,1 @@
+"""The rules, apart from how a line words them."""
