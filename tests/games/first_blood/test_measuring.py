@@ -44,6 +44,16 @@ def test_a_tally_must_agree_with_the_coordinates():
     play("ritual 1 1", lines, rosters)
 
 
+def test_a_tally_that_agrees_does_not_hide_later_wounds():
+    rosters = ("card a\nOne: infantry; wounds 2",) * 2
+    lines = "set A at One 24,24\nsite centre; A 2\nB slay One\nshow site centre #= none"
+    play("ritual 1 1", lines, rosters)
+
+
+def test_a_death_among_unnamed_carriers_is_unverified():
+    play("ransack 1 1", "set A artefacts 1\nB slay Sera #! unverified R15", ROSTERS)
+
+
 def test_a_cards_edges_are_unknown_without_its_size():
     lines = "A place Lord; at 24,40\nB place Chief; at 24,4 #! unverified card-size"
     play("raze 1 1", lines, ROSTERS)
@@ -79,6 +89,10 @@ def test_terrain_keeps_its_gaps():
 )
 def test_a_core_warning(before, line, words):
     assert words in warnings(play("raze 1 1", before, ROSTERS), line)
+
+
+def test_a_seat_that_passed_too_soon_can_still_end_an_activation():
+    play("raze 1 1", "A pass\nB pass\nA pass\nA activate Lord\nA pass", ROSTERS)
 
 
 def test_a_target_alone_does_not_pin_a_warrior():

@@ -226,5 +226,9 @@ def test_a_character_in_the_centre_is_not_taken_for_a_warlord_in_silence():
     assert "before round 6" in " ".join(match.timeline[len(match.timeline)].verdict.rests_on)
 
 
+def test_a_position_needs_its_scenario_in_the_header():
+    play("ritual 1", "set turn 2 A #! illegal in the header")
+
+
 def test_nothing_is_scored_before_there_is_a_scenario():
     play("ritual", "score #! illegal not set up\nscenario 4 + crossroads + 1\nscore")

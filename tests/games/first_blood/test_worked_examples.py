@@ -122,8 +122,10 @@ def test_x4_seize_ground():
     assert then(match, "site near\nsite far\nsite centre\nscore\nscore\nscore") == "2-0"
     round_6 = "site far; B 9\nsite centre; A 0 broken warlord; B 2 leader\nscore"
     assert then(match, round_6) == "4-2"
-    awards = scenarios.ask(match, "why A vp").working
-    assert [(each.rule, each.value) for each in awards] == [("R33", 2), ("R33", 2), ("R34", 4)]
+    _, *awards = scenarios.ask(match, "why A vp").working
+    terms = [[(part.amount, part.rule[:3]) for part in each.parts] for each in awards]
+    assert terms == [[(1, "R33"), (1, "R28")], [(1, "R33"), (-1, "R28")], [(2, "R34")]]
+    assert "community-sourced" in awards[0].rule
     assert awards[0].title.startswith("round 2")
 
 

@@ -15,6 +15,8 @@ from .rules.records import Ground, Marker, Objective, Placement, Terrain, Warban
 
 WIDTH, HEIGHT = 760, 1000
 LEFT, TOP, SIDE = 70, 120, 620
+ROOMY = 70
+"""A lone Site with a larger radius on the page holds its own caption."""
 _HATCHING = {
     "red": '<rect width="12" height="12" fill="#fbe6e2"/><path d="M-3 3 3 -3M0 12 12 0M9 15 15 9"'
     ' stroke="#b5483c" stroke-width="0.8"/>',
@@ -52,7 +54,7 @@ def _text(x: float, y: float, text: str, size: int = 13, anchor: str = "middle")
 
 def _label(x: float, y: float, text: str, size: int = 12) -> str:
     """Text on a white plate, so that it reads over hatching."""
-    width = len(text) * size * 0.56 + 8
+    width = len(text) * size * (0.72 if text.isupper() else 0.56) + 8
     x = max(width / 2, min(WIDTH - width / 2, x))
     plate = f'x="{x - width / 2:.1f}" y="{y - size:.1f}" width="{width:.1f}" height="{size + 4}"'
     return f'<rect {plate} fill="white"/>{_text(x, y, text, size)}'
@@ -112,8 +114,8 @@ class _Page:
             shape = ground.shapes[0 if ground.colour == "blue" else -1]
             xs, ys = zip(*map(self.xy, shape), strict=True)
             x, y = sum(xs) / len(xs), sum(ys) / len(ys)
-            if len(shape) == 3:  # Towards the right angle, clear of the objectives.
-                x, y = xs[0] + (x - xs[0]) * 0.38, ys[0] + (y - ys[0]) * 0.25
+            if len(shape) == 3 and ground.community:  # By the table's edge, clear of objectives.
+                x, y = LEFT + SIDE / 2 + (LEFT + SIDE / 2 - x), ys[0] + (y - ys[0]) * 0.2
             yield _label(x, y, f"{ground.colour.upper()} ZONE", 15)
             if seat := self._owner(ground.colour):
                 yield _label(x, y + 19, seat, 15)
@@ -174,6 +176,8 @@ class _Page:
         kinds = [
             f"Site {_inches(each.across)}" if each.kind == "site" else "Target" for each in sharing
         ]
+        if radius > ROOMY and len(sharing) == 1:
+            radius = 6
         yield _label(x, y - radius - 7, f"{first.name} {' and '.join(kinds)}")
         sides = {each.kind: display.allegiance(self.t, each) for each in sharing}
         rows = [f"{kind.title()}: {side}" for kind, side in sides.items()]
@@ -210,6 +214,12 @@ class _Page:
             "Grey disc: Impassable terrain.": t.all(Terrain),
         }
         yield " ".join(text for text, is_used in key.items() if is_used)
+        if any(each.at for each in battle.on_table(t)):  # Warriors may stand on the captions.
+            yield " ".join(
+                f"{each.name.title()} {each.kind.title()} at {geometry.written(each.at)}:"
+                f" {display.allegiance(t, each)}."
+                for each in t.all(Objective)
+            )
         yield f"Tactics on offer: {', '.join(battle.offered_tactics(t))}."
         if (unplaced := artefacts.loose(t) - len(t.all(Marker))) > 0:
             loose = counted(unplaced, "loose Artefact")

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from tablejudge.judge.kernel.entry import Seat, Setup
 from tablejudge.judge.kernel.errors import SetupError
-from tablejudge.judge.kernel.facts import Definition
+from tablejudge.judge.kernel.facts import Definition, ValueSet
 from tablejudge.judge.kernel.names import fold, one_of
+from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
 
 from .files import map_file, roster
@@ -92,6 +93,8 @@ def set_up(t: Table) -> None:
         battle.update(t, first=t.seats[0], picks_first=t.seats[organised])
     for seat in t.setup.seats:
         t.put(Warband(seat.name, seat.hero))
+        battle.derive(t, "the start", "R29")
+        t.emit(ValueSet(key(seat.name, "vp"), 0))
         if not (document := rosters[seat.name]):
             continue
         battle.tell(t, f"{seat.name} brought a Warband")

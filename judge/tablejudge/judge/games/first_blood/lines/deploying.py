@@ -87,8 +87,9 @@ def place(t: Table, d: Declaration) -> None:
     audience = EVERYONE if face_up else (seat,)
     t.line.confide(OBJECTS, name, audience)
     _in_turn(t, seat, Step.PLACE, "R72" if surprised and not october else _alternation(t))
-    if scouted and battle.now(t).scouted not in ("", name):
-        t.illegal(f"{enemy} chose {battle.now(t).scouted} to go first.", battle.cite("F7"))
+    wanted = battle.now(t).scouted
+    if scouted and wanted != name and wanted in battle.cards(t, seat, "waiting"):
+        t.illegal(f"{enemy} chose {wanted} to go first.", battle.cite("F7"))
     at, neutral = reading.point(t, d, "at"), reading.flag(t, d, "neutral")
     neutral |= bool(at and not geometry.covers(battlefield.zone(t, seat), at))
     placement = t.put(Placement(seat, number, thing, at, neutral))

@@ -24,7 +24,9 @@ def roll(t: Table, d: Declaration) -> None:
         t.refuse("Seize the Day settles Supremacy in round 1, so nobody rolls.", "R74")
     if step not in _ROLLS or seat not in seats:
         t.refuse(f"No roll is due from {seat}. {flow.prompt(t)}")
-    die = t.roll(f"{step.name.casefold()} {seat if len(seats) > 1 else ''}".strip(), 6, told)
+    # Who rolls first, or who rolls the last element, must not change the dealer's answer.
+    whose = seat if step in (Step.ROLL_OFF, Step.SUPREMACY) else "table"
+    die = t.roll(f"{step.name.casefold()} {whose}", 6, told)
     battle.tell(t, f"{seat} rolled {die}")
     charts = battle.open_charts(t)
     if step is Step.ELEMENTS or (step is Step.DRAFT and len(charts) == 1):

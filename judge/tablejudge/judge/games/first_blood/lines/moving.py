@@ -36,7 +36,8 @@ def activate(t: Table, d: Declaration) -> None:
         battle.core(t, f"It was not {d.actor}'s turn to activate a Card.", "F10")
     flow.end_activation(t)
     battle.tell(t, f"{d.actor} activated {name}")
-    battle.update(t, activated=(*now.activated, (d.actor, name)), active=True)
+    passed = tuple(seat for seat in now.passed if seat != d.actor)
+    battle.update(t, activated=(*now.activated, (d.actor, name)), active=True, passed=passed)
     for each in battle.members(t, d.actor, name):
         battle.change(t, each, actions=())
 

@@ -74,11 +74,18 @@ def _occupy(t: Table, seat: str, area: str, objects: Sequence[str]) -> list[str]
         t.drop(*filter(None, [before]))
         return _by_name(t, seat, area, objects)
     said, words = _tally(seat, area, " ".join(objects))
-    battle.tell(t, f"{seat} has {words if said.anyone else 'nobody'} in {_title(area)}")
+    notes = words.partition(" ")[2]
+    strength = counted(said.wounds, "Wound") + (notes and f" ({notes})")
+    battle.tell(t, f"{seat} has {strength if said.anyone else 'nobody'} in {_title(area)}")
     counts = sites.counted(t, seat, area)
-    if _measured(t, seat) and area not in scenario.COLOURS and said.wounds != counts.wounds:
-        found = counted(counts.wounds, "Wound")
-        t.contradiction(f"By the coordinates {seat} has {found} in {_title(area)}.", "R25")
+    if _measured(t, seat) and area not in scenario.COLOURS:
+        if said.wounds != counts.wounds:
+            found = counted(counts.wounds, "Wound")
+            t.contradiction(f"By the coordinates {seat} has {found} in {_title(area)}.", "R25")
+        elif said.carriers <= counts.carriers and artefacts.unnamed(t, seat) <= 0:
+            # It only confirms the coordinates, which will also follow later Wounds.
+            t.drop(*filter(None, [before]))
+            return [words]
     for each in () if said.anyone else sites.inside(t, seat, area):
         battle.change(t, each, areas=tuple(name for name in each.areas if name != area))
     for _ in range(artefacts.carried(t, seat), said.carriers):

@@ -7,6 +7,7 @@ from tablejudge.judge.kernel.declaration import Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Origin
 from tablejudge.judge.kernel.names import fold, one_of
+from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
@@ -36,9 +37,16 @@ def set_(t: Table, d: Declaration) -> None:
         _follow(t, d)
 
 
+def _begin(t: Table) -> None:
+    """A position comes before every other line, so no line can have generated its scenario."""
+    if battle.open_charts(t) or not battle.warband(t, t.seats[0]).zone:
+        t.refuse("This position needs the three elements and the seats' Zones in the header.", "R4")
+    flow.reach(t, Step.SUPREMACY)
+
+
 def _turn(t: Table, round_: int, seat: str) -> None:
     t.line.say(OBJECTS, f"turn {round_} {seat}")
-    flow.reach(t, Step.SUPREMACY)
+    _begin(t)
     t.because("the position", origin=Origin.DECLARED)
     battle.update(t, round=round_, phase=Phase.COMMAND, supremacy=seat)
     position.stated(t, battle.EARLIER)
@@ -46,9 +54,9 @@ def _turn(t: Table, round_: int, seat: str) -> None:
         text = f"before round {round_} nothing was Slain, destroyed or Seized, except as set"
         position.assume(t, battle.EARLIER, text)
         for each in t.seats:
-            if f"{each} vp" not in t.state.values:
-                position.stated(t, f"{each} vp")
-                position.assume(t, f"{each} vp", f"{each} began round {round_} with 0 VP")
+            if not t.value(each, "vp"):
+                position.stated(t, key(each, "vp"))
+                position.assume(t, key(each, "vp"), f"{each} began round {round_} with 0 VP")
 
 
 def _target(t: Table, text: str, wounds: int) -> None:
@@ -70,7 +78,7 @@ def _tactic(t: Table, seat: str, text: str) -> None:
 
 
 def _deployed(t: Table, seat: str, what: str, text: str, last: str = "") -> Warrior:
-    flow.reach(t, Step.SUPREMACY)
+    _begin(t)
     warrior = reading.find_warrior(t, seat, text)
     if not warrior.on_table:
         t.refuse(f"{warrior.title} is not on the table.")
@@ -95,7 +103,7 @@ def _slain(t: Table, seat: str, text: str) -> None:
 
 def _carrier(t: Table, seat: str, text: str) -> None:
     warrior = _deployed(t, seat, "carrier", text)
-    if artefacts.carried(t, seat) > sum(each.carrying for each in battle.on_table(t, seat)):
+    if artefacts.unnamed(t, seat) > 0:
         artefacts.check_carrier(t, warrior)
         battle.change(t, warrior, carrying=True)
         artefacts.restated(t, seat)

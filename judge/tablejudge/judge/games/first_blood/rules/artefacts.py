@@ -12,6 +12,11 @@ def carried(t: Table, seat: str) -> int:
     return t.value(seat, "artefacts")
 
 
+def unnamed(t: Table, seat: str) -> int:
+    """How many of them are with no named Warrior."""
+    return carried(t, seat) - sum(each.carrying for each in battle.on_table(t, seat))
+
+
 def loose(t: Table) -> int:
     now = battle.now(t)
     owed = sum(not each.has_carrier for each in t.all(Warband)) * (now.mission == "Proving Grounds")

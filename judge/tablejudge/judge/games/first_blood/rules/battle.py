@@ -14,6 +14,7 @@ from .scenario import CHARTS, TACTICS
 
 R = TypeVar("R", bound=Record)
 COMMUNITY = "community-sourced"
+_ENCOUNTER_RULES = [f"R{n}" for n in range(53, 61)]
 EARLIER = "earlier"
 """The subject of a position's default about the rounds before it."""
 
@@ -123,5 +124,6 @@ def derive(t: Table, cause: str, rule: str = "") -> None:
 def award(t: Table, seat: str, amount: int, why: str, rule: str, *more: Part) -> None:
     battle = now(t)
     when = "end of the battle" if battle.phase is Phase.END else f"round {battle.round}"
-    derive(t, f"{when}: {seat} {why}", rule)
-    t.add_value(seat, "vp", Part(amount, why, cite(rule)), *more)
+    element = battle.encounter if rule in _ENCOUNTER_RULES else battle.mission
+    t.because(f"{when}: {seat} {why}", ", ".join((cite(rule), *(each.rule for each in more))))
+    t.add_value(seat, "vp", Part(amount, element, cite(rule)), *more)

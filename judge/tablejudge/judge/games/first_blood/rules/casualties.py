@@ -100,6 +100,12 @@ def take_off(t: Table, warrior: Warrior, how: str, at: Point | None = None) -> N
     if warrior.carrying:
         # From a Vantage Point it falls to the nearest spot, which only the table can say (R16).
         artefacts.drop(t, warrior.seat, at or (None if warrior.elevated else warrior.at))
+    elif artefacts.unnamed(t, warrior.seat) > 0:
+        t.unverified(
+            f"Nobody named all of {warrior.seat}'s carriers. If {warrior.name} was one, give"
+            f" `{warrior.seat} count artefacts N`.",
+            "R15",
+        )
     battle.change(
         t, warrior, gone=how, on_table=False, carrying=False, engaged=(), excess=None, wounds=0
     )

@@ -52,9 +52,8 @@ def _whereabouts(t: Table, seat: str, areas: list[str]) -> Iterator[Unknown]:
             message = f"Nobody gave coordinates for {seat}'s {listing(unmeasured, 'and')}."
             yield Unknown(message, "D3", seat, _tallies(area))
     if battle.now(t).mission == "Ritual":
-        there, band = sites.presence(t, seat, "centre"), battle.on_table(t, seat)
-        unnamed = artefacts.carried(t, seat) > sum(each.carrying for each in band)
-        if not there.id and there.anyone and unnamed:
+        there = sites.presence(t, seat, "centre")
+        if not there.id and there.anyone and artefacts.unnamed(t, seat) > 0:
             message = f"Nobody said which of {seat}'s Warriors carry, and some are in the Site."
             yield Unknown(message, "R42", seat, _tallies("centre"))
     if any(
