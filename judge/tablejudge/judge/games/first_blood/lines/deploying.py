@@ -152,7 +152,8 @@ def _placement(t: Table, thing: int) -> Placement:
 
 def redeploy(t: Table, d: Declaration) -> None:
     name, thing = _card(t, d, Step.PLACE, "placed", "That Card is not waiting to be revealed.")
-    t.line.confide(OBJECTS, name, t.thing(thing).audience)
+    # Everyone sees which face-down Card is picked up, but not its face.
+    t.line.confide(OBJECTS, name, t.thing(thing).audience, f"Card {_placement(t, thing).number}")
     battle.use_tactic(t, d.actor, "Fog of War")
     early = flow.before(t, Step.FOG)
     late = Step.FOG.name in battle.now(t).waived or any(t.zone(s, "deployed") for s in t.seats)
