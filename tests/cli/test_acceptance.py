@@ -33,3 +33,7 @@ def test_the_cases_of_amending_and_fixing():
             for name in ("amend-a-typo", "amend-exposes-an-error", "hidden-card-fix")
         )
     )
+
+
+def test_the_cases_of_the_other_games():
+    run_cases("games")

@@ -231,3 +231,13 @@ def test_a_mistaken_rewind_can_be_rewound():
 def test_a_scribe_cannot_strike_what_a_judge_amended_in():
     match = play("A play Skipping Stone\njudge amend 3: A play Pebble Toss")
     assert scenarios.declare(match, "judge strike 3", SCRIBE).verdict.outcome == "illegal"
+
+
+def test_a_refused_line_of_the_position_never_takes_effect_in_mid_play():
+    play("""
+        [x] A play Pebble Toss
+        set A counter Knucklebones steam 1  #! illegal
+        judge amend x: A play Knucklebones
+        judge insert 4: resolve
+        show A counter Knucklebones steam  #= 0
+    """)

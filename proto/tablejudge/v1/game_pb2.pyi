@@ -233,6 +233,7 @@ class Verb(_message.Message):
     SUMMARY_FIELD_NUMBER: _builtins.int
     CLAUSES_FIELD_NUMBER: _builtins.int
     ALIASES_FIELD_NUMBER: _builtins.int
+    SEAT_CLAUSES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The canonical word."""
     speaker: Global___Speaker.ValueType
@@ -241,6 +242,8 @@ class Verb(_message.Message):
     """Its form, such as "SEAT play CARD; pitch CARDS"."""
     summary: _builtins.str
     """What it does, in a sentence."""
+    seat_clauses: _builtins.bool
+    """Whether each seat's name is a clause too, as in "site far; A 3; B 5"."""
     @_builtins.property
     def clauses(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the clauses that it takes."""
@@ -258,10 +261,11 @@ class Verb(_message.Message):
         summary: _builtins.str = ...,
         clauses: _abc.Iterable[_builtins.str] | None = ...,
         aliases: _abc.Iterable[_builtins.str] | None = ...,
+        seat_clauses: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aliases", b"aliases", "clauses", b"clauses", "name", b"name", "speaker", b"speaker", "summary", b"summary", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aliases", b"aliases", "clauses", b"clauses", "name", b"name", "seat_clauses", b"seat_clauses", "speaker", b"speaker", "summary", b"summary", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -76,7 +76,7 @@ def test_an_unreadable_tally(line):
 
 def test_seats_with_other_names_go_by_their_zones():
     text = header("ritual 1 1").replace("seat A", "seat Ann").replace("seat B", "seat Bo")
-    scenarios.play(text + "site centre; red 3; blue 2\nscore\nshow Ann vp #= 2")
+    scenarios.play(text + "site centre; ann 3; blue 2\nscore\nshow Ann vp #= 2")
 
 
 @pytest.mark.parametrize(("policy", "result"), [("record", "0-0"), ("enforce", "2-0")])

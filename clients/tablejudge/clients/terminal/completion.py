@@ -51,7 +51,9 @@ class LineCompleter(Completer):
         if clauses:
             name, space, rest = clauses[-1].lstrip().partition(" ")
             if not space:
-                yield from _offers(name, dict.fromkeys(verb.clauses, ""))
+                yield from _offers(
+                    name, dict.fromkeys([*seats * verb.seat_clauses, *verb.clauses], "")
+                )
             elif name in ("from", "to"):
                 yield from _offers(rest, dict.fromkeys((zone.name for zone in self.game.zones), ""))
             elif name not in ("reason", "text"):

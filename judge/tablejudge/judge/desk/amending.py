@@ -129,5 +129,7 @@ def _still_meant(refused: Entry, later: list[Entry]) -> bool:
     """
     if refused.recorder.seat or refused.verdict.outcome is Outcome.UNREADABLE:
         return False
+    if refused.kind is Kind.POSITION:
+        return False  # It may have been typed in mid-play, where no position belongs.
     said, then = refused.line.full, next((e.line.full for e in later if e.applied), None)
     return not (said and then and (said.actor, said.verb) == (then.actor, then.verb))

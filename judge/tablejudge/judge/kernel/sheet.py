@@ -41,6 +41,8 @@ class Verb:
     summary: str
     clauses: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
+    seat_clauses: bool = False
+    """Each seat's name is a clause too, as in `site far; A 3; B 5`."""
     position: bool = False
     """It describes the position, so it belongs before play however late it is typed."""
 

@@ -73,7 +73,9 @@ def parse(text: str, seats: Sequence[str], verbs: Sequence[Verb]) -> tuple[Decla
     actor = next((each for each in (*seats, JUDGE) if fold(each) == fold(first)), "")
     word, objects = _split_word(objects) if actor else (first, objects)
     verb = _verb(actor, word, seats, verbs)
-    clauses = [_clause(each, verb) for each in rest if isinstance(each, Token) or _objects(each)]
+    clauses = [
+        _clause(each, verb, seats) for each in rest if isinstance(each, Token) or _objects(each)
+    ]
     return Declaration(actor, verb.name, objects, (*nested, *clauses)), verb
 
 
@@ -100,13 +102,14 @@ def _verb(actor: str, word: str, seats: Sequence[str], verbs: Sequence[Verb]) ->
     return own[one_of(word, [*seats, JUDGE, *own], "a seat or a verb")]
 
 
-def _clause(part: Token | Tree[Token], verb: Verb) -> Clause:
+def _clause(part: Token | Tree[Token], verb: Verb, seats: Sequence[str]) -> Clause:
     if isinstance(part, Token):
         word, _, rest = part.partition(" ")
         objects: tuple[str, ...] = (rest,) if rest else ()
     else:
         word, objects = _split_word(_objects(part))
-    return Clause(one_of(word, clauses_of(verb), f"a clause of `{verb.name}`"), objects)
+    names = (*(seats if verb.seat_clauses else ()), *clauses_of(verb))
+    return Clause(one_of(word, names, f"a clause of `{verb.name}`"), objects)
 
 
 def clauses_of(verb: Verb) -> tuple[str, ...]:

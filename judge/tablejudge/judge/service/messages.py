@@ -248,6 +248,7 @@ def _verb(verb: Verb) -> game_pb2.Verb:
         summary=verb.summary,
         clauses=lines.clauses_of(verb),
         aliases=verb.aliases,
+        seat_clauses=verb.seat_clauses,
     )
 
 

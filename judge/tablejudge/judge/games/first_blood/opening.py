@@ -12,7 +12,6 @@ from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
 
 from .files import map_file, roster
-from .lines.occupying import SIDES
 from .rules import battle, flow, geometry, scenario
 from .rules.records import Battle, Warband
 
@@ -54,9 +53,6 @@ def _seats(setup: Setup) -> tuple[Seat, ...]:
     for seat in setup.seats:
         if fold(seat.name) in ("target", "round", "near", "far", "centre"):
             raise SetupError(f'"{seat.name}" has a meaning in lines, so it cannot name a seat.')
-    names = {fold(seat.name) for seat in setup.seats}
-    if names & set(scenario.COLOURS) and not names <= set(map(fold, SIDES)):
-        raise SetupError("Name both seats after colours, or neither.")
     zones = [seat.hero and one_of(seat.hero, scenario.COLOURS, "a Zone") for seat in setup.seats]
     if zones[0] == zones[1] != "":
         raise SetupError(f"Both seats have the {zones[0]} Zone. One is red and the other blue.")

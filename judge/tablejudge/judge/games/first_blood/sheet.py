@@ -1,9 +1,12 @@
 """The game's description of itself: its values, zones, verbs, options and files."""
 
+from dataclasses import replace
+
 from tablejudge.judge.kernel import position
 from tablejudge.judge.kernel.sheet import DocumentKind, Option, Seen, Sheet, Speaker, Verb, Zone
 
-from .lines import fighting, occupying, setting
+from .lines import fighting, setting
+from .rules.scenario import COLOURS
 
 
 def _seat(usage: str, summary: str, clauses: str = "", aliases: str = "") -> Verb:
@@ -18,12 +21,15 @@ def _table(usage: str, summary: str, clauses: str = "", aliases: str = "") -> Ve
     return Verb(name, Speaker.TABLE, usage, summary, tuple(clauses.split()), tuple(aliases.split()))
 
 
-_SIDES = " ".join(occupying.SIDES)
+def _area(usage: str, summary: str) -> Verb:
+    return replace(_table(usage, summary), clauses=tuple(COLOURS), seat_clauses=True)
+
+
 _DEATH = "carrier last marked at"
 
 _VERBS = (
-    _table("site NAME; A WOUNDS; B WOUNDS character", "Say who is in a Site.", _SIDES),
-    _table("zone COLOUR; A WOUNDS character", "Say what enemies are in a Zone.", _SIDES),
+    _area("site NAME; A WOUNDS; B WOUNDS character", "Say who is in a Site."),
+    _area("zone COLOUR; A WOUNDS character", "Say what enemies are in a Zone."),
     _table("score", "Run the Victory Phase and begin the next round."),
     _seat("slay ROLE|WARRIOR; duel", "Slay an enemy.", f"duel {_DEATH}", "kill slays"),
     _seat("lose ROLE|WARRIOR", "Lose a Warrior to terrain, the scenario or a friend.", _DEATH),

@@ -17,9 +17,6 @@ from ..rules.flow import Step
 from ..rules.records import Presence
 from . import reading
 
-SIDES = ("A", "B", *scenario.COLOURS)
-"""A clause's name is fixed in the sheet, so a seat with another name goes by its Zone."""
-
 COUNTS = ("characters", "cards", "lost", "artefacts")
 _WORDS = ("character", "hero", "leader", "warlord", "carrier", "broken", "elevated")
 _SPELLINGS = {f"{each}s": each for each in _WORDS} | {"heroes": "hero", "char": "character"}
@@ -51,8 +48,7 @@ def _declare(t: Table, d: Declaration, area: str, emptied: Sequence[str]) -> Non
         said[seat] = clause.objects
     for seat in t.seats:
         if seat in said:
-            name = seat if fold(seat) in map(fold, SIDES) else battle.warband(t, seat).zone
-            t.line.say(name, *_occupy(t, seat, area, said[seat]))
+            t.line.say(seat, *_occupy(t, seat, area, said[seat]))
         elif seat in emptied:
             _occupy(t, seat, area, ("0",))
 
