@@ -3,6 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 PROTOS := $(wildcard proto/tablejudge/v1/*.proto)
+SERVICES := $(shell grep -l '^service ' $(PROTOS))
 GENERATED ?= proto
 
 .PHONY: demo test lint generate check-generated install constraints
@@ -27,7 +28,7 @@ generate: $(INSTALLED)
 	$(BIN)/python -m grpc_tools.protoc -I proto \
 		--plugin=protoc-gen-mypy_grpc=$(BIN)/protoc-gen-mypy_grpc \
 		--grpc_python_out=$(GENERATED) --mypy_grpc_out=quiet:$(GENERATED) \
-		proto/tablejudge/v1/judge.proto
+		$(SERVICES)
 
 check-generated: $(INSTALLED)
 	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && \

@@ -9,8 +9,8 @@ import pytest
 
 from support import scenarios, services
 from support.needs import ROOT
+from tablejudge.judge.service import routes
 from tablejudge.judge.service.errors import Reason
-from tablejudge.judge.service.server import SERVICE
 
 
 def blocks(page):
@@ -43,8 +43,11 @@ def test_the_api_page(service, monkeypatch):
     (code,) = blocks("docs/api.md")
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout.splitlines() == re.findall(r"print.*# (.*)", code)
-    page = (ROOT / "docs/api.md").read_text()
-    assert all(f"`{each.name}`" in page for each in (*SERVICE.methods, *Reason))
+
+
+def test_every_call_and_reason_is_documented():
+    pages = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+    assert [e.name for e in (*routes.methods(), *Reason) if f"`{e.name}`" not in pages] == []
 
 
 def test_links_lead_somewhere():

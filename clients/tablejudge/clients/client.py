@@ -36,8 +36,8 @@ class Client:
         self.address = address or settings.server()
         token = settings.token(self.address) if token is None else token
         self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
-        self._channel = grpc.insecure_channel(self.address, _OPTIONS)
-        self.stub = judge_pb2_grpc.JudgeServiceStub(self._channel)
+        self.channel = grpc.insecure_channel(self.address, _OPTIONS)
+        self.stub = judge_pb2_grpc.JudgeServiceStub(self.channel)
 
     def __enter__(self) -> Self:
         return self
@@ -46,12 +46,12 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        self._channel.close()
+        self.channel.close()
 
     def call(
         self, method: "grpc.UnaryUnaryMultiCallable[Request, Response]", request: Request
     ) -> Response:
-        """Call any method of `stub`. A brief outage is retried with the very same request."""
+        """Call any method of `stub`, or of a stub on `channel`. A brief outage is retried."""
         pauses = iter(_PAUSES)
         while True:
             try:

@@ -12,7 +12,7 @@ from tablejudge.clients import settings
 from tablejudge.clients.client import Client
 from tablejudge.clients.errors import ClientError
 from tablejudge.clients.terminal import output
-from tablejudge.clients.terminal.commands import AsJson
+from tablejudge.clients.terminal.arguments import AsJson
 from tablejudge.clients.terminal.recording import Recording
 from tablejudge.judge.service import verify as verifying
 from tablejudge.judge.service.logs import open_log

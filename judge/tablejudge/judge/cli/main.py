@@ -1,7 +1,9 @@
 """The `tablejudge` command: its own commands, the client's, and those that games bring."""
 
 import os
+import pkgutil
 import sys
+from importlib import import_module
 from importlib.metadata import entry_points, version
 from typing import Annotated
 
@@ -22,7 +24,8 @@ COULD_NOT = 2
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(demo.demo)
 app.add_typer(local.app)
-app.add_typer(commands.app)
+for module in pkgutil.iter_modules(commands.__path__):
+    app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
 for point in entry_points(group="tablejudge.commands"):
     app.add_typer(point.load(), name=point.name)
 

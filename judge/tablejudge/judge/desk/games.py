@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from tablejudge.judge.desk import verbs
 from tablejudge.judge.kernel.declaration import JUDGE
-from tablejudge.judge.kernel.entry import Document, Policy, Setup
+from tablejudge.judge.kernel.entry import Document, Level, Policy, Setup
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.facts import DRAW, EVERYONE, NOBODY, Audience
 from tablejudge.judge.kernel.game import Game
@@ -65,6 +65,7 @@ def _prepare(header: Header) -> Setup:
         _documents(game.sheet, header),
         setting("deal", "at once", "after nonces") == "after nonces",
         header.settings.get("seed", ""),
+        level=Level(setting("level", *Level)) if header.settings.get("level") else None,
     )
     if not dealt and (setup.seed or setup.after_nonces):
         raise SetupError("`seed:` and `deal:` need `cards: dealt`. Nobody deals at a table.")

@@ -68,6 +68,9 @@ class Match:
     def referee_for(self, viewer: Viewer) -> Referee:
         return Referee(self.referee.game, redaction.redact_setup(self.timeline.setup, viewer))
 
+    def viewer(self, who: Recorder) -> Viewer:
+        return Viewer(who)
+
     def fork(self) -> Self:
         """A throwaway copy to try lines on."""
         twin = copy.copy(self)

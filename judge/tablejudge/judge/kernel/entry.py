@@ -17,6 +17,14 @@ class Policy(StrEnum):
     ENFORCE = "enforce"
 
 
+class Level(StrEnum):
+    """A rules enforcement level."""
+
+    CASUAL = "casual"
+    COMPETITIVE = "competitive"
+    PROFESSIONAL = "professional"
+
+
 class Seat(Stored, frozen=True):
     name: str
     hero: str = ""
@@ -54,6 +62,8 @@ class Setup(Stored, frozen=True):
     """Keeps a seed that somebody chose from being looked up by its commitment."""
     secret: str = ""
     """Keys the handles by which viewers follow cards."""
+    level: Level | None = None
+    """None for a match that is part of no tournament."""
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -17,6 +17,8 @@ class Panel:
 
     title: str
     rows: tuple[str, ...]
+    hint: bool = False
+    """It would remind a player of something, so a sanctioned table is not shown it."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Board:
     panels: tuple[Panel, ...] = ()
     notes: dict[int, tuple[str, ...]] = field(default_factory=dict)
     """Remarks on things, such as their counters."""
+    brief: str = ""
+    """The status for a sanctioned table, with no turn number, count or reminder."""
 
 
 @dataclass(frozen=True)

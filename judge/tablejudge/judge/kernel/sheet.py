@@ -45,6 +45,8 @@ class Verb:
     """Each seat's name is a clause too, as in `site far; A 3; B 5`."""
     position: bool = False
     """It describes the position, so it belongs before play however late it is typed."""
+    lasting: bool = False
+    """It is no play, so after an undo or a rewind that crosses it, it is declared again."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from tablejudge.judge.kernel.names import fold, one_of
 from tablejudge.judge.kernel.position import MOST_CARDS
 from tablejudge.judge.notation.lines import tidy
 
-_SINGLE = ("game", "policy", "cards", "rules", "seed", "deal")
+_SINGLE = ("game", "policy", "cards", "rules", "seed", "deal", "level")
 _NAMED = ("seat", "deck", "option", "file", "data")
 _COUNTED = re.compile(r"(?:\((\d{1,9})\) ?|(\d{1,9}) ?[x\u00d7] |(\d{1,9}) )(.+)", re.IGNORECASE)
 _LIST_FIELD = re.compile(r"(name|hero|format|class|weapons?|equipment) ?:(.*)", re.IGNORECASE)
@@ -124,6 +124,8 @@ def write(setup: Setup) -> Iterator[str]:
     yield f"rules: {setup.rules}"
     yield f"policy: {setup.policy}"
     yield f"cards: {'dealt' if setup.dealt else 'table'}"
+    if setup.level:
+        yield f"level: {setup.level}"
     if setup.seed:
         yield f"seed: {setup.seed}  # committed with the salt {setup.salt}"
     if setup.after_nonces:

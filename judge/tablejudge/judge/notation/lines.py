@@ -28,7 +28,7 @@ _LABEL_TEXT = re.compile(r"(?!\d+$)[\w-]{1,40}")
 _NESTING = re.compile(r"(judge (?:amend|insert) [^:;]*): ?(.*?)(; ?reason\b.*)?", re.IGNORECASE)
 _TAIL = re.compile(r"; ?(reason|text)\b", re.IGNORECASE)
 _HEADER = re.compile(
-    r"(game|policy|cards|rules|seed|deal|(seat|deck|option|file|data) [^:;]+?) ?:", re.I
+    r"(game|policy|cards|rules|seed|deal|level|(seat|deck|option|file|data) [^:;]+?) ?:", re.I
 )
 
 

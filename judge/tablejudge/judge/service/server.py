@@ -17,17 +17,15 @@ from google.protobuf.message_factory import GetMessageClass
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from tablejudge.judge.service import errors
-from tablejudge.judge.service.handlers import Handlers
+from tablejudge.judge.service import errors, routes
+from tablejudge.judge.service.calls import Parts
 from tablejudge.judge.service.logs import Log, log_fault
 from tablejudge.judge.service.matches import Matches
 from tablejudge.judge.service.tokens import Grant, Tokens
 from tablejudge.store.errors import StoreError
 from tablejudge.store.store import Store
-from tablejudge.v1 import judge_pb2
 
 HOST = "127.0.0.1"
-SERVICE = judge_pb2.DESCRIPTOR.services_by_name["JudgeService"]
 GRACE_SECONDS = 5
 
 Context = grpc.aio.ServicerContext[Any, Any]
@@ -92,11 +90,9 @@ class _Calls:
             self._log.info("call", **about, ms=round((time.perf_counter() - began) * 1000, 1))
 
 
-def _routes(handlers: Handlers, calls: _Calls) -> grpc.GenericRpcHandler:
-    """Each RPC goes to the handler of the same name, so a missing one fails at start."""
-    routes: dict[str, grpc.RpcMethodHandler[Any, Any]] = {}
-    for method in SERVICE.methods:
-        handler = getattr(handlers, re.sub(r"(?<=.)(?=[A-Z])", "_", method.name).lower())
+def _routes(parts: Parts, calls: _Calls) -> list[grpc.GenericRpcHandler]:
+    found: dict[str, dict[str, grpc.RpcMethodHandler[Any, Any]]] = {}
+    for method, handler in routes.handlers(parts):
         read = GetMessageClass(method.input_type).FromString
         write = GetMessageClass(method.output_type).SerializeToString
         if method.server_streaming:
@@ -107,8 +103,8 @@ def _routes(handlers: Handlers, calls: _Calls) -> grpc.GenericRpcHandler:
             route = grpc.unary_unary_rpc_method_handler(
                 calls.unary(method.name, handler), read, write
             )
-        routes[method.name] = route
-    return grpc.method_handlers_generic_handler(SERVICE.full_name, routes)
+        found.setdefault(method.containing_service.full_name, {})[method.name] = route
+    return [grpc.method_handlers_generic_handler(*each) for each in found.items()]
 
 
 def _listen(server: grpc.aio.Server, port: int) -> int:
@@ -136,12 +132,14 @@ async def serving(db: Path | None, port: int, head_token: str, log: Log) -> Asyn
             tokens = await Tokens.load(store, head_token)
         except StoreError as error:
             raise StartError(f"The service {error}.") from None
-        handlers = Handlers(Matches(store, log), tokens)
-        server.add_generic_rpc_handlers([_routes(handlers, _Calls(tokens, log))])
+        parts = Parts(store, Matches(store, log), tokens)
+        server.add_generic_rpc_handlers(_routes(parts, _Calls(tokens, log)))
         status = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(status, server)
-        await status.set(SERVICE.full_name, health_pb2.HealthCheckResponse.SERVING)
-        names = (SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME)
+        ours = [each.service.full_name for each in routes.services()]
+        for name in ours:
+            await status.set(name, health_pb2.HealthCheckResponse.SERVING)
+        names = (*ours, health.SERVICE_NAME, reflection.SERVICE_NAME)
         reflection.enable_server_reflection(names, server)
         await server.start()
         log.info("serving", address=address, db=str(db or "memory"))
@@ -149,7 +147,7 @@ async def serving(db: Path | None, port: int, head_token: str, log: Log) -> Asyn
             yield address
         finally:
             await status.enter_graceful_shutdown()
-            handlers.stop_streams()
+            parts.stop_streams()
             await server.stop(GRACE_SECONDS)
             log.info("stopped")
 

@@ -1,7 +1,6 @@
-"""What each call does, given a request and an authenticated caller. It knows no transport."""
+"""JudgeService: matches, lines, states and tokens."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
-from typing import TypeVar
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -10,72 +9,44 @@ from tablejudge.judge.desk.match import Match
 from tablejudge.judge.desk.verbs import NotPermittedError
 from tablejudge.judge.kernel.entry import Role
 from tablejudge.judge.kernel.errors import SetupError
-from tablejudge.judge.kernel.names import fold, listing
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.notation import lines
 from tablejudge.judge.service import appending, messages, requests
+from tablejudge.judge.service.calls import (
+    HEAD_JUDGE,
+    JUDGES,
+    NO_SCRIBE,
+    READERS,
+    RECORDERS,
+    STAFF,
+    Calls,
+    require,
+    require_match,
+    seat_in,
+    viewer_of,
+)
 from tablejudge.judge.service.errors import ApiError, Reason
-from tablejudge.judge.service.matches import Live, Matches
-from tablejudge.judge.service.tokens import Grant, Tokens
+from tablejudge.judge.service.matches import Live
+from tablejudge.judge.service.tokens import Grant
 from tablejudge.v1 import judge_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb
 
-T = TypeVar("T")
-
-STAFF = (Role.HEAD_JUDGE, Role.JUDGE, Role.SCRIBE)
-RECORDERS = (*STAFF, Role.SEAT)
-READERS = (*RECORDERS, Role.SPECTATOR)
 _WATCHED_AT_ONCE = 50
-_NO_SCRIBE = "A dealt match has no scribe: its seats declare for themselves."
 
 
-def _require(caller: Grant, roles: Collection[Role], deed: str) -> None:
-    if caller.who.role not in roles:
-        needed = listing([f"a {role}" for role in roles])
-        raise NotPermittedError(f"A {caller.who.role}'s token cannot {deed}. That takes {needed}.")
-
-
-def _require_match(caller: Grant, name: str) -> None:
-    if caller.match not in ("", name):
-        raise NotPermittedError(f'This token opens only the match "{caller.match}".')
-
-
-def _viewer(live: Live, caller: Grant, look: bool, what: str) -> Viewer:
-    viewer = Viewer(caller.who)
-    return live.match.look(caller.who, what) if look and not viewer.sees_all else viewer
-
-
-class Handlers:
-    def __init__(self, matches: Matches, tokens: Tokens) -> None:
-        self._matches = matches
-        self._tokens = tokens
-        self._stopping = False
-
-    def stop_streams(self) -> None:
-        self._stopping = True
-        self._matches.wake_all()
-
-    async def _on(self, name: str, caller: Grant, work: Callable[[Live], T]) -> T:
-        _require_match(caller, name)
-
-        def checked(live: Live) -> T:
-            self._tokens.check(caller)
-            if caller.who.role is Role.SCRIBE and live.match.timeline.setup.dealt:
-                raise NotPermittedError(_NO_SCRIBE)
-            return work(live)
-
-        return await self._matches.run(name, checked)
+class JudgeCalls(Calls):
+    service = rpc.DESCRIPTOR.services_by_name["JudgeService"]
 
     # Matches
 
     async def create_match(
         self, request: rpc.CreateMatchRequest, caller: Grant
     ) -> rpc.CreateMatchResponse:
-        _require(caller, STAFF, "create a match")
-        _require_match(caller, request.match)
+        require(caller, STAFF, "create a match")
+        require_match(caller, request.match)
         setup = games.prepare(requests.match_header(request))
         if setup.dealt and caller.who.role is Role.SCRIBE:
-            raise NotPermittedError(_NO_SCRIBE)
+            raise NotPermittedError(NO_SCRIBE)
 
         def create(live: Live) -> pb.Match:
             if not live.exists:
@@ -89,7 +60,7 @@ class Handlers:
             return messages.live_match(live, Viewer(caller.who))
 
         return rpc.CreateMatchResponse(
-            match=await self._matches.run(request.match, create, creating=True)
+            match=await self.parts.matches.run(request.match, create, creating=True)
         )
 
     async def list_matches(
@@ -97,10 +68,10 @@ class Handlers:
     ) -> rpc.ListMatchesResponse:
         size, viewer = requests.page_size(request.page_size), Viewer(caller.who)
         if caller.match:
-            own = await self._on(caller.match, caller, lambda live: live.match.timeline[1])
+            own = await self.on(caller.match, caller, lambda live: live.match.timeline[1])
             found = [(caller.match, own)]
         else:
-            found = await self._matches.first_entries(request.page_token, size + 1)
+            found = await self.parts.matches.first_entries(request.page_token, size + 1)
         hidden = caller.who.role is Role.SCRIBE
         return rpc.ListMatchesResponse(
             matches=[
@@ -113,7 +84,7 @@ class Handlers:
 
     async def get_match(self, request: rpc.GetMatchRequest, caller: Grant) -> rpc.GetMatchResponse:
         who = caller.who
-        found = await self._on(
+        found = await self.on(
             request.match, caller, lambda live: messages.live_match(live, Viewer(who))
         )
         return rpc.GetMatchResponse(
@@ -128,9 +99,9 @@ class Handlers:
         caller: Grant,
         asked: Sequence[rpc.Line],
     ) -> list[rpc.Acknowledgement]:
-        _require(caller, RECORDERS, "declare")
+        require(caller, RECORDERS, "declare")
         seen, dry_run = request.seen_revision, request.dry_run
-        return await self._on(
+        return await self.on(
             request.match,
             caller,
             lambda live: appending.append(live, caller.who, asked, seen, dry_run),
@@ -152,7 +123,7 @@ class Handlers:
         return rpc.UndoResponse(acknowledgement=answer)
 
     async def rewind(self, request: rpc.RewindRequest, caller: Grant) -> rpc.RewindResponse:
-        _require(caller, (Role.HEAD_JUDGE, Role.JUDGE), "rewind")
+        require(caller, JUDGES, "rewind")
         reason = " ".join(request.reason.split())
         text = f"judge rewind {request.entry}" + (f"; reason {reason}" if reason else "")
         (answer,) = await self._append(
@@ -164,20 +135,20 @@ class Handlers:
 
     async def get_state(self, request: rpc.GetStateRequest, caller: Grant) -> rpc.GetStateResponse:
         if request.entry:
-            _require(caller, READERS, "see an earlier state")
+            require(caller, READERS, "see an earlier state")
 
         def read(live: Live) -> rpc.GetStateResponse:
             at = requests.entry_number(live.match, request.entry, zero=len(live.match.timeline))
-            viewer = _viewer(live, caller, request.look, f"the state at entry {at}")
+            viewer = viewer_of(live, caller, request.look, f"the state at entry {at}")
             state = messages.state(live.match, at, viewer)
             return rpc.GetStateResponse(state=state, receipt=messages.receipt(live))
 
-        return await self._on(request.match, caller, read)
+        return await self.on(request.match, caller, read)
 
     async def list_entries(
         self, request: rpc.ListEntriesRequest, caller: Grant
     ) -> rpc.ListEntriesResponse:
-        _require(caller, READERS, "read the log")
+        require(caller, READERS, "read the log")
         size = requests.page_size(request.page_size)
 
         def read(live: Live) -> rpc.ListEntriesResponse:
@@ -185,7 +156,7 @@ class Handlers:
                 live.match.timeline,
                 requests.entry_number(live.match, request.after, zero=0),
             )
-            viewer, page = _viewer(live, caller, request.look, "the log"), []
+            viewer, page = viewer_of(live, caller, request.look, "the log"), []
             for stored in timeline.entries[after : after + size]:
                 page.append(messages.entry(live.match, stored, viewer, live.hash(stored.number)))
                 a_line = stored.is_move or page[-1].verdict.outcome == pb.OUTCOME_WITHHELD
@@ -197,7 +168,7 @@ class Handlers:
                 entries=page, next_after=(after + size) * more, receipt=receipt
             )
 
-        return await self._on(request.match, caller, read)
+        return await self.on(request.match, caller, read)
 
     async def watch(
         self, request: rpc.WatchRequest, caller: Grant
@@ -223,24 +194,24 @@ class Handlers:
                 one(live, at) for at in (new[-1:] if screen else new[:_WATCHED_AT_ONCE])
             ], live.grown.wait
 
-        while not self._stopping:
-            found, grown = await self._on(request.match, caller, read)
+        while not self.parts.stopping:
+            found, grown = await self.on(request.match, caller, read)
             for response in found:
-                self._tokens.check(caller)
+                self.parts.tokens.check(caller)
                 yield response
                 cursor = response.receipt.entry
-            if not found and not self._stopping:
+            if not found and not self.parts.stopping:
                 await grown()
         raise ApiError(Reason.STOPPING, "The service is stopping. Watch again from your cursor.")
 
     async def list_options(
         self, request: rpc.ListOptionsRequest, caller: Grant
     ) -> rpc.ListOptionsResponse:
-        _require(caller, RECORDERS, "list a seat's options")
+        require(caller, RECORDERS, "list a seat's options")
 
         def read(live: Live) -> rpc.ListOptionsResponse:
-            seat = _seat(live, request.seat or caller.who.seat)
-            _viewer(live, caller, seat != caller.who.seat, f"the options of {seat}")
+            seat = seat_in(live, request.seat or caller.who.seat)
+            viewer_of(live, caller, seat != caller.who.seat, f"the options of {seat}")
             found = options.options(live.match, seat)
             return rpc.ListOptionsResponse(
                 options=[
@@ -254,11 +225,11 @@ class Handlers:
                 receipt=messages.receipt(live),
             )
 
-        return await self._on(request.match, caller, read)
+        return await self.on(request.match, caller, read)
 
     async def explain(self, request: rpc.ExplainRequest, caller: Grant) -> rpc.ExplainResponse:
         if request.entry:
-            _require(caller, READERS, "ask about an earlier state")
+            require(caller, READERS, "ask about an earlier state")
         question = requests.limited(request.question, requests.LONGEST_LINE, "The question")
 
         def read(live: Live) -> rpc.ExplainResponse:
@@ -274,25 +245,25 @@ class Handlers:
                 response.word = answer.value
             return response
 
-        return await self._on(request.match, caller, read)
+        return await self.on(request.match, caller, read)
 
     async def export(self, request: rpc.ExportRequest, caller: Grant) -> rpc.ExportResponse:
-        _require(caller, STAFF, "export a match")
+        require(caller, STAFF, "export a match")
 
         def read(live: Live) -> str:
-            return export.export(live.match, _viewer(live, caller, True, "an export"))
+            return export.export(live.match, viewer_of(live, caller, True, "an export"))
 
-        return rpc.ExportResponse(notation=await self._on(request.match, caller, read))
+        return rpc.ExportResponse(notation=await self.on(request.match, caller, read))
 
     async def draw(self, request: rpc.DrawRequest, caller: Grant) -> rpc.DrawResponse:
         if request.entry:
-            _require(caller, READERS, "see an earlier state")
+            require(caller, READERS, "see an earlier state")
 
         def read(live: Live) -> str | None:
             at = requests.entry_number(live.match, request.entry, zero=len(live.match.timeline))
             return explaining.drawing(live.match, at, Viewer(caller.who))
 
-        if svg := await self._on(request.match, caller, read):
+        if svg := await self.on(request.match, caller, read):
             return rpc.DrawResponse(svg=svg)
         raise ApiError(
             Reason.NOT_FOUND, "This match has no map to draw, or none has been chosen yet."
@@ -319,41 +290,33 @@ class Handlers:
             library = live.match.referee.game.library(timeline.setup)
             return sorted({*library.cards, *(each.key for each in timeline.state.homemade)})
 
-        return rpc.ListCardNamesResponse(names=await self._on(request.match, caller, read))
+        return rpc.ListCardNamesResponse(names=await self.on(request.match, caller, read))
 
     # Tokens
 
     async def grant_token(
         self, request: rpc.GrantTokenRequest, caller: Grant
     ) -> rpc.GrantTokenResponse:
-        _require(caller, (Role.HEAD_JUDGE,), "grant tokens")
+        require(caller, HEAD_JUDGE, "grant tokens")
         asked, role = request.grant, requests.granted_role(request.grant)
 
-        def seat_in(live: Live) -> str:
+        def seat_of(live: Live) -> str:
             if role is Role.SCRIBE and live.match.timeline.setup.dealt:
-                raise requests.bad(_NO_SCRIBE)
-            return _seat(live, asked.seat) if asked.seat else ""
+                raise requests.bad(NO_SCRIBE)
+            return seat_in(live, asked.seat) if asked.seat else ""
 
-        seat = await self._on(asked.match, caller, seat_in) if asked.match else ""
-        grant, token = await self._tokens.grant(role, asked.match, seat)
+        seat = await self.on(asked.match, caller, seat_of) if asked.match else ""
+        grant, token = await self.parts.tokens.grant(role, asked.match, seat)
         return rpc.GrantTokenResponse(grant=messages.grant(grant), token=token)
 
     async def list_tokens(self, _: rpc.ListTokensRequest, caller: Grant) -> rpc.ListTokensResponse:
-        _require(caller, (Role.HEAD_JUDGE,), "list tokens")
-        return rpc.ListTokensResponse(grants=map(messages.grant, self._tokens.all()))
+        require(caller, HEAD_JUDGE, "list tokens")
+        return rpc.ListTokensResponse(grants=map(messages.grant, self.parts.tokens.all()))
 
     async def revoke_token(
         self, request: rpc.RevokeTokenRequest, caller: Grant
     ) -> rpc.RevokeTokenResponse:
-        _require(caller, (Role.HEAD_JUDGE,), "revoke tokens")
-        await self._tokens.revoke(request.id)
-        self._matches.wake_all()
+        require(caller, HEAD_JUDGE, "revoke tokens")
+        await self.parts.tokens.revoke(request.id)
+        self.parts.matches.wake_all()
         return rpc.RevokeTokenResponse()
-
-
-def _seat(live: Live, text: str) -> str:
-    seats = live.match.timeline.setup.names
-    for seat in seats:
-        if fold(seat) == fold(text):
-            return seat
-    raise requests.bad(f"Name a seat of this match: {listing(seats)}.")

@@ -1,4 +1,4 @@
-"""The commands that talk to a running service."""
+"""Recording and reading matches, and granting tokens."""
 
 import sys
 from enum import StrEnum
@@ -10,15 +10,13 @@ import typer
 
 from tablejudge.clients.client import Client
 from tablejudge.clients.terminal import output, render, script
+from tablejudge.clients.terminal.arguments import AsJson, MatchName
 from tablejudge.clients.terminal.recording import Recording
 from tablejudge.v1 import match_pb2 as pb
 
 app = typer.Typer()
 tokens = typer.Typer(help="Grant, list and revoke role tokens.", no_args_is_help=True)
 app.add_typer(tokens, name="token")
-
-AsJson = Annotated[bool, typer.Option("--json", help="One JSON object a line.")]
-MatchName = Annotated[str, typer.Argument(metavar="NAME", help="The match.")]
 
 
 @app.command()
