@@ -1,0 +1,24 @@
+"""The link by which people join the console, as a terminal shows it."""
+
+import sys
+from urllib.parse import quote, urlencode
+
+import segno
+
+
+def join_link(console: str, token: str, match: str = "") -> str:
+    """The token is in the fragment, which a browser sends to nobody."""
+    fields = {"token": token, "match": match} if match else {"token": token}
+    return f"{console}/#{urlencode(fields, quote_via=quote)}"
+
+
+def announce(console: str, token: str) -> None:
+    """Only a terminal is shown the token: any other output may be somebody's log."""
+    if not sys.stdout.isatty():
+        print(f"The console is at {console}/ and asks for a token.", flush=True)
+        return
+    link = join_link(console, token)
+    print("The head judge's console. Keep this link to yourself, and invite others from there.")
+    if sys.stdout.encoding.lower().startswith("utf"):
+        segno.make_qr(link, error="l").terminal(compact=True, border=2)
+    print(link, flush=True)
