@@ -43,10 +43,10 @@ def extend(stream: str, last: Link | None, bodies: Iterable[bytes]) -> list[Link
     return links
 
 
-def checked(links: Iterable[Link]) -> Iterator[Link]:
-    """Yield a whole stream's links, stopping with an error at the first bad one."""
-    previous = _BEFORE_FIRST
-    for position, link in enumerate(links, 1):
+def checked(links: Iterable[Link], last: Link | None = None) -> Iterator[Link]:
+    """Yield a stream's links, or those after `last`, stopping with an error at a bad one."""
+    before, previous = (last.position, last.hash) if last else (0, _BEFORE_FIRST)
+    for position, link in enumerate(links, before + 1):
         if link.position != position:
             raise BrokenChainError(link.stream, position, "is missing")
         if _digest(previous, link.stream, position, link.salt, link.body) != link.hash:

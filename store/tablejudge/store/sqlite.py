@@ -1,7 +1,7 @@
 """Streams in one SQLite file. An instance belongs to the thread that opened it."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -26,6 +26,8 @@ def _failing_as(doing: str) -> Iterator[None]:
 
 class SqliteStreams:
     """Opens the file at `path`, or a private database in memory for None."""
+
+    shared = False
 
     def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
         with _failing_as(f"open the database {path}"), ExitStack() as held:
@@ -52,29 +54,40 @@ class SqliteStreams:
             return PositionTakenError(f"entry {first.position} does not continue {first.stream}")
         return None
 
-    def read(self, stream: str) -> list[Link]:
-        """Every link of a stream, in order and unchecked."""
+    def read(self, stream: str, after: int = 0) -> list[Link]:
         with _failing_as("read the database"):
             rows = self._db.execute(
-                f"SELECT {_COLUMNS} FROM entries WHERE stream = ? ORDER BY position", [stream]
+                f"SELECT {_COLUMNS} FROM entries WHERE stream = ? AND position > ?"
+                " ORDER BY position",
+                [stream, after],
             )
             return [Link(*row) for row in rows]
+
+    def lengths(self, streams: Sequence[str]) -> list[int]:
+        with _failing_as("read the database"):
+            query = "SELECT coalesce(max(position), 0) FROM entries WHERE stream = ?"
+            return [self._db.execute(query, [each]).fetchone()[0] for each in streams]
 
     def first_links(self, prefix: str, after: str, limit: int) -> list[Link]:
-        """The first link of each stream whose name has the prefix, by name."""
         with _failing_as("read the database"):
             rows = self._db.execute(
-                f"SELECT {_COLUMNS} FROM entries INDEXED BY first_entries"
-                " WHERE position = 1 AND stream > ? AND stream < ? ORDER BY stream LIMIT ?",
-                [prefix + after, prefix + "\U0010ffff", limit],
+                f"SELECT {_COLUMNS} FROM entries INDEXED BY first_entries WHERE position = 1"
+                " AND stream >= ? AND stream <> ? AND stream < ? ORDER BY stream LIMIT ?",
+                [max(prefix, after), after, prefix + "\U0010ffff", limit],
             )
             return [Link(*row) for row in rows]
 
-    def names(self) -> list[str]:
-        """Every stream that has any entry, even one that has lost its first."""
+    def names(self, prefix: str = "") -> list[str]:
         with _failing_as("read the database"):
-            rows = self._db.execute("SELECT DISTINCT stream FROM entries ORDER BY stream")
+            rows = self._db.execute(
+                "SELECT DISTINCT stream FROM entries WHERE stream >= ? AND stream < ?"
+                " ORDER BY stream",
+                [prefix, prefix + "\U0010ffff"],
+            )
             return [name for (name,) in rows]
+
+    def listen(self, grew: Callable[[str, int], None], missed: Callable[[], None]) -> None:
+        """The lock file leaves no other service to hear from."""
 
     def close(self) -> None:
         self._held.close()

@@ -3,52 +3,93 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
-from typing import Self, TypeVar
+from typing import Protocol, Self, TypeVar
 
 from tablejudge.store.chain import Link
-from tablejudge.store.sqlite import SqliteStreams
+from tablejudge.store.database import Database, Location, open_database
 
 T = TypeVar("T")
 
+Written = Callable[[Exception | None], None]
+"""Told once an append is durable, or of why it is not known to be."""
+
+
+class Subscriber(Protocol):
+    def grew(self, stream: str, length: int) -> None:
+        """A stream has durably reached this length, through any service."""
+
+    def missed(self) -> None:
+        """News from other services was cut off for a while, so any stream may have grown."""
+
 
 class Store:
-    def __init__(self, streams: SqliteStreams, thread: ThreadPoolExecutor) -> None:
-        self._streams = streams
+    def __init__(self, database: Database, thread: ThreadPoolExecutor) -> None:
+        self.shared = database.shared
+        self._database = database
         self._thread = thread
-        self._waiting: list[tuple[Sequence[Link], asyncio.Future[Exception | None]]] = []
+        self._loop = asyncio.get_running_loop()
+        self._subscribers: list[Subscriber] = []
+        self._waiting: list[tuple[Sequence[Link], Written]] = []
         self._writer: asyncio.Task[None] | None = None
+        self._asking: list[tuple[str, asyncio.Future[int]]] = []
+        self._asker: asyncio.Task[None] | None = None
 
     @classmethod
-    async def open(cls, path: Path | None) -> Self:
-        """Open or create the file at `path`; None keeps everything in memory."""
+    async def open(cls, location: Location) -> Self:
+        """Open the database, creating its tables if it is new."""
         thread = ThreadPoolExecutor(1, thread_name_prefix="store")
         try:
-            streams = await asyncio.wrap_future(thread.submit(SqliteStreams, path))
+            database = await asyncio.wrap_future(thread.submit(open_database, location))
         except BaseException:
             thread.shutdown()
             raise
-        return cls(streams, thread)
+        store = cls(database, thread)
+        soon = store._loop.call_soon_threadsafe
+        await store._on_thread(
+            database.listen,
+            lambda stream, length: soon(store._grew, stream, length),
+            lambda: soon(store._missed),
+        )
+        return store
 
-    async def append(self, links: Sequence[Link]) -> None:
-        """Return once all the links are durable; if it raises, none is."""
-        done: asyncio.Future[Exception | None] = asyncio.get_running_loop().create_future()
-        self._waiting.append((links, done))
+    def subscribe(self, subscriber: Subscriber) -> None:
+        self._subscribers.append(subscriber)
+
+    def submit(self, links: Sequence[Link], written: Written) -> None:
+        """Queue links of one stream, which land whole or not at all. Nothing can cancel them."""
+        self._waiting.append((links, written))
         if self._writer is None or self._writer.done():
             self._writer = asyncio.create_task(self._write_groups())
+
+    async def append(self, links: Sequence[Link]) -> None:
+        """Return once all the links are durable."""
+        done: asyncio.Future[Exception | None] = self._loop.create_future()
+        self.submit(links, done.set_result)
         if error := await asyncio.shield(done):
             raise error
 
-    async def read(self, stream: str) -> list[Link]:
-        return await self._on_thread(self._streams.read, stream)
+    async def read(self, stream: str, after: int = 0) -> list[Link]:
+        return await self._on_thread(self._database.read, stream, after)
+
+    async def length(self, stream: str) -> int:
+        """As of some moment after the call. Callers who ask together share one query."""
+        answer: asyncio.Future[int] = self._loop.create_future()
+        self._asking.append((stream, answer))
+        if self._asker is None or self._asker.done():
+            self._asker = asyncio.create_task(self._ask_groups())
+        return await answer
 
     async def first_links(self, prefix: str, after: str, limit: int) -> list[Link]:
-        return await self._on_thread(self._streams.first_links, prefix, after, limit)
+        return await self._on_thread(self._database.first_links, prefix, after, limit)
+
+    async def names(self, prefix: str) -> list[str]:
+        return await self._on_thread(self._database.names, prefix)
 
     async def close(self) -> None:
-        if self._writer:
-            await self._writer
-        await self._on_thread(self._streams.close)
+        for task in (self._writer, self._asker):
+            if task:
+                await task
+        await self._on_thread(self._database.close)
         self._thread.shutdown()
 
     async def _write_groups(self) -> None:
@@ -57,11 +98,37 @@ class Store:
             group, self._waiting = self._waiting, []
             errors: Sequence[Exception | None]
             try:
-                errors = await self._on_thread(self._streams.append, [each for each, _ in group])
+                errors = await self._on_thread(self._database.append, [each for each, _ in group])
             except Exception as error:
                 errors = [error] * len(group)
-            for (_, done), outcome in zip(group, errors, strict=True):
-                done.set_result(outcome)
+            for (links, written), outcome in zip(group, errors, strict=True):
+                written(outcome)
+                if outcome is None and links:
+                    self._grew(links[-1].stream, links[-1].position)
+
+    async def _ask_groups(self) -> None:
+        while self._asking:
+            group, self._asking = self._asking, []
+            streams = list({stream for stream, _ in group})
+            try:
+                lengths = await self._on_thread(self._database.lengths, streams)
+            except Exception as error:
+                for _, answer in group:
+                    if not answer.done():
+                        answer.set_exception(error)
+            else:
+                found = dict(zip(streams, lengths, strict=True))
+                for stream, answer in group:
+                    if not answer.done():
+                        answer.set_result(found[stream])
+
+    def _grew(self, stream: str, length: int) -> None:
+        for each in self._subscribers:
+            each.grew(stream, length)
+
+    def _missed(self) -> None:
+        for each in self._subscribers:
+            each.missed()
 
     async def _on_thread(self, work: Callable[..., T], *arguments: object) -> T:
         return await asyncio.wrap_future(self._thread.submit(work, *arguments))

@@ -1,4 +1,4 @@
-"""The commands that run on the machine that holds the log: serve, replay and verify."""
+"""The commands that run on the machine that holds the log: replay and verify."""
 
 import os
 import signal
@@ -60,21 +60,6 @@ def wait_for(stop: threading.Event) -> None:
     # A signal that another thread took is handled only once this one wakes.
     while not stop.wait(0.2):
         pass
-
-
-@app.command()
-def serve(
-    db: Database = None,
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, help="0 takes any free one.")
-    ] = settings.DEFAULT_PORT,
-) -> None:
-    """Run the service on this machine's loopback address, until SIGTERM or Ctrl-C."""
-    stop, log = stop_signal(), open_log()
-    with in_background(database(db), port, head_token(), log):
-        if not settings.given_token():
-            log.info("head judge's token", file=str(settings.token_file()))
-        wait_for(stop)
 
 
 @app.command()

@@ -14,7 +14,7 @@ import typer
 
 from tablejudge.clients.errors import ClientError
 from tablejudge.clients.terminal import commands, render
-from tablejudge.judge.cli import demo, local
+from tablejudge.judge.cli import demo, local, serve
 from tablejudge.judge.kernel.errors import SetupError
 from tablejudge.judge.service.server import StartError
 from tablejudge.judge.service.verify import CannotVerifyError
@@ -23,6 +23,7 @@ COULD_NOT = 2
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(demo.demo)
+app.command()(serve.serve)
 app.add_typer(local.app)
 for module in pkgutil.iter_modules(commands.__path__):
     app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)

@@ -10,7 +10,7 @@ from grpc_status import rpc_status
 
 from tablejudge.judge.desk.verbs import NotPermittedError
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
-from tablejudge.store.errors import BrokenChainError, StoreError
+from tablejudge.store.errors import BrokenChainError, PositionTakenError, StoreError
 
 DOMAIN = "tablejudge"
 
@@ -70,6 +70,10 @@ def public(error: Exception) -> ApiError:
                 f"Entry {error.position} of {error.stream.replace('/', ' ', 1)} {error.problem}."
             )
             return ApiError(Reason.LOG_DAMAGED, f"{problem} Run `tablejudge verify`.")
+        case PositionTakenError():
+            return ApiError(
+                Reason.CONFLICT, "Somebody else changed it first. Look, then try again."
+            )
         case StoreError():
             message = f"The service {error}. Nothing was recorded: try again once that is mended."
             return ApiError(Reason.STORE_FAILED, message)

@@ -2,23 +2,39 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Callable, Iterable
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import entry as entries
 from tablejudge.judge.kernel.errors import FormatError
 from tablejudge.judge.service.errors import ApiError, Reason
 from tablejudge.judge.service.logs import Log, log_fault
+from tablejudge.judge.service.streams import Streams
 from tablejudge.store import chain
 from tablejudge.store.chain import Link
-from tablejudge.store.errors import BrokenChainError
+from tablejudge.store.errors import BrokenChainError, PositionTakenError
 from tablejudge.store.store import Store
 
 PREFIX = "match/"
-_NAME = re.compile(r"\w([\w .-]{0,98}[\w.-])?")
+LONGEST_NAME = 100
+IDLE_SECONDS = 600
+MOST_IN_MEMORY = 2_500
+_PART = r"\w([\w .-]*[\w.-])?"
+_NAME = re.compile(f"{_PART}(/{_PART})*")
 
 T = TypeVar("T")
+
+
+def check_name(name: str) -> None:
+    if len(name) > LONGEST_NAME or not _NAME.fullmatch(name):
+        message = (
+            f"A match's name is 1 to {LONGEST_NAME} letters, digits, spaces, dots, dashes or"
+            " underscores, with / between its parts."
+        )
+        raise ApiError(Reason.BAD_REQUEST, message)
 
 
 def decoded(link: Link) -> entries.Entry:
@@ -31,38 +47,61 @@ def decoded(link: Link) -> entries.Entry:
 def replay(links: Iterable[Link]) -> Match:
     """Check and fold a stored match, stopping at the first entry that is bad in any way."""
     match = Match()
-    for link in chain.checked(links):
+    _fold(match, links, None)
+    return match
+
+
+def _fold(match: Match, links: Iterable[Link], last: Link | None) -> None:
+    for link in chain.checked(links, last):
         try:
-            match.add(decoded(link))
+            match.add(entries.decode(link.body))
         except FormatError as error:
             raise BrokenChainError(link.stream, link.position, str(error)) from error
-    return match
 
 
 class Live:
     """One match with its hashes. It is used only while its lock is held."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, signals: WeakValueDictionary[str, asyncio.Event]) -> None:
         self.name = name
-        self.match = Match()
         self.lock = asyncio.Lock()
         self.users = 0
-        self.grown = asyncio.Event()
-        """Set, and replaced, each time entries become durable."""
+        self.used = 0.0
+        self.stale = False
+        """The log may have grown since it was last read."""
+        self._signals = signals
+        self.forget()
+
+    @property
+    def exists(self) -> bool:
+        return bool(self.match.timeline.entries)
+
+    @property
+    def grown(self) -> asyncio.Event:
+        """Set when more entries are durable. Waiting for it keeps no match in memory."""
+        if self.stale:
+            already = asyncio.Event()
+            already.set()
+            return already
+        return self._signals.get(self.name) or self._signals.setdefault(self.name, asyncio.Event())
+
+    def forget(self) -> None:
+        """The next user reads the match from the log."""
+        self.match = Match()
         self._hashes: list[bytes] = []
         self._last: Link | None = None
         self._unsaved: list[Link] = []
 
-    @property
-    def exists(self) -> bool:
-        return bool(len(self.match.timeline))
-
-    def load(self, links: list[Link]) -> None:
-        self.match, self._unsaved = replay(links), []
-        self._hashes, self._last = [link.hash for link in links], links[-1] if links else None
+    def take_in(self, links: list[Link]) -> None:
+        """Fold stored links that continue the match."""
+        if links:
+            _fold(self.match, links, self._last)
+            self._hashes += [link.hash for link in links]
+            self._last = links[-1]
 
     def hash(self, number: int) -> str:
-        self._seal()
+        if number > len(self._hashes):
+            self._seal()
         return self._hashes[number - 1].hex()
 
     def take_unsaved(self) -> list[Link]:
@@ -71,7 +110,7 @@ class Live:
         return unsaved
 
     def has_unsaved(self) -> bool:
-        return bool(self._unsaved) or len(self.match.timeline) > len(self._hashes)
+        return bool(self._unsaved) or len(self.match.timeline) != len(self._hashes)
 
     def _seal(self) -> None:
         if new := self.match.timeline.entries[len(self._hashes) :]:
@@ -80,70 +119,143 @@ class Live:
             self._unsaved += links
             self._last = links[-1]
 
-    def wake(self) -> None:
-        self.grown.set()
-        self.grown = asyncio.Event()
-
 
 class Matches:
-    def __init__(self, store: Store, log: Log) -> None:
+    def __init__(self, store: Store, streams: Streams, log: Log) -> None:
+        self.streams = streams
         self._store = store
         self._log = log
         self._live: dict[str, Live] = {}
+        self._signals: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
+        store.subscribe(self)
+
+    def __len__(self) -> int:
+        """How many are in memory."""
+        return len(self._live)
 
     async def run(self, name: str, work: Callable[[Live], T], *, creating: bool = False) -> T:
         """Do some work on a match, and return its result once all that it added is durable.
 
         If the work or the write fails, the match is read again from the log, so memory is never
-        ahead of it. A caller that hangs up does not interrupt the write.
+        ahead of it. A caller that hangs up does not interrupt the write. If another service
+        appends first, the work is done again on what that one wrote: it must touch nothing else.
         """
-        if not _NAME.fullmatch(name):
-            message = (
-                "A match's name is 1 to 100 letters, digits, spaces, dots, dashes or underscores."
-            )
-            raise ApiError(Reason.BAD_REQUEST, message)
-        task = asyncio.create_task(self._run(name, work, creating))
-        task.add_done_callback(lambda done: done.cancelled() or done.exception())
-        return await asyncio.shield(task)
+        while True:
+            live = await self._hold(name)
+            try:
+                if self._store.shared or live.stale or not live.exists:
+                    await self._catch_up(live, creating)
+                result = work(live)
+                links = live.take_unsaved()
+            except BaseException:
+                if live.has_unsaved():
+                    live.forget()
+                self._release(live)
+                raise
+            while live.match.faults:
+                log_fault(self._log, live.match.faults.pop(), match=name)
+            if not links:
+                self._release(live)
+                return result
+            error = await self._write(live, links)
+            if error is None:
+                return result
+            if not isinstance(error, PositionTakenError):
+                raise error
 
-    async def _run(self, name: str, work: Callable[[Live], T], creating: bool) -> T:
-        live = self._live.get(name) or self._live.setdefault(name, Live(name))
+    async def _hold(self, name: str) -> Live:
+        live = self._live.get(name)
+        if live is None:
+            check_name(name)
+            if len(self._live) >= MOST_IN_MEMORY:
+                self._evict_oldest()
+            live = self._live[name] = Live(name, self._signals)
         live.users += 1
         try:
-            async with live.lock:
-                if not live.exists:
-                    live.load(await self._store.read(PREFIX + name))
-                if not live.exists and not creating:
-                    message = f'There is no match called "{name}". `tablejudge matches` lists them.'
-                    raise ApiError(Reason.NOT_FOUND, message)
-                return await self._commit(live, work)
-        finally:
-            live.users -= 1
-            if not live.users and not live.exists:
-                live.wake()  # Its watchers must find the match afresh.
-                del self._live[name]
-
-    async def _commit(self, live: Live, work: Callable[[Live], T]) -> T:
-        links: list[Link] = []
-        try:
-            result = work(live)
-            if links := live.take_unsaved():
-                await self._store.append(links)
+            await live.lock.acquire()
         except BaseException:
-            if links or live.has_unsaved():
-                live.load([])
+            self._leave(live)
             raise
-        while live.match.faults:
-            log_fault(self._log, live.match.faults.pop(), match=live.name)
-        if links:
-            live.wake()
-        return result
+        return live
 
-    async def first_entries(self, after: str, limit: int) -> list[tuple[str, entries.Entry]]:
+    def _release(self, live: Live) -> None:
+        live.lock.release()
+        self._leave(live)
+
+    def _leave(self, live: Live) -> None:
+        live.users -= 1
+        live.used = time.monotonic()
+        if not live.users and not live.exists:
+            del self._live[live.name]
+
+    async def _catch_up(self, live: Live, creating: bool) -> None:
+        stream, held = PREFIX + live.name, len(live.match.timeline)
+        stale, live.stale = live.stale, False
+        try:
+            if stale or not held or held < await self._store.length(stream):
+                live.take_in(await self._store.read(stream, held))
+        except BaseException:
+            live.forget()
+            raise
+        if not live.exists and not creating:
+            message = f'There is no match called "{live.name}". `tablejudge matches` lists them.'
+            raise ApiError(Reason.NOT_FOUND, message)
+
+    def _write(self, live: Live, links: list[Link]) -> asyncio.Future[Exception | None]:
+        """The lock is released when the write ends, whether or not its caller still waits."""
+        outcome: asyncio.Future[Exception | None] = asyncio.get_running_loop().create_future()
+
+        def written(error: Exception | None) -> None:
+            if error:
+                live.forget()
+            self._release(live)
+            if not outcome.done():
+                outcome.set_result(error)
+
+        self._store.submit(links, written)
+        return outcome
+
+    async def first_entries(
+        self, after: str, limit: int, prefix: str = ""
+    ) -> list[tuple[str, entries.Entry]]:
         """Each match's name and set-up, without loading the match."""
-        links = await self._store.first_links(PREFIX, after, limit)
+        links = await self._store.first_links(PREFIX + prefix, PREFIX + after, limit)
         return [(link.stream.removeprefix(PREFIX), decoded(link)) for link in links]
 
+    async def names(self, prefix: str = "") -> list[str]:
+        """The matches whose names begin so, in order."""
+        return [each.removeprefix(PREFIX) for each in await self._store.names(PREFIX + prefix)]
+
+    def evict(self, idle_seconds: float) -> None:
+        """Drop the matches that nobody has used for so long. The next call reads one again."""
+        since = time.monotonic() - idle_seconds
+        for live in [each for each in self._live.values() if each.used <= since]:
+            if not live.users:
+                del self._live[live.name]
+
+    def _evict_oldest(self) -> None:
+        times = sorted(live.used for live in self._live.values())
+        self.evict(time.monotonic() - times[len(times) // 10])
+
     def wake_all(self) -> None:
+        """Have every waiting stream look again at its token, and at whether the service stops."""
+        self._wake_watchers()
+        self.streams.wake_all()
+
+    def grew(self, stream: str, length: int) -> None:
+        if stream.startswith(PREFIX):
+            name = stream.removeprefix(PREFIX)
+            if live := self._live.get(name):
+                live.stale |= length > len(live.match.timeline)
+            if signal := self._signals.pop(name, None):
+                signal.set()
+
+    def missed(self) -> None:
         for live in self._live.values():
-            live.wake()
+            live.stale = True
+        self._wake_watchers()
+
+    def _wake_watchers(self) -> None:
+        for signal in list(self._signals.values()):
+            signal.set()
+        self._signals.clear()

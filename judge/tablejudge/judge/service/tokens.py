@@ -11,9 +11,7 @@ from tablejudge.judge.desk.match import now
 from tablejudge.judge.kernel.entry import Recorder, Role
 from tablejudge.judge.kernel.facts import Stored
 from tablejudge.judge.service.errors import ApiError, Reason
-from tablejudge.store import chain
-from tablejudge.store.chain import Link
-from tablejudge.store.store import Store
+from tablejudge.judge.service.streams import Streams
 
 STREAM = "tokens"
 
@@ -42,27 +40,27 @@ def _hash(token: str) -> str:
 class Tokens:
     """The head judge's token is the one that the service was started with, and is not stored."""
 
-    def __init__(self, store: Store, head_token: str) -> None:
-        self._store = store
+    def __init__(self, streams: Streams, head_token: str) -> None:
+        self._streams = streams
         self._head = Grant(Recorder(Role.HEAD_JUDGE, "head"), _hash(head_token))
         self._grants: dict[str, Grant] = {}
-        self._last: Link | None = None
-        self._writing = asyncio.Lock()
+        self._folded = 0
 
     @classmethod
-    async def load(cls, store: Store, head_token: str) -> Self:
-        tokens = cls(store, head_token)
-        for link in chain.checked(await store.read(STREAM)):
-            tokens._apply(link)
+    async def load(cls, streams: Streams, head_token: str) -> Self:
+        tokens = cls(streams, head_token)
+        await tokens.refresh()
         return tokens
 
-    def _apply(self, link: Link) -> None:
-        event: Grant | Revoked = msgspec.json.decode(link.body, type=Grant | Revoked)
-        if isinstance(event, Grant):
-            self._grants[event.hash] = event
-        else:
-            self._grants = {h: each for h, each in self._grants.items() if each.who.id != event.id}
-        self._last = link
+    async def refresh(self) -> None:
+        """Take in what has been granted and revoked since, through any service."""
+        for body in (await self._streams.read(STREAM))[self._folded :]:
+            event: Grant | Revoked = msgspec.json.decode(body, type=Grant | Revoked)
+            if isinstance(event, Grant):
+                self._grants[event.hash] = event
+            else:
+                self._grants = {h: g for h, g in self._grants.items() if g.who.id != event.id}
+            self._folded += 1
 
     def authenticate(self, token: str) -> Grant:
         if not token:
@@ -98,7 +96,5 @@ class Tokens:
         await asyncio.shield(self._write(Revoked(grant_id, now())))
 
     async def _write(self, event: Grant | Revoked) -> None:
-        async with self._writing:
-            links = chain.extend(STREAM, self._last, [msgspec.json.encode(event)])
-            await self._store.append(links)
-            self._apply(links[0])
+        await self._streams.update(STREAM, lambda _: [msgspec.json.encode(event)])
+        await self.refresh()

@@ -1,0 +1,42 @@
+"""The `serve` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tablejudge.clients import settings
+from tablejudge.judge.cli.local import Database, database, head_token, stop_signal, wait_for
+from tablejudge.judge.service.logs import open_log
+from tablejudge.judge.service.network import LOOPBACK, Network, StartError, Tls
+from tablejudge.judge.service.server import in_background
+
+
+def serve(
+    db: Database = None,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="0 takes any free one.")
+    ] = settings.DEFAULT_PORT,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on; 0.0.0.0 is all of this machine's.")
+    ] = LOOPBACK,
+    tls_cert: Annotated[
+        Path | None, typer.Option(metavar="PEM", help="The certificate, with its chain.")
+    ] = None,
+    tls_key: Annotated[
+        Path | None, typer.Option(metavar="PEM", help="The certificate's private key.")
+    ] = None,
+    insecure: Annotated[
+        bool, typer.Option("--insecure", help="Allow another --host without TLS.")
+    ] = False,
+) -> None:
+    """Run the service until SIGTERM or Ctrl-C. Without --host, only this machine can reach it."""
+    if bool(tls_cert) != bool(tls_key):
+        raise StartError("--tls-cert and --tls-key go together: give both.")
+    tls = Tls(tls_cert, tls_key) if tls_cert and tls_key else None
+    network = Network(host.strip("[]"), tls, insecure)
+    stop, log = stop_signal(), open_log()
+    with in_background(database(db), port, head_token(), log, network=network):
+        if not settings.given_token():
+            log.info("head judge's token", file=str(settings.token_file()))
+        wait_for(stop)

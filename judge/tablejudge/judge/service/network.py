@@ -1,0 +1,86 @@
+"""Where the service listens, and whether what it says there is encrypted."""
+
+import errno
+import ipaddress
+import socket
+import ssl
+from dataclasses import dataclass
+from pathlib import Path
+
+LOOPBACK = "127.0.0.1"
+
+
+class StartError(Exception):
+    """The service could not start. The message names the cause and the mend."""
+
+
+class PortError(StartError):
+    pass
+
+
+@dataclass(frozen=True)
+class Tls:
+    """PEM files."""
+
+    certificate: Path
+    key: Path
+
+    def check(self) -> None:
+        for path in (self.certificate, self.key):
+            try:
+                path.read_bytes()
+            except OSError as error:
+                raise StartError(f"Cannot read {path}: {error.strerror}.") from None
+        try:
+            # With no password given, OpenSSL would ask the terminal for one.
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(self.certificate, self.key, password="")
+        except ssl.SSLError:
+            raise StartError(
+                f"{self.certificate} and {self.key} are not a PEM certificate and its own"
+                " unencrypted key. Check --tls-cert and --tls-key."
+            ) from None
+
+
+@dataclass(frozen=True)
+class Network:
+    host: str = LOOPBACK
+    tls: Tls | None = None
+    insecure: bool = False
+    """Allows plain text beyond loopback."""
+
+    @property
+    def is_loopback(self) -> bool:
+        try:
+            return ipaddress.ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host == "localhost"
+
+    def check(self) -> None:
+        if self.tls:
+            self.tls.check()
+        elif not self.is_loopback and not self.insecure:
+            raise StartError(
+                f'On "{self.host}", tokens and hidden cards would cross the network in plain text.'
+                " Give --tls-cert and --tls-key, or accept that with --insecure."
+            )
+
+    def address(self, port: int) -> str:
+        return f"[{self.host}]:{port}" if ":" in self.host else f"{self.host}:{port}"
+
+    def bind(self, port: int, flag: str) -> socket.socket:
+        """A listening socket. `flag` is the option that chooses the port."""
+        family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
+        try:
+            return socket.create_server((self.host, port), family=family)
+        except (OSError, UnicodeError, TypeError) as error:
+            raise self.cannot_listen(port, flag, error) from None
+
+    def cannot_listen(self, port: int, flag: str, error: Exception) -> StartError:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        taken = getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES)
+        if taken or isinstance(error, RuntimeError):
+            mend = f"Stop what is using it, or choose another with {flag}."
+            return PortError(f"Cannot listen on port {port}: {cause}. {mend}")
+        mend = "Give --host an address of this machine, or 0.0.0.0 for all of them."
+        return StartError(f'Cannot listen on "{self.host}": {cause}. {mend}')

@@ -1,0 +1,128 @@
+"""Small hash-chained streams that are kept whole in memory, and news of any stream's growth."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+from tablejudge.store import chain
+from tablejudge.store.chain import Link
+from tablejudge.store.errors import PositionTakenError
+from tablejudge.store.store import Store
+
+
+@dataclass
+class _Kept:
+    bodies: tuple[bytes, ...] = ()
+    last: Link | None = None
+    announced: int = 0
+    """The length that the store last reported."""
+    writing: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class Following:
+    """The streams with certain prefixes that have grown since their follower last asked."""
+
+    def __init__(self, store: Store, prefixes: tuple[str, ...]) -> None:
+        self.prefixes = prefixes
+        self.grown: set[str] = set()
+        self.unsure = False
+        self.woken = asyncio.Event()
+        self._store = store
+
+    async def wait(self) -> set[str]:
+        """The names may be none: that is the cue to check for a stop or a revoked token."""
+        await self.woken.wait()
+        self.woken.clear()
+        if self.unsure:
+            self.unsure = False
+            for prefix in self.prefixes:
+                self.grown.update(await self._store.names(prefix))
+        grown, self.grown = self.grown, set()
+        return grown
+
+
+class Streams:
+    """What is read here includes all that any service has acknowledged."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._kept: dict[str, _Kept] = {}
+        self._followers: set[Following] = set()
+        store.subscribe(self)
+
+    async def read(self, name: str) -> tuple[bytes, ...]:
+        """Every body, checked. A stream only grows, so a fold may go on from where it stopped."""
+        return (await self._current(name)).bodies
+
+    async def append(self, name: str, expected_length: int, bodies: Sequence[bytes]) -> None:
+        """Durable on return. Raises PositionTakenError unless the stream has that length."""
+        kept = await self._current(name)
+        if len(kept.bodies) != expected_length:
+            raise PositionTakenError(f"entry {expected_length + 1} does not continue {name}")
+        if links := chain.extend(name, kept.last, bodies):
+            await self._store.append(links)
+            _take(kept, links)
+
+    async def update(
+        self, name: str, decide: Callable[[tuple[bytes, ...]], Sequence[bytes]]
+    ) -> None:
+        """Append what `decide` makes of the stream, asking again if another got in first."""
+        async with (await self._current(name)).writing:
+            while True:
+                bodies = await self.read(name)
+                with suppress(PositionTakenError):
+                    return await self.append(name, len(bodies), decide(bodies))
+
+    async def names(self, prefix: str) -> list[str]:
+        """In order, and with the prefix left on."""
+        return await self._store.names(prefix)
+
+    @contextmanager
+    def following(self, *prefixes: str) -> Iterator[Following]:
+        """Begin to follow before the first read, and no append can fall between the two."""
+        follower = Following(self._store, prefixes)
+        self._followers.add(follower)
+        try:
+            yield follower
+        finally:
+            self._followers.remove(follower)
+
+    def wake_all(self) -> None:
+        for follower in self._followers:
+            follower.woken.set()
+
+    def grew(self, stream: str, length: int) -> None:
+        if kept := self._kept.get(stream):
+            kept.announced = max(kept.announced, length)
+        for follower in self._followers:
+            if stream.startswith(follower.prefixes):
+                follower.grown.add(stream)
+                follower.woken.set()
+
+    def missed(self) -> None:
+        for follower in self._followers:
+            follower.unsure = True
+            follower.woken.set()
+
+    async def _current(self, name: str) -> _Kept:
+        kept = self._kept.get(name)
+        if kept is None:
+            links = await self._store.read(name)
+            if not links:
+                return _Kept()  # Names that callers make up must not pile up in memory.
+            kept = self._kept.setdefault(name, _Kept(announced=len(links)))
+            _take(kept, links)
+        if self._store.shared:
+            length = await self._store.length(name)
+            kept.announced = max(kept.announced, length)
+        if len(kept.bodies) < kept.announced:
+            _take(kept, await self._store.read(name, len(kept.bodies)))
+        return kept
+
+
+def _take(kept: _Kept, links: list[Link]) -> None:
+    """Another caller may have brought some of these links meanwhile."""
+    new = [link for link in links if link.position > len(kept.bodies)]
+    kept.bodies += tuple(link.body for link in chain.checked(new, kept.last))
+    kept.last = new[-1] if new else kept.last

@@ -1,0 +1,50 @@
+"""What a database must do to hold streams, and the opening of one."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from tablejudge.store.chain import Link
+from tablejudge.store.errors import PositionTakenError, StoreError
+from tablejudge.store.sqlite import SqliteStreams
+
+Location = Path | str | None
+"""A SQLite file, a PostgreSQL URL, or None for a private database in memory."""
+
+
+class Database(Protocol):
+    """It blocks, and belongs to the thread that opened it. Every failure is a StoreError."""
+
+    shared: bool
+    """Whether other services may be appending too."""
+
+    def append(self, batches: Sequence[Sequence[Link]]) -> list[PositionTakenError | None]:
+        """Write many batches in one durable commit. Each lands whole or has its error returned."""
+
+    def read(self, stream: str, after: int = 0) -> list[Link]:
+        """The links of a stream that follow a position, in order and unchecked."""
+
+    def lengths(self, streams: Sequence[str]) -> list[int]:
+        """The last position of each stream, or 0."""
+
+    def first_links(self, prefix: str, after: str, limit: int) -> list[Link]:
+        """The first link of each stream that has the prefix and sorts after `after`, by name."""
+
+    def names(self, prefix: str = "") -> list[str]:
+        """Every stream that has the prefix and any entry, even one that has lost its first."""
+
+    def listen(self, grew: Callable[[str, int], None], missed: Callable[[], None]) -> None:
+        """Report other services' appends, from any thread. `missed` follows a gap in the news."""
+
+    def close(self) -> None: ...
+
+
+def open_database(location: Location, *, read_only: bool = False) -> Database:
+    if isinstance(location, str):
+        raise StoreError("cannot open a database by URL")
+    return SqliteStreams(location, read_only=read_only)
+
+
+def describe(location: Location) -> str:
+    """For messages and logs."""
+    return str(location or "memory")
