@@ -3,13 +3,16 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from tablejudge.judge.kernel.declaration import is_number
 from tablejudge.judge.kernel.facts import Definition
 
 from ..text import vocabulary as v
-from ..text.compiler import compile_text
-from ..text.meaning import Bearer
+from . import compiled
+
+if TYPE_CHECKING:
+    from ..text.meaning import Bearer
 
 COLOURS = ("red", "yellow", "blue")
 COLOUR_WORDS = {
@@ -78,8 +81,8 @@ class Card:
 
     @cached_property
     def abilities(self) -> tuple[v.Ability, ...]:
-        compiled = compile_text(self.text, self.name, self._bearer())
-        return (*compiled, *map(v.Manual, self.oddities))
+        printed = compiled.abilities(self.text, self.name, self._bearer())
+        return (*printed, *map(v.Manual, self.oddities))
 
     @cached_property
     def keywords(self) -> frozenset[str]:
@@ -107,7 +110,7 @@ class Card:
         heads = (each.text.casefold() for each in self.manual)
         return keyword in self.keywords or any(head.startswith(keyword) for head in heads)
 
-    def _bearer(self) -> Bearer:
+    def _bearer(self) -> "Bearer":
         if self.is_attack:
             return "attack"
         if "weapon" in self.types:

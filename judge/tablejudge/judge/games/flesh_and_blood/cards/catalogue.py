@@ -8,11 +8,11 @@ from pathlib import Path
 
 import msgspec
 
-from tablejudge.judge.games.home import home
 from tablejudge.judge.kernel.errors import SetupError
 from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.names import Library
 
+from . import compiled
 from .card import COLOUR_WORDS, COLOURS, define
 
 UPDATE = "`tablejudge cards update`"
@@ -22,15 +22,29 @@ class CatalogueError(SetupError):
     """Cards could not be fetched, read or installed."""
 
 
+class Standing(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Where a card may be played, by the names of the formats."""
+
+    rarities: tuple[str, ...] = ()
+    barred: tuple[str, ...] = ()
+    """Formats that it was never part of, as a special promo is not."""
+    banned: tuple[str, ...] = ()
+    restricted: tuple[str, ...] = ()
+
+
 class Catalogue(msgspec.Struct, frozen=True):
     source: str
     cards: tuple[Definition, ...]
     sets: dict[str, tuple[str, ...]] = {}
     """By card. Empty when the source does not say."""
+    standings: dict[str, Standing] = {}
+    """By card."""
+    ban_lists: tuple[str, ...] = ()
+    """The formats whose bans the source records."""
 
 
 def _path() -> Path:
-    return home() / "cards" / "flesh-and-blood.json"
+    return compiled.folder() / "flesh-and-blood.json"
 
 
 def install(catalogue: Catalogue) -> Path:
@@ -42,6 +56,7 @@ def install(catalogue: Catalogue) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
             draft.write(msgspec.json.encode(catalogue))
+        Path(draft.name).chmod(0o644)
         Path(draft.name).replace(path)
     except OSError as error:
         raise CatalogueError(f"Cannot write {path}: {error.strerror}.") from None

@@ -20,7 +20,7 @@ from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.typed_text import decode_text
 
 from .card import COLOURS, define
-from .catalogue import Catalogue, CatalogueError
+from .catalogue import Catalogue, CatalogueError, Standing
 
 PACKAGE = "@flesh-and-blood/cards"
 CSV_URL = (
@@ -35,6 +35,11 @@ _COLUMNS = {
     "defense": "defense",
     "life": "health",
     "intellect": "intelligence",
+}
+_LEGALITY_COLUMNS = {
+    "blitz legal": "Blitz",
+    "cc legal": "Classic Constructed",
+    "ll legal": "Living Legend",
 }
 _NEEDED = ("name", "type text", "functional text", *_COLUMNS.values())
 
@@ -105,6 +110,14 @@ class _Packaged(msgspec.Struct, rename="camel"):
     special_power: str = ""
     special_defense: str = ""
     special_life: str = ""
+    traits: tuple[str, ...] = ()
+    card_identifier: str = ""
+    opposite_side_card_identifier: str = ""
+    is_card_back: bool = False
+    rarities: tuple[str, ...] = ()
+    legal_formats: tuple[str, ...] = ()
+    banned_formats: tuple[str, ...] = ()
+    restricted_formats: tuple[str, ...] = ()
 
 
 def _from_package(data: bytes) -> Catalogue:
@@ -125,6 +138,11 @@ def _from_package(data: bytes) -> Catalogue:
     ) as error:
         cause = str(error).partition("\n")[0]
         raise CatalogueError(f"That is not the {PACKAGE} package: {cause}.") from None
+    keys = {
+        each.card_identifier: Definition(each.name, _colour(str(each.pitch))).key
+        for each in packaged
+        if each.card_identifier
+    }
     cards = [
         define(
             card.name,
@@ -137,11 +155,27 @@ def _from_package(data: bytes) -> Catalogue:
             defense=card.special_defense or card.defense,
             life=card.special_life or card.life,
             intellect=card.intellect,
+            traits=", ".join(card.traits),
+            face="back" if card.is_card_back else "",
+            back="" if card.is_card_back else keys.get(card.opposite_side_card_identifier),
         )
         for card in packaged
     ]
-    sets = {card.key: each.sets for card, each in zip(cards, packaged, strict=True)}
-    return Catalogue(f"{PACKAGE} {version}", tuple(cards), sets)
+    by_key = {card.key: each for card, each in zip(cards, packaged, strict=True)}
+    formats = sorted({name for each in packaged for name in each.legal_formats})
+    return Catalogue(
+        f"{PACKAGE} {version}",
+        tuple(cards),
+        {key: each.sets for key, each in by_key.items()},
+        {key: _standing(each, formats) for key, each in by_key.items()},
+        tuple(formats),
+    )
+
+
+def _standing(card: _Packaged, formats: list[str]) -> Standing:
+    known = {*card.legal_formats, *card.banned_formats}
+    barred = tuple(name for name in formats if name not in known)
+    return Standing(card.rarities, barred, card.banned_formats, card.restricted_formats)
 
 
 def _member(archive: tarfile.TarFile, name: str) -> str:
@@ -170,18 +204,23 @@ def _from_csv(data: bytes, source: str) -> Catalogue:
     delimiter = max("\t,;|", key=lines[start].count)
     rows = csv.reader(io.StringIO("\n".join(lines[start:])), delimiter=delimiter, strict=True)
     cards: dict[str, Definition] = {}
+    standings = {}
     try:
         header = [" ".join(cell.casefold().split()) for cell in next(rows, [])]
         if missing := [column for column in _NEEDED if column not in header]:
             raise CatalogueError(f'{source} is not a card.csv: it has no "{missing[0]}" column.')
         for row in rows:
             if any(cell.strip() for cell in row):
-                card = _from_row(header, [cell.strip() for cell in row])
+                cells = [cell.strip() for cell in row]
+                card = _from_row(header, cells)
+                noes = [c for c, cell in zip(header, cells, strict=False) if cell.lower() == "no"]
+                if barred := tuple(filter(None, map(_LEGALITY_COLUMNS.get, noes))):
+                    standings[card.key] = Standing(barred=barred)
                 if cards.setdefault(card.key, card) != card:
                     raise ValueError(f"{card.key} is listed twice, and differently")
     except (csv.Error, ValueError) as error:
         raise CatalogueError(f"{source}, line {start + rows.line_num}: {error}.") from None
-    return Catalogue(source, tuple(cards.values()))
+    return Catalogue(source, tuple(cards.values()), standings=standings)
 
 
 def _from_row(header: list[str], cells: list[str]) -> Definition:
@@ -197,7 +236,8 @@ def _from_row(header: list[str], cells: list[str]) -> Definition:
     colour = row.get("color", "").casefold() or _colour(numbers["pitch"])
     if colour not in ("", *COLOURS):
         raise ValueError(f'the color "{row["color"]}" is not red, yellow or blue')
-    return define(row["name"], colour, row["type text"], row.get("functional text", ""), **numbers)
+    text, traits = row.get("functional text", ""), row.get("traits")
+    return define(row["name"], colour, row["type text"], text, **numbers, traits=traits)
 
 
 def _colour(pitch: str) -> str:

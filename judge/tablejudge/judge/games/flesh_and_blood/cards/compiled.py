@@ -1,0 +1,98 @@
+"""Compiled card text, kept beside the catalogue so that each text is parsed once.
+
+Each version of the compiler has its own file, so a stale answer is never read. A text that is
+missing is compiled when it is first needed. The files only save time: if one cannot be used, the
+text is compiled as though there were none.
+"""
+
+import hashlib
+import os
+import sqlite3
+import threading
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from tablejudge.judge.games.home import home
+
+from ..text import vocabulary as v
+
+Abilities = tuple[v.Ability, ...]
+
+SOURCES = Path(v.__file__).parent
+KEPT_VERSIONS = 12
+"""Several installations may share one data folder."""
+
+_lock = threading.Lock()
+
+
+def compiler_version() -> str:
+    digest = hashlib.sha256()
+    for path in sorted(SOURCES.rglob("*.*")):
+        if path.is_file() and path.suffix != ".pyc":
+            digest.update(path.name.encode() + b"\0" + path.read_bytes() + b"\0")
+    return digest.hexdigest()[:16]
+
+
+VERSION = compiler_version()
+
+
+def abilities(*arguments: Any) -> Abilities:
+    """What `compile_text` makes of these arguments."""
+    key = hashlib.sha256(msgspec.msgpack.encode(arguments, order="deterministic")).digest()
+    with suppress(msgspec.DecodeError):
+        for (kept,) in _run("SELECT abilities FROM compiled WHERE key = ?", key):
+            return _decoder().decode(kept)
+    # Loading the parser is the cost that this module saves.
+    from ..text.compiler import compile_text
+
+    found = compile_text(*arguments)
+    # An upgrade under a running service must not file new answers under the old version.
+    if folder().is_dir() and compiler_version() == VERSION:
+        _run("INSERT OR REPLACE INTO compiled VALUES (?, ?)", key, msgspec.json.encode(found))
+    return found
+
+
+def folder() -> Path:
+    return home() / "cards"
+
+
+@cache
+def _decoder() -> msgspec.json.Decoder[Abilities]:
+    return msgspec.json.Decoder(Abilities)
+
+
+def _run(statement: str, *values: bytes) -> list[tuple[bytes]]:
+    path = folder() / f"compiled-{VERSION}.db"
+    with _lock:
+        try:
+            return _connection(path, os.getpid()).execute(statement, values).fetchall()
+        except sqlite3.OperationalError:
+            pass  # No catalogue, no right to write, no space, or another process is slow.
+        except sqlite3.DatabaseError:
+            _connection.cache_clear()
+            _remove(path)
+    return []
+
+
+@cache
+def _connection(path: Path, _process: int) -> sqlite3.Connection:
+    """One a process, because a connection must not cross a fork."""
+    is_new = not path.exists()
+    db = sqlite3.connect(path, timeout=2, isolation_level=None, check_same_thread=False)
+    db.execute("PRAGMA synchronous = OFF")
+    db.execute("CREATE TABLE IF NOT EXISTS compiled (key BLOB PRIMARY KEY, abilities BLOB)")
+    if is_new:
+        with suppress(OSError):
+            versions = sorted(path.parent.glob("compiled-*.db"), key=os.path.getmtime)
+            for old in versions[:-KEPT_VERSIONS]:
+                _remove(old)
+    return db
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
