@@ -135,6 +135,8 @@ class Kind(StrEnum):
     REWIND = "rewind"
     AMEND = "amend"
     LOOK = "look"
+    DESK = "desk"
+    """A word about the match, such as a dispute or a signature. No rewind takes it back."""
 
 
 class Line(Stored, frozen=True):
@@ -162,7 +164,9 @@ class Entry(Stored, frozen=True):
     steps: tuple[Step, ...] = ()
     request: str = ""
     amendment: int = 0
-    """The amend entry that had this one decided."""
+    """The amend that had this one decided, or the rewind that had it declared again."""
+    ruling: int = 0
+    """The entry that had this one carried out, by applying a ruling or allowing a take-back."""
     replaces: int = 0
     """The entry that this one stands in for after an amend."""
     setup: Setup | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tablejudge.judge.kernel import knowledge
+from tablejudge.judge.kernel import knowledge, penalties
 from tablejudge.judge.kernel.declaration import JUDGE, Declaration
 from tablejudge.judge.kernel.entry import Finding, Outcome, Policy, Setup, Verdict
 from tablejudge.judge.kernel.errors import RefusedError, UnreadableError, WithheldError
@@ -59,6 +59,9 @@ class Referee:
     def board(self, state: State) -> Board:
         """Describing a state needs no catalogue: the match has pinned its cards."""
         t = Table(state, self.setup, self.game.sheet, Library((), {}))
+        if t.over and (ruled := t.latest(penalties.RuledResult)):
+            status = f"The match is over: {penalties.result(state.winner)}, by {ruled.cause}."
+            return Board(status, brief=status)
         if awaited := awaited_nonces(t):
             prompt = f"A nonce is due from {listing(awaited, 'and')}."
             return Board("Nothing is dealt yet.", tuple(awaited), prompt)
@@ -118,8 +121,15 @@ class Referee:
             t.put(Nonce(declaration.actor, text))
             if len(awaited) == 1:
                 self.game.deal(t)
+        elif (declaration.actor, declaration.verb) == (JUDGE, penalties.PENALTY.name):
+            penalties.give(t, declaration, self.game)
+        elif (declaration.actor, declaration.verb) == (JUDGE, penalties.AWARD.name):
+            penalties.award(t, declaration)
         elif awaited:
             t.refuse(f"Nothing is dealt yet: a nonce is due from {listing(awaited, 'and')}.")
+        elif t.over and (ruled := t.latest(penalties.RuledResult)):
+            if declaration.verb != "resolve":  # With nothing pending it is legal in every game.
+                t.refuse(f"The match was ended by {ruled.cause}. A judge can take that back.")
         else:
             self.game.decide(t, declaration)
             knowledge.settle(t)

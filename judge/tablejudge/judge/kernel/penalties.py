@@ -1,31 +1,31 @@
-"""Penalties as they bear on play. Which one to give is the desk's business."""
+"""Penalties and awarded results as they bear on play. Which one to give is the desk's business."""
 
-from enum import StrEnum
+from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
-from tablejudge.judge.kernel.facts import Ended
+from tablejudge.judge.kernel.declaration import Declaration
+from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.facts import DRAW, Ended, Origin
+from tablejudge.judge.kernel.names import listing, one_of
 from tablejudge.judge.kernel.records import PublicRecord
+from tablejudge.judge.kernel.severity import Sanction
+from tablejudge.judge.kernel.severity import Severity as Severity
+from tablejudge.judge.kernel.sheet import Speaker, Verb
 from tablejudge.judge.kernel.table import Table
+from tablejudge.judge.kernel.wording import OBJECTS
 
+DOUBLE_LOSS = "nobody"
+"""The winner of a match that every seat has lost."""
 
-class Severity(StrEnum):
-    """The lightest first."""
-
-    NONE = "no penalty"
-    CAUTION = "caution"
-    WARNING = "warning"
-    INTELLECT = "IP"
-    GAME_LOSS = "game loss"
-    MATCH_LOSS = "match loss"
-    DISQUALIFICATION = "disqualification"
-
-    @property
-    def weight(self) -> int:
-        return list(Severity).index(self)
-
-    @property
-    def loses(self) -> bool:
-        return self.weight >= Severity.GAME_LOSS.weight
+PENALTY = Verb(
+    "penalty",
+    Speaker.JUDGE,
+    "judge penalty SEAT INFRACTION; level LEVEL",
+    "Give a penalty. Without a level, it is the one that the guide suggests.",
+    ("level", "circumstance", "earlier", "next", "carried"),
+    lasting=True,
+)
+AWARD = Verb("award", Speaker.JUDGE, "judge award SEAT|draw|nobody", "Rule the match's result.")
 
 
 class Penalty(PublicRecord, frozen=True):
@@ -48,6 +48,10 @@ class RuledResult(PublicRecord, frozen=True):
     cause: str
 
 
+class TimeCalled(PublicRecord, frozen=True):
+    """A game opens this when the round's time is called. A game loss then waits for the next."""
+
+
 @runtime_checkable
 class Penalising(Protocol):
     """For a game in which a penalty can do anything but hand the match to the one other seat."""
@@ -60,3 +64,66 @@ def end_by_ruling(t: Table, winner: str, cause: str) -> None:
     t.drop(*t.all(RuledResult))
     t.put(RuledResult(cause))
     t.emit(Ended(winner))
+
+
+def result(winner: str) -> str:
+    return {DRAW: "a draw", DOUBLE_LOSS: "a loss for everyone"}.get(winner, f"{winner} won")
+
+
+def offenders(said: Declaration, seats: Sequence[str]) -> tuple[list[str], str]:
+    """The seats and the infraction of `judge penalty A + B INFRACTION`."""
+    *others, last = said.objects or ("",)
+    seat, _, infraction = last.partition(" ")
+    if not infraction:
+        raise UnreadableError(f"The form is `{PENALTY.usage}`.")
+    named = {one_of(each, seats, "a seat") for each in (*others, seat)}
+    return [each for each in seats if each in named], infraction
+
+
+def give(t: Table, said: Declaration, game: object) -> None:
+    seats, infraction = offenders(said, t.seats)
+    sanction, carried = Sanction.read(said.single("level")), said.has("carried")
+    severity = sanction.severity
+    too_late = t.over or (severity is Severity.GAME_LOSS and bool(t.all(TimeCalled)))
+    deferred = severity.is_served and (said.has("next") or too_late) and not carried
+    t.line.say(OBJECTS, *seats[:-1], f"{seats[-1]} {infraction}")
+    t.line.say("level", str(sanction))
+    for clause in ("circumstance", "earlier"):
+        for text in said.clause(clause):
+            t.line.confide(clause, text, tuple(seats))
+    for clause in ("next",) * deferred + ("carried",) * carried:
+        t.line.say(clause)
+
+    everyone, who = len(seats) == len(t.seats), listing(seats, "and")
+    when = ", to be served in the next match" * deferred + ", from an earlier match" * carried
+    cause = f"{sanction} for {who}"
+    t.because(f"{cause}: {infraction}{when}", origin=Origin.RULED)
+    takes_effect = not deferred and not t.over
+    bites = takes_effect and not everyone
+    given = [
+        t.put(Penalty(seat, infraction, severity, sanction.turns, bites, deferred, carried))
+        for seat in seats
+    ]
+    if takes_effect and everyone and severity.loses:
+        _end(t, DOUBLE_LOSS, cause)
+    for penalty in given if bites else ():
+        if isinstance(game, Penalising) and game.penalise(t, penalty):
+            continue
+        left = [seat for seat in t.seats if seat not in seats]
+        if severity is Severity.INTELLECT or (severity.loses and len(left) > 1):
+            t.refuse(f"{t.sheet.title} has no way to carry out {cause} here.")
+        if severity.loses and not t.over:
+            _end(t, left[0], cause)
+
+
+def award(t: Table, said: Declaration) -> None:
+    winner = one_of(
+        said.only("a seat, `draw` or `nobody`"), (*t.seats, DRAW, DOUBLE_LOSS), "a result"
+    )
+    t.line.say(OBJECTS, winner)
+    _end(t, winner, "a judge's ruling")
+
+
+def _end(t: Table, winner: str, cause: str) -> None:
+    t.because(f"{result(winner)}, by {cause}", origin=Origin.RULED)
+    end_by_ruling(t, winner, cause)

@@ -10,10 +10,11 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel import facts as f
-from tablejudge.judge.kernel.declaration import Declaration
+from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Recorder, Role, Seat, Setup, Verdict
 from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, UNKNOWN, Audience, Origin, Part
 from tablejudge.judge.kernel.names import counted
+from tablejudge.judge.kernel.penalties import PENALTY
 from tablejudge.judge.kernel.state import State, Thing, evolve
 from tablejudge.judge.kernel.timeline import Timeline
 
@@ -23,11 +24,23 @@ class Viewer:
     who: Recorder
     looking: bool = False
     """A judge's look at hidden cards. Whoever sets this logs it first."""
+    opened: bool = False
+    """The result is signed off, so the game's secrets are open. What judges were told is not."""
+    restricted: bool = False
+    """Tournament rules allow only the present state and the history of the score."""
+
+    @property
+    def trusted(self) -> bool:
+        # Scribes serve table matches only, whose record holds just what the table told it.
+        return self.looking or self.who.role is Role.SCRIBE
 
     @property
     def sees_all(self) -> bool:
-        # Scribes serve table matches only, whose record holds just what the table told it.
-        return self.looking or self.who.role is Role.SCRIBE
+        return self.opened or self.trusted
+
+    @property
+    def sees_history(self) -> bool:
+        return not self.restricted and self.who.role is not Role.TABLE_SCREEN
 
     def sees(self, audience: Audience) -> bool:
         return audience == EVERYONE or self.sees_all or self.who.seat in audience
@@ -56,7 +69,7 @@ def redact_setup(setup: Setup, viewer: Viewer) -> Setup:
         seat if viewer.sees((seat.name,)) else Seat(seat.name, seat.hero) for seat in setup.seats
     )
     documents = tuple(each for each in setup.documents if viewer.sees(each.audience))
-    seed, salt = (setup.seed, setup.salt) if viewer.looking else ("", "")
+    seed, salt = (setup.seed, setup.salt) if viewer.looking or viewer.opened else ("", "")
     return replace(setup, seats=seats, documents=documents, secret="", seed=seed, salt=salt)
 
 
@@ -110,17 +123,42 @@ class SeenLine:
 
 def redact_line(entry: Entry, viewer: Viewer) -> SeenLine:
     line = entry.line
-    if viewer.sees_all or viewer.wrote(entry):
+    if viewer.restricted and entry.applied and entry.is_move:
+        # A player may learn that a line was refused, but not that one was flagged.
+        return SeenLine(line.full if viewer.wrote(entry) else None)
+    if viewer.trusted or viewer.wrote(entry) or (viewer.who.judges and _for_judges(entry)):
         return SeenLine(line.full, line.typed, line.label, entry.verdict)
+    if viewer.opened and entry.kind is not Kind.DESK and not _for_judges(entry):
+        return SeenLine(_without_reason(line.full), label=line.label, verdict=entry.verdict)
     if not entry.applied:
         return SeenLine()
+    if viewer.opened:
+        viewer = Viewer(viewer.who)
     declaration = line.full if viewer.sees(line.insiders) else line.public
     told = (e for e in entry.verdict.findings if viewer.who.judges or viewer.sees(e.audience))
     return SeenLine(declaration, verdict=replace(entry.verdict, findings=tuple(told)))
 
 
+def _for_judges(entry: Entry) -> bool:
+    """A statement, a proposed ruling or a penalty, which every judge may read without a look."""
+    said = entry.line.full
+    penalty = said is not None and (said.actor, said.verb) == (JUDGE, PENALTY.name)
+    return entry.applied and (entry.kind is Kind.DESK or penalty)
+
+
+def _without_reason(said: Declaration | None) -> Declaration | None:
+    if said is None or said.actor != JUDGE:
+        return said
+    hidden = Clause("reason", ("withheld",))
+    return replace(
+        said, clauses=tuple(hidden if c.name == hidden.name else c for c in said.clauses)
+    )
+
+
 def redact_steps(entry: Entry, before: State, viewer: Viewer) -> list[SeenStep]:
     """What the viewer saw happen in an entry, given the state that it started from."""
+    if viewer.restricted:
+        return []
     state, steps = before.copy(), []
     for step in entry.steps:
         changes = []

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, Audience
+from tablejudge.judge.kernel.guide import Guide
 
 
 class Seen(Enum):
@@ -85,6 +86,8 @@ class Sheet:
     documents: tuple[DocumentKind, ...] = ()
     shared_values: tuple[str, ...] = ()
     """The table's own numbers, whose seat is "". They are public."""
+    guide: Guide | None = None
+    """Without one, a judge names each infraction and its penalty."""
 
     def zone(self, name: str) -> Zone:
         return next(zone for zone in self.zones if zone.name == name)

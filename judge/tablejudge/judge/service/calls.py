@@ -12,6 +12,7 @@ from tablejudge.judge.kernel.names import fold, listing
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.service import requests
 from tablejudge.judge.service.matches import Live, Matches
+from tablejudge.judge.service.streams import Streams
 from tablejudge.judge.service.tokens import Grant, Tokens
 from tablejudge.store.store import Store
 
@@ -33,6 +34,10 @@ class Parts:
     matches: Matches
     tokens: Tokens
     stopping: bool = False
+
+    @property
+    def streams(self) -> Streams:
+        return self.matches.streams
 
     def stop_streams(self) -> None:
         self.stopping = True
@@ -69,6 +74,16 @@ def require(caller: Grant, roles: Collection[Role], deed: str) -> None:
 def require_match(caller: Grant, name: str) -> None:
     if caller.match not in ("", name):
         raise NotPermittedError(f'This token opens only the match "{caller.match}".')
+
+
+def require_history(live: Live, caller: Grant, deed: str = "see the match's history") -> None:
+    """For any call that tells of more than the present state and the score."""
+    require(caller, READERS, deed)
+    if live.match.viewer(caller.who).restricted:
+        raise NotPermittedError(
+            f"At {live.match.timeline.setup.level} level only judges and scribes may {deed} until"
+            " the result is signed off. The head judge can change that for an event."
+        )
 
 
 def viewer_of(live: Live, caller: Grant, look: bool = False, what: str = "") -> Viewer:

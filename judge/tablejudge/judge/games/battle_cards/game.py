@@ -49,6 +49,7 @@ class BattleCards:
     board = staticmethod(display.board)
     answer = staticmethod(display.answer)
     options = staticmethod(options.options)
+    penalise = staticmethod(ending.penalise)
 
     def draw(self, t: Table) -> None:
         return None

@@ -1,9 +1,11 @@
 """`concede`, `agree` and `judge result`: the endings that no deck decides."""
 
+from tablejudge.judge.kernel import penalties
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import DRAW, Origin
 from tablejudge.judge.kernel.names import fold, listing, one_of
+from tablejudge.judge.kernel.penalties import Penalty
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
@@ -14,9 +16,25 @@ from . import choosing, timing
 
 
 def concede(t: Table, d: Declaration) -> None:
-    seat, before = d.actor, standing.contenders(t)
-    timing.require_playing(t, seat)
-    t.because(f"{seat} conceded", cite.OTHER_ENDINGS, Origin.DECLARED)
+    timing.require_playing(t, d.actor)
+    t.because(f"{d.actor} conceded", cite.OTHER_ENDINGS, Origin.DECLARED)
+    _leave(t, d.actor)
+
+
+def penalise(t: Table, penalty: Penalty) -> bool:
+    """A loss takes one seat out, as if it had conceded, while two or more can play on."""
+    if not penalty.severity.loses:
+        return False
+    others = [seat for seat in standing.contenders(t) if seat != penalty.seat]
+    if len(others) == 1:
+        penalties.end_by_ruling(t, others[0], f"{penalty.severity} for {penalty.seat}")
+    elif penalty.seat in standing.playing(t):
+        _leave(t, penalty.seat)
+    return True
+
+
+def _leave(t: Table, seat: str) -> None:
+    before = standing.contenders(t)
     t.put(Conceded(seat))
     t.drop(*t.all(DrawOffer))
     standing.decide(t, before)

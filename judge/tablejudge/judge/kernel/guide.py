@@ -1,0 +1,124 @@
+"""A game's penalty guide as data, and the penalty that it suggests."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tablejudge.judge.kernel.entry import Level
+from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.names import fold, listing, one_of
+from tablejudge.judge.kernel.severity import Sanction, Severity
+
+
+@dataclass(frozen=True)
+class Circumstance:
+    """Something that only the judge can find, and that changes the penalty."""
+
+    name: str
+    summary: str
+    severity: Severity
+    casual: Severity | None = None
+    """What it makes the penalty at Casual, if it matters there."""
+    professional: Severity | None = None
+
+
+@dataclass(frozen=True)
+class Infraction:
+    name: str
+    title: str
+    rule: str
+    ladder: tuple[Severity, ...]
+    """The penalty for a first offence, a second and so on. The last rung repeats."""
+    fix: str
+    casual: tuple[Severity, ...] = (Severity.NONE,)
+    casual_fix: str = "Repair what can be repaired, and explain the rule."
+    professional: Severity | None = None
+    circumstances: tuple[Circumstance, ...] = ()
+    upgrade_from: int = 0
+    """The offence of the day from which the penalty is one step heavier."""
+    whole_event: bool = False
+    """Repeats count over the event, and not by the day."""
+    routine: bool = False
+    """However heavy the penalty, a floor judge gives it alone."""
+
+    def circumstance(self, text: str) -> Circumstance:
+        named = {each.name: each for each in self.circumstances}
+        return named[one_of(text, named, f"a circumstance of {self.title}")]
+
+    def rung(self, earlier: Sequence[Severity], level: Level) -> int:
+        """How many offences the earlier ones count as. A heavier penalty skips the rungs below."""
+        ladder, rung = self.casual if level is Level.CASUAL else self.ladder, 0
+        for severity in earlier:
+            rung = max(rung, ladder.index(severity) if severity in ladder else 0) + 1
+        return rung
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    sanction: Sanction
+    working: tuple[str, ...]
+    """How the guide comes to it, a sentence a step."""
+    fix: str
+
+
+@dataclass(frozen=True)
+class Guide:
+    infractions: tuple[Infraction, ...]
+    steps: tuple[Severity, ...]
+    """The steps that a repeat climbs, up to the heaviest that it can reach."""
+    confirmed_from: Severity
+    """The lightest penalty that the head judge must confirm."""
+    handling: str
+    """The rule on confirming and deviating."""
+    minutes: tuple[tuple[str, int], ...] = ()
+    """The length of a round by format, the usual format first."""
+
+    def infraction(self, text: str) -> Infraction:
+        """By its name, any beginning of it, or its number in the guide."""
+        typed = fold(text)
+        for fits in (
+            [e for e in self.infractions if typed in (fold(e.name), fold(e.title))],
+            [e for e in self.infractions if text in (e.rule, e.rule.split()[-1])],
+            [e for e in self.infractions if typed and fold(e.name).startswith(typed)],
+        ):
+            if len(fits) > 1:
+                names = listing([each.name for each in fits])
+                raise UnreadableError(f'"{text}" could be {names}. Say which.')
+            if fits:
+                return fits[0]
+        named = {each.name: each for each in self.infractions}
+        return named[one_of(text, named, "an infraction")]
+
+    def suggest(
+        self, infraction: Infraction, level: Level, found: Circumstance | None, earlier: int
+    ) -> Suggestion:
+        casual = level is Level.CASUAL
+        ladder = infraction.casual if casual else infraction.ladder
+        severity = ladder[0]
+        where = "at Casual" if casual else f"({infraction.rule})"
+        working = [f"{infraction.title} {where}: {Sanction.of(severity)}."]
+
+        def move(to: Severity | None, why: str) -> None:
+            nonlocal severity
+            if to and to is not severity:
+                severity = to
+                working.append(f"{why}: {Sanction.of(to)}.")
+
+        professional = level is Level.PROFESSIONAL
+        if professional and not found:
+            move(infraction.professional, "At Professional")
+        if found:
+            usual = professional and found.professional
+            move(found.casual if casual else usual or found.severity, found.summary)
+        repeat = f"Offence {earlier + 1} of the {'event' if infraction.whole_event else 'day'}"
+        climbed = ladder[min(earlier, len(ladder) - 1)]
+        if climbed is not ladder[0] and climbed.weight > severity.weight:
+            move(climbed, repeat)
+        if not casual and 0 < infraction.upgrade_from <= earlier + 1:
+            above = [step for step in self.steps if step.weight > severity.weight]
+            move(above[0] if above else None, f"{repeat}, so one step up")
+        fix = infraction.casual_fix if casual else infraction.fix
+        return Suggestion(Sanction.of(severity), tuple(working), fix)
+
+    def needs_confirming(self, infraction: Infraction, level: Level, severity: Severity) -> bool:
+        heavy = severity.weight >= self.confirmed_from.weight
+        return heavy and level is not Level.CASUAL and not infraction.routine
