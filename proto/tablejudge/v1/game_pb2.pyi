@@ -200,22 +200,26 @@ class ZoneKind(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     VISIBILITY_FIELD_NUMBER: _builtins.int
     SHARED_FIELD_NUMBER: _builtins.int
+    SETTABLE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name in the notation, such as "hand"."""
     visibility: Global___Visibility.ValueType
     """Who sees the cards there, unless a card says otherwise."""
     shared: _builtins.bool
     """Whether there is one for the whole table, rather than one a seat."""
+    settable: _builtins.bool
+    """Whether a `set` line can state what it holds."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         visibility: Global___Visibility.ValueType = ...,
         shared: _builtins.bool = ...,
+        settable: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "shared", b"shared", "visibility", b"visibility"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "settable", b"settable", "shared", b"shared", "visibility", b"visibility"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class JoinServiceStub:
-    """Tells a caller who they are, and draws the codes by which others join.
+    """Tells a caller who they are and whom they can play, and draws the codes by which others join.
     """
 
     def __init__(self, channel):
@@ -45,10 +45,15 @@ class JoinServiceStub:
                 request_serializer=tablejudge_dot_v1_dot_join__pb2.EncodeQrRequest.SerializeToString,
                 response_deserializer=tablejudge_dot_v1_dot_join__pb2.EncodeQrResponse.FromString,
                 _registered_method=True)
+        self.ListHeroes = channel.unary_unary(
+                '/tablejudge.v1.JoinService/ListHeroes',
+                request_serializer=tablejudge_dot_v1_dot_join__pb2.ListHeroesRequest.SerializeToString,
+                response_deserializer=tablejudge_dot_v1_dot_join__pb2.ListHeroesResponse.FromString,
+                _registered_method=True)
 
 
 class JoinServiceServicer:
-    """Tells a caller who they are, and draws the codes by which others join.
+    """Tells a caller who they are and whom they can play, and draws the codes by which others join.
     """
 
     def GetCaller(self, request, context):
@@ -60,6 +65,13 @@ class JoinServiceServicer:
 
     def EncodeQr(self, request, context):
         """For the head judge: encodes a link as a QR code. The link is neither kept nor logged.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListHeroes(self, request, context):
+        """Lists the heroes that a new match can seat, for completion.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -78,6 +90,11 @@ def add_JoinServiceServicer_to_server(servicer, server):
                     request_deserializer=tablejudge_dot_v1_dot_join__pb2.EncodeQrRequest.FromString,
                     response_serializer=tablejudge_dot_v1_dot_join__pb2.EncodeQrResponse.SerializeToString,
             ),
+            'ListHeroes': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListHeroes,
+                    request_deserializer=tablejudge_dot_v1_dot_join__pb2.ListHeroesRequest.FromString,
+                    response_serializer=tablejudge_dot_v1_dot_join__pb2.ListHeroesResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'tablejudge.v1.JoinService', rpc_method_handlers)
@@ -87,7 +104,7 @@ def add_JoinServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class JoinService:
-    """Tells a caller who they are, and draws the codes by which others join.
+    """Tells a caller who they are and whom they can play, and draws the codes by which others join.
     """
 
     @staticmethod
@@ -134,6 +151,33 @@ class JoinService:
             '/tablejudge.v1.JoinService/EncodeQr',
             tablejudge_dot_v1_dot_join__pb2.EncodeQrRequest.SerializeToString,
             tablejudge_dot_v1_dot_join__pb2.EncodeQrResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListHeroes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tablejudge.v1.JoinService/ListHeroes',
+            tablejudge_dot_v1_dot_join__pb2.ListHeroesRequest.SerializeToString,
+            tablejudge_dot_v1_dot_join__pb2.ListHeroesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -1,7 +1,7 @@
 """What a game must provide. Everything here is pure: state in, facts or descriptions out."""
 
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Setup
@@ -12,6 +12,25 @@ from tablejudge.judge.kernel.table import Table
 
 
 @dataclass(frozen=True)
+class Figure:
+    name: str
+    amount: int
+    question: str = ""
+    """The `why` line that explains it."""
+
+
+@dataclass(frozen=True)
+class Tile:
+    """A panel's row in parts, for a client that lays it out as cards."""
+
+    seat: str
+    card: str
+    against: tuple[str, ...] = ()
+    figures: tuple[Figure, ...] = ()
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Panel:
     """Something in progress that belongs to no seat, such as the stack."""
 
@@ -19,6 +38,7 @@ class Panel:
     rows: tuple[str, ...]
     hint: bool = False
     """It would remind a player of something, so a sanctioned table is not shown it."""
+    tiles: tuple[Tile, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -33,6 +53,8 @@ class Board:
     """Remarks on things, such as their counters."""
     brief: str = ""
     """The status for a sanctioned table, with no turn number, count or reminder."""
+    spans: dict[str, dict[str, range]] = field(default_factory=dict)
+    """For a shared value that is a die, the faces that favour each seat."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +85,13 @@ class Working:
 class Answer:
     value: int | str
     working: tuple[Working, ...] = ()
+
+
+@runtime_checkable
+class HasHeroes(Protocol):
+    """A game whose seats take their heroes from a list."""
+
+    def heroes(self) -> list[str]: ...
 
 
 class Game(Protocol):

@@ -1,6 +1,7 @@
 """Public messages. Whatever they say of a match has come through `kernel.redaction`."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 from enum import Enum
 from typing import Any
 
@@ -13,7 +14,7 @@ from tablejudge.judge.kernel import chance, redaction
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Verdict
 from tablejudge.judge.kernel.facts import Part
-from tablejudge.judge.kernel.game import Board, Working
+from tablejudge.judge.kernel.game import Board, Panel, Working
 from tablejudge.judge.kernel.redaction import SeenCards, SeenValue, Viewer
 from tablejudge.judge.kernel.sheet import Seen, Sheet, Verb
 from tablejudge.judge.kernel.state import State, key, split_key
@@ -172,7 +173,7 @@ def state(of: Match, at: int, viewer: Viewer) -> pb.State:
     board, sheet = referee.board(seen), referee.game.sheet
 
     def values(seat: str, names: Iterable[str]) -> list[pb.Value]:
-        return [pb.Value(name=name, amount=seen.values.get(key(seat, name), 0)) for name in names]
+        return [_value(name, seen.values.get(key(seat, name), 0), board) for name in names]
 
     def zones(seat: str) -> list[pb.Zone]:
         names = [zone.name for zone in sheet.zones if zone.shared != bool(seat)]
@@ -196,8 +197,19 @@ def state(of: Match, at: int, viewer: Viewer) -> pb.State:
         seats=seats,
         shared_values=values("", sheet.shared_values),
         shared_zones=zones(""),
-        panels=[pb.Panel(title=panel.title, rows=panel.rows) for panel in board.panels],
+        panels=[_panel(panel) for panel in board.panels],
     )
+
+
+def _value(name: str, amount: int, board: Board) -> pb.Value:
+    held = board.spans.get(name, {}).items()
+    spans = [pb.Span(seat=seat, least=faces[0], most=faces[-1]) for seat, faces in held]
+    return pb.Value(name=name, amount=amount, spans=spans)
+
+
+def _panel(panel: Panel) -> pb.Panel:
+    tiles = [pb.Tile(**asdict(tile)) for tile in panel.tiles]
+    return pb.Panel(title=panel.title, rows=panel.rows, tiles=tiles)
 
 
 def _zone(of: Match, seen: State, board: Board, zone: str, viewer: Viewer) -> pb.Zone:
@@ -228,7 +240,12 @@ def game(sheet: Sheet) -> game_pb2.Game:
             for each in sheet.documents
         ],
         zones=[
-            game_pb2.ZoneKind(name=zone.name, visibility=_VISIBILITY[zone.seen], shared=zone.shared)
+            game_pb2.ZoneKind(
+                name=zone.name,
+                visibility=_VISIBILITY[zone.seen],
+                shared=zone.shared,
+                settable=zone.settable,
+            )
             for zone in sheet.zones
         ],
         verbs=[_verb(each) for each in verbs.of(sheet) if not verbs.is_question(each)],

@@ -3,7 +3,7 @@
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import DRAW
-from tablejudge.judge.kernel.game import Answer, Board, Panel, Working
+from tablejudge.judge.kernel.game import Answer, Board, Figure, Panel, Tile, Working
 from tablejudge.judge.kernel.names import fold, listing
 from tablejudge.judge.kernel.table import Table
 
@@ -43,11 +43,20 @@ def _panels(t: Table) -> tuple[Panel, ...]:
         if seat not in still_in
     ]
     panels = (
-        Panel("Attack", _attack_rows(t, attack) if attack else ()),
+        Panel("Attack", _attack_rows(t, attack), tiles=(_tile(t, attack),))
+        if attack
+        else Panel("Attack", ()),
         Panel("Out", tuple(out)),
         Panel("Draw offered by", tuple(each.seat for each in t.all(DrawOffer))),
     )
     return tuple(panel for panel in panels if panel.rows)
+
+
+def _tile(t: Table, attack: Attack) -> Tile:
+    dealt = (Figure("damage", attack.damage, "why damage"),) if attack.working else ()
+    shields = tuple(t.name(thing) for thing in attack.shields)
+    tags = (f"at {attack.target}", *_effect_rows(t, attack))
+    return Tile(attack.seat, t.name(attack.sword), shields, dealt, tags)
 
 
 def _attack_rows(t: Table, attack: Attack) -> tuple[str, ...]:
@@ -55,6 +64,11 @@ def _attack_rows(t: Table, attack: Attack) -> tuple[str, ...]:
     if attack.stage is Stage.EFFECTS:
         shields = listing([t.name(thing) for thing in attack.shields], "and") or "no Shield"
         rows.append(f"{attack.damage} damage against {shields}")
+    return (*rows, *_effect_rows(t, attack))
+
+
+def _effect_rows(t: Table, attack: Attack) -> tuple[str, ...]:
+    rows = []
     for thing in attack.effects:
         definition = t.definition(thing)
         text = card_of(definition).effect if definition else ""

@@ -1,6 +1,7 @@
 """Describing the fight, and answering the game's own questions."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.facts import DRAW, Part
@@ -12,11 +13,16 @@ from .data import traits
 from .data.actions import REST
 from .data.dice import write_dice
 from .rules import fight, legality, momentum, vitals, waiting
-from .rules.fight import HP, STAMINA
+from .rules.fight import HP, MOMENTUM, STAMINA
 from .rules.records import Commitment, Training
 
 
 def describe(t: Table) -> Board:
+    halves = {seat: momentum.half(t, seat) for seat in t.seats}
+    return replace(_board(t), spans={MOMENTUM: halves})
+
+
+def _board(t: Table) -> Board:
     now = fight.now(t)
     panels: tuple[Panel, ...] = (
         Panel("Combatants", tuple(_combatant(t, seat) for seat in t.seats)),

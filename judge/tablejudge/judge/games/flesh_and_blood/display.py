@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import DRAW, Part
-from tablejudge.judge.kernel.game import Answer, Board, Panel, Working
+from tablejudge.judge.kernel.game import Answer, Board, Figure, Panel, Tile, Working
 from tablejudge.judge.kernel.names import counted, fold, one_of
 from tablejudge.judge.kernel.table import Table
 
@@ -34,8 +34,12 @@ def describe(t: Table) -> Board:
             if (card := board.card(t, thing)) and not card.automated:
                 notes[thing] = (*notes.get(thing, ()), "manual")
     panels: tuple[Panel, ...] = (
-        Panel("Combat chain", tuple(_link(t, link) for link in board.links(t))),
-        Panel("Stack", tuple(_layers(t))),
+        Panel(
+            "Combat chain",
+            tuple(_link(t, link) for link in board.links(t)),
+            tiles=tuple(_link_tile(t, link) for link in board.links(t)),
+        ),
+        Panel("Stack", tuple(_layers(t)), tiles=tuple(_layer_tiles(t))),
         Panel("Effects", tuple(_effects(t))),
     )
     panels = tuple(panel for panel in panels if panel.rows)
@@ -70,6 +74,27 @@ def _link(t: Table, link: Attack) -> str:
     if link.damage is not None:
         row += f"; hit for {link.damage}" if link.damage else "; no damage"
     return row
+
+
+def _link_tile(t: Table, link: Attack) -> Tile:
+    power, defense = _numbers(t, link)
+    numbers = {"power": total(power), "defense": total(defense), "damage": link.damage}
+    figures = tuple(
+        Figure(name, amount, f"why link {link.link} {name}")
+        for name, amount in numbers.items()
+        if amount is not None
+    )
+    words = tuple(word for word in _KEYWORDS if continuous.has_keyword(t, link, word))
+    return Tile(link.seat, link.context.name, tuple(p.source for p in defense), figures, words)
+
+
+def _layer_tiles(t: Table) -> Iterator[Tile]:
+    for layer in reversed(board.stack(t)):
+        attack = t.get(Attack, layer.context.attack) if layer.kind == "attack" else None
+        asked = "why link power" if attack and attack == t.latest(Attack) else ""
+        figures = (Figure("power", total(_numbers(t, attack)[0]), asked),) if attack else ()
+        tags = () if layer.kind in ("card", "attack") else (layer.kind,)
+        yield Tile(layer.context.seat, layer.context.name, (), figures, tags)
 
 
 def _layers(t: Table) -> Iterator[str]:

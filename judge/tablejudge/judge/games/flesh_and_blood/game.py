@@ -6,7 +6,7 @@ from tablejudge.judge.kernel.declaration import JUDGE, Declaration
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.table import Table
 
-from . import display, opening, options
+from . import display, heroes, opening, options
 from .lines import answering, by_hand, defending, ending, playing, setting, using
 from .sheet import SHEET
 
@@ -43,6 +43,7 @@ class FleshAndBlood:
     board = staticmethod(display.describe)
     answer = staticmethod(display.answer)
     options = staticmethod(options.options)
+    heroes = staticmethod(heroes.names)
 
     def draw(self, t: Table) -> None:
         return None

@@ -1,7 +1,9 @@
-"""JoinService: who the caller is, and QR codes."""
+"""JoinService: who the caller is, QR codes, and the heroes on offer."""
 
 import segno
 
+from tablejudge.judge.desk import games
+from tablejudge.judge.kernel.game import HasHeroes
 from tablejudge.judge.service import messages, requests
 from tablejudge.judge.service.calls import HEAD_JUDGE, Calls, require
 from tablejudge.judge.service.tokens import Grant
@@ -22,3 +24,7 @@ class JoinCalls(Calls):
         require(caller, HEAD_JUDGE, "make a QR code")
         code = segno.make_qr(requests.limited(request.text, _LONGEST_LINK, "The link"), error="m")
         return rpc.EncodeQrResponse(rows=["".join(map(str, row)) for row in code.matrix])
+
+    async def list_heroes(self, request: rpc.ListHeroesRequest, _: Grant) -> rpc.ListHeroesResponse:
+        game = games.load(request.game)
+        return rpc.ListHeroesResponse(names=game.heroes() if isinstance(game, HasHeroes) else ())
