@@ -1,5 +1,6 @@
 import os
 import shutil
+from urllib.request import urlopen
 
 import pexpect
 import pytest
@@ -46,7 +47,9 @@ def test_on_a_terminal_it_leaves_the_service_running(offline):
     try:
         demo.expect(r"TABLEJUDGE_SERVER=([\d.:]+)\s")
         address = demo.match[1]
-        demo.expect_exact("Ctrl-C")
+        demo.expect(r"(http://127.0.0.1:\d+/)#token=tj_[\w-]+&match=demo-1\s+$")
+        with urlopen(demo.match[1]) as page:
+            assert b"<title>Tablejudge" in page.read()
         assert "judge rewind" in services.run("log", "demo-1", TABLEJUDGE_SERVER=address).stdout
         demo.sendintr()
         demo.expect(pexpect.EOF)

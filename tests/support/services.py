@@ -16,6 +16,7 @@ from tablejudge.clients.client import Client
 from tablejudge.clients.errors import ServiceError
 from tablejudge.judge.service.logs import open_log
 from tablejudge.judge.service.server import in_background
+from tablejudge.judge.service.web.listener import WebListener
 from tablejudge.v1 import match_pb2 as pb
 
 TOKEN = "head-judge-token"
@@ -25,7 +26,8 @@ COMMAND = str(Path(sys.executable).with_name("tablejudge"))
 class Service:
     """`head` is the head judge's client. A restart keeps the address, so clients stay good."""
 
-    def __init__(self, db):
+    def __init__(self, db, web=False):
+        self.web = WebListener(0) if web else None
         self.db, self.log, self.address = db, io.StringIO(), "127.0.0.1:0"
         self._running, self._clients = ExitStack(), ExitStack()
         self.start()
@@ -33,7 +35,9 @@ class Service:
 
     def start(self):
         port = int(self.address.rpartition(":")[2])
-        serving = in_background(self.db, port, TOKEN, open_log(self.log))
+        serving = in_background(
+            self.db, port, TOKEN, open_log(self.log), listeners=[self.web] if self.web else []
+        )
         self.address = self._running.enter_context(serving)
 
     def stop(self):
@@ -85,7 +89,7 @@ def rows(done):
 @contextmanager
 def served(db, log, **environment):
     """`tablejudge serve` as a process. Yields it with its address."""
-    command = [COMMAND, "serve", "--db", str(db), "--port", "0"]
+    command = [COMMAND, "serve", "--db", str(db), "--port", "0", "--web-port", "0"]
     with log.open("w") as errors:
         process = subprocess.Popen(command, stderr=errors, env=os.environ | environment)
     try:

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,27 +14,32 @@ from tablejudge.clients.terminal import render, script
 from tablejudge.clients.terminal.output import ForPeople
 from tablejudge.clients.terminal.recording import Recording
 from tablejudge.judge.cli import local
+from tablejudge.judge.cli.joining import join_link
 from tablejudge.judge.service.logs import open_log
 from tablejudge.judge.service.server import PortError, in_background
+from tablejudge.judge.service.web.listener import WebListener
 
 
 def demo() -> None:
     """Record a disputed turn, explain it, rewind it and play on."""
     out, token = ForPeople(), local.head_token()
     db, log = settings.home() / "demo.db", open_log(errors_only=True)
+    on_a_terminal, web = sys.stdin.isatty() and sys.stdout.isatty(), WebListener()
+    start = partial(in_background, db, head_token=token, log=log, listeners=[web] * on_a_terminal)
     with ExitStack() as running:
         try:
-            address = running.enter_context(in_background(db, settings.DEFAULT_PORT, token, log))
+            address = running.enter_context(start(settings.DEFAULT_PORT))
         except PortError:
-            address = running.enter_context(in_background(db, 0, token, log))
+            address = running.enter_context(start(0))
         out.print(
             render.text(f"The service is listening on {address}, with its log in {db}.", "dim")
         )
         client = running.enter_context(Client(address, token))
         recording = Recording(client, f"demo-{len(list(client.matches())) + 1}", out)
         _tell(recording, out, _open_match(recording, out))
-        if sys.stdin.isatty() and sys.stdout.isatty():
-            _leave_running(address, recording.match, out)
+        if on_a_terminal:
+            link = join_link(web.url, token, recording.match)
+            _leave_running(address, recording.match, link, out)
 
 
 def _story(name: str) -> list[script.Line]:
@@ -79,7 +85,7 @@ def _tell(recording: Recording, out: ForPeople, story: list[script.Line]) -> Non
     recording.show_board()
 
 
-def _leave_running(address: str, match: str, out: ForPeople) -> None:
+def _leave_running(address: str, match: str, link: str, out: ForPeople) -> None:
     stop, command = local.stop_signal(), Path(sys.argv[0]).absolute()
     out.print(render.text("The service is still running. In another terminal, try:", "bold blue"))
     for text in (
@@ -89,4 +95,6 @@ def _leave_running(address: str, match: str, out: ForPeople) -> None:
     ):
         out.console.print(render.text(f"  {text}"), soft_wrap=True)
     out.print(render.text("Ctrl-C stops it.", "dim"))
+    out.print(render.text("Open the match in the console:", "bold blue"))
+    out.console.print(render.text(f"  {link}"), soft_wrap=True)
     local.wait_for(stop)

@@ -15,7 +15,6 @@ def join_link(console: str, token: str, match: str = "") -> str:
 def announce(console: str, token: str) -> None:
     """Only a terminal is shown the token: any other output may be somebody's log."""
     if not sys.stdout.isatty():
-        print(f"The console is at {console}/ and asks for a token.", flush=True)
         return
     link = join_link(console, token)
     print("The head judge's console. Keep this link to yourself, and invite others from there.")

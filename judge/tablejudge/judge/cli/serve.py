@@ -6,10 +6,12 @@ from typing import Annotated
 import typer
 
 from tablejudge.clients import settings
+from tablejudge.judge.cli.joining import announce
 from tablejudge.judge.cli.local import Database, database, head_token, stop_signal, wait_for
 from tablejudge.judge.service.logs import open_log
 from tablejudge.judge.service.network import LOOPBACK, Network, StartError, Tls
 from tablejudge.judge.service.server import in_background
+from tablejudge.judge.service.web.listener import DEFAULT_PORT, WebListener
 
 
 def serve(
@@ -17,6 +19,19 @@ def serve(
     port: Annotated[
         int, typer.Option(min=0, max=65535, help="0 takes any free one.")
     ] = settings.DEFAULT_PORT,
+    web_port: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            max=65535,
+            help="For the console, Connect and gRPC-Web.",
+            show_default=f"{DEFAULT_PORT}, or any if that is in use",
+        ),
+    ] = None,
+    web_url: Annotated[
+        str,
+        typer.Option(metavar="URL", help="How others reach the web port, for the link shown."),
+    ] = "",
     host: Annotated[
         str, typer.Option(help="The address to listen on; 0.0.0.0 is all of this machine's.")
     ] = LOOPBACK,
@@ -36,7 +51,10 @@ def serve(
     tls = Tls(tls_cert, tls_key) if tls_cert and tls_key else None
     network = Network(host.strip("[]"), tls, insecure)
     stop, log = stop_signal(), open_log()
-    with in_background(database(db), port, head_token(), log, network=network):
+    token, web = head_token(), WebListener(web_port)
+    with in_background(database(db), port, token, log, network=network, listeners=[web]):
+        log.info("console", url=web.url)
         if not settings.given_token():
             log.info("head judge's token", file=str(settings.token_file()))
+        announce(web_url.rstrip("/") or web.url, token)
         wait_for(stop)

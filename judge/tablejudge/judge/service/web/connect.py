@@ -1,6 +1,6 @@
 """The RPCs over Connect and gRPC-Web. The handlers are the very ones that gRPC serves."""
 
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Iterable
 from contextlib import aclosing
 from typing import Any
 
@@ -11,17 +11,13 @@ from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
 from google.protobuf import json_format
-from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
-from google.protobuf.message_factory import GetMessageClass
 from google.rpc import error_details_pb2
 from protobuf.wkt import Any as Packed
 
 from tablejudge.judge.service.errors import DOMAIN, ApiError
+from tablejudge.judge.service.gate import Route
 from tablejudge.judge.service.web import asgi
-
-Call = Callable[[Any, str, str], Any]
-"""Takes a request, its authorization and the caller's address, and raises only ApiError."""
 
 Context = RequestContext[Any, Any]
 
@@ -66,15 +62,14 @@ def _told(error: ApiError) -> ConnectError:
     return ConnectError(code, status.details, [ErrorDetail(packed)])
 
 
-def _caller(context: Context) -> tuple[str, str]:
-    address = (context.client_address or "").rpartition(":")[0]
-    return context.request_headers.get("authorization", ""), address
+def _authorization(context: Context) -> str:
+    return context.request_headers.get("authorization", "")
 
 
-def _endpoint(method: MethodDescriptor, call: Call) -> Any:
+def _endpoint(route: Route) -> Any:
     async def unary(request: Message, context: Context) -> Any:
         try:
-            return await call(request, *_caller(context))
+            return await route.unary(request, _authorization(context))
         except ApiError as error:
             # The details are packed, which a shell script cannot read.
             context.response_headers["tablejudge-reason"] = error.reason.name
@@ -82,18 +77,19 @@ def _endpoint(method: MethodDescriptor, call: Call) -> Any:
 
     async def stream(request: Message, context: Context) -> AsyncIterator[Any]:
         try:
-            async with aclosing(call(request, *_caller(context))) as responses:
+            async with aclosing(route.stream(request, _authorization(context))) as responses:
                 async for response in responses:
                     yield response
         except ApiError as error:
             context.response_trailers["tablejudge-reason"] = error.reason.name
             raise _told(error) from None
 
+    method = route.method
     about = MethodInfo(
         name=method.name,
         service_name=method.containing_service.full_name,
-        input=GetMessageClass(method.input_type),
-        output=GetMessageClass(method.output_type),
+        input=route.request_type,
+        output=route.response_type,
         idempotency_level=IdempotencyLevel.UNKNOWN,
         stream_type=StreamType.SERVER_STREAM if method.server_streaming else StreamType.UNARY,
     )
@@ -108,10 +104,10 @@ class _Application(ConnectASGIApplication[None]):
         return "/"
 
 
-def api(calls: Iterable[tuple[MethodDescriptor, Call]]) -> asgi.App:
+def api(routes: Iterable[Route]) -> asgi.App:
     endpoints = {
-        f"/{method.containing_service.full_name}/{method.name}": _endpoint(method, call)
-        for method, call in calls
+        f"/{each.method.containing_service.full_name}/{each.method.name}": _endpoint(each)
+        for each in routes
     }
     served = _Application(
         service=None,

@@ -1,0 +1,227 @@
+// One match as this caller may see it, kept up to date.
+
+import { call, follow, pause, refusal } from "./api.js";
+import { keep, recall } from "./kept.js";
+import { Outbox } from "./outbox.js";
+import { declares } from "./session.js";
+
+/** Entries of any other kind can change how earlier ones are shown. */
+const SIMPLY_APPENDED = ["ENTRY_KIND_PLAY", "ENTRY_KIND_POSITION", "ENTRY_KIND_LOOK"];
+
+/**
+ * @typedef {object} Sight Enough to go on entering lines when the page opens with no network.
+ * @property {api.Match} match
+ * @property {api.Game} game
+ * @property {api.State} present
+ * @property {api.Receipt} receipt
+ */
+
+/**
+ * The answer, or nothing if this caller may not have it.
+ * @template T
+ * @param {Promise<T>} answer
+ */
+export async function ifAllowed(answer) {
+  try {
+    return await answer;
+  } catch (error) {
+    if (["NOT_PERMITTED", "BAD_QUESTION"].includes(refusal(error).reason)) return undefined;
+    throw error;
+  }
+}
+
+/** Fires "change". */
+export class LiveMatch extends EventTarget {
+  /** @type {api.Entry[] | undefined} Undefined for a caller who is shown no log. */
+  entries;
+  /** @type {Map<string, api.Working[]>} Each seat's score, change by change. */
+  scores = new Map();
+  /** @type {string[]} */
+  names = [];
+  /** @type {api.State | undefined} An earlier state, or a judge's look, in the present's place. */
+  #other;
+  /** The entry that was scrubbed to, or 0 for the present. */
+  at = 0;
+  looking = false;
+  #stale = false;
+  #refreshing = false;
+  #read = 0;
+
+  /**
+   * @param {string} name
+   * @param {api.Grant} caller
+   * @param {AbortSignal} signal
+   */
+  static async open(name, caller, signal) {
+    const key = `seen/${caller.id}/${name}`;
+    try {
+      const { match } = await call("JudgeService/GetMatch", { match: name });
+      const [{ game }, { state, receipt }] = await Promise.all([
+        call("JudgeService/DescribeGame", { game: match.setup.game }),
+        call("JudgeService/GetState", { match: name }),
+      ]);
+      return new LiveMatch({ match, game, present: state, receipt }, caller, key, signal);
+    } catch (error) {
+      if (!refusal(error).passing || !recall(key)) throw error;
+      return new LiveMatch(recall(key), caller, key, signal);
+    }
+  }
+
+  /**
+   * @param {Sight} sight
+   * @param {api.Grant} caller
+   * @param {string} key
+   * @param {AbortSignal} signal
+   */
+  constructor({ match, game, present, receipt }, caller, key, signal) {
+    super();
+    this.match = match;
+    this.name = match.name;
+    this.game = game;
+    this.present = present;
+    this.receipt = receipt;
+    this.caller = caller;
+    this.key = key;
+    this.signal = signal;
+    this.outbox = new Outbox(match, caller, signal);
+  }
+
+  get state() {
+    return this.#other ?? this.present;
+  }
+
+  get seats() {
+    return this.match.setup.seats.map((seat) => seat.name);
+  }
+
+  /** Ends only when the page is left, or the service refuses for good. */
+  async run() {
+    if (declares(this.caller)) void this.outbox.send();
+    await follow(
+      "JudgeService/Watch",
+      () => ({ match: this.name, after: Math.max(this.receipt.entry - 1, 0) }),
+      () => void this.refresh(),
+      this.signal,
+    );
+  }
+
+  /** @param {() => void} draw Called now, and after each change. */
+  onChange(draw) {
+    this.addEventListener("change", draw);
+    draw();
+  }
+
+  /** However many entries arrive during one reading, one more reading covers them. */
+  async refresh() {
+    this.#stale = true;
+    if (this.#refreshing) return;
+    this.#refreshing = true;
+    try {
+      for (let failures = 0; this.#stale && !this.signal.aborted; ) {
+        this.#stale = false;
+        try {
+          await this.#readAgain();
+        } catch (error) {
+          if (!refusal(error).passing) throw error;
+          this.#stale = true;
+          await pause(failures++);
+        }
+      }
+    } finally {
+      this.#refreshing = false;
+    }
+  }
+
+  async #readAgain() {
+    const { state, receipt } = await call("JudgeService/GetState", { match: this.name });
+    const same = JSON.stringify(state) === JSON.stringify(this.present);
+    if (receipt.entry === this.#read && same) return;
+    const [entries, scores] = await Promise.all([this.#log(), this.#scores(), this.#names()]);
+    if (this.looking && receipt.revision !== this.receipt.revision) this.#return();
+    [this.present, this.receipt, this.entries, this.scores] = [state, receipt, entries, scores];
+    this.#read = receipt.entry;
+    if (declares(this.caller) && !this.signal.aborted)
+      keep(this.key, { match: this.match, game: this.game, present: state, receipt });
+    this.#changed();
+  }
+
+  async #log() {
+    if (this.caller.role === "ROLE_TABLE_SCREEN") return undefined;
+    const had = this.entries ?? [];
+    const added = await ifAllowed(this.#entriesAfter(had.length));
+    if (!added) return undefined;
+    const simple = added.every((each) => SIMPLY_APPENDED.includes(each.kind) && !each.replaces);
+    return simple || !had.length ? [...had, ...added] : this.#entriesAfter(0);
+  }
+
+  /** @param {number} after */
+  async #entriesAfter(after) {
+    const found = [];
+    do {
+      const asked = { match: this.name, after, pageSize: 500 };
+      const page = await call("JudgeService/ListEntries", asked);
+      found.push(...page.entries);
+      after = page.nextAfter;
+    } while (after);
+    return found;
+  }
+
+  async #scores() {
+    const histories = this.seats.map(async (seat) => {
+      const asked = { match: this.name, question: `why ${seat} ${this.game.score}` };
+      const answer = await ifAllowed(call("JudgeService/Explain", asked));
+      return /** @type {const} */ ([seat, answer?.working ?? []]);
+    });
+    return new Map(await Promise.all(histories));
+  }
+
+  async #names() {
+    if (this.#read || !declares(this.caller)) return;
+    this.names = (await call("JudgeService/ListCardNames", { match: this.name })).names;
+  }
+
+  /** @param {number} entry The state just after it is shown. 0 returns to the present. */
+  async goTo(entry) {
+    if (!entry || entry >= this.receipt.entry) {
+      this.#return();
+      return this.#changed();
+    }
+    [this.at, this.looking] = [entry, false];
+    this.#changed();
+    const { state } = await call("JudgeService/GetState", { match: this.name, entry });
+    if (this.at !== entry) return;
+    this.#other = state;
+    this.#changed();
+  }
+
+  /** A judge's look at the hidden cards. The service logs it. */
+  async look() {
+    const asked = { match: this.name, entry: this.at, look: true };
+    this.#other = (await call("JudgeService/GetState", asked)).state;
+    this.looking = true;
+    this.#changed();
+  }
+
+  /**
+   * @param {string} text
+   * @param {number} [seen] The revision that the line was chosen at.
+   */
+  declare(text, seen = this.receipt.revision) {
+    if (this.at) void this.goTo(0);
+    return this.outbox.add(text, seen);
+  }
+
+  /** @param {string} text */
+  async tryOut(text) {
+    const asked = { match: this.name, line: { text }, dryRun: true };
+    return (await call("JudgeService/Declare", asked)).acknowledgement;
+  }
+
+  #return() {
+    [this.at, this.#other, this.looking] = [0, undefined, false];
+  }
+
+  #changed() {
+    this.dispatchEvent(new Event("change"));
+  }
+}
