@@ -85,7 +85,7 @@ def test_no_jumble_of_words_breaks_the_engine(seed):
     [
         ("seat A: Wren", "names no game"),
         ("game: flesh-and-blod", "Did you mean flesh-and-blood"),
-        ("game: flesh-and-blood\nseat A: Wren", "needs 2 `seat` lines"),
+        ("game: flesh-and-blood\nseat A: Wren", "needs 2 to 8 `seat` lines"),
         (matches.SEATS + "policy: strict", "Use record or enforce"),
         (matches.SEATS + "seat a: Grum", "Line 4: `seat a:` is given twice"),
         (matches.SEATS.replace("B:", "judge:"), "cannot name a seat"),

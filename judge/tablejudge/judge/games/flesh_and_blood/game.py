@@ -7,7 +7,7 @@ from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.table import Table
 
 from . import display, heroes, opening, options
-from .lines import answering, by_hand, defending, ending, playing, setting, using
+from .lines import answering, by_hand, defending, ending, finishing, playing, setting, using
 from .sheet import SHEET
 
 Line = Callable[[Table, Declaration], None]
@@ -21,7 +21,7 @@ _PLAYS: dict[str, Line] = {
     "pass": ending.pass_,
     "end": ending.end,
     "close": ending.close,
-    "concede": ending.concede,
+    "concede": finishing.concede,
     **dict.fromkeys(by_hand.VERBS, by_hand.declare),
 }
 _AT_ANY_TIME: dict[str, Line] = {

@@ -8,8 +8,8 @@ from tablejudge.judge.kernel.game import Options
 from tablejudge.judge.kernel.table import Table
 
 from .cards.card import Card
-from .lines import aiming, costs, defending, naming, passing, playing, stacking, using
-from .rules import board, combat, conditions, picks, targets
+from .lines import aiming, costs, defending, naming, passing, playing, reaching, stacking, using
+from .rules import board, combat, conditions, picks, results, targets
 from .rules.records import Context, Question, Step
 from .text import vocabulary as v
 
@@ -21,7 +21,7 @@ Clauses = tuple[Clause, ...]
 
 def options(t: Table, seat: str) -> Options:
     flow, asked = board.flow(t), board.question(t)
-    if t.over or (flow.asking or flow.priority) != seat:
+    if results.stopped(t) or (flow.asking or flow.priority) != seat:
         return Options()
     if flow.step is Step.OPENING:
         passing.open_turn(t)
@@ -148,7 +148,9 @@ def _plays(t: Table, seat: str) -> Iterator[Declaration]:
                 changes = stacking.cost_changes(stacking.next_effects(t, seat, card, ability))
                 cost = using.resource_cost(ability) + sum(part.amount for part in changes)
                 payments = _pitches(t, seat, t.zone(seat, "hand"), cost)
-                for aim, (pitch, _) in product(_aims(t, seat, ability.effects), payments):
+                for aim, (pitch, _) in product(
+                    _aims(t, seat, ability.effects, ability.attack), payments
+                ):
                     name = naming.with_copy(card.key, copy)
                     yield Declaration(seat, "use", (name,), (*mode, *aim, *pitch))
 
@@ -169,7 +171,7 @@ def _ways_to_play(t: Table, seat: str, thing: int, card: Card) -> Iterator[Claus
         ((Clause("mode", (str(n),)),), mode) for n, mode in enumerate(aiming.modes_of(card), 1)
     ]
     for chosen, mode in modes or [((), ())]:
-        for aim in _aims(t, seat, aiming.resolution((*card.abilities, *mode))):
+        for aim in _aims(t, seat, aiming.resolution((*card.abilities, *mode)), card.is_attack):
             for paid in _payments(t, seat, extra):
                 pay = (Clause("pay", (str(paid),)),) if paid else ()
                 for pitch, left in _pitches(t, seat, hand, cost + paid):
@@ -201,7 +203,7 @@ def _card_costs(
         yield (Clause(clause),) if extra.optional else ()
 
 
-def _aims(t: Table, seat: str, effects: tuple[v.Effect, ...]) -> Iterator[Clauses]:
+def _aims(t: Table, seat: str, effects: tuple[v.Effect, ...], attack: bool) -> Iterator[Clauses]:
     optional = set(v.within(list(v.within(effects, v.May)), v.Target))
     choices: list[list[str]] = []
     for target in dict.fromkeys(v.within(effects, v.Target)):
@@ -214,7 +216,7 @@ def _aims(t: Table, seat: str, effects: tuple[v.Effect, ...]) -> Iterator[Clause
             if key
         ]
         choices.append([*names, ""] if target in optional else names)
-    if any(deal.who == "target" for deal in v.within(effects, v.Deal)):
-        choices.append(list(t.seats))
+    if heroes := reaching.heroes_on_offer(t, seat, effects, attack):
+        choices.append(heroes)
     for chosen in product(*choices):
         yield (Clause("target", named),) if (named := tuple(filter(None, chosen))) else ()

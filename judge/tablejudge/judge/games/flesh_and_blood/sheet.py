@@ -18,8 +18,8 @@ def _by_hand(name: str, usage: str, summary: str, *clauses: str) -> Verb:
 SHEET = Sheet(
     name="flesh-and-blood",
     title="Flesh and Blood",
-    seats=range(2, 3),
-    rules=("comprehensive",),
+    seats=range(2, 9),
+    rules=("comprehensive", "quickstart"),
     values=("life", "resources", "actions"),
     score="life",
     zones=(

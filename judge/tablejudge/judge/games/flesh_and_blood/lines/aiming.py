@@ -10,10 +10,10 @@ from tablejudge.judge.kernel.names import fold, listing
 from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import Card, card_of
-from ..rules import board, targets
+from ..rules import board, seating, targets
 from ..rules.records import Context
 from ..text import vocabulary as v
-from . import naming
+from . import naming, reaching
 
 Abilities = tuple[v.Ability, ...]
 
@@ -71,9 +71,10 @@ def aim(
         definition = naming.read_in_play(t, name, _targetable(t, d.actor))
         t.line.say("target", naming.with_copy(definition.key, copy))
         if heroes := [s for s in t.seats if t.thing(board.hero(t, s)).card == definition.key]:
-            context = replace(context, target_seat=max(heroes, key=lambda seat: seat != d.actor))
+            context = replace(context, target_seat=reaching.one_hero(t, d.actor, heroes))
         else:
             named.append((definition, copy))
+    reaching.check_target(t, card, effects, context)
     optional = set(v.within(list(v.within(effects, v.May)), v.Target))
     wanted = list(dict.fromkeys(v.within(effects, v.Target)))
     chosen = {target: _take_named(t, d.actor, target, named) for target in wanted}
@@ -105,7 +106,8 @@ def _take_named(t: Table, seat: str, target: v.Target, named: list[tuple[Definit
     for definition, copy in named:
         card = card_of(definition)
         if target.place == "arena" and card.is_equipped and card.types >= set(target.kind.words):
-            theirs = naming.copies(t, t.zone(board.opponent(t, seat), "arena"), card.key)
+            arenas = (each for s in seating.opponents(t, seat) for each in t.zone(s, "arena"))
+            theirs = naming.copies(t, arenas, card.key)
             if not theirs:
                 naming.in_arena(t, seat, definition)
         legal = targets.legal(t, target, seat)

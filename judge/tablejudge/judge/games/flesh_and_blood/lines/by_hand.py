@@ -12,7 +12,7 @@ from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
 from ..cards.card import card_of
-from ..rules import board, damage, machine, manual, moves
+from ..rules import board, damage, machine, manual, moves, seating
 from ..rules.records import Attack, Context, Damage, Lasting, Unhandled
 from ..text import vocabulary as v
 from . import naming, passing, setting
@@ -72,7 +72,7 @@ def _take(t: Table, d: Declaration, source: str) -> None:
     t.line.say(OBJECTS, str(amount))
     if d.has("arcane"):
         t.line.say("arcane")
-    context = Context(board.opponent(t, d.actor), name=source)
+    context = Context(seating.left_of(t, d.actor), name=source)
     dealt = Damage(d.actor, (Part(amount, source),), arcane=d.has("arcane"))
     machine.perform(t, [damage.begin(t, dealt, context)], context)
 

@@ -1,16 +1,15 @@
-"""`pass`, `resolve`, `close`, `end` and `concede`: lines that only move the game on."""
+"""`pass`, `resolve`, `close` and `end`: lines that only move the game on."""
 
 from collections.abc import Sequence
 
 from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.kernel.facts import Ended
 from tablejudge.judge.kernel.names import counted
 from tablejudge.judge.kernel.table import Table
 
-from ..rules import board, machine, manual, phases
-from ..rules.records import Conceded, Question, Reply, Step
+from ..rules import board, machine, manual, phases, results
+from ..rules.records import Question, Reply, Step
 from . import assuming, naming, passing
 
 
@@ -49,14 +48,14 @@ def end(t: Table, d: Declaration) -> None:
     if t.own_seat:
         _offer_to_end(t, d)
         return
-    while board.flow(t).turn == flow.turn and not t.over:
+    while board.flow(t).turn == flow.turn and not results.stopped(t):
         asked = board.question(t)
         if asked and asked.seat == seat and (reply := _end_phase_reply(t, d, asked)):
             machine.resume(t, asked, reply)
         else:
             passing.pass_once(t)
     unused = [each.name for each in d.clauses if not t.line.full().has(each.name)]
-    if unused and not t.over:
+    if unused and not results.stopped(t):
         t.refuse(f"`; {unused[0]}` has nothing to apply to in this end phase.", "CR 4.4.3")
 
 
@@ -116,9 +115,3 @@ def pitch_order(t: Table, asked: Question, texts: Sequence[str], clause: str) ->
         raise UnreadableError("In a dealt match, name the cards. Their order stays secret.")
     order = tuple(placed.get(place) or rest.pop(0) for place in range(len(pitched)))
     return Reply(cards=order, unsure=tuple(set(order) - set(placed.values())))
-
-
-def concede(t: Table, d: Declaration) -> None:
-    passing.declared(t, f"{d.actor} conceded", "CR 4.5.3c")
-    t.put(Conceded(d.actor))
-    t.emit(Ended(board.opponent(t, d.actor)))

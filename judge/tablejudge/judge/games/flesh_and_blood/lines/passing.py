@@ -7,7 +7,7 @@ from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.facts import Origin
 from tablejudge.judge.kernel.table import Table
 
-from ..rules import board, machine
+from ..rules import board, machine, quickstart, results
 from ..rules.records import Step
 from ..text import vocabulary as v
 from . import assuming
@@ -24,11 +24,13 @@ def implied(t: Table) -> bool:
 
 def pass_once(t: Table) -> None:
     if asked := board.question(t):
+        results.note_action(t, asked.seat)
         machine.resume(t, asked, assuming.reply(t, asked))
     elif board.flow(t).step is Step.OPENING:
         open_turn(t)
     else:
         t.passed()
+        results.note_action(t, board.flow(t).priority)
         machine.pass_priority(t)
 
 
@@ -40,12 +42,12 @@ def open_turn(t: Table) -> None:
 
 def _last_to_pass(t: Table) -> bool:
     flow = board.flow(t)
-    return flow.passes + 1 == len(t.seats) and not flow.asking and flow.step is not Step.OPENING
+    return machine.is_last_to_pass(t) and not flow.asking and flow.step is not Step.OPENING
 
 
 def pass_until(t: Table, arrived: Callable[[], object]) -> bool:
     """Whether the moment came. Passing stops short of ending the action phase."""
-    while not t.over:
+    while not results.stopped(t):
         if arrived():
             return True
         if _last_to_pass(t) and board.flow(t).step is Step.ACTION and not board.stack(t):
@@ -62,7 +64,7 @@ def seek(t: Table, arrived: Callable[[], object]) -> bool:
     restore = t.savepoint()
     if pass_until(t, arrived):
         return True
-    ended = t.over
+    ended = results.stopped(t)
     restore()
     if ended:
         t.refuse("The game ends before this line could be played: `resolve` shows how.", "CR 4.5.1")
@@ -94,7 +96,9 @@ def complaint(t: Table, seat: str, window: Window) -> Complaint | None:
             return f"It is {flow.seat}'s turn, so {seat} cannot take an action.", "CR 1.13.2b"
         if board.stack(t):
             return "An action needs the stack to be empty.", "CR 8.1.1a"
-        if flow.step is not Step.ACTION and (window, flow.step) != ("attack", Step.RESOLUTION):
+        # In the Quickstart game the chain stays for as long as there is an action point.
+        goes_on = flow.step is Step.RESOLUTION and (window == "attack" or quickstart.applies(t))
+        if flow.step is not Step.ACTION and not goes_on:
             return f"That action cannot be taken in the {flow.step}.", "CR 8.1.1b"
     elif window != "instant":
         attacking = window == "attack reaction"
@@ -112,6 +116,10 @@ def complaint(t: Table, seat: str, window: Window) -> Complaint | None:
 
 def reach_window(t: Table, d: Declaration, window: Window) -> Complaint | None:
     """Pass up to the line's window. With none, say why, and the line stands where it is."""
+    if window == "instant" and quickstart.applies(t):
+        t.unverified(
+            "The Quickstart rules have no instants, so it resolved at once.", quickstart.RULE
+        )
     let_stack_resolve(t, d)
     responding = bool(board.stack(t))
 

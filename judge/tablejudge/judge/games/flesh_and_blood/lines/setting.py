@@ -5,14 +5,14 @@ import re
 from tablejudge.judge.kernel import position
 from tablejudge.judge.kernel.declaration import Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.kernel.facts import Defined, Ended, Origin
+from tablejudge.judge.kernel.facts import Defined, Origin
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
 from ..cards.card import COLOURS, NUMBERS, card_of, define
-from ..rules import board, machine, moves
-from ..rules.records import Conceded, Layer, Question, Step
+from ..rules import board, machine, moves, results
+from ..rules.records import Layer, Question, Step
 from . import naming, passing
 
 COUNTER_WORDS = {
@@ -109,17 +109,17 @@ def see(t: Table, d: Declaration) -> None:
     for thing in before:
         if t.zone_of(thing) != zones[thing]:
             moves.reset(t, thing)
-    _carry_on(t)
+    carry_on(t)
 
 
 def judge_set(t: Table, d: Declaration) -> None:
     position.judge_set(t, d)
-    _carry_on(t)
+    carry_on(t)
 
 
 def judge_move(t: Table, d: Declaration) -> None:
     after_move(t, position.judge_move(t, d))
-    _carry_on(t)
+    carry_on(t)
 
 
 def after_move(t: Table, thing: int) -> None:
@@ -130,10 +130,10 @@ def after_move(t: Table, thing: int) -> None:
             t.remove(thing)
 
 
-def _carry_on(t: Table) -> None:
+def carry_on(t: Table) -> None:
     """A fix can end the game, and can revive one that ended on a wrong life total."""
-    if t.over and not t.all(Conceded) and all(t.value(seat, "life") for seat in t.seats):
-        t.emit(Ended(""))
+    if results.ended_on_wrong_life(t):
+        results.reopen(t)
     machine.run(t)
 
 

@@ -12,11 +12,12 @@ from ..rules import board, conditions, lasting, machine, manual, triggers
 from ..rules.records import Attack, Context, Lasting, Layer, Step
 from ..rules.triggers import Happened
 from ..text import vocabulary as v
+from . import reaching
 
 
 def declare_attack(t: Table, context: Context, *, weapon: bool) -> Context:
     seat = context.seat
-    target = board.opponent(t, seat)
+    target = reaching.attacked(t, context)
     if context.target_seat == seat:
         t.illegal("An attack must target an opponent.", "CR 1.4.5")
     for key in context.hints:

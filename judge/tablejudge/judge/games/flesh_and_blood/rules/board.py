@@ -8,6 +8,7 @@ from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import Card, card_of
 from ..text import vocabulary as v
+from . import seating
 from .records import Attack, Context, Counters, Flow, Lasting, Layer, Question, Step
 
 
@@ -31,12 +32,21 @@ def question(t: Table) -> Question | None:
 
 
 def opponent(t: Table, seat: str) -> str:
-    return t.seats[(t.seats.index(seat) + 1) % len(t.seats)]
+    """The one opponent or, of several, the one that the seat is in combat with."""
+    others = seating.opponents(t, seat)
+    if len(others) < 2:
+        return seating.left_of(t, seat)
+    for each in reversed(t.all(Attack)):
+        if each.status != "closed" and each.target and seat in (each.seat, each.target):
+            return each.target if seat == each.seat else each.seat
+    t.unverified(
+        f"{seat} has several opponents and named none, so {others[0]} was taken.", "TRP 5.14"
+    )
+    return others[0]
 
 
-def in_turn_order(t: Table) -> tuple[str, str]:
-    seat = flow(t).seat
-    return seat, opponent(t, seat)
+def in_turn_order(t: Table) -> tuple[str, ...]:
+    return seating.clockwise(t, flow(t).seat)
 
 
 def card(t: Table, thing: int) -> Card | None:
@@ -55,7 +65,9 @@ def hero(t: Table, seat: str) -> int:
 
 def permanents(t: Table, seat: str) -> list[int]:
     """A seat's hero, unless it has lost its abilities, and its arena."""
-    heroes = () if forbids(t, seat, "no abilities") else t.zone(seat, "hero")
+    heroes = (
+        () if forbids(t, seat, "no abilities") or seating.is_out(t, seat) else t.zone(seat, "hero")
+    )
     return [*heroes, *t.zone(seat, "arena")]
 
 
@@ -137,5 +149,7 @@ def seat_of(t: Table, who: v.Who, context: Context) -> str:
         link = t.get(Attack, context.about) or active_link(t)
         if link is None:
             return ""
-        return link.seat if who == "attacker" else opponent(t, link.seat)
+        return link.seat if who == "attacker" else link.target or opponent(t, link.seat)
+    if context.target_seat not in ("", context.seat):
+        return context.target_seat
     return opponent(t, context.seat)

@@ -47,7 +47,7 @@ def limit_on_defenders(
 
 def add_defenders(t: Table, link: Attack, defenders: Sequence[Defender]) -> None:
     from_hand = link.defended_from_hand or any(each.came_from == "hand" for each in defenders)
-    seat = board.opponent(t, link.seat)
+    seat = link.target
     link = board.change_attack(
         t, link.id, defenders=(*link.defenders, *defenders), defended_from_hand=from_hand
     )

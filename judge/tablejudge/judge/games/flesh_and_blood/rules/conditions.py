@@ -10,7 +10,7 @@ from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import Card, card_of
 from ..text import vocabulary as v
-from . import board
+from . import board, seating
 from .records import Attack, Context, Defender
 
 _EQUIPMENT_FREE = v.Kind(without=("equipment",), card=True)
@@ -118,7 +118,7 @@ def holds(t: Table, condition: v.Condition | None, context: Context) -> bool:
         case v.Holds(zone, kind, bound):
             return _counted(t, cards_in(t, seat, zone), kind, bound, name)
         case v.LifeCompared(less):
-            lead = t.value(seat, "life") - t.value(board.opponent(t, seat), "life")
+            lead = t.value(seat, "life") - t.value(_compared_with(t, seat, less), "life")
             return lead < 0 if less else lead > 0
         case v.DefendedFromHand():
             link = board.active_link(t)
@@ -149,6 +149,12 @@ def holds(t: Table, condition: v.Condition | None, context: Context) -> bool:
             return board.flow(t).seat == seat and board.in_action_phase(t)
         case _:
             assert_never(condition)
+
+
+def _compared_with(t: Table, seat: str, less: bool) -> str:
+    """One opposing hero with more life, or with less, is enough."""
+    others = sorted(seating.opponents(t, seat), key=lambda each: t.value(each, "life")) or [seat]
+    return others[-1] if less else others[0]
 
 
 def _holds_of_attack(

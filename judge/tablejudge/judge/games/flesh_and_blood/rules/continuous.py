@@ -12,7 +12,7 @@ from tablejudge.judge.kernel.facts import Part
 from tablejudge.judge.kernel.table import Table
 
 from ..text import vocabulary as v
-from . import board, conditions, keywords
+from . import board, conditions, keywords, penalties
 from .records import Attack, Context, Defender, Lasting
 
 Wanted = Callable[[v.Grant], bool]
@@ -173,4 +173,5 @@ def defense(t: Table, attack: Attack) -> tuple[Part, ...]:
 def intellect(t: Table, seat: str) -> int:
     hero = board.hero(t, seat)
     printed = board.named(t, t.thing(hero).card).intellect or 0
+    printed -= penalties.lost(t, seat)
     return total(_stat(t, hero, "intellect", Part(printed, "printed")))

@@ -145,7 +145,7 @@ def send(t: Table, thing: int, to: str) -> None:
 
 def _intimidate(t: Table, context: Context, reply: Reply | None) -> None:
     picked = picks.pick_cards(t, _RANDOM_CARD, context, reply)
-    seat = board.opponent(t, context.seat)
+    seat = board.seat_of(t, "opponent", context)
     t.because(f"{context.name} intimidated {seat}", "CR 8.5.10")
     for thing in picked:
         moves.move(t, thing, "banished", audience=(seat,))

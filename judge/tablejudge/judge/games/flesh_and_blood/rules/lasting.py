@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tablejudge.judge.kernel.table import Table
 
 from ..text import vocabulary as v
-from . import board, conditions, targets
+from . import board, conditions, seating, targets
 from .records import Attack, Context, Lasting
 
 
@@ -21,7 +21,8 @@ def give(t: Table, effect: v.Give, context: Context) -> None:
     seat = board.seat_of(t, to.whose, context) if isinstance(to, v.Next | v.Hero) else context.seat
     lasting = Lasting(grants, context.name, t.entry, seat, flow.turn, until=effect.until)
     if effect.until.startswith("their"):
-        theirs = flow.turn + (len(t.seats) if flow.seat != context.seat else 1)
+        whose = board.seat_of(t, "opponent", context) if seat == context.seat else seat
+        theirs = seating.turn_of(t, whose, flow.turn, flow.seat)
         first = 0 if effect.until == "their turn ends" else theirs
         lasting = replace(lasting, first_turn=first, last_turn=theirs)
     if effect.until == "link" and not board.active_link(t):

@@ -5,10 +5,23 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from tablejudge.judge.kernel.facts import DRAW, Ended
 from tablejudge.judge.kernel.table import Table
 
-from . import board, combat, continuous, damage, effects, manual, moves, phases, triggers
+from . import (
+    board,
+    combat,
+    continuous,
+    damage,
+    effects,
+    manual,
+    missed,
+    moves,
+    phases,
+    quickstart,
+    results,
+    seating,
+    triggers,
+)
 from .records import (
     Ask,
     Attack,
@@ -33,14 +46,20 @@ _BEFORE_DAMAGE = (Step.ATTACK, Step.DEFEND, Step.REACTION)
 def run(t: Table) -> None:
     """Take every step that needs no player (CR 1.10.2)."""
     for _ in range(MOST_STEPS):
-        if board.question(t) or _game_ends(t):
+        asked = board.question(t)
+        if (asked and not seating.is_out(t, asked.seat)) or results.check(t):
             return
-        step, stack, link = board.flow(t).step, board.stack(t), board.active_link(t)
-        if triggers.waiting(t):
+        flow, stack, link = board.flow(t), board.stack(t), board.active_link(t)
+        step = flow.step
+        if asked:
+            _go_on_without(t, asked)
+        elif seating.is_out(t, flow.priority):
+            board.change_flow(t, priority=seating.left_of(t, flow.priority))
+        elif triggers.waiting(t):
             _stack_triggers(t)
-        elif step in _BEFORE_DAMAGE and (link is None or link.gone):
-            combat.begin_close_step(t)  # CR 7.7.2c
-        elif stack and step in _NO_PRIORITY:
+        elif step in _BEFORE_DAMAGE and (not link or link.gone or seating.is_out(t, link.target)):
+            combat.begin_close_step(t)  # CR 7.7.2b, 7.7.2c
+        elif stack and (step in _NO_PRIORITY or quickstart.applies(t)):
             _resolve_top(t)
         elif not stack and _moves_on_by_itself(t, step):
             next_step(t)
@@ -50,21 +69,19 @@ def run(t: Table) -> None:
 
 
 def _moves_on_by_itself(t: Table, step: Step) -> bool:
+    if quickstart.moves_on(t, step) or seating.is_out(t, board.flow(t).seat):
+        return True
     if step is Step.OPENING:
         return t.setup.dealt
     queue_waits = step in (Step.ACTION, Step.RESOLUTION) and bool(combat.queued(t))
     return queue_waits or step is Step.LAYER or step in _NO_PRIORITY
 
 
-def _game_ends(t: Table) -> bool:
-    alive = [seat for seat in t.seats if t.state.values[f"{seat} life"]]
-    if len(alive) < len(t.seats) and not t.over:
-        if alive:
-            t.because(f"{alive[0]} won: {board.opponent(t, alive[0])} has no life", "CR 4.5.3a")
-        else:
-            t.because("both heroes died together: a draw", "CR 4.5.4a")
-        t.emit(Ended(alive[0] if alive else DRAW))
-    return t.over
+def _go_on_without(t: Table, asked: Question) -> None:
+    """The seat that was asked has left the game."""
+    t.drop(asked)
+    board.change_flow(t, asking="", prompt="")
+    perform(t, asked.todo[1:], asked.context)
 
 
 def _stack_triggers(t: Table) -> None:
@@ -74,11 +91,15 @@ def _stack_triggers(t: Table) -> None:
         triggers.stack_in_order(t, triggers.waiting(t))
 
 
+def is_last_to_pass(t: Table) -> bool:
+    return board.flow(t).passes + 1 >= len(seating.remaining(t)) or quickstart.acts_alone(t)
+
+
 def pass_priority(t: Table) -> None:
     """When all have passed in a row, the top layer resolves or the step ends (CR 1.11.4a)."""
     flow = board.flow(t)
-    if flow.passes + 1 < len(t.seats):
-        board.change_flow(t, passes=flow.passes + 1, priority=board.opponent(t, flow.priority))
+    if not is_last_to_pass(t):
+        board.change_flow(t, passes=flow.passes + 1, priority=seating.left_of(t, flow.priority))
     elif board.stack(t):
         _resolve_top(t)
     else:
@@ -122,7 +143,10 @@ def _resolve_top(t: Table) -> None:
     layer = board.stack(t)[-1]
     context = layer.context
     t.drop(layer)
-    board.change_flow(t, priority=board.flow(t).seat, passes=0)
+    if not quickstart.applies(t):  # There a seat goes on reacting until it passes.
+        board.change_flow(t, priority=board.flow(t).seat, passes=0)
+    if layer.kind == "trigger" and missed.is_missed(t, layer):
+        return
     if layer.kind == "attack":
         if attack := t.get(Attack, context.attack):
             t.put(replace(attack, status="queued"))  # CR 5.3.1a
@@ -216,5 +240,7 @@ def _finish_card(t: Table, context: Context) -> None:
         combat.add_defenders(t, link, [Defender(thing, context.played_from)])
     elif card.becomes_permanent:
         moves.enter_arena(t, thing)
+    elif card.timing == "attack reaction" and link and quickstart.applies(t):
+        moves.move(t, thing, "chain")
     else:
         moves.to_graveyard(t, thing)

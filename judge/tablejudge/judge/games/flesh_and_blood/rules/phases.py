@@ -8,7 +8,18 @@ from tablejudge.judge.kernel.names import counted
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
 
-from . import board, continuous, lasting, manual, moves, triggers
+from . import (
+    board,
+    continuous,
+    lasting,
+    manual,
+    moves,
+    penalties,
+    quickstart,
+    results,
+    seating,
+    triggers,
+)
 from .records import (
     Ask,
     Attack,
@@ -53,9 +64,11 @@ def return_intimidated(t: Table) -> None:
 
 def end_of_turn_procedure(t: Table) -> list[Task]:
     board.enter_step(t, Step.END_OF_TURN)
-    seats = board.in_turn_order(t)
-    pitch = [Task("return pitch", seat) for seat in seats]
-    return [Task("fill arsenal", seats[0]), *pitch, Task("refill", seats[0])]
+    seat = board.flow(t).seat
+    if quickstart.applies(t):
+        return [Task("return pitch", seat), Task("fill arsenal", seat), Task("refill", seat)]
+    pitch = [Task("return pitch", each) for each in board.in_turn_order(t)]
+    return [Task("fill arsenal", seat), *pitch, Task("refill", seat)]
 
 
 def fill_arsenal(t: Table, seat: str, reply: Reply | None) -> None:
@@ -96,7 +109,7 @@ def cards_due(t: Table, seat: str) -> int:
 
 def refill(t: Table, seat: str, reply: Reply | None) -> None:
     """Lose what is unspent and draw up. At a table it waits, so that a wrong draw can be told."""
-    if reply is None and not t.setup.dealt:
+    if reply is None and not t.setup.dealt and not seating.is_out(t, seat):
         raise Ask(Question(seat, "refill", "to draw up"))
     for each, value in product(t.seats, ("resources", "actions")):
         if unspent := t.value(each, value):
@@ -107,6 +120,7 @@ def refill(t: Table, seat: str, reply: Reply | None) -> None:
         if count:
             t.because(f"{each} drew {counted(count, 'card')}", "CR 4.4.3f")
             moves.draw(t, each, count)
+        penalties.drew_up(t, each)
 
 
 def pass_turn(t: Table) -> None:
@@ -115,7 +129,8 @@ def pass_turn(t: Table) -> None:
     t.drop(*t.all(Used), *t.all(Ordering), *t.all(Shortfall))
     t.drop(*t.all(Attack)[:-1])  # The last is kept to answer `why link`.
     manual.expire(t)
-    open_turn(t, flow.turn + 1, board.opponent(t, flow.seat))
+    if not results.time_runs_out(t):
+        open_turn(t, flow.turn + 1, seating.left_of(t, flow.seat))
 
 
 def open_turn(t: Table, turn: int, seat: str) -> None:

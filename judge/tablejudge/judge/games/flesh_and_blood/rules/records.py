@@ -168,10 +168,6 @@ class Assumed(PublicRecord, frozen=True):
     card: int
 
 
-class Conceded(PublicRecord, frozen=True):
-    seat: str
-
-
 class Unhandled(PublicRecord, frozen=True):
     """A card lately played or used whose text is manual. `owed` until its effect is declared."""
 

@@ -4,7 +4,7 @@ from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.table import Table
 
 from ..text import vocabulary as v
-from . import board, conditions
+from . import board, conditions, seating
 from .records import Attack, Context, Question
 
 
@@ -25,7 +25,7 @@ def legal(t: Table, target: v.Target, seat: str) -> list[int]:
         links = reversed(board.links(t))
         things = [each.card for link in links for each in conditions.still_defending(t, link)]
     else:
-        seats = (seat,) if target.yours else (seat, board.opponent(t, seat))
+        seats = (seat,) if target.yours else (seat, *seating.neighbours(t, seat))
         things = [thing for each in seats for thing in t.zone(each, "arena")]
     return [thing for thing in things if conditions.thing_fits(t, thing, target.kind)]
 

@@ -1,0 +1,135 @@
+"""What tournament procedure keeps: games and their results, time, penalties and consent."""
+
+from enum import StrEnum
+from typing import Literal
+
+from tablejudge.judge.kernel.facts import Audience
+from tablejudge.judge.kernel.records import PublicRecord, Record
+
+from .records import Layer
+
+
+class MatchRecord(PublicRecord, frozen=True):
+    """It stays when the table is cleared for the next game."""
+
+
+class Stage(StrEnum):
+    PRESENTING = "presenting"
+    """The seats are choosing their cards, and nothing is on the table but heroes."""
+    SET_UP = "set up"
+    """The opening hands are laid out, and nobody has done anything with them."""
+    PLAYING = "playing"
+    OVER = "over"
+
+
+class Game(MatchRecord, frozen=True):
+    number: int = 1
+    stage: Stage = Stage.PLAYING
+    chooser: str = ""
+    """Who says which seat goes first (CR 4.1.3)."""
+    first: str = ""
+    ready: tuple[str, ...] = ()
+    """The seats that have presented."""
+    tiebreak: bool = False
+
+
+How = Literal["life", "concession", "agreement", "time", "stalemate", "ruling", "position"]
+
+
+class Result(MatchRecord, frozen=True):
+    """Of one game. The winner is a seat or DRAW."""
+
+    game: int
+    winner: str
+    how: How
+
+
+class Out(PublicRecord, frozen=True):
+    """A seat that has lost while others play on (CR 4.5.1a)."""
+
+    seat: str
+
+
+class Dropped(MatchRecord, frozen=True):
+    """A seat that is out of every later game too."""
+
+    seat: str
+
+
+class Time(MatchRecord, frozen=True):
+    """Time has been called."""
+
+    last_turn: int
+    """0 in an elimination round, where no count of turns ends the game."""
+    acted: tuple[str, ...] = ()
+    """The seats that have since acted, or acknowledged an action."""
+
+
+class Standing(MatchRecord, frozen=True):
+    """The seat that stood higher before the match."""
+
+    seat: str
+
+
+class Agreed(PublicRecord, frozen=True):
+    """A seat's offer of a draw, which lapses when play goes on."""
+
+    seat: str
+    match: bool
+
+
+class IntellectPenalty(MatchRecord, frozen=True):
+    seat: str
+    turns: int
+    game: int
+
+
+class Presented(Record, frozen=True):
+    """The cards that a seat starts the next game with."""
+
+    seat: str
+    arena: tuple[str, ...]
+    deck: tuple[str, ...]
+
+    def audience(self) -> Audience:
+        return (self.seat,)
+
+
+class Placed(Record, frozen=True):
+    """The cards of a deck whose places somebody knows. The others are its random part."""
+
+    seat: str
+    things: tuple[int, ...]
+
+
+class Fired(PublicRecord, frozen=True):
+    """The entry in which a card's trigger last resolved, and how many times it did so there."""
+
+    seat: str
+    card: str
+    entry: int
+    turn: int
+    count: int = 1
+
+
+class Missing(PublicRecord, frozen=True):
+    """The players will not carry out that card's `nth` trigger from now."""
+
+    seat: str
+    card: str
+    nth: int
+
+
+class Missed(PublicRecord, frozen=True):
+    """A trigger that was not carried out, kept so that a judge can still put it on the stack."""
+
+    card: str
+    layer: Layer
+
+
+class Request(PublicRecord, frozen=True):
+    """A seat's manual effect that waits for consent."""
+
+    seat: str
+    text: str
+    awaited: tuple[str, ...]

@@ -1,0 +1,44 @@
+"""Keeping track of triggers, so that one can be said to have been missed (PPG 2.3)."""
+
+from msgspec.structs import replace
+
+from tablejudge.judge.kernel.facts import Origin
+from tablejudge.judge.kernel.table import Table
+
+from . import board
+from .match_records import Fired, Missed, Missing
+from .records import Layer
+
+RULE = "PPG 2.3"
+
+
+def names(t: Table, layer: Layer) -> list[str]:
+    """A gained ability goes by the card that gave it, and by the card that has it."""
+    source = layer.context.source
+    bearer = t.name(source) if source in t.state.things else ""
+    return [n for n in dict.fromkeys((layer.context.name, bearer)) if n in t.state.definitions]
+
+
+def fired(t: Table, seat: str, card: str) -> Fired | None:
+    return next((e for e in t.all(Fired) if (e.seat, e.card) == (seat, card)), None)
+
+
+def is_missed(t: Table, layer: Layer) -> bool:
+    """Called as a trigger is about to resolve. The dealer misses none."""
+    if t.setup.dealt:
+        return False
+    seat, cards = layer.context.seat, names(t, layer)
+    for each in t.all(Missing):
+        if each.seat == seat and each.card in cards and each.nth == 1:
+            t.because(f"{seat} missed the trigger of {each.card}", RULE, Origin.DECLARED)
+            t.drop(each)
+            t.put(Missed(each.card, layer))
+            return True
+    for each in t.all(Missing):
+        if each.seat == seat and each.card in cards:
+            t.put(replace(each, nth=each.nth - 1))
+    for card in cards:
+        last = fired(t, seat, card)
+        count = last.count + 1 if last and last.entry == t.entry else 1
+        t.put(Fired(seat, card, t.entry, board.flow(t).turn, count, id=last.id if last else 0))
+    return False

@@ -1,0 +1,43 @@
+"""Who sits where, and whom they can reach. Three or more seats are a Pit Fight (TRP 9.3)."""
+
+from tablejudge.judge.kernel.table import Table
+
+from .match_records import Out
+
+PIT_FIGHT = "TRP 9.3"
+
+
+def is_out(t: Table, seat: str) -> bool:
+    return any(each.seat == seat for each in t.all(Out))
+
+
+def remaining(t: Table) -> tuple[str, ...]:
+    out = {each.seat for each in t.all(Out)}
+    return tuple(seat for seat in t.seats if seat not in out) if out else t.seats
+
+
+def opponents(t: Table, seat: str) -> tuple[str, ...]:
+    """Those still in the game, clockwise from the seat."""
+    at, left_in = t.seats.index(seat), remaining(t)
+    return tuple(each for each in (*t.seats[at + 1 :], *t.seats[:at]) if each in left_in)
+
+
+def clockwise(t: Table, seat: str) -> tuple[str, ...]:
+    """Those still in the game, beginning with the seat (CR 1.1.6)."""
+    return opponents(t, seat) if is_out(t, seat) else (seat, *opponents(t, seat))
+
+
+def left_of(t: Table, seat: str) -> str:
+    return next(iter(opponents(t, seat)), seat)
+
+
+def neighbours(t: Table, seat: str) -> tuple[str, ...]:
+    """The opponents that a seat may attack or target: left first, then right."""
+    others = opponents(t, seat)
+    return tuple(dict.fromkeys((*others[:1], *others[-1:])))
+
+
+def turn_of(t: Table, seat: str, turn: int, turn_player: str) -> int:
+    """The number of that seat's next turn after the one given."""
+    order = (*opponents(t, turn_player), turn_player)
+    return turn + 1 + order.index(seat) if seat in order else turn
