@@ -4,6 +4,7 @@ from tablejudge.judge.kernel import position
 from tablejudge.judge.kernel.sheet import Seen, Sheet, Speaker, Verb, Zone
 
 from .cards.card import NUMBERS
+from .guide import GUIDE
 from .lines.costs import CARD_CLAUSES
 
 _SEAT, _TABLE = Speaker.SEAT, Speaker.TABLE
@@ -20,8 +21,9 @@ SHEET = Sheet(
     title="Flesh and Blood",
     seats=range(2, 9),
     rules=("comprehensive", "quickstart"),
-    values=("life", "resources", "actions"),
+    values=("life", "resources", "actions", "chi"),
     score="life",
+    guide=GUIDE,
     zones=(
         Zone("hero", Seen.BY_ALL, settable=False),
         Zone("hand", Seen.BY_OWNER),
@@ -31,6 +33,8 @@ SHEET = Sheet(
         Zone("pitch", Seen.BY_ALL),
         Zone("graveyard", Seen.BY_ALL),
         Zone("banished", Seen.BY_ALL),
+        Zone("soul", Seen.BY_ALL),
+        Zone("under", Seen.BY_ALL, settable=False),
         Zone("stack", Seen.BY_ALL, shared=True, settable=False),
         Zone("chain", Seen.BY_ALL, shared=True, settable=False),
         position.ELSEWHERE,

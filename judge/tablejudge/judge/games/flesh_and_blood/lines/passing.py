@@ -45,24 +45,34 @@ def _last_to_pass(t: Table) -> bool:
     return machine.is_last_to_pass(t) and not flow.asking and flow.step is not Step.OPENING
 
 
-def pass_until(t: Table, arrived: Callable[[], object]) -> bool:
-    """Whether the moment came. Passing stops short of ending the action phase."""
+def _at_a_stop(t: Table, into_end: bool) -> bool:
+    if asked := board.question(t):
+        return asked.kind in ("arsenal", "refill") or (asked.kind == "bottom" and not into_end)
+    ending = _last_to_pass(t) and board.flow(t).step is Step.ACTION and not board.stack(t)
+    return ending and not into_end
+
+
+def pass_until(t: Table, arrived: Callable[[], object], *, into_end: bool = False) -> bool:
+    """Whether the moment came. Passing stops short of ending the action phase.
+
+    With `into_end` it goes on as far as the arsenal question, which only `end` passes.
+    """
     while not results.stopped(t):
         if arrived():
             return True
-        if _last_to_pass(t) and board.flow(t).step is Step.ACTION and not board.stack(t):
+        if _at_a_stop(t, into_end):
             break
         pass_once(t)
     return False
 
 
-def seek(t: Table, arrived: Callable[[], object]) -> bool:
+def seek(t: Table, arrived: Callable[[], object], *, into_end: bool = False) -> bool:
     """Pass up to the moment if it ever comes, and otherwise not at all."""
     if not implied(t):
         open_turn(t)
         return bool(arrived())
     restore = t.savepoint()
-    if pass_until(t, arrived):
+    if pass_until(t, arrived, into_end=into_end):
         return True
     ended = results.stopped(t)
     restore()

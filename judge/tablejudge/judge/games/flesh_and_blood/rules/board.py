@@ -45,6 +45,15 @@ def opponent(t: Table, seat: str) -> str:
     return others[0]
 
 
+def opponents(t: Table, seat: str) -> list[str]:
+    return list(seating.opponents(t, seat))
+
+
+def in_reach(t: Table, seat: str) -> list[str]:
+    """The opponents that a seat can attack or target."""
+    return list(seating.neighbours(t, seat))
+
+
 def in_turn_order(t: Table) -> tuple[str, ...]:
     return seating.clockwise(t, flow(t).seat)
 

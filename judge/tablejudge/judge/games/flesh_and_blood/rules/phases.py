@@ -111,7 +111,7 @@ def refill(t: Table, seat: str, reply: Reply | None) -> None:
     """Lose what is unspent and draw up. At a table it waits, so that a wrong draw can be told."""
     if reply is None and not t.setup.dealt and not seating.is_out(t, seat):
         raise Ask(Question(seat, "refill", "to draw up"))
-    for each, value in product(t.seats, ("resources", "actions")):
+    for each, value in product(t.seats, ("resources", "chi", "actions")):
         if unspent := t.value(each, value):
             t.because("unspent points were lost", "CR 4.4.3e")
             moves.gain(t, each, value, -unspent, "unspent")
