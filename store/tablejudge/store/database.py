@@ -1,12 +1,16 @@
 """What a database must do to hold streams, and the opening of one."""
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Protocol
 
 from tablejudge.store.chain import Link
 from tablejudge.store.errors import PositionTakenError, StoreError
 from tablejudge.store.sqlite import SqliteStreams
+
+SCHEMES = ("postgresql://", "postgres://")
 
 Location = Path | str | None
 """A SQLite file, a PostgreSQL URL, or None for a private database in memory."""
@@ -40,11 +44,25 @@ class Database(Protocol):
 
 
 def open_database(location: Location, *, read_only: bool = False) -> Database:
+    """Opened read-only, a database shows one moment and must exist."""
     if isinstance(location, str):
-        raise StoreError("cannot open a database by URL")
+        database: Database = _postgres().PostgresStreams(location, read_only=read_only)
+        return database
     return SqliteStreams(location, read_only=read_only)
 
 
 def describe(location: Location) -> str:
-    """For messages and logs."""
-    return str(location or "memory")
+    """For messages and logs: it holds no password."""
+    return str(
+        _postgres().describe(location) if isinstance(location, str) else location or "memory"
+    )
+
+
+def _postgres() -> ModuleType:
+    try:
+        return import_module("tablejudge.store.postgres")
+    except ImportError:
+        raise StoreError(
+            "cannot use PostgreSQL without its driver: install Tablejudge with the extra"
+            " `postgresql`, or run `pip install 'psycopg[binary]'`"
+        ) from None

@@ -1,5 +1,7 @@
 """The ways in which a store can fail."""
 
+from typing import Self
+
 
 class StoreError(Exception):
     """The database could not be opened, read or written. The message names the cause."""
@@ -7,6 +9,14 @@ class StoreError(Exception):
 
 class PositionTakenError(StoreError):
     """An append did not continue its stream. Nothing of it was written."""
+
+    @classmethod
+    def at(cls, stream: str, position: int) -> Self:
+        return cls(f"entry {position} does not continue {stream}")
+
+
+class DamagedError(StoreError):
+    """The database's own structure is broken, so trying again will not help."""
 
 
 class BrokenChainError(StoreError):

@@ -1,4 +1,4 @@
-"""The SQLite schema, as migrations."""
+"""The SQLite schema, as migrations, and what the PostgreSQL one shares with it."""
 
 from sqlite_utils import Database, Migrations
 
@@ -6,6 +6,17 @@ from tablejudge.store.errors import StoreError
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"TbJg")
+LAST_CHARACTER = "\U0010ffff"
+
+# It hops along the primary key from name to name, where DISTINCT would visit every entry.
+NAMES = """
+    WITH RECURSIVE found (name) AS (
+        SELECT min(stream) FROM {table} WHERE stream >= {value}
+        UNION ALL
+        SELECT (SELECT min(stream) FROM {table} WHERE stream > name) FROM found WHERE name < {value}
+    )
+    SELECT name FROM found WHERE name < {value} ORDER BY name
+"""
 
 migrations = Migrations("tablejudge")
 
@@ -46,7 +57,10 @@ def check(db: Database, *, may_be_new: bool) -> None:
         tables = set(db.table_names()) - {migrations.migrations_table}
         if tables or not may_be_new:
             raise StoreError("it is not a Tablejudge database")
-    version = db.execute("PRAGMA user_version").fetchone()[0]
+    check_version(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def check_version(version: int) -> None:
     if version > FORMAT_VERSION:
         raise StoreError(
             f"it has format {version} and this Tablejudge reads up to {FORMAT_VERSION}: upgrade"

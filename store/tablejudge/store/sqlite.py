@@ -1,8 +1,10 @@
 """Streams in one SQLite file. An instance belongs to the thread that opened it."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from itertools import chain
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -10,10 +12,11 @@ from sqlite_utils import Database
 
 from tablejudge.store import schema
 from tablejudge.store.chain import Link
-from tablejudge.store.errors import PositionTakenError, StoreError
+from tablejudge.store.errors import DamagedError, PositionTakenError, StoreError
 
 # Casts make a column that was tampered with fail its hash, whatever its type has become.
 _COLUMNS = "stream, position, CAST(salt AS BLOB), CAST(body AS BLOB), CAST(hash AS BLOB)"
+_ROWS_AT_ONCE = 128
 
 
 @contextmanager
@@ -21,73 +24,130 @@ def _failing_as(doing: str) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError, StoreError) as error:
-        raise StoreError(f"cannot {doing}: {error}") from error
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        kind = DamagedError if code == sqlite3.SQLITE_CORRUPT else StoreError
+        hint = " (is the disk full or failing?)" if code == sqlite3.SQLITE_IOERR else ""
+        raise kind(f"cannot {doing}: {getattr(error, 'strerror', None) or error}{hint}") from error
 
 
 class SqliteStreams:
-    """Opens the file at `path`, or a private database in memory for None."""
+    """Opens the file at `path`, or a private database in memory for None.
+
+    Opened read-only, it reads one snapshot, even while a service appends.
+    """
 
     shared = False
 
     def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
         with _failing_as(f"open the database {path}"), ExitStack() as held:
-            self._db = Database(_connect(path, read_only, held), execute_plugins=False)
+            path = path and path.resolve()
+            self._connection = _connect(path, read_only, held)
+            self._db = Database(self._connection, execute_plugins=False)
             held.callback(self._db.close)
+            if read_only:
+                self._connection.execute("BEGIN")
             schema.check(self._db, may_be_new=not read_only)
             if not read_only:
                 self._db.enable_wal()
                 self._db.execute("PRAGMA synchronous = FULL")
+                # On macOS, a plain fsync leaves the data in the drive's own cache.
+                self._db.execute("PRAGMA fullfsync = ON")
                 schema.migrations.apply(self._db)
+                self._connection.isolation_level = None
+            names = (path, Path(f"{path}-wal")) if path and not read_only else ()
+            self._files = {each: each.stat().st_ino for each in names if each.exists()}
             self._held = held.pop_all()
 
     def append(self, batches: Sequence[Sequence[Link]]) -> list[PositionTakenError | None]:
-        """Write many batches in one durable commit. Each lands whole or has its error returned."""
-        with _failing_as("write to the database"), self._db.atomic():
-            return [self._insert(batch) for batch in batches]
+        errors: list[PositionTakenError | None] = [None] * len(batches)
+        with _failing_as("write to the database"):
+            try:
+                self._insert([link for batch in batches for link in batch])
+            except sqlite3.IntegrityError:
+                with self._atomic():
+                    errors = [self._try(batch) for batch in batches]
+            self._check_files()
+        return errors
 
-    def _insert(self, batch: Sequence[Link]) -> PositionTakenError | None:
+    def _try(self, batch: Sequence[Link]) -> PositionTakenError | None:
         try:
-            with self._db.atomic():
-                self._db.conn.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", batch)
+            self._insert(batch)
         except sqlite3.IntegrityError:
-            first = batch[0]
-            return PositionTakenError(f"entry {first.position} does not continue {first.stream}")
+            return PositionTakenError.at(batch[0].stream, batch[0].position)
         return None
 
+    def _insert(self, links: Sequence[Link]) -> None:
+        """All or none. Few statements, because after each this thread must wait for the GIL."""
+        if len(links) > _ROWS_AT_ONCE:
+            with self._atomic():
+                for start in range(0, len(links), _ROWS_AT_ONCE):
+                    self._insert(links[start : start + _ROWS_AT_ONCE])
+        elif links:
+            rows = ", ".join(["(?, ?, ?, ?, ?)"] * len(links))
+            self._connection.execute(f"INSERT INTO entries VALUES {rows}", [*chain(*links)])
+
+    @contextmanager
+    def _atomic(self) -> Iterator[None]:
+        outermost = not self._connection.in_transaction
+        self._connection.execute("SAVEPOINT atomic")
+        try:
+            yield
+            self._connection.execute("RELEASE atomic")
+        except BaseException:
+            # After a full disk or an I/O error, SQLite may have rolled back by itself.
+            if self._connection.in_transaction and outermost:
+                self._connection.execute("ROLLBACK")
+            elif self._connection.in_transaction:
+                self._connection.execute("ROLLBACK TO atomic")
+                self._connection.execute("RELEASE atomic")
+            raise
+
+    def _check_files(self) -> None:
+        """SQLite goes on writing to a file that was deleted, where nobody would find it again."""
+        for path, inode in self._files.items():
+            try:
+                if path.stat().st_ino == inode:
+                    continue
+            except FileNotFoundError:
+                pass
+            raise StoreError(f"{path.name} was moved, deleted or replaced while in use")
+
     def read(self, stream: str, after: int = 0) -> list[Link]:
+        return self._links("WHERE stream = ? AND position > ? ORDER BY position", stream, after)
+
+    def first_links(self, prefix: str, after: str, limit: int) -> list[Link]:
+        return self._links(
+            "INDEXED BY first_entries WHERE position = 1"
+            " AND stream >= ? AND stream <> ? AND stream < ? ORDER BY stream LIMIT ?",
+            max(prefix, after),
+            after,
+            prefix + schema.LAST_CHARACTER,
+            limit,
+        )
+
+    def _links(self, which: str, *values: str | int) -> list[Link]:
         with _failing_as("read the database"):
-            rows = self._db.execute(
-                f"SELECT {_COLUMNS} FROM entries WHERE stream = ? AND position > ?"
-                " ORDER BY position",
-                [stream, after],
-            )
-            return [Link(*row) for row in rows]
+            rows = self._connection.execute(f"SELECT {_COLUMNS} FROM entries {which}", values)
+            return list(map(Link._make, rows))
 
     def lengths(self, streams: Sequence[str]) -> list[int]:
         with _failing_as("read the database"):
             query = "SELECT coalesce(max(position), 0) FROM entries WHERE stream = ?"
-            return [self._db.execute(query, [each]).fetchone()[0] for each in streams]
-
-    def first_links(self, prefix: str, after: str, limit: int) -> list[Link]:
-        with _failing_as("read the database"):
-            rows = self._db.execute(
-                f"SELECT {_COLUMNS} FROM entries INDEXED BY first_entries WHERE position = 1"
-                " AND stream >= ? AND stream <> ? AND stream < ? ORDER BY stream LIMIT ?",
-                [max(prefix, after), after, prefix + "\U0010ffff", limit],
-            )
-            return [Link(*row) for row in rows]
+            return [self._connection.execute(query, [each]).fetchone()[0] for each in streams]
 
     def names(self, prefix: str = "") -> list[str]:
+        query, end = schema.NAMES.format(table="entries", value="?"), prefix + schema.LAST_CHARACTER
         with _failing_as("read the database"):
-            rows = self._db.execute(
-                "SELECT DISTINCT stream FROM entries WHERE stream >= ? AND stream < ?"
-                " ORDER BY stream",
-                [prefix, prefix + "\U0010ffff"],
-            )
-            return [name for (name,) in rows]
+            return [name for (name,) in self._connection.execute(query, [prefix, end, end])]
 
     def listen(self, grew: Callable[[str, int], None], missed: Callable[[], None]) -> None:
         """The lock file leaves no other service to hear from."""
+
+    def copy_pages(self, path: Path) -> None:
+        """Copy the database as it is, damage and all, into one file that needs no other."""
+        with _failing_as("copy the database"), closing(sqlite3.connect(path)) as copy:
+            self._connection.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
 
     def close(self) -> None:
         self._held.close()
@@ -96,12 +156,16 @@ class SqliteStreams:
 def _connect(path: Path | None, read_only: bool, held: ExitStack) -> sqlite3.Connection:
     if path is None:
         return sqlite3.connect(":memory:")
-    path = path.resolve()
     if read_only:
         if not path.is_file():
             raise StoreError("there is no such file")
         return sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
+    if path.is_dir():
+        raise StoreError("it is a folder")
     path.parent.mkdir(parents=True, exist_ok=True)
+    # SQLite would open it all the same, and fail only at the first declaration.
+    if not all(os.access(each, os.W_OK) for each in (path, path.parent) if each.exists()):
+        raise StoreError("it or its folder is read-only")
     try:
         # A second writer would leave the first one's cached matches stale.
         held.enter_context(FileLock(f"{path}.lock", timeout=0))
@@ -109,4 +173,4 @@ def _connect(path: Path | None, read_only: bool, held: ExitStack) -> sqlite3.Con
         raise StoreError("another service is using it: stop that one or use another file") from None
     if not path.exists():
         path.touch(mode=0o600)  # It holds every hand and seed.
-    return sqlite3.connect(path)
+    return sqlite3.connect(path, cached_statements=2 * _ROWS_AT_ONCE)

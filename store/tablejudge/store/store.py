@@ -56,7 +56,7 @@ class Store:
         self._subscribers.append(subscriber)
 
     def submit(self, links: Sequence[Link], written: Written) -> None:
-        """Queue links of one stream, which land whole or not at all. Nothing can cancel them."""
+        """Queue links, which land whole or not at all. Nothing can cancel them."""
         self._waiting.append((links, written))
         if self._writer is None or self._writer.done():
             self._writer = asyncio.create_task(self._write_groups())
@@ -103,8 +103,9 @@ class Store:
                 errors = [error] * len(group)
             for (links, written), outcome in zip(group, errors, strict=True):
                 written(outcome)
-                if outcome is None and links:
-                    self._grew(links[-1].stream, links[-1].position)
+                if outcome is None:
+                    for grown in {link.stream: link.position for link in links}.items():
+                        self._grew(*grown)
 
     async def _ask_groups(self) -> None:
         while self._asking:

@@ -14,6 +14,7 @@ from tablejudge.clients.errors import ClientError
 from tablejudge.clients.terminal import output
 from tablejudge.clients.terminal.arguments import AsJson
 from tablejudge.clients.terminal.recording import Recording
+from tablejudge.judge.service import storage
 from tablejudge.judge.service import verify as verifying
 from tablejudge.judge.service.logs import open_log
 from tablejudge.judge.service.server import StartError, in_background
@@ -23,13 +24,19 @@ app = typer.Typer()
 
 Database = Annotated[
     str | None,
-    typer.Option(metavar="PATH", help="The SQLite file.", show_default="in the data folder"),
+    typer.Option(
+        metavar="PATH_OR_URL",
+        help="A SQLite file or a postgresql:// URL.",
+        show_default="in the data folder",
+    ),
 ]
 
 
-def database(given: str | None) -> Path:
+def database(given: str | None) -> Path | str:
+    if given and given.startswith(storage.SCHEMES):
+        return given
     if given and "://" in given:
-        raise StartError("--db takes the path of a SQLite file, and no URL.")
+        raise StartError("A database is the path of a SQLite file, or a postgresql:// URL.")
     if not given:
         return settings.home() / "tablejudge.db"
     return Path(given).expanduser() if given.startswith("~/") else Path(given)

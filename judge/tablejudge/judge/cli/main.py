@@ -14,9 +14,10 @@ import typer
 
 from tablejudge.clients.errors import ClientError
 from tablejudge.clients.terminal import commands, render
-from tablejudge.judge.cli import demo, local, serve
+from tablejudge.judge.cli import demo, keeping, local, serve
 from tablejudge.judge.kernel.errors import SetupError
 from tablejudge.judge.service.server import StartError
+from tablejudge.judge.service.storage import StoreError
 from tablejudge.judge.service.verify import CannotVerifyError
 
 COULD_NOT = 2
@@ -25,6 +26,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(demo.demo)
 app.command()(serve.serve)
 app.add_typer(local.app)
+app.add_typer(keeping.app)
 for module in pkgutil.iter_modules(commands.__path__):
     app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
 for point in entry_points(group="tablejudge.commands"):
@@ -60,6 +62,8 @@ def main() -> None:
         app()
     except (ClientError, SetupError, StartError, CannotVerifyError) as error:
         _give_up(str(error))
+    except StoreError as error:
+        _give_up(f"{str(error)[0].upper()}{str(error)[1:]}.")
     except UnicodeEncodeError as error:
         _give_up(f"{error.object!a} is not valid text. Type it again in UTF-8.")
 

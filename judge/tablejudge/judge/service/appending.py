@@ -5,8 +5,8 @@ from itertools import takewhile
 
 from tablejudge.judge.desk import declaring, explaining
 from tablejudge.judge.desk.match import Match
+from tablejudge.judge.desk.verbs import NotPermittedError
 from tablejudge.judge.kernel.entry import Entry, Kind, Recorder
-from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.notation import lines
 from tablejudge.judge.service import messages, requests
 from tablejudge.judge.service.errors import ApiError, Reason
@@ -19,6 +19,9 @@ def append(
 ) -> list[rpc.Acknowledgement]:
     if not 0 < len(asked) <= requests.LARGEST_BATCH:
         raise requests.bad(f"A batch has 1 to {requests.LARGEST_BATCH} lines, not {len(asked)}.")
+    if dry_run and live.match.viewer(who).restricted:
+        message = "A dry run is a hint, which this match's level does not allow a player."
+        raise NotPermittedError(message)
     texts = [requests.line_text(line) for line in asked]
     ids = [requests.request_id(line.request_id) for line in asked]
     if len(set(filter(None, ids))) < len(list(filter(None, ids))):
@@ -27,7 +30,7 @@ def append(
     if seen_revision and len(repeats) < len(texts):
         _check_revision(live.match, seen_revision, repeats)
     answers = [_acknowledgement(live, live.match, entry, who, repeated=True) for entry in repeats]
-    match = live.match.preview(Viewer(who)) if dry_run else live.match
+    match = live.match.preview(live.match.viewer(who)) if dry_run else live.match
     for text, request in list(zip(texts, ids, strict=True))[len(repeats) :]:
         entry = declaring.declare(match, text, who, request)
         answers.append(_acknowledgement(live, match, entry, who))
@@ -66,7 +69,7 @@ def _check_revision(match: Match, seen: int, own: list[Entry]) -> None:
         if (
             entry.applied
             and entry.kind is not Kind.LOOK
-            and not {entry.number, entry.amendment} & numbers
+            and not {entry.number, entry.amendment, entry.ruling} & numbers
         ):
             message = f"The match has moved on since entry {seen}. Look at it again, then declare."
             raise ApiError(
@@ -77,17 +80,18 @@ def _check_revision(match: Match, seen: int, own: list[Entry]) -> None:
 def _acknowledgement(
     live: Live, match: Match, entry: Entry, who: Recorder, *, repeated: bool = False
 ) -> rpc.Acknowledgement:
-    viewer, stored, group = Viewer(who), match is live.match, [entry]
+    viewer, stored, group = match.viewer(who), match is live.match, [entry]
     while group[-1].number < len(match.timeline):
         following = match.timeline[group[-1].number + 1]
-        if following.amendment != entry.number:
+        if entry.number not in (following.amendment, following.ruling):
             break
         group.append(following)
     first, *again = (
         messages.entry(match, e, viewer, live.hash(e.number) if stored else "") for e in group
     )
     last = group[-1].number
-    doubts = explaining.doubts(match, last, viewer, entry.verdict.rests_on)
+    defaults = entry.verdict.rests_on
+    doubts = [] if viewer.restricted else explaining.doubts(match, last, viewer, defaults)
     return rpc.Acknowledgement(
         entry=first,
         decided_again=again,

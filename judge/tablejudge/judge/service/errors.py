@@ -10,7 +10,7 @@ from grpc_status import rpc_status
 
 from tablejudge.judge.desk.verbs import NotPermittedError
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
-from tablejudge.store.errors import BrokenChainError, PositionTakenError, StoreError
+from tablejudge.store.errors import BrokenChainError, DamagedError, PositionTakenError, StoreError
 
 DOMAIN = "tablejudge"
 
@@ -27,7 +27,9 @@ class Reason(Enum):
     BAD_QUESTION = StatusCode.INVALID_ARGUMENT, "the question cannot be read"
     REQUEST_ID_REUSED = StatusCode.INVALID_ARGUMENT, "the id was used for another line"
     CONFLICT = StatusCode.ABORTED, "the match has moved since the caller looked"
-    STORE_FAILED = StatusCode.UNAVAILABLE, "the database failed, and nothing was recorded"
+    RATE_LIMITED = StatusCode.RESOURCE_EXHAUSTED, "the token has made too many calls"
+    TOO_MANY_STREAMS = StatusCode.RESOURCE_EXHAUSTED, "the token or the service has too many open"
+    STORE_FAILED = StatusCode.UNAVAILABLE, "the database failed, and nothing was acknowledged"
     STOPPING = StatusCode.UNAVAILABLE, "the service is stopping"
     LOG_DAMAGED = StatusCode.DATA_LOSS, "a stored entry is damaged or from a later format"
     INTERNAL = StatusCode.INTERNAL, "a fault in the service"
@@ -74,7 +76,14 @@ def public(error: Exception) -> ApiError:
             return ApiError(
                 Reason.CONFLICT, "Somebody else changed it first. Look, then try again."
             )
+        case DamagedError():
+            message = f"The service {error}. Run `tablejudge verify`, and restore a backup."
+            return ApiError(Reason.LOG_DAMAGED, message)
         case StoreError():
-            message = f"The service {error}. Nothing was recorded: try again once that is mended."
+            # A commit whose answer was lost may have happened: only a retry can tell.
+            message = (
+                f"The service {error}. Nothing was acknowledged: once that is mended, send the"
+                " same request again."
+            )
             return ApiError(Reason.STORE_FAILED, message)
     return ApiError(Reason.INTERNAL, "The service broke on this request. Its log says where.")

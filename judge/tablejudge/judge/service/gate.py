@@ -12,7 +12,9 @@ from google.protobuf.message_factory import GetMessageClass
 from tablejudge.judge.service import errors, routes
 from tablejudge.judge.service.calls import Parts
 from tablejudge.judge.service.errors import ApiError
+from tablejudge.judge.service.limits import Allowances, Limits
 from tablejudge.judge.service.logs import Log, log_fault
+from tablejudge.judge.service.requests import LARGEST_BATCH
 from tablejudge.judge.service.tokens import Grant
 from tablejudge.store.errors import StoreError
 
@@ -21,7 +23,12 @@ class Route:
     """One RPC. `authorization` is that header's value. Only an ApiError ever comes out."""
 
     def __init__(
-        self, method: MethodDescriptor, handler: Callable[..., Any], parts: Parts, log: Log
+        self,
+        method: MethodDescriptor,
+        handler: Callable[..., Any],
+        parts: Parts,
+        allowances: Allowances,
+        log: Log,
     ) -> None:
         self.method = method
         self.request_type: type[Message] = GetMessageClass(method.input_type)
@@ -29,12 +36,15 @@ class Route:
         self._name = method.name
         self._handler = handler
         self._parts = parts
+        self._allowances = allowances
         self._log = log
+        self._is_batch = method.name == "DeclareBatch"
 
     async def unary(self, request: Message, authorization: str) -> Message:
         began, caller, result = time.perf_counter(), None, "CANCELLED"
         try:
             caller = await self._admit(authorization)
+            self._allowances.spend(caller, self._cost(request))
             response: Message = await self._handler(request, caller)
             result = "OK"
             return response
@@ -50,10 +60,12 @@ class Route:
         began, caller, result = time.perf_counter(), None, "OK"
         try:
             caller = await self._admit(authorization)
-            async with aclosing(self._handler(request, caller)) as responses:
-                async for response in responses:
-                    self._parts.tokens.check(caller)
-                    yield response
+            self._allowances.spend(caller, 1)
+            with self._allowances.stream(caller):
+                async with aclosing(self._handler(request, caller)) as responses:
+                    async for response in responses:
+                        self._parts.tokens.check(caller)
+                        yield response
         except Exception as error:
             told = self._told(error)
             result = told.reason.name
@@ -67,6 +79,9 @@ class Route:
         scheme, _, rest = authorization.strip().partition(" ")
         token = rest if scheme.lower() == "bearer" else authorization
         return self._parts.tokens.authenticate(token.strip())
+
+    def _cost(self, request: Any) -> int:
+        return min(max(1, len(request.lines)), LARGEST_BATCH) if self._is_batch else 1
 
     def _told(self, error: Exception) -> ApiError:
         told = errors.public(error)
@@ -89,5 +104,6 @@ class Route:
         )
 
 
-def open_routes(parts: Parts, log: Log) -> list[Route]:
-    return [Route(method, handler, parts, log) for method, handler in routes.handlers(parts)]
+def open_routes(parts: Parts, limits: Limits, log: Log) -> list[Route]:
+    allowances = Allowances(limits)
+    return [Route(*each, parts, allowances, log) for each in routes.handlers(parts)]

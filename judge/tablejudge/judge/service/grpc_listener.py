@@ -10,6 +10,7 @@ from grpc_reflection.v1alpha import reflection
 
 from tablejudge.judge.service.errors import ApiError
 from tablejudge.judge.service.gate import Route
+from tablejudge.judge.service.limits import LARGEST_MESSAGE
 from tablejudge.judge.service.network import Network
 
 Context = grpc.aio.ServicerContext[Any, Any]
@@ -21,6 +22,10 @@ _OPTIONS = [
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+    ("grpc.max_receive_message_length", LARGEST_MESSAGE),
+    # After an outage every watcher comes back at once, and gRPC's default would turn most away.
+    ("grpc.server.max_pending_requests", 20_000),
+    ("grpc.server.max_pending_requests_hard_limit", 30_000),
 ]
 
 

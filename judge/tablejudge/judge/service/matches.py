@@ -20,8 +20,7 @@ from tablejudge.store.store import Store
 
 PREFIX = "match/"
 LONGEST_NAME = 100
-IDLE_SECONDS = 600
-MOST_IN_MEMORY = 2_500
+_MOST_RACES = 100
 _PART = r"\w([\w .-]*[\w.-])?"
 _NAME = re.compile(f"{_PART}(/{_PART})*")
 
@@ -121,9 +120,10 @@ class Live:
 
 
 class Matches:
-    def __init__(self, store: Store, streams: Streams, log: Log) -> None:
+    def __init__(self, store: Store, streams: Streams, most_in_memory: int, log: Log) -> None:
         self.streams = streams
         self._store = store
+        self._most_in_memory = most_in_memory
         self._log = log
         self._live: dict[str, Live] = {}
         self._signals: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
@@ -140,7 +140,7 @@ class Matches:
         ahead of it. A caller that hangs up does not interrupt the write. If another service
         appends first, the work is done again on what that one wrote: it must touch nothing else.
         """
-        while True:
+        for _ in range(_MOST_RACES):
             live = await self._hold(name)
             try:
                 if self._store.shared or live.stale or not live.exists:
@@ -162,12 +162,13 @@ class Matches:
                 return result
             if not isinstance(error, PositionTakenError):
                 raise error
+        raise PositionTakenError(f"other services kept appending to {name} first")
 
     async def _hold(self, name: str) -> Live:
         live = self._live.get(name)
         if live is None:
             check_name(name)
-            if len(self._live) >= MOST_IN_MEMORY:
+            if len(self._live) >= self._most_in_memory:
                 self._evict_oldest()
             live = self._live[name] = Live(name, self._signals)
         live.users += 1
@@ -218,9 +219,22 @@ class Matches:
     async def first_entries(
         self, after: str, limit: int, prefix: str = ""
     ) -> list[tuple[str, entries.Entry]]:
-        """Each match's name and set-up, without loading the match."""
-        links = await self._store.first_links(PREFIX + prefix, PREFIX + after, limit)
-        return [(link.stream.removeprefix(PREFIX), decoded(link)) for link in links]
+        """Each match's name and set-up, without loading the match.
+
+        One whose set-up is damaged is logged and passed over, so that it hides no other.
+        """
+        found: list[tuple[str, entries.Entry]] = []
+        while wanted := limit - len(found):
+            links = await self._store.first_links(PREFIX + prefix, PREFIX + after, wanted)
+            for link in links:
+                after = link.stream.removeprefix(PREFIX)
+                try:
+                    found.append((after, decoded(*chain.checked([link]))))
+                except BrokenChainError as error:
+                    self._log.error("store", problem=str(error))
+            if len(links) < wanted:
+                break
+        return found
 
     async def names(self, prefix: str = "") -> list[str]:
         """The matches whose names begin so, in order."""

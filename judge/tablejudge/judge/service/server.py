@@ -14,10 +14,10 @@ from contextlib import (
 from dataclasses import dataclass
 from typing import Any
 
-from tablejudge.judge.service import matches
 from tablejudge.judge.service.calls import Parts
 from tablejudge.judge.service.gate import Route, open_routes
 from tablejudge.judge.service.grpc_listener import GrpcListener
+from tablejudge.judge.service.limits import Limits
 from tablejudge.judge.service.logs import Log
 from tablejudge.judge.service.matches import Matches
 from tablejudge.judge.service.network import Network
@@ -28,7 +28,7 @@ from tablejudge.judge.service.tokens import STREAM as TOKENS
 from tablejudge.judge.service.tokens import Tokens
 from tablejudge.store.database import Location as Location
 from tablejudge.store.database import describe
-from tablejudge.store.errors import StoreError
+from tablejudge.store.errors import BrokenChainError, StoreError
 from tablejudge.store.store import Store
 
 GRACE_SECONDS = 5
@@ -61,12 +61,13 @@ async def serving(
     """Serve until the block ends, and yield the gRPC address. With no `db`, nothing is kept."""
     network = network or Network()
     network.check()
+    limits = Limits.from_environment()
     async with AsyncExitStack() as running:
         grpc = GrpcListener()
         running.push_async_callback(grpc.stop, None)
         address = grpc.bind(network, port)
-        parts = await running.enter_async_context(_parts(db, head_token, log))
-        routes = open_routes(parts, log)
+        parts = await running.enter_async_context(_parts(db, head_token, limits, log))
+        routes = open_routes(parts, limits, log)
         await grpc.start(routes)
         running.push_async_callback(grpc.stop, GRACE_SECONDS)
         for listener in listeners:
@@ -78,17 +79,19 @@ async def serving(
 
 
 @asynccontextmanager
-async def _parts(db: Location, head_token: str, log: Log) -> AsyncIterator[Parts]:
+async def _parts(db: Location, head_token: str, limits: Limits, log: Log) -> AsyncIterator[Parts]:
     async with AsyncExitStack() as running:
         try:
             store = await Store.open(db)
             running.push_async_callback(store.close)
             streams = Streams(store)
             tokens = await Tokens.load(streams, head_token)
+        except BrokenChainError as error:
+            raise StartError(f"The log is damaged ({error}). Restore a backup.") from None
         except StoreError as error:
             raise StartError(f"The service {error}.") from None
-        parts = Parts(store, Matches(store, streams, log), tokens)
-        running.enter_context(_meanwhile(_evict_idle(parts.matches)))
+        parts = Parts(store, Matches(store, streams, limits.matches_in_memory, log), tokens)
+        running.enter_context(_meanwhile(_evict_idle(parts.matches, limits.idle_seconds)))
         if store.shared:
             running.enter_context(_meanwhile(_follow_tokens(parts, streams)))
         yield parts
@@ -103,10 +106,10 @@ def _meanwhile(chore: Coroutine[Any, Any, None]) -> Iterator[None]:
         task.cancel()
 
 
-async def _evict_idle(held: Matches) -> None:
+async def _evict_idle(matches: Matches, idle_seconds: int) -> None:
     while True:
-        await asyncio.sleep(matches.IDLE_SECONDS / 10)
-        held.evict(matches.IDLE_SECONDS)
+        await asyncio.sleep(idle_seconds / 10)
+        matches.evict(idle_seconds)
 
 
 async def _follow_tokens(parts: Parts, streams: Streams) -> None:

@@ -59,7 +59,7 @@ class Streams:
         """Durable on return. Raises PositionTakenError unless the stream has that length."""
         kept = await self._current(name)
         if len(kept.bodies) != expected_length:
-            raise PositionTakenError(f"entry {expected_length + 1} does not continue {name}")
+            raise PositionTakenError.at(name, expected_length + 1)
         if links := chain.extend(name, kept.last, bodies):
             await self._store.append(links)
             _take(kept, links)

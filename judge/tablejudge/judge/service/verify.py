@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
 
 from tablejudge.judge.service import matches
 from tablejudge.store import chain
+from tablejudge.store.database import Location, open_database
 from tablejudge.store.errors import BrokenChainError, StoreError
-from tablejudge.store.sqlite import SqliteStreams
 
 
 class CannotVerifyError(Exception):
@@ -25,10 +24,10 @@ class Report:
     problem: str = ""
 
 
-def verify(path: Path) -> Iterator[Report]:
+def verify(location: Location) -> Iterator[Report]:
     """Check every hash chain and replay every match. It needs no catalogue and writes nothing."""
     try:
-        with closing(SqliteStreams(path, read_only=True)) as streams:
+        with closing(open_database(location, read_only=True)) as streams:
             for name in streams.names():
                 links, problem = streams.read(name), ""
                 try:

@@ -1,0 +1,1 @@
+from support.postgres import location, pair, postgres, url  # noqa: F401
