@@ -12,6 +12,7 @@ import pytest
 from support import matches, services
 from support.services import rows, run
 from tablejudge.clients.client import Client
+from tablejudge.v1 import judge_pb2 as rpc
 
 GAME = (
     matches.TABLE
@@ -150,7 +151,7 @@ def test_serve_stops_cleanly_on_sigterm_with_a_stream_open(tmp_path, home):
         Client(address) as client,
     ):
         client.create_match("m", matches.SEATS)
-        watch = client.watch("m")
+        watch = client.stream(client.stub.Watch, rpc.WatchRequest(match="m"))
         next(watch)
         process.send_signal(signal.SIGTERM)
         with services.refused("STOPPING"):

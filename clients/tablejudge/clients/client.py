@@ -1,42 +1,50 @@
-"""A small blocking client for the service."""
+"""The blocking client. Each method is the asyncio client's own, run without an event loop."""
 
-import time
-import uuid
-from collections.abc import Iterator, Mapping
-from typing import Any, Self, TypeVar
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any, Self, cast
 
 import grpc
-from google.rpc import error_details_pb2
-from grpc_status import rpc_status
 
-from tablejudge.clients import settings
-from tablejudge.clients.errors import ServiceError
-from tablejudge.v1 import game_pb2, judge_pb2_grpc
-from tablejudge.v1 import judge_pb2 as rpc
-from tablejudge.v1 import match_pb2 as pb
+from tablejudge.clients import blocking
+from tablejudge.clients.async_client import AsyncClient
+from tablejudge.clients.connection import TIMEOUT_SECONDS, Request, Response
+from tablejudge.clients.receipts import Receipts
+from tablejudge.clients.wires import BlockingWire
+from tablejudge.v1 import judge_pb2_grpc
 
-Request = TypeVar("Request")
-Response = TypeVar("Response")
 
-UNREACHABLE = "UNREACHABLE"
-TIMEOUT_SECONDS = 30
-_PAUSES = (0.1, 0.4)
-_OPTIONS = [
-    ("grpc.enable_http_proxy", 0),
-    ("grpc.max_receive_message_length", 64 << 20),
-    ("grpc.initial_reconnect_backoff_ms", 100),
-    ("grpc.max_reconnect_backoff_ms", 1000),
-]
+class _Twin(AsyncClient):
+    _make_wire = BlockingWire
 
 
 class Client:
-    """The address and token default to TABLEJUDGE_SERVER and TABLEJUDGE_TOKEN."""
+    """A blocking client, which threads may share.
 
-    def __init__(self, address: str | None = None, token: str | None = None) -> None:
-        self.address = address or settings.server()
-        token = settings.token(self.address) if token is None else token
-        self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
-        self.channel = grpc.insecure_channel(self.address, _OPTIONS)
+    `address` is `host:port`, or `https://host:port` for TLS, where `ca` is the certificate to
+    trust if no public authority signed it. They and `token` default to TABLEJUDGE_SERVER,
+    TABLEJUDGE_CA and TABLEJUDGE_TOKEN.
+
+    An outage is retried for `patience` seconds: by default 10, or half of one if the service has
+    never answered. One try takes at most `timeout`. Each acknowledgement's receipt is kept in
+    `receipts`.
+    """
+
+    def __init__(
+        self,
+        address: str | None = None,
+        token: str | None = None,
+        *,
+        ca: Path | str | None = None,
+        patience: float | None = None,
+        timeout: float = TIMEOUT_SECONDS,
+        receipts: Receipts | None = None,
+    ) -> None:
+        self._twin = _Twin(
+            address, token, ca=ca, patience=patience, timeout=timeout, receipts=receipts
+        )
+        self.address = self._twin.address
+        self.channel = cast("grpc.Channel", self._twin.channel)
         self.stub = judge_pb2_grpc.JudgeServiceStub(self.channel)
 
     def __enter__(self) -> Self:
@@ -45,122 +53,41 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def close(self) -> None:
-        self.channel.close()
-
     def call(
         self, method: "grpc.UnaryUnaryMultiCallable[Request, Response]", request: Request
     ) -> Response:
-        """Call any method of `stub`, or of a stub on `channel`. A brief outage is retried."""
-        pauses = iter(_PAUSES)
-        while True:
-            try:
-                return method(request, timeout=TIMEOUT_SECONDS, metadata=self._metadata)
-            except grpc.RpcError as failure:
-                error = self._error(failure)
-                pause = (
-                    next(pauses, None) if failure.code() is grpc.StatusCode.UNAVAILABLE else None
-                )
-                if pause is None:
-                    raise error from None
-                time.sleep(pause)
+        """Call a method of any stub on `channel`. An outage is retried with one request id."""
+        return blocking.finish(self._twin.call(cast("Any", method), request))
 
-    def _error(self, failure: Any) -> ServiceError:
-        status, info = rpc_status.from_call(failure), error_details_pb2.ErrorInfo()
-        if status and any(detail.Unpack(info) for detail in status.details):
-            return ServiceError(status.message, info.reason, dict(info.metadata))
-        code = failure.code()
-        if code in (
-            grpc.StatusCode.UNAVAILABLE,
-            grpc.StatusCode.DEADLINE_EXCEEDED,
-            grpc.StatusCode.CANCELLED,
-        ):
-            mend = "Start one with `tablejudge serve`, or set TABLEJUDGE_SERVER to its host:port."
-            return ServiceError(f"No service is answering at {self.address}. {mend}", UNREACHABLE)
-        return ServiceError(f"{self.address} refused the call: {failure.details()}", code.name)
+    def stream(
+        self, method: "grpc.UnaryStreamMultiCallable[Request, Response]", request: Request
+    ) -> Generator[Response, None, None]:
+        """Read a stream of any stub on `channel`. When it breaks, it is not opened again."""
+        return blocking.each(self._twin.stream(cast("Any", method), request))
 
-    def create_match(
-        self, match: str, header: str, files: Mapping[str, str] | None = None
-    ) -> pb.Match:
-        request = rpc.CreateMatchRequest(match=match, header=header, files=files)
-        return self.call(self.stub.CreateMatch, request).match
+    close = blocking.method(AsyncClient.close)
 
-    def match(self, match: str) -> rpc.GetMatchResponse:
-        return self.call(self.stub.GetMatch, rpc.GetMatchRequest(match=match))
+    create_match = blocking.method(AsyncClient.create_match)
+    match = blocking.method(AsyncClient.match)
+    matches = blocking.generator(AsyncClient.matches)
 
-    def matches(self) -> Iterator[pb.Match]:
-        request = rpc.ListMatchesRequest()
-        while True:
-            page = self.call(self.stub.ListMatches, request)
-            yield from page.matches
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
+    declare = blocking.method(AsyncClient.declare)
+    declare_batch = blocking.method(AsyncClient.declare_batch)
+    upload = blocking.method(AsyncClient.upload)
 
-    def declare(
-        self, match: str, text: str, *, request_id: str = "", seen: int = 0, dry_run: bool = False
-    ) -> rpc.Acknowledgement:
-        line = rpc.Line(request_id=request_id or uuid.uuid4().hex, text=text)
-        request = rpc.DeclareRequest(match=match, line=line, seen_revision=seen, dry_run=dry_run)
-        return self.call(self.stub.Declare, request).acknowledgement
+    state = blocking.method(AsyncClient.state)
+    entries = blocking.generator(AsyncClient.entries)
+    watch = blocking.generator(AsyncClient.watch)
+    options = blocking.method(AsyncClient.options)
+    ask = blocking.method(AsyncClient.ask)
+    check_receipts = blocking.method(AsyncClient.check_receipts)
+    export = blocking.method(AsyncClient.export)
+    draw = blocking.method(AsyncClient.draw)
 
-    def ask(
-        self, match: str, question: str, *, entry: int = 0, request_id: str = ""
-    ) -> rpc.ExplainResponse:
-        request = rpc.ExplainRequest(
-            match=match, question=question, entry=entry, request_id=request_id or uuid.uuid4().hex
-        )
-        return self.call(self.stub.Explain, request)
+    games = blocking.method(AsyncClient.games)
+    game = blocking.method(AsyncClient.game)
+    card_names = blocking.method(AsyncClient.card_names)
 
-    def state(self, match: str, entry: int = 0, *, look: bool = False) -> rpc.GetStateResponse:
-        return self.call(
-            self.stub.GetState, rpc.GetStateRequest(match=match, entry=entry, look=look)
-        )
-
-    def entries(self, match: str, *, after: int = 0, look: bool = False) -> Iterator[pb.Entry]:
-        request = rpc.ListEntriesRequest(match=match, after=after, look=look, page_size=500)
-        while True:
-            page = self.call(self.stub.ListEntries, request)
-            yield from page.entries
-            if not page.next_after:
-                return
-            request.after = page.next_after
-
-    def watch(
-        self, match: str, after: int = 0, *, with_state: bool = False
-    ) -> Iterator[rpc.WatchResponse]:
-        request = rpc.WatchRequest(match=match, after=after, with_state=with_state)
-        stream = self.stub.Watch(request, metadata=self._metadata)
-        try:
-            yield from stream
-        except grpc.RpcError as failure:
-            raise self._error(failure) from None
-        finally:
-            stream.cancel()
-
-    def options(self, match: str, seat: str = "") -> rpc.ListOptionsResponse:
-        return self.call(self.stub.ListOptions, rpc.ListOptionsRequest(match=match, seat=seat))
-
-    def export(self, match: str) -> str:
-        return self.call(self.stub.Export, rpc.ExportRequest(match=match)).notation
-
-    def draw(self, match: str, entry: int = 0) -> str:
-        return self.call(self.stub.Draw, rpc.DrawRequest(match=match, entry=entry)).svg
-
-    def game(self, game: str) -> game_pb2.Game:
-        return self.call(self.stub.DescribeGame, rpc.DescribeGameRequest(game=game)).game
-
-    def card_names(self, match: str) -> list[str]:
-        return list(self.call(self.stub.ListCardNames, rpc.ListCardNamesRequest(match=match)).names)
-
-    def grant(
-        self, role: pb.Role.ValueType, match: str = "", seat: str = ""
-    ) -> rpc.GrantTokenResponse:
-        grant = rpc.Grant(role=role, match=match, seat=seat)
-        return self.call(self.stub.GrantToken, rpc.GrantTokenRequest(grant=grant))
-
-    def grants(self) -> list[rpc.Grant]:
-        return list(self.call(self.stub.ListTokens, rpc.ListTokensRequest()).grants)
-
-    def revoke(self, grant_id: str) -> None:
-        self.call(self.stub.RevokeToken, rpc.RevokeTokenRequest(id=grant_id))
+    grant = blocking.method(AsyncClient.grant)
+    grants = blocking.method(AsyncClient.grants)
+    revoke = blocking.method(AsyncClient.revoke)

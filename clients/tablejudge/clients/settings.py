@@ -24,10 +24,20 @@ def server() -> str:
     return os.environ.get("TABLEJUDGE_SERVER", "").strip() or f"127.0.0.1:{DEFAULT_PORT}"
 
 
+def ca() -> Path | None:
+    """The certificate to trust at an https:// address."""
+    given = os.environ.get("TABLEJUDGE_CA", "").strip()
+    return Path(given) if given else None
+
+
 def given_token() -> str:
-    token = os.environ.get("TABLEJUDGE_TOKEN", "").strip()
+    return checked(os.environ.get("TABLEJUDGE_TOKEN", ""), "TABLEJUDGE_TOKEN")
+
+
+def checked(token: str, source: str = "A token") -> str:
+    token = token.strip()
     if not (token.isascii() and token.isprintable()):
-        raise ClientError("TABLEJUDGE_TOKEN may hold only printable ASCII. Copy the token again.")
+        raise ClientError(f"{source} may hold only printable ASCII. Copy the token again.")
     return token
 
 
@@ -36,10 +46,7 @@ def token(address: str) -> str:
     if given := given_token():
         return given
     try:
-        return (
-            token_file().read_text("ascii").strip()
-            if address.rpartition(":")[0] in _LOOPBACK
-            else ""
-        )
+        host = address.removeprefix("http://").removeprefix("https://").rpartition(":")[0]
+        return token_file().read_text("ascii").strip() if host in _LOOPBACK else ""
     except (OSError, ValueError):
         return ""

@@ -7,8 +7,7 @@ from pathlib import Path
 from prompt_toolkit import PromptSession
 from rich.table import Table
 
-from tablejudge.clients.client import UNREACHABLE
-from tablejudge.clients.errors import ClientError, ServiceError
+from tablejudge.clients.errors import UNREACHABLE, ClientError, ServiceError
 from tablejudge.clients.terminal import render
 from tablejudge.clients.terminal.completion import LineCompleter
 from tablejudge.clients.terminal.output import ForPeople

@@ -1,0 +1,134 @@
+"""Calling any RPC: the token, request ids, retries, receipts and typed errors."""
+
+import logging
+import math
+import uuid
+from collections.abc import AsyncGenerator, Callable, Iterator
+from contextlib import aclosing
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import grpc
+
+from tablejudge.clients import failures, settings
+from tablejudge.clients.errors import UNREACHABLE, ClientError, ServiceError, UnavailableError
+from tablejudge.clients.receipts import Receipts
+from tablejudge.clients.wires import AsyncioWire, Wire
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+
+TIMEOUT_SECONDS = 30.0
+USUAL_PATIENCE = 10.0
+# Silence from an address that has never answered is more likely a typo than an outage.
+FIRST_PATIENCE = 0.5
+
+
+class Connection:
+    _make_wire: Callable[[str, Path | None], Wire] = AsyncioWire
+
+    def __init__(
+        self,
+        address: str | None = None,
+        token: str | None = None,
+        *,
+        ca: Path | str | None = None,
+        patience: float | None = None,
+        timeout: float = TIMEOUT_SECONDS,
+        receipts: Receipts | None = None,
+    ) -> None:
+        self.address = address or settings.server()
+        token = settings.token(self.address) if token is None else settings.checked(token)
+        if ca and not self.address.startswith("https://"):
+            raise ClientError(f"A certificate is of no use to {self.address}: begin it https://.")
+        self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
+        self._wire = self._make_wire(self.address, Path(ca) if ca else settings.ca())
+        self.channel: grpc.aio.Channel = self._wire.channel
+        self._patience, self._timeout, self._receipts = patience, timeout, receipts
+        self._has_answered = False
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Let go of the connection. A watch that is being read ends."""
+        await self._wire.close()
+
+    async def call(
+        self, method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]", request: Request
+    ) -> Response:
+        """Call a method of any stub on `channel`. An outage is retried with one request id."""
+        sent: Any = type(request)()
+        sent.CopyFrom(request)
+        for holder in _id_holders(sent):
+            holder.request_id = holder.request_id or uuid.uuid4().hex
+        outage = failures.Outage()
+        while True:
+            try:
+                response: Response = await self._wire.send(
+                    method, sent, self._metadata, self._timeout
+                )
+            except grpc.RpcError as failure:
+                error = self._error(failure)
+            else:
+                self._has_answered = True
+                await self._keep_receipt(sent, response)
+                return response
+            if not isinstance(error, UnavailableError):
+                raise error
+            error.request_ids = tuple(holder.request_id for holder in _id_holders(sent))
+            await self._wait_out(outage, error)
+
+    async def stream(
+        self, method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]", request: Request
+    ) -> AsyncGenerator[Response, None]:
+        """Read a stream of any stub on `channel`. When it breaks, it is not opened again."""
+        try:
+            async with aclosing(self._wire.read(method, request, self._metadata)) as messages:
+                async for message in messages:
+                    self._has_answered = True
+                    yield message
+        except grpc.RpcError as failure:
+            raise self._error(failure) from None
+
+    def _error(self, failure: grpc.RpcError) -> ServiceError:
+        error = failures.typed(failure, self.address)
+        self._has_answered |= error.reason != UNREACHABLE
+        return error
+
+    async def _wait_out(
+        self, outage: failures.Outage, error: UnavailableError, *, watching: bool = False
+    ) -> None:
+        if watching and self._has_answered:
+            patience = math.inf
+        elif self._patience is None:
+            patience = USUAL_PATIENCE if self._has_answered else FIRST_PATIENCE
+        else:
+            patience = self._patience
+        await self._wire.pause(outage.pause_after(error, patience))
+
+    async def _keep_receipt(self, request: Any, response: Any) -> None:
+        if (kept := self._receipts) is None:
+            return
+        answers = _parts(response, "acknowledgement", "acknowledgements")
+        if found := [each.receipt for each in answers if each.receipt.hash]:
+            try:
+                await self._wire.on_disk(lambda: kept.keep(request.match, found[-1]))
+            except ClientError as error:
+                # The line is recorded. An error here would have the caller declare it again.
+                logging.getLogger("tablejudge").warning("%s", error)
+
+
+def _parts(message: Any, *names: str) -> Iterator[Any]:
+    """The messages that are set in whichever of these fields it has."""
+    for field, value in message.ListFields():
+        if field.name in names and field.message_type:
+            yield from value if field.is_repeated else [value]
+
+
+def _id_holders(request: Any) -> list[Any]:
+    holders = (request, *_parts(request, "line", "lines"))
+    return [each for each in holders if "request_id" in each.DESCRIPTOR.fields_by_name]

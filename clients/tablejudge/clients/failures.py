@@ -1,0 +1,82 @@
+"""What a failed call means, and how long to wait before it is tried again."""
+
+import random
+import re
+import time
+from typing import Any
+
+from google.protobuf.message import DecodeError
+from google.rpc import error_details_pb2, status_pb2
+from grpc import StatusCode
+
+from tablejudge.clients import errors
+
+_KINDS: dict[StatusCode, type[errors.ServiceError]] = {
+    StatusCode.UNAUTHENTICATED: errors.BadTokenError,
+    StatusCode.PERMISSION_DENIED: errors.NotPermittedError,
+    StatusCode.NOT_FOUND: errors.NotFoundError,
+    StatusCode.INVALID_ARGUMENT: errors.BadRequestError,
+    StatusCode.ALREADY_EXISTS: errors.BadRequestError,
+    StatusCode.RESOURCE_EXHAUSTED: errors.BadRequestError,
+    StatusCode.ABORTED: errors.ConflictError,
+    StatusCode.UNAVAILABLE: errors.UnavailableError,
+}
+_LOST = (StatusCode.UNAVAILABLE, StatusCode.DEADLINE_EXCEEDED, StatusCode.CANCELLED)
+_BAD_CERTIFICATE = re.compile(r"CERTIFICATE_VERIFY_FAILED|verification check|Peer name .* is not")
+_NO_TLS = re.compile(r"WRONG_VERSION_NUMBER")
+_RETRY_AFTER = "retry_after_ms"
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
+
+
+def typed(failure: Any, address: str) -> errors.ServiceError:
+    """The type follows the gRPC code, so a reason that this release has never met still has one."""
+    code, said, info = failure.code(), failure.details() or "", _error_info(failure)
+    kind = _KINDS.get(code, errors.ServiceError)
+    if info:
+        kind = errors.UnavailableError if _RETRY_AFTER in info.metadata else kind
+        return kind(said, info.reason, info.metadata)
+    if code not in _LOST:
+        return kind(f"{address} refused the call: {said}", code.name)
+    if _BAD_CERTIFICATE.search(said):
+        mend = "Set TABLEJUDGE_CA to the certificate, and use a host name that it lists."
+        message = f"The certificate of {address} is not trusted. {mend}"
+        return errors.ServiceError(message, errors.UNTRUSTED)
+    if _NO_TLS.search(said):
+        message = f"{address} does not speak TLS. Give its address without https://."
+        return errors.ServiceError(message, errors.UNTRUSTED)
+    mend = "Start one with `tablejudge serve`, or set TABLEJUDGE_SERVER to its host:port"
+    mend += "." if address.startswith("https://") else " (https://host:port if it uses TLS)."
+    message = f"No service is answering at {address}. {mend}"
+    return errors.UnavailableError(message, errors.UNREACHABLE)
+
+
+def _error_info(failure: Any) -> Any:
+    info = error_details_pb2.ErrorInfo()
+    for key, value in failure.trailing_metadata() or ():
+        if key == "grpc-status-details-bin":
+            try:
+                if any(each.Unpack(info) for each in status_pb2.Status.FromString(value).details):
+                    return info
+            except DecodeError:
+                return None
+    return None
+
+
+class Outage:
+    """One run of failures. Pauses grow, and vary so that a hall of clients does not come at once."""
+
+    def __init__(self) -> None:
+        self._began: float | None = None
+        self._pause = _FIRST_PAUSE
+
+    def pause_after(self, error: errors.UnavailableError, patience: float) -> float:
+        """The seconds to wait. It raises the error once the patience is spent."""
+        now = time.monotonic()
+        self._began = now if self._began is None else self._began
+        left = self._began + patience - now
+        if left <= 0:
+            raise error
+        asked = int(error.details.get(_RETRY_AFTER, 0)) / 1000
+        pause = asked + self._pause * random.SystemRandom().uniform(0.5, 1)
+        self._pause = min(self._pause * 2, _LONGEST_PAUSE)
+        return min(pause, left)

@@ -1,0 +1,166 @@
+"""All that differs between a blocking client and an asyncio one: how it sends, reads and waits."""
+
+import asyncio
+import ssl
+import threading
+from collections.abc import AsyncGenerator, Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import grpc
+
+from tablejudge.clients.errors import ClientError
+
+T = TypeVar("T")
+Metadata = tuple[tuple[str, str], ...]
+
+_OPTIONS = [
+    ("grpc.enable_http_proxy", 0),
+    ("grpc.max_receive_message_length", 64 << 20),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    # Otherwise a new client would inherit the broken connection and back-off of an older one.
+    ("grpc.use_local_subchannel_pool", 1),
+    # Dead Wi-Fi closes no socket. Only an unanswered ping tells a quiet match from a lost one.
+    ("grpc.keepalive_time_ms", 15_000),
+    ("grpc.keepalive_timeout_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 10_000),
+    ("grpc.http2.max_pings_without_data", 0),
+]
+
+
+class ClosedError(ClientError):
+    def __init__(self) -> None:
+        super().__init__("This client is closed. Make another.")
+
+
+class Wire(Protocol):
+    channel: Any
+    closed: bool
+
+    async def send(self, method: Any, request: Any, metadata: Metadata, timeout: float) -> Any: ...
+
+    def read(self, method: Any, request: Any, metadata: Metadata) -> AsyncGenerator[Any, None]: ...
+
+    async def pause(self, seconds: float) -> None: ...
+
+    async def on_disk(self, work: Callable[[], T]) -> T: ...
+
+    async def close(self) -> None: ...
+
+
+def _channel(module: Any, address: str, ca: Path | None) -> Any:
+    scheme, _, target = address.rstrip("/").rpartition("://")
+    if scheme not in ("", "http", "https") or not target or "/" in target:
+        raise ClientError(f'"{address}" is no address. Give host:port, or https://host:port.')
+    if scheme != "https":
+        return module.insecure_channel(target, _OPTIONS)
+    return module.secure_channel(target, grpc.ssl_channel_credentials(_trusted(ca)), _OPTIONS)
+
+
+def _trusted(ca: Path | None) -> bytes | None:
+    """gRPC would take any bytes here, and fail each call later without saying why."""
+    if ca is None:
+        return None
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(ca)
+        return ca.read_bytes()
+    except ssl.SSLError:
+        raise ClientError(f"{ca} holds no certificate. Give one in PEM form.") from None
+    except OSError as error:
+        raise ClientError(f"Cannot read {ca}: {error.strerror}. Check the path.") from None
+
+
+class BlockingWire:
+    """Its coroutines block and never suspend, so they run to their end without an event loop."""
+
+    def __init__(self, address: str, ca: Path | None) -> None:
+        self.channel = _channel(grpc, address, ca)
+        self.closed = False
+        self._woken = threading.Event()
+
+    @contextmanager
+    def _open(self) -> Iterator[None]:
+        try:
+            yield
+        except (grpc.RpcError, ValueError):
+            if self.closed:
+                raise ClosedError from None
+            raise
+
+    async def send(self, method: Any, request: Any, metadata: Metadata, timeout: float) -> Any:
+        with self._open():
+            return method(request, metadata=metadata, timeout=timeout)
+
+    async def read(
+        self, method: Any, request: Any, metadata: Metadata
+    ) -> AsyncGenerator[Any, None]:
+        with self._open():
+            call = method(request, metadata=metadata)
+            try:
+                for message in call:
+                    yield message
+            finally:
+                call.cancel()
+
+    async def pause(self, seconds: float) -> None:
+        self._woken.wait(seconds)
+
+    async def on_disk(self, work: Callable[[], T]) -> T:
+        return work()
+
+    async def close(self) -> None:
+        self.closed = True
+        self._woken.set()
+        self.channel.close()
+
+
+class AsyncioWire:
+    def __init__(self, address: str, ca: Path | None) -> None:
+        try:
+            asyncio.get_running_loop()
+        except RuntimeError:
+            # The channel would bind itself to another loop, and fail obscurely at its first call.
+            raise ClientError("Make an AsyncClient inside the coroutine that uses it.") from None
+        self.channel = _channel(grpc.aio, address, ca)
+        self.closed = False
+        self._woken = asyncio.Event()
+
+    @contextmanager
+    def _open(self) -> Iterator[None]:
+        try:
+            yield
+        except (grpc.RpcError, grpc.aio.UsageError, asyncio.CancelledError):
+            # Closing a channel cancels its calls, which is not the same as cancelling their task.
+            task = asyncio.current_task()
+            if self.closed and not (task and task.cancelling()):
+                raise ClosedError from None
+            raise
+
+    async def send(self, method: Any, request: Any, metadata: Metadata, timeout: float) -> Any:
+        with self._open():
+            return await method(request, metadata=metadata, timeout=timeout)
+
+    async def read(
+        self, method: Any, request: Any, metadata: Metadata
+    ) -> AsyncGenerator[Any, None]:
+        with self._open():
+            call = method(request, metadata=metadata)
+            try:
+                async for message in call:
+                    yield message
+            finally:
+                call.cancel()
+
+    async def pause(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._woken.wait(), seconds)
+
+    async def on_disk(self, work: Callable[[], T]) -> T:
+        return await asyncio.to_thread(work)
+
+    async def close(self) -> None:
+        self.closed = True
+        self._woken.set()
+        await self.channel.close()
