@@ -52,7 +52,7 @@ class Service:
         self.stop()
 
     def client(self, token):
-        return self._clients.enter_context(Client(self.address, token))
+        return self._clients.enter_context(Client(self.address, token, patience=0.5))
 
     def role(self, role, match="m", seat=""):
         return self.client(self.head.grant(role, match, seat).token)

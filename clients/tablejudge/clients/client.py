@@ -57,7 +57,7 @@ class Client:
         self, method: "grpc.UnaryUnaryMultiCallable[Request, Response]", request: Request
     ) -> Response:
         """Call a method of any stub on `channel`. An outage is retried with one request id."""
-        return blocking.finish(self._twin.call(cast("Any", method), request))
+        return cast("Response", blocking.finish(self._twin.call(cast("Any", method), request)))
 
     def stream(
         self, method: "grpc.UnaryStreamMultiCallable[Request, Response]", request: Request

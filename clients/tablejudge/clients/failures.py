@@ -63,7 +63,7 @@ def _error_info(failure: Any) -> Any:
 
 
 class Outage:
-    """One run of failures. Pauses grow, and vary so that a hall of clients does not come at once."""
+    """One run of failures. Pauses grow, and vary so that clients do not all return at once."""
 
     def __init__(self) -> None:
         self._began: float | None = None
