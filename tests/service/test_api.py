@@ -176,7 +176,8 @@ def test_the_log_is_paged(service):
 
 def test_a_watch_follows_the_log_and_resumes_from_its_cursor(service):
     service.table()
-    watch = service.head.watch("m", 1, with_state=True)
+    request = rpc.WatchRequest(match="m", after=1, with_state=True)
+    watch = service.head.stream(service.head.stub.Watch, request)
     assert next(watch).entry.number == 2
     threading.Timer(0.05, service.head.declare, ["m", "A play Skipping Stone"]).start()
     update = next(watch)

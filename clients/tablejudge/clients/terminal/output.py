@@ -54,7 +54,7 @@ class ForPeople:
 
 class ForPrograms:
     def declared(self, line: Line, answer: rpc.Acknowledgement) -> None:
-        _emit(
+        emit(
             line=line.number,
             **_entry(answer.entry),
             repeated=answer.repeated,
@@ -63,7 +63,7 @@ class ForPrograms:
         )
 
     def answered(self, line: Line, answer: rpc.ExplainResponse) -> None:
-        _emit(
+        emit(
             line=line.number,
             value=render.value(answer),
             text=line.words,
@@ -72,13 +72,13 @@ class ForPrograms:
         )
 
     def unanswered(self, line: Line, message: str) -> None:
-        _emit(line=line.number, outcome="unreadable", text=line.words, message=message)
+        emit(line=line.number, outcome="unreadable", text=line.words, message=message)
 
     def board(self, state: pb.State) -> None:
         """A program asks for what it wants with `show`."""
 
     def logged(self, entry: pb.Entry) -> None:
-        _emit(
+        emit(
             **_entry(entry),
             kind=render.word(pb.EntryKind.Name(entry.kind), "ENTRY_KIND_"),
             parent=entry.parent,
@@ -93,7 +93,7 @@ def choose(as_json: bool) -> Output:
     return ForPrograms() if as_json else ForPeople()
 
 
-def _emit(**fields: Any) -> None:
+def emit(**fields: Any) -> None:
     print(json.dumps(fields), flush=True)
 
 

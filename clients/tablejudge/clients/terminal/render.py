@@ -45,7 +45,7 @@ def outcome(value: pb.Outcome.ValueType) -> str:
     return word(pb.Outcome.Name(value), "OUTCOME_")
 
 
-def _indented(rows: Iterable[RenderableType], depth: int = _INDENT) -> RenderableType:
+def indented(rows: Iterable[RenderableType], depth: int = _INDENT) -> RenderableType:
     return Padding(Group(*rows), (0, 0, 0, depth), expand=False)
 
 
@@ -100,7 +100,7 @@ def steps(entry: pb.Entry) -> Iterator[Text]:
 def entry(shown: pb.Entry, *, with_steps: bool = True) -> RenderableType:
     told = with_steps and shown.kind != pb.ENTRY_KIND_POSITION
     rows = [*findings(shown), *(steps(shown) if told else ()), *map(text, shown.learned)]
-    return Group(headline(shown), _indented(rows)) if rows else headline(shown)
+    return Group(headline(shown), indented(rows)) if rows else headline(shown)
 
 
 def doubts(found: Sequence[pb.Doubt], *, defaults: bool = True) -> list[Text]:
@@ -124,7 +124,7 @@ def acknowledgement(answer: rpc.Acknowledgement) -> RenderableType:
     rows = [entry(answer.entry), *(entry(each, with_steps=False) for each in answer.decided_again)]
     # A default matters most when a line is found wrong.
     uncertain = doubts(answer.doubts, defaults=bool(answer.entry.verdict.findings))
-    return Group(*rows, *([_indented(uncertain)] if uncertain and answer.entry.applied else []))
+    return Group(*rows, *([indented(uncertain)] if uncertain and answer.entry.applied else []))
 
 
 def _sum(parts: Sequence[pb.Part]) -> str:
@@ -149,14 +149,14 @@ def _arithmetic(parts: Sequence[pb.Part], depth: int = 0) -> Iterator[Text]:
             yield from _arithmetic(part.parts, depth + 1)
 
 
-def _history(change: pb.Working) -> Iterator[RenderableType]:
+def history(change: pb.Working) -> Iterator[RenderableType]:
     moved = f"{change.before} to {change.value}" if change.HasField("before") else str(change.value)
     number = text(f"entry {change.entry:<4}", "cyan") + text(f"{moved:>9}  ", "bold")
     plain = change.HasField("before") and not any(part.parts for part in change.parts)
     title = f"{change.title} ({_signed(change.parts)})" if plain else change.title
     yield number + _cited(title, change.rule)
     if rows := list(_arithmetic(change.parts)):
-        yield _indented(rows, 21)
+        yield indented(rows, 21)
 
 
 def _signed(parts: Sequence[pb.Part]) -> str:
@@ -178,7 +178,7 @@ def explanation(question: str, answer: rpc.ExplainResponse) -> RenderableType:
     rows: list[RenderableType] = []
     for working in answer.working:
         if working.entry:
-            rows += _history(working)
+            rows += history(working)
         else:
             rows.append(_cited(f"{working.title}: {working.value}", working.rule, "bold"))
             rows += _terms(working.parts, 0)
@@ -187,7 +187,7 @@ def explanation(question: str, answer: rpc.ExplainResponse) -> RenderableType:
     head = text("   ?  ", "cyan") + text(
         f"{question}: {value(answer)}" if is_number else question, "bold"
     )
-    return Group(head, _indented(rows)) if rows else head
+    return Group(head, indented(rows)) if rows else head
 
 
 def _cards(zone: pb.Zone) -> str:
@@ -217,5 +217,5 @@ def board(state: pb.State) -> RenderableType:
     if state.shared_values:
         rows.append(text("  ".join(f"{each.name} {each.amount}" for each in state.shared_values)))
     for panel in state.panels:
-        rows += [text(panel.title, "cyan"), _indented(map(text, panel.rows), 3)]
+        rows += [text(panel.title, "cyan"), indented(map(text, panel.rows), 3)]
     return Padding(Group(*rows), (1, 0, 1, _INDENT), expand=False)
