@@ -6,13 +6,19 @@ PROTOS := $(wildcard proto/tablejudge/v1/*.proto)
 SERVICES := $(shell grep -l '^service ' $(PROTOS))
 GENERATED ?= proto
 
-.PHONY: demo test lint generate check-generated install constraints
+.PHONY: bench kills demo test lint generate check-generated install constraints
 
 demo: $(INSTALLED)
 	@$(BIN)/tablejudge demo
 
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto
+
+bench: $(INSTALLED)
+	@PYTHONPATH=tests $(BIN)/python -m bench $(if $(QUICK),--quick) $(addprefix --only ,$(ONLY))
+
+kills: $(INSTALLED)
+	KILLS=$(or $(KILLS),200) $(BIN)/pytest -s tests/operations/test_kills.py
 
 lint: $(INSTALLED) check-generated
 	$(BIN)/ruff check

@@ -102,3 +102,11 @@ def served(db, log, **environment):
     finally:
         process.kill()
         process.wait()
+
+
+def peak_megabytes(pid):
+    """The most memory that a process has held. It is not a number where there is no /proc."""
+    status = Path(f"/proc/{pid}/status")
+    if not status.exists():
+        return float("nan")
+    return int(status.read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6

@@ -1,0 +1,1 @@
+"""`make bench`: Tablejudge against a peer that stores events and judges nothing."""
