@@ -9,15 +9,16 @@ from importlib.metadata import entry_points
 from msgspec.structs import replace
 
 from tablejudge.judge.desk import verbs
+from tablejudge.judge.kernel.decks import Decks, HasDecks
 from tablejudge.judge.kernel.declaration import JUDGE
-from tablejudge.judge.kernel.entry import Document, Level, Policy, Setup
+from tablejudge.judge.kernel.entry import Document, Level, Policy, Seat, Setup
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.facts import DRAW, EVERYONE, NOBODY, Audience
 from tablejudge.judge.kernel.game import Game
 from tablejudge.judge.kernel.names import fold, listing, one_of
 from tablejudge.judge.kernel.position import MOST_CARDS
 from tablejudge.judge.kernel.sheet import Sheet, Speaker
-from tablejudge.judge.notation.header import Header
+from tablejudge.judge.notation.header import Header, checked, read_decklist
 from tablejudge.judge.notation.lines import tidy
 
 GROUP = "tablejudge.games"
@@ -36,6 +37,15 @@ def load(name: str) -> Game:
         raise SetupError(f'The game "{name}" is not installed. There is {listing(names(), "and")}.')
     game: Game = entry_points(group=GROUP)[name].load()()
     return game
+
+
+def decks_of(name: str) -> Decks:
+    """A game's deck checks. The name may be left out while only one game has them."""
+    loaded = (load(each) for each in ([name] if name else names()))
+    found = [game.decks for game in loaded if isinstance(game, HasDecks)]
+    if len(found) != 1:
+        raise SetupError(f"{name} has no deck check." if name else "Name the game.")
+    return found[0]
 
 
 def prepare(header: Header) -> Setup:
@@ -57,7 +67,7 @@ def _prepare(header: Header) -> Setup:
     policies = ("enforce", "record") if dealt else ("record", "enforce")
     setup = Setup(
         game.sheet.name,
-        tuple(header.seats),
+        tuple(_seated(game, seat, header) for seat in header.seats),
         Policy(setting("policy", *policies)),
         dealt,
         setting("rules", *game.sheet.rules),
@@ -72,12 +82,25 @@ def _prepare(header: Header) -> Setup:
     if tidy(setup.seed) != setup.seed:
         raise SetupError("A seed is one line of text, without `#` or doubled spaces.")
     _check_seats(game.sheet, setup)
-    setup = game.prepare(setup)
+    if isinstance(game, HasDecks):
+        setup = game.prepare(game.decks.name_format(setup))
+        game.decks.admit(setup)
+    else:
+        setup = game.prepare(setup)
     # Copies stand together, as an export writes them, so that it deals the same.
     seats = [replace(seat, deck=tuple(Counter(seat.deck).elements())) for seat in setup.seats]
     readers = _readers(game.sheet, setup.names)
     documents = [replace(e, places=(), audience=readers[e.name]) for e in setup.documents]
     return replace(setup, seats=tuple(seats), documents=tuple(documents))
+
+
+def _seated(game: Game, seat: Seat, header: Header) -> Seat:
+    if seat.name not in header.decklists:
+        return seat
+    if isinstance(game, HasDecks):
+        return checked(game.decks.read(seat, *header.decklists[seat.name]))
+    hero, cards = read_decklist(*header.decklists[seat.name])
+    return checked(Seat(seat.name, seat.hero or hero, tuple(cards)))
 
 
 def _readers(sheet: Sheet, seats: Sequence[str]) -> dict[str, Audience]:

@@ -26,6 +26,8 @@ class Header:
     seats: list[Seat] = field(default_factory=list)
     options: dict[str, str] = field(default_factory=dict)
     documents: list[Document] = field(default_factory=list)
+    decklists: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """By seat: the text of its decklist file, and the file's name. A game may read it itself."""
 
 
 def parse(text: str, files: Mapping[str, str]) -> Header:
@@ -87,12 +89,17 @@ def _add_deck(header: Header, name: str, value: str, file: str | None) -> None:
         raise SetupError(f"There is a deck for {name}, but no `seat {name}:` line.")
     seat = header.seats[places[0]]
     if file is None:
-        hero, cards = "", [c for each in value.split("+") if each.strip() for c in _copies(each)]
+        cards = [card for each in value.split("+") if each.strip() for card in _copies(each)]
+        header.seats[places[0]] = checked(Seat(seat.name, seat.hero, tuple(cards)))
     else:
-        hero, cards = read_decklist(file, value)
-    if not 0 < len(cards) <= MOST_CARDS:
-        raise SetupError(f"{name}'s deck has {len(cards)} cards. Give 1 to {MOST_CARDS}.")
-    header.seats[places[0]] = Seat(seat.name, seat.hero or hero, tuple(cards))
+        header.decklists[seat.name] = file, value
+
+
+def checked(seat: Seat) -> Seat:
+    """A seat that has been given a deck."""
+    if not 0 < len(seat.deck) <= MOST_CARDS:
+        raise SetupError(f"{seat.name}'s deck has {len(seat.deck)} cards. Give 1 to {MOST_CARDS}.")
+    return seat
 
 
 def _copies(text: str) -> list[str]:

@@ -1,5 +1,6 @@
-"""`tablejudge cards`: installing the catalogue, and reporting how much of it is automated."""
+"""`tablejudge cards` and `tablejudge deck`. They need no service."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,13 @@ from tablejudge.judge.kernel.errors import SetupError
 # Every `tablejudge` command loads this module, so each one here imports what it needs itself.
 
 cards = typer.Typer(help="Flesh and Blood cards.", no_args_is_help=True)
+deck = typer.Typer(help="Flesh and Blood decklists and formats.", no_args_is_help=True)
+
+_LARGEST = 1 << 20
+
+Date = Annotated[
+    str, typer.Option(metavar="YYYY-MM-DD", help="The day whose limits apply, if not the latest.")
+]
 
 
 @cards.command()
@@ -21,7 +29,8 @@ def update(
     url: Annotated[str | None, typer.Option(help="Where to download a card.csv.")] = None,
 ) -> None:
     """Install a catalogue: the npm package if npm is here, else the-fab-cube's card.csv."""
-    from .cards import catalogue, coverage, sources
+    from .cards import catalogue, sources
+    from .reports import coverage
 
     if sum(each is not None for each in (version, file, url)) > 1:
         raise SetupError("Give only one of --version, --file and --url.")
@@ -38,9 +47,64 @@ def update(
 
 @cards.command()
 def coverage(
+    decklists: Annotated[
+        list[Path] | None, typer.Argument(help="Report on these lists, rather than by set.")
+    ] = None,
+    phrases: Annotated[
+        int, typer.Option(min=0, help="How many of the commonest unparsed phrases to list.")
+    ] = 15,
     as_json: Annotated[bool, typer.Option("--json", help="One object a card.")] = False,
 ) -> None:
     """Say which cards are automated: the engine carries out every ability on them."""
-    from .cards import coverage
+    from .reports import coverage
 
-    coverage.report(as_json)
+    if decklists:
+        coverage.by_decklist({str(path): _read(path) for path in decklists}, phrases, as_json)
+    else:
+        coverage.by_set(phrases, as_json)
+
+
+@deck.command()
+def check(
+    file: Annotated[Path, typer.Argument(help="A decklist, or - for standard input.")],
+    format_: Annotated[
+        str, typer.Option("--format", help="See `deck formats`.", show_default="the list's own")
+    ] = "",
+    hero: Annotated[str, typer.Option(help="The hero, in place of the list's own.")] = "",
+    date: Date = "",
+    set_: Annotated[str, typer.Option("--set", help="The set of a Sealed or Draft pool.")] = "",
+    bans: Annotated[Path | None, typer.Option(help="The organiser's ban list.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="One object.")] = False,
+) -> None:
+    """Check a decklist against a format, and report every problem with its rule."""
+    from tablejudge.judge.kernel.decks import DeckQuery
+
+    from .decks.registration import Registration
+    from .reports import deck
+
+    query = DeckQuery(_read(file), format_, hero, date, set_, _read(bans) if bans else "")
+    report = Registration().check(query)
+    deck.print_report(report, as_json)
+    raise typer.Exit(not report.legal)
+
+
+@deck.command()
+def formats(date: Date = "") -> None:
+    """List the formats and their limits."""
+    from .decks.registration import Registration
+    from .reports import deck
+
+    deck.print_formats(Registration().formats(date))
+
+
+def _read(path: Path) -> str:
+    from tablejudge.judge.kernel.typed_text import decode_text
+
+    try:
+        with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
+            data = file.read(_LARGEST)
+    except OSError as error:
+        raise SetupError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    if len(data) == _LARGEST:
+        raise SetupError(f"{path} is too large to be a list of cards.")
+    return decode_text(data)

@@ -4,6 +4,7 @@ from tablejudge.judge.kernel import position
 from tablejudge.judge.kernel.sheet import Seen, Sheet, Speaker, Verb, Zone
 
 from .cards.card import NUMBERS
+from .decks import formats
 from .guide import GUIDE
 from .lines.costs import CARD_CLAUSES
 
@@ -24,6 +25,8 @@ SHEET = Sheet(
     values=("life", "resources", "actions", "chi"),
     score="life",
     guide=GUIDE,
+    options=formats.OPTIONS,
+    documents=(formats.BAN_LIST,),
     zones=(
         Zone("hero", Seen.BY_ALL, settable=False),
         Zone("hand", Seen.BY_OWNER),

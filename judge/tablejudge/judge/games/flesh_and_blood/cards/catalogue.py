@@ -30,6 +30,8 @@ class Standing(msgspec.Struct, frozen=True, omit_defaults=True):
     """Formats that it was never part of, as a special promo is not."""
     banned: tuple[str, ...] = ()
     restricted: tuple[str, ...] = ()
+    numbers: tuple[str, ...] = ()
+    """What its printings have in their corner, such as WTR167."""
 
 
 class Catalogue(msgspec.Struct, frozen=True):

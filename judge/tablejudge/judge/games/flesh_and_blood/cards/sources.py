@@ -1,6 +1,7 @@
 """Fetching and reading the two community card catalogues."""
 
 import csv
+import difflib
 import io
 import json
 import re
@@ -110,10 +111,13 @@ class _Packaged(msgspec.Struct, rename="camel"):
     special_power: str = ""
     special_defense: str = ""
     special_life: str = ""
+    classes: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
     traits: tuple[str, ...] = ()
     card_identifier: str = ""
     opposite_side_card_identifier: str = ""
     is_card_back: bool = False
+    set_identifiers: tuple[str, ...] = ()
     rarities: tuple[str, ...] = ()
     legal_formats: tuple[str, ...] = ()
     banned_formats: tuple[str, ...] = ()
@@ -147,7 +151,7 @@ def _from_package(data: bytes) -> Catalogue:
         define(
             card.name,
             _colour(str(card.pitch)),
-            card.type_text,
+            _type_line(card),
             card.functional_text,
             cost=card.special_cost or card.cost,
             pitch=card.pitch,
@@ -172,10 +176,23 @@ def _from_package(data: bytes) -> Catalogue:
     )
 
 
+def _type_line(card: _Packaged) -> str:
+    """A few type lines are mistyped, while the package's lists of classes and types are right."""
+    words = card.type_text.replace(",", "").split()
+    if card.types and "Action" not in card.types:
+        words = [word for word in words if word != "Action"]
+    for name in set(card.classes) - set(words):
+        for typo in difflib.get_close_matches(name, words, 1, 0.8):
+            words[words.index(typo)] = name
+    return " ".join(words)
+
+
 def _standing(card: _Packaged, formats: list[str]) -> Standing:
     known = {*card.legal_formats, *card.banned_formats}
     barred = tuple(name for name in formats if name not in known)
-    return Standing(card.rarities, barred, card.banned_formats, card.restricted_formats)
+    return Standing(
+        card.rarities, barred, card.banned_formats, card.restricted_formats, card.set_identifiers
+    )
 
 
 def _member(archive: tarfile.TarFile, name: str) -> str:

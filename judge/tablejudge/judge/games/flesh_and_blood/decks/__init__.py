@@ -1,0 +1,1 @@
+"""Decklists, and the formats that they are checked against."""

@@ -1,0 +1,349 @@
+"""Reading a decklist as a player pastes it. A name is a card exactly, or it is reported."""
+
+import difflib
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tablejudge.judge.kernel.decks import Problem
+from tablejudge.judge.kernel.errors import SetupError
+from tablejudge.judge.kernel.facts import Definition
+from tablejudge.judge.kernel.names import Library, fold, listing
+from tablejudge.judge.kernel.position import MOST_CARDS
+
+from ..cards import catalogue
+from ..cards.card import card_of
+from ..cards.catalogue import UPDATE, Catalogue, CatalogueError
+from . import shapes
+from .shapes import Mention, Section
+
+MOST_LINES = 1000
+MOST_SUGGESTED = 20
+"""Looking for near names is slow, so it is done for this many names of a list."""
+LONGEST_NAME = 120
+
+_FIELD = re.compile(r"([^\W\d][\w /&()-]{0,29}?) ?:[ ,;]*(.*)")
+_ABOUT = {
+    *("name", "deckname", "title", "class", "talent", "talents", "author", "player", "pilot", "by"),
+    *("event", "date", "result", "place", "rank", "country", "gemid", "notes", "source", "link"),
+}
+_FOOTER = re.compile(r"https?://|www\.|\bfabrary\b", re.IGNORECASE)
+_BRACKETED = re.compile(r"(.+?) ?\(([^()]+)\)")
+
+
+@dataclass(frozen=True)
+class Listed:
+    line: int
+    copies: int
+    card: Definition
+    section: Section = field(default_factory=Section)
+
+
+@dataclass
+class Decklist:
+    heroes: list[Listed] = field(default_factory=list)
+    pool: list[Listed] = field(default_factory=list)
+    unknown: list[Mention] = field(default_factory=list)
+    """Names that are no card, or more than one. A hero's has no copies."""
+    format: str = ""
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+
+    @property
+    def hero(self) -> Definition | None:
+        return self.heroes[0].card if self.heroes else None
+
+    @property
+    def unknown_copies(self) -> int:
+        return sum(each.copies or 0 for each in self.unknown)
+
+    @property
+    def size(self) -> int:
+        return sum(each.copies for each in self.pool) + self.unknown_copies
+
+    def copies(self) -> Counter[str]:
+        """By card, with what the list sets aside last."""
+        found: Counter[str] = Counter()
+        for each in sorted(self.pool, key=lambda each: each.section.aside):
+            found[each.card.key] += each.copies
+        return found
+
+
+class Names:
+    """Finds the cards of a catalogue by their exact names, and suggests near ones."""
+
+    def __init__(self, source: Catalogue, library: Library) -> None:
+        self.source = source
+        self.library = library
+        self._near: dict[str, list[str]] = {}
+
+    def cards(self, mention: Mention) -> list[Definition]:
+        """Every colour of the name."""
+        if found := self.library.named(mention.name):
+            return found
+        if re.fullmatch(r"\w{3}\d{3}", mention.name):
+            keys = (k for k, each in self.source.standings.items() if mention.name in each.numbers)
+            cards = [self.library.cards[key] for key in keys]
+            return [each for each in cards if ("face", "back") not in each.traits]
+        front, _, back = mention.name.partition("//")
+        return [
+            each
+            for each in self.library.named(front)
+            if fold(back) and fold(dict(each.traits).get("back", "")).startswith(fold(back))
+        ]
+
+    def read(self, text: str) -> tuple[Mention, list[Definition]]:
+        """The first reading that names a card or, failing that, the likeliest."""
+        readings = list(shapes.mentions(text)) if len(text) <= LONGEST_NAME else []
+        for mention in readings:
+            if found := self.cards(mention):
+                return mention, found
+        return readings[-1] if readings else Mention(text), []
+
+    def heroes(self, text: str) -> list[Definition]:
+        """By the whole name or its first words, with or without the classes in brackets."""
+        bracketed = _BRACKETED.fullmatch(text[:LONGEST_NAME])
+        name = bracketed[1] if bracketed else self.read(text)[0].name
+        if exact := [each for each in self.library.named(name) if is_hero(each)]:
+            return exact
+        words = _words(name)
+        return [each for each in self._heroes if words and _words(each.name)[: len(words)] == words]
+
+    def near(self, name: str) -> list[str]:
+        wanted = fold(name)[:LONGEST_NAME]
+        if wanted not in self._near and len(self._near) < MOST_SUGGESTED:
+            begun = [each for each in self._folded if len(wanted) > 3 and each.startswith(wanted)]
+            close = difflib.get_close_matches(wanted, self._folded, 3, 0.7)
+            self._near[wanted] = [self._folded[each] for each in dict.fromkeys(begun + close)][:3]
+        return self._near.get(wanted, [])
+
+    def is_misspelt(self, name: str) -> bool:
+        ratios = (
+            difflib.SequenceMatcher(None, fold(name), fold(n)).ratio() for n in self.near(name)
+        )
+        return any(ratio >= 0.88 for ratio in ratios)
+
+    def no_card(self, name: str) -> str:
+        near = self.near(name)
+        mend = f"Did you mean {listing(near)}?" if near else f"Check it, or run {UPDATE}."
+        return f'No card is called "{name[:LONGEST_NAME]}". {mend}'
+
+    @cached_property
+    def _folded(self) -> dict[str, str]:
+        return {fold(each.name): each.name for each in self.library.cards.values()}
+
+    @cached_property
+    def _heroes(self) -> list[Definition]:
+        return [each for each in self.library.cards.values() if is_hero(each)]
+
+
+def is_hero(card: Definition) -> bool:
+    return "hero" in dict(card.traits).get("types", "").casefold().split()
+
+
+def _words(text: str) -> list[str]:
+    return list(filter(None, map(fold, text.split())))
+
+
+def read(text: str) -> tuple[Decklist, Names]:
+    """With the practice set if most of the cards are from it, else with the installed catalogue."""
+    names = Names(catalogue.practice(), catalogue.practice_library())
+    found = _Reader(names, text).read()
+    if len(found.pool) + len(found.heroes) > len(found.unknown):
+        return found, names
+    real = catalogue.installed()
+    if real is None and not found.pool and found.unknown:
+        raise CatalogueError(f"No real cards are installed: run {UPDATE}.")
+    if real is None:
+        return found, names
+    names = Names(real, catalogue.installed_library())
+    return _Reader(names, text).read(), names
+
+
+class _Reader:
+    def __init__(self, names: Names, text: str) -> None:
+        lines = re.split(r"\r\n?|[\n\f\v\u2028\u2029]", text.rstrip())
+        if len(lines) > MOST_LINES:
+            raise SetupError(f"A decklist has at most {MOST_LINES:,} lines, not {len(lines):,}.")
+        if "\0" in text:
+            raise SetupError("That decklist is not text. Save it as UTF-8.")
+        self.names = names
+        self.lines = dict(enumerate(map(shapes.plain, lines), 1))
+        self.found = Decklist()
+        self.section = Section()
+        self.line = 0
+        self.uncounted: set[int] = set()
+        """The lines that are a card's name alone."""
+        self.strays: list[tuple[int, Mention]] = []
+        """Lines with no count and no card. Their neighbours say whether they are titles."""
+
+    def read(self) -> Decklist:
+        title = self._title()
+        for number, text in self.lines.items():
+            self.line = number
+            if self.line == title:
+                self.strays.append((title, Mention(text)))
+            elif re.search(r"\w", text):
+                self._read_line(text)
+        self._settle_strays(title)
+        if self.found.size > MOST_CARDS:
+            raise SetupError(f"That is more cards than a deck can hold ({MOST_CARDS}).")
+        self.found.problems.sort(key=lambda each: each.line)
+        return self.found
+
+    def _title(self) -> int:
+        """A lone line above `Hero:` or `Class:` is the deck's name, even if a card has it too."""
+        said = [(n, text) for n, text in self.lines.items() if text and not _FOOTER.search(text)]
+        if len(said) < 2 or not re.match(r"(hero|class) ?:", said[1][1], re.IGNORECASE):
+            return 0
+        number, text = said[0]
+        is_other = text.startswith("#") or _FIELD.fullmatch(text)
+        return 0 if is_other or self.names.read(text)[0].copies else number
+
+    def _read_line(self, text: str) -> None:
+        if text.startswith(("#", "//")):
+            heading = shapes.section(text)
+            if heading is not None or text.startswith("##"):
+                self._enter(heading or Section())
+            return
+        mention, cards = self.names.read(text)
+        labelled = _FIELD.fullmatch(text)
+        if cards:
+            self._add(mention, cards)
+            if mention.copies is None:
+                self.uncounted.add(self.line)
+        elif labelled and self._read_field(labelled[1], labelled[2]):
+            pass
+        elif (heading := shapes.section(text)) is not None:
+            self._enter(heading)
+        elif row := shapes.identifiers(text):
+            for each in row:
+                self._add(*self.names.read(each))
+        elif not _FOOTER.search(text) or mention.colour:
+            self._read_loose(text, mention)
+
+    def _enter(self, heading: Section) -> None:
+        # The colours of a sideboard are still the sideboard.
+        above = self.section
+        is_part = heading.colour and not (heading.aside or heading.outside)
+        self.section = above._replace(colour=heading.colour, slot="") if is_part else heading
+
+    def _read_field(self, label: str, value: str) -> bool:
+        key, heading = fold(label), shapes.section(label)
+        if key == "format":
+            self.found.format = value
+        elif key == "hero" and value:
+            self._name_hero(value)
+        elif key in _ABOUT or _FOOTER.search(value):
+            pass
+        elif heading is None or shapes.section(f"{label} {value}") is not None:
+            return False
+        elif fold(value) not in ("none", "na"):
+            pieces = self._pieces(value)
+            is_title = not any(cards or each.colour for each, cards in pieces)
+            if is_title and key in ("deck", "decklist"):
+                return True
+            above, self.section = self.section, heading
+            for piece in pieces:
+                self._add(*piece)
+            self.section = above
+        return True
+
+    def _read_loose(self, text: str, mention: Mention) -> None:
+        """Several cards, a hero with its classes, an unknown card or a title."""
+        pieces = self._pieces(text)
+        bracketed = _BRACKETED.fullmatch(mention.name[:LONGEST_NAME])
+        if len(pieces) > 1 and 2 * sum(bool(cards) for _, cards in pieces) > len(pieces):
+            for piece in pieces:
+                self._add(*piece)
+        elif bracketed and any(map(is_hero, self.names.library.named(bracketed[1]))):
+            self._name_hero(bracketed[1])
+        elif mention.colour and text.endswith((")", "]")):
+            self._add(mention, [])
+        elif mention.copies is not None and mention.copies < 1900:
+            # A greater number is a year, in a title.
+            self._add(mention, [])
+        elif text.endswith(":"):
+            self._enter(Section())
+        else:
+            self.strays.append((self.line, mention if mention.copies is None else Mention(text)))
+
+    def _pieces(self, text: str) -> list[tuple[Mention, list[Definition]]]:
+        """Cards between commas. A name may hold commas itself, so the longest is taken."""
+        parts = [each for each in re.split(r"[,;+|]", text) if each.strip()]
+        pieces = []
+        while parts:
+            for length in (3, 2, 1):
+                piece = self.names.read(",".join(parts[:length]).strip())
+                if piece[1]:
+                    break
+            pieces.append(piece)
+            parts = parts[length:]
+        return pieces
+
+    def _name_hero(self, text: str) -> None:
+        heroes = self.names.heroes(text)
+        if len(heroes) == 1:
+            self._add(Mention(text), heroes)
+        else:
+            self._report(Mention(text, copies=0), no_hero(self.names, text, heroes))
+
+    def _add(self, mention: Mention, cards: list[Definition]) -> None:
+        copies = 1 if mention.copies is None else mention.copies
+        mention = mention._replace(copies=copies)
+        if not copies:
+            return
+        if self.section.outside:
+            self._note(f'"{mention.name}" is under a heading for cards outside the pool.')
+            return
+        fits = [each for each in cards if mention.colour in ("", each.variant)]
+        if len(fits) > 1:
+            fits = [each for each in fits if each.variant == self.section.colour != ""] or fits
+        if not cards:
+            self._report(mention, self.names.no_card(mention.name))
+        elif not fits:
+            keys = listing([each.key for each in cards], "and")
+            self._report(mention, f"There is no {mention.colour} {cards[0].name}, only {keys}.")
+        elif len(fits) > 1:
+            keys = listing([each.key for each in fits])
+            self._report(mention, f'"{mention.name}" could be {keys}. Say which.')
+        elif "token" in card_of(fits[0]).types:
+            self._note(f"{fits[0].key} is a token, so it is not counted.", "CR 1.3.2b")
+        elif not is_hero(fits[0]):
+            self.found.pool.append(Listed(self.line, copies, fits[0], self.section))
+        elif fits[0] not in (each.card for each in self.found.heroes):
+            self.found.heroes.append(Listed(self.line, copies, fits[0]))
+
+    def _settle_strays(self, title: int) -> None:
+        cards = [each.line for each in self.found.pool] or [0]
+        bare = self.uncounted.intersection(cards)
+        for number, mention in self.strays:
+            self.line, text = number, self.lines[number]
+            bracketed = _BRACKETED.fullmatch(text[:LONGEST_NAME])
+            heroes = self.names.library.named(bracketed[2]) if bracketed else []
+            among_cards = min(cards) < self.line < max(cards) and self.lines[self.line - 1]
+            if not self.found.heroes and any(map(is_hero, heroes)):
+                self._add(Mention(text), heroes)
+            elif self.line != title and (
+                among_cards
+                or {self.line - 1, self.line + 1} & bare
+                or self.names.is_misspelt(mention.name)
+            ):
+                self._report(mention._replace(copies=1), self.names.no_card(mention.name))
+            else:
+                self._note(f'"{text[:LONGEST_NAME]}" is no card, and was taken for a title.')
+
+    def _report(self, mention: Mention, message: str) -> None:
+        self.found.unknown.append(mention)
+        self.found.problems.append(Problem(message, "CR 1.3.1", self.line))
+
+    def _note(self, message: str, rule: str = "") -> None:
+        self.found.notes.append(Problem(message, rule, self.line))
+
+
+def no_hero(names: Names, text: str, heroes: list[Definition]) -> str:
+    """Why the text does not name one hero."""
+    if heroes:
+        return f'"{text}" could be {listing([each.key for each in heroes])}. Say which.'
+    return f"{text} is not a hero." if names.library.named(text) else names.no_card(text)

@@ -1,0 +1,103 @@
+"""Decklists as the service and the command line reach them."""
+
+from msgspec.structs import replace
+
+from tablejudge.judge.kernel.decks import DeckQuery, DeckReport, FormatSummary, Problem
+from tablejudge.judge.kernel.entry import Policy, Seat, Setup
+from tablejudge.judge.kernel.errors import SetupError
+
+from ..cards.card import card_of
+from . import bans, decklist, formats, legality
+from .decklist import Decklist, Listed, Names
+from .formats import Format
+from .legality import Check
+
+_LIKELY = {"young": ("blitz", "silver-age", "ira"), "pit-fighter": ("ultimate-pit-fight",)}
+
+
+class Registration:
+    def formats(self, date: str = "") -> tuple[FormatSummary, ...]:
+        return tuple(FormatSummary(f.name, f.title, f.limits, f.rule) for f in formats.every(date))
+
+    def check(self, query: DeckQuery) -> DeckReport:
+        formats.read_date(query.date)
+        deck, names = decklist.read(query.text)
+        if query.hero:
+            _give_hero(deck, names, query.hero)
+        lines = enumerate(query.bans.splitlines(), 1)
+        banned = bans.read(((f"The ban list, line {n}", text) for n, text in lines), names)
+        checks = [Check(deck, each, names, banned) for each in _candidates(deck, query)]
+        check = min(checks, key=lambda each: len(each.problems()))
+        if not (query.format or deck.format):
+            deck.notes.append(Problem(f"No format was named, so {check.format.title} was taken."))
+        if query.date and check.format.title in names.source.ban_lists and not banned.stands_alone:
+            message = f"The bans are those of {names.source.source}, whatever the date."
+            deck.notes.append(Problem(message, "TRP 7"))
+        return DeckReport(
+            deck.hero.key if deck.hero else "",
+            check.format.name,
+            deck.size,
+            tuple(deck.copies().items()),
+            tuple(dict.fromkeys(each.name for each in deck.unknown)),
+            (*deck.problems, *check.problems()),
+            (*deck.notes, *check.notes()),
+        )
+
+    def read(self, seat: Seat, text: str, source: str) -> Seat:
+        try:
+            deck, _ = decklist.read(text)
+        except SetupError as error:
+            raise SetupError(f"{source}: {error}") from None
+        faults = [f"{source}, line {each.line}: {each.message}" for each in deck.problems]
+        if len(deck.heroes) > 1 and not seat.hero:
+            faults.append(f"{source} names several heroes. Say which, in `seat {seat.name}:`.")
+        if faults:
+            raise SetupError(" ".join(faults))
+        hero = seat.hero or (deck.hero.key if deck.hero else "")
+        return Seat(seat.name, hero, tuple(deck.copies().elements()))
+
+    def name_format(self, setup: Setup) -> Setup:
+        options = dict(setup.options)
+        date, set_name = setup.option("date"), setup.option("set")
+        if not setup.option("format"):
+            if date or set_name or setup.document(formats.BAN_LIST.name):
+                raise SetupError("A date, a set or a ban list needs `option format:` too.")
+            return setup
+        played = formats.named(options["format"], date, set_name)
+        named = {"format": played.name, "date": formats.read_date(date), "set": played.set}
+        options |= {name: str(value) for name, value in named.items() if value}
+        return replace(setup, options=tuple(sorted(options.items())))
+
+    def admit(self, setup: Setup) -> None:
+        problems = [(s.name, each) for s in setup.seats for each in legality.of_seat(setup, s)]
+        if problems and setup.policy is Policy.ENFORCE:
+            raise SetupError(" ".join(f"Seat {name}: {each}" for name, each in problems))
+
+
+def _give_hero(deck: Decklist, names: Names, text: str) -> None:
+    heroes = names.heroes(text)
+    if len(heroes) != 1:
+        raise SetupError(decklist.no_hero(names, text, heroes))
+    if deck.hero not in (None, heroes[0]):
+        listed = deck.heroes[0]
+        message = f"The list's own hero, {listed.card.key}, was set aside."
+        deck.notes.append(Problem(message, line=listed.line))
+    if deck.hero != heroes[0]:
+        others = [each for each in deck.heroes[1:] if each.card != heroes[0]]
+        deck.heroes = [Listed(0, 1, heroes[0]), *others]
+
+
+def _candidates(deck: Decklist, query: DeckQuery) -> list[Format]:
+    """The format asked for, else the list's own, else the usual ones for such a hero."""
+    if query.format:
+        return [formats.named(query.format, query.date, query.set)]
+    if deck.format:
+        try:
+            return [formats.named(deck.format, query.date, query.set)]
+        except SetupError as error:
+            deck.problems.append(Problem(f"The list's own format cannot be checked. {error}"))
+    elif query.set:
+        return [formats.named("sealed", query.date, query.set)]
+    types = card_of(deck.hero).types if deck.hero else {"young"} if deck.size < 60 else set()
+    likely = next((_LIKELY[age] for age in _LIKELY if age in types), ("classic-constructed",))
+    return [each for each in formats.every(query.date) if each.name in likely]

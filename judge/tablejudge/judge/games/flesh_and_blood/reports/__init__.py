@@ -1,0 +1,1 @@
+"""What the `cards` and `deck` commands print."""

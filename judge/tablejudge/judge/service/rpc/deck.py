@@ -1,0 +1,63 @@
+"""DeckService: checking decklists."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import TypeVar
+
+from tablejudge.judge.desk import games
+from tablejudge.judge.kernel.decks import DeckQuery, Decks
+from tablejudge.judge.kernel.errors import SetupError
+from tablejudge.judge.service import requests
+from tablejudge.judge.service.calls import Calls
+from tablejudge.judge.service.errors import ApiError, Reason
+from tablejudge.judge.service.tokens import Grant
+from tablejudge.v1 import deck_pb2 as rpc
+
+T = TypeVar("T")
+
+LONGEST_LIST = 100_000
+LONGEST_NAME = 200
+
+
+class DeckCalls(Calls):
+    service = rpc.DESCRIPTOR.services_by_name["DeckService"]
+
+    async def check_deck(self, request: rpc.CheckDeckRequest, _: Grant) -> rpc.CheckDeckResponse:
+        query = DeckQuery(
+            requests.limited(request.text, LONGEST_LIST, "The list"),
+            requests.limited(request.format, LONGEST_NAME, "The format"),
+            requests.limited(request.hero, LONGEST_NAME, "The hero"),
+            requests.limited(request.date, LONGEST_NAME, "The date"),
+            requests.limited(request.set, LONGEST_NAME, "The set"),
+            requests.limited(request.bans, LONGEST_LIST, "The ban list"),
+        )
+        report = await _ask(request.game, lambda decks: decks.check(query))
+        return rpc.CheckDeckResponse(
+            hero=report.hero,
+            format=report.format,
+            cards=report.cards,
+            unknown=report.unknown,
+            legal=report.legal,
+            problems=[rpc.DeckRemark(**asdict(each)) for each in report.problems],
+            notes=[rpc.DeckRemark(**asdict(each)) for each in report.notes],
+            listed=[rpc.ListedCard(card=card, copies=copies) for card, copies in report.listed],
+        )
+
+    async def list_formats(
+        self, request: rpc.ListFormatsRequest, _: Grant
+    ) -> rpc.ListFormatsResponse:
+        found = await _ask(request.game, lambda decks: decks.formats(request.date))
+        return rpc.ListFormatsResponse(formats=[rpc.DeckFormat(**asdict(each)) for each in found])
+
+
+async def _ask(game: str, question: Callable[[Decks], T]) -> T:
+    """On a thread, so that looking for near names holds up no match."""
+    try:
+        decks = games.decks_of(game)
+    except SetupError as error:
+        raise ApiError(Reason.NOT_FOUND, str(error)) from None
+    try:
+        return await asyncio.to_thread(question, decks)
+    except SetupError as error:
+        raise requests.bad(str(error)) from None
