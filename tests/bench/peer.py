@@ -5,7 +5,6 @@ hash chain and writes no log. `main` serves it and prints its address.
 """
 
 import asyncio
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from uuid import NAMESPACE_URL, uuid5
 
