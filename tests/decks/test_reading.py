@@ -64,6 +64,7 @@ def test_the_published_lists():
         "## Reds\n3 Flic Flak",
         "Red: 3 Flic Flak",
         "Count,Name,Pitch\n3,Flic Flak,1",
+        "Pitch;Set;Card name;Qty\n1.0;Welcome to Rathe;Flic Flak;3.0",
         "2025 Nationals, top 8\n\n3 Flic Flak (red)\n\n3 cards total\nThanks for reading!",
         "3 Flic Flak (red)\n\nMaybeboard\n2 Snatch (red)\nTokens:\n1 Quicken",
     ],
@@ -169,7 +170,13 @@ def test_real_cards_need_the_catalogue():
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("999999 Keystone", "more cards than"), ("x\n" * 1001, "1,000 lines"), ("\0", "not text")],
+    [
+        ("999999 Keystone", "more cards than"),
+        ("x\n" * 1001, "1,000 lines"),
+        ("\0", "not text"),
+        ("", "no cards"),
+        ("Qty,Name\n#N/A,Keystone", "not a number"),
+    ],
 )
 def test_what_cannot_be_a_decklist(text, words):
     with pytest.raises(SetupError, match=words):
@@ -191,7 +198,18 @@ SCRAPS = (
     *("Hero:", "Weapons:", "Format:", "Pitch 1", "Sideboard", "Equipped", "Head:", "Tokens"),
     *("3x", "(2)", "[", ")", "(red)", "0", "9" * 5000, "\u0663", "\u00b2", "x", "_", "//", "#"),
     *(",", ";", ":", "\n", "\n", "\n", "\r", "\t", "\ufeff", "&#0;", "&#x110000;", "\ud800"),
-    *("banned:", "legal: all", "Wren", "Keystone", "Breaker", "Oyster Knife", "ABC123", "\u0130"),
+    *(
+        "Qty,Name\n",
+        '"',
+        "banned:",
+        "legal: all",
+        "Wren",
+        "Keystone",
+        "Breaker",
+        "Oyster Knife",
+        "ABC123",
+        "\u0130",
+    ),
 )
 
 

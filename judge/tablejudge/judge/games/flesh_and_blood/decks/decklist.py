@@ -169,7 +169,7 @@ class _Reader:
         if "\0" in text:
             raise SetupError("That decklist is not text. Save it as UTF-8.")
         self.names = names
-        self.lines = dict(enumerate(map(shapes.plain, lines), 1))
+        self.lines = dict(enumerate(map(shapes.plain, shapes.without_columns(lines)), 1))
         self.found = Decklist()
         self.section = Section()
         self.line = 0

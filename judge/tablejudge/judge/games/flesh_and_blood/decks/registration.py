@@ -22,6 +22,8 @@ class Registration:
     def check(self, query: DeckQuery) -> DeckReport:
         formats.read_date(query.date)
         deck, names = decklist.read(query.text)
+        if not (deck.pool or deck.heroes or deck.unknown):
+            raise SetupError("That list has no cards. Give a line a card, as `3x NAME (red)`.")
         if query.hero:
             _give_hero(deck, names, query.hero)
         lines = enumerate(query.bans.splitlines(), 1)

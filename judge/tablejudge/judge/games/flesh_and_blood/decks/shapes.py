@@ -1,10 +1,13 @@
 """The shapes of a decklist's lines. Nothing here knows which names are cards."""
 
+import csv
 import html
 import re
 import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from tablejudge.judge.kernel.errors import SetupError
 
 from ..cards.card import COLOUR_WORDS, SLOTS
 
@@ -35,6 +38,12 @@ _COLOUR_SHAPES = (
 _PRINTING = re.compile(r" ?[(\[]?\b[A-Z\d][A-Z]{2}\d{3}(?:-\w+)?[)\]]?(?= |$)")
 _SLUGS = re.compile(r"[a-z0-9_]+(?: [a-z0-9_]+)*")
 _NUMBERS = re.compile(r"[A-Z\d][A-Z]{2}\d{3}(?: [A-Z\d][A-Z]{2}\d{3})*")
+
+_COLUMNS = (
+    {"count", "qty", "quantity", "amount", "copies", "#"},
+    {"name", "card", "card name"},
+    {"pitch", "color", "colour", "pitch value"},
+)
 
 _ASIDE = {"side", "sideboard", "inventory", "sb"}
 _OUTSIDE = {"maybe", "maybeboard", "considering", "token"}
@@ -71,6 +80,33 @@ class Section(NamedTuple):
     outside: bool = False
     """Not in the pool."""
     equipped: bool = False
+
+
+def without_columns(lines: list[str]) -> Iterator[str]:
+    """Under a spreadsheet's header, each row becomes an ordinary line. Other columns are left."""
+    delimiter, places = "", list[int | None]()
+    for line in lines:
+        if not delimiter:
+            mark = max("\t,;|", key=line.count)
+            names = [cell.casefold() for cell in _cells(line, mark)]
+            places = [next((n for n, c in enumerate(names) if c in e), None) for e in _COLUMNS]
+            delimiter = mark if None not in places[:2] else ""
+            yield "" if delimiter else line
+            continue
+        cells = dict(enumerate(_cells(line, delimiter)))
+        copies, name, pitch = (cells.get(-1 if n is None else n, "") for n in places)
+        copies, pitch = copies.removesuffix(".0").rstrip("xX "), pitch.removesuffix(".0")
+        if not re.search(r"\w", name) or name.casefold() in _COLUMNS[1]:
+            yield line
+        elif copies.isdecimal():
+            yield f"{copies}x {name} ({pitch})" if pitch else f"{copies}x {name}"
+        else:
+            raise SetupError(f'The count of "{name[:80]}" is "{copies[:20]}", not a number.')
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    row = next(csv.reader([line[:5000]], delimiter=delimiter, skipinitialspace=True), [])
+    return [" ".join(cell.replace("\ufeff", "").split()) for cell in row]
 
 
 def plain(line: str) -> str:
