@@ -48,7 +48,8 @@ class Postgres:
         assert done.returncode == 0, done.stdout + done.stderr
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c shared_buffers=16MB"
+        # The tests crash the server and never the machine, so fsync would only cost time.
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c shared_buffers=16MB -c fsync=off"
         self._run("pg_ctl", "start", "--wait", "-t", "150", "-l", "server.log", "-o", options)
 
     def crash(self):

@@ -74,11 +74,11 @@ def refused(reason, words=""):
     assert words in str(raised.value)
 
 
-def run(*arguments, stdin="", **environment):
+def run(*arguments, stdin="", timeout=120, **environment):
     command = [COMMAND, *map(str, arguments)]
     env = os.environ | environment
     return subprocess.run(
-        command, input=stdin, env=env, capture_output=True, text=True, timeout=120
+        command, input=stdin, env=env, capture_output=True, text=True, timeout=timeout
     )
 
 
@@ -87,9 +87,10 @@ def rows(done):
 
 
 @contextmanager
-def served(db, log, **environment):
-    """`tablejudge serve` as a process. Yields it with its address."""
-    command = [COMMAND, "serve", "--db", str(db), "--port", "0", "--web-port", "0"]
+def served(db, log, *flags, port=0, under=(), **environment):
+    """`tablejudge serve` as a process, perhaps `under` another. Yields it with its address."""
+    flags = ("--db", db, "--port", port, "--web-port", 0, *flags)
+    command = [*under, COMMAND, "serve", *map(str, flags)]
     with log.open("w") as errors:
         process = subprocess.Popen(command, stderr=errors, env=os.environ | environment)
     try:
@@ -97,11 +98,22 @@ def served(db, log, **environment):
         while "\n" not in log.read_text():
             assert process.poll() is None, log.read_text()
             assert time.monotonic() < deadline, "the service did not start"
-            time.sleep(0.05)
+            time.sleep(0.02)
         yield process, json.loads(log.read_text().splitlines()[0])["address"]
     finally:
         process.kill()
         process.wait()
+
+
+@contextmanager
+def process(db, folder, *flags, **how):
+    """`served` with the usual token. Yields the process and a head judge who never retries."""
+    log = folder / f"serve-{time.monotonic_ns()}.log"
+    with (
+        served(db, log, *flags, TABLEJUDGE_TOKEN=TOKEN, **how) as (running, address),
+        Client(address, TOKEN, patience=0, timeout=120) as head,
+    ):
+        yield running, head
 
 
 def peak_megabytes(pid):

@@ -127,6 +127,8 @@ class SqliteStreams:
 
     def _links(self, which: str, *values: str | int) -> list[Link]:
         with _failing_as("read the database"):
+            # Or a retry would find its line, and be acknowledged after all.
+            self._check_files()
             rows = self._connection.execute(f"SELECT {_COLUMNS} FROM entries {which}", values)
             return list(map(Link._make, rows))
 

@@ -12,7 +12,7 @@ from tablejudge.judge.kernel import entry as entries
 from tablejudge.judge.kernel.errors import FormatError
 from tablejudge.judge.service.errors import ApiError, Reason
 from tablejudge.judge.service.logs import Log, log_fault
-from tablejudge.judge.service.streams import Streams
+from tablejudge.judge.service.streams import MOST_RACES, Streams
 from tablejudge.store import chain
 from tablejudge.store.chain import Link
 from tablejudge.store.errors import BrokenChainError, PositionTakenError
@@ -20,7 +20,6 @@ from tablejudge.store.store import Store
 
 PREFIX = "match/"
 LONGEST_NAME = 100
-_MOST_RACES = 100
 _PART = r"\w([\w .-]*[\w.-])?"
 _NAME = re.compile(f"{_PART}(/{_PART})*")
 
@@ -140,7 +139,7 @@ class Matches:
         ahead of it. A caller that hangs up does not interrupt the write. If another service
         appends first, the work is done again on what that one wrote: it must touch nothing else.
         """
-        for _ in range(_MOST_RACES):
+        for _ in range(MOST_RACES):
             live = await self._hold(name)
             try:
                 if self._store.shared or live.stale or not live.exists:
@@ -209,6 +208,7 @@ class Matches:
         def written(error: Exception | None) -> None:
             if error:
                 live.forget()
+                self._wake(live.name)  # A commit whose answer was lost may have happened.
             self._release(live)
             if not outcome.done():
                 outcome.set_result(error)
@@ -261,8 +261,11 @@ class Matches:
             name = stream.removeprefix(PREFIX)
             if live := self._live.get(name):
                 live.stale |= length > len(live.match.timeline)
-            if signal := self._signals.pop(name, None):
-                signal.set()
+            self._wake(name)
+
+    def _wake(self, name: str) -> None:
+        if signal := self._signals.pop(name, None):
+            signal.set()
 
     def missed(self) -> None:
         for live in self._live.values():

@@ -7,8 +7,11 @@ from dataclasses import dataclass, field
 
 from tablejudge.store import chain
 from tablejudge.store.chain import Link
-from tablejudge.store.errors import PositionTakenError
+from tablejudge.store.errors import PositionTakenError, StoreError
 from tablejudge.store.store import Store
+
+MOST_RACES = 100
+"""How often an append is tried again because another service got in first."""
 
 
 @dataclass
@@ -61,7 +64,12 @@ class Streams:
         if len(kept.bodies) != expected_length:
             raise PositionTakenError.at(name, expected_length + 1)
         if links := chain.extend(name, kept.last, bodies):
-            await self._store.append(links)
+            try:
+                await self._store.append(links)
+            except StoreError:
+                # The stream may have grown all the same, so the next reader asks the store.
+                kept.announced = max(kept.announced, expected_length + 1)
+                raise
             _take(kept, links)
 
     async def update(
@@ -69,10 +77,11 @@ class Streams:
     ) -> None:
         """Append what `decide` makes of the stream, asking again if another got in first."""
         async with (await self._current(name)).writing:
-            while True:
+            for _ in range(MOST_RACES):
                 bodies = await self.read(name)
                 with suppress(PositionTakenError):
                     return await self.append(name, len(bodies), decide(bodies))
+        raise PositionTakenError(f"other services kept appending to {name} first")
 
     async def names(self, prefix: str) -> list[str]:
         """In order, and with the prefix left on."""
