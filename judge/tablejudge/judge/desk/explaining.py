@@ -1,19 +1,19 @@
 """Questions: `show` gives a number, `why` its working, and both say what they rest on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from tablejudge.judge.desk import verbs
+from tablejudge.judge.desk import verbs, walking
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import knowledge, redaction
 from tablejudge.judge.kernel.declaration import Declaration
-from tablejudge.judge.kernel.entry import Entry, Outcome, Recorder, Role
+from tablejudge.judge.kernel.entry import Entry, Kind, Outcome, Recorder
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import ValueSet
 from tablejudge.judge.kernel.game import Answer, Working
 from tablejudge.judge.kernel.names import fold, one_of
 from tablejudge.judge.kernel.records import Default
-from tablejudge.judge.kernel.redaction import Viewer
-from tablejudge.judge.kernel.state import key
+from tablejudge.judge.kernel.redaction import SeenCards, Viewer
+from tablejudge.judge.kernel.state import key, split_key
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.notation import lines
 
@@ -42,12 +42,12 @@ def ask(
     question, verb = match.parse(lines.split_label(text)[1])
     if not verbs.is_question(verb):
         raise UnreadableError("A question begins with `show` or `why`.")
-    viewer = Viewer(who)
+    viewer = match.viewer(who)
     t = _table(match, at, viewer)
     words = " +".join(question.objects).split(maxsplit=2)
     subject = tuple(map(fold, words))
-    if who.role is Role.TABLE_SCREEN and subject[1:] != (t.sheet.score,):
-        raise verbs.NotPermittedError(f"A table screen may ask only about {t.sheet.score}.")
+    if not viewer.sees_history and subject[1:] != (t.sheet.score,):
+        raise verbs.NotPermittedError(f"This token may ask only about {t.sheet.score}.")
     defaults: tuple[str, ...] = ()
     if answer := match.referee.game.answer(t, question):
         pass
@@ -66,11 +66,31 @@ def ask(
         answer = Answer(t.value(seat, name), history if verb.name == "why" else ())
     else:
         answer = Answer(_count(match, t, words, who, at, request))
-    if who.role is Role.TABLE_SCREEN:
+    if viewer.restricted:  # A written calculation is a note that players may not keep.
+        answer = replace(answer, working=tuple(replace(e, parts=()) for e in answer.working))
+    if not viewer.sees_history:
         return answer, []
     unstated = [each.text for each in t.all(Default)]
     defaults = tuple(each for each in (*t.rests_on(), *defaults) if each in unstated)
     return answer, doubts(match, at, viewer, defaults)
+
+
+def history(match: Match, at: int, name: str, viewer: Viewer) -> list[Working]:
+    """Each change to a value or to a zone's size, by its key, on the line up to an entry."""
+    t = walking.table(match, match.timeline.state_at(at), viewer)
+    if own := match.referee.game.answer(t, Declaration("", "why", (name,))):
+        return [each for each in own.working if each.entry]
+    if split_key(name)[1] in (*t.sheet.values, *t.sheet.shared_values):
+        return list(_history(match, at, name)[0])
+    sizes, size = [], 0
+    for entry, state, _ in walking.walk(match.timeline, _standing(match, at)):
+        for step in redaction.redact_steps(entry, state, viewer):
+            cards = [each for each in step.changes if isinstance(each, SeenCards)]
+            if by := sum(e.count * ((e.zone == name) - (e.source == name)) for e in cards):
+                before, size = size if entry.kind is Kind.PLAY else None, size + by
+                about = step.rule, entry.number, before, step.origin
+                sizes.append(Working(step.cause, size, (), *about))
+    return sizes
 
 
 def drawing(match: Match, at: int, viewer: Viewer) -> str | None:
@@ -95,7 +115,7 @@ def _count(match: Match, t: Table, words: list[str], who: Recorder, at: int, req
     things = t.zone(seat, zone)
     if len(words) == 2:
         return len(things)
-    viewer = Viewer(who)
+    viewer = match.viewer(who)
     if who.judges and not all(viewer.sees(t.thing(thing).audience) for thing in things):
         what = f"{seat} {zone} at entry {match.timeline.revision_at(at)}"
         t = _table(match, at, match.look(who, what, request))

@@ -8,6 +8,7 @@ from tablejudge.judge.kernel.table import Table
 
 from . import card_list, decks, display, options
 from . import citations as cite
+from .landmarks import LANDMARKS
 from .lines import attacking, choosing, effects, ending, setting, turning
 from .rules import opening
 from .sheet import SHEET
@@ -42,6 +43,7 @@ _TAKE_NOTHING = ("pass", "end", "resolve", "concede")
 
 class BattleCards:
     sheet = SHEET
+    landmarks = LANDMARKS
     prepare = staticmethod(decks.prepare)
     library = staticmethod(card_list.library)
     set_up = staticmethod(opening.set_up)

@@ -7,6 +7,7 @@ from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.table import Table
 
 from . import cite, display, opening, options
+from .landmarks import LANDMARKS
 from .lines import acting, answering, fixing, preparing, ruling, setting
 from .sheet import SHEET
 
@@ -33,6 +34,7 @@ _TAKE_NOTHING = ("pass", "resolve", "concede")
 
 class Clash:
     sheet = SHEET
+    landmarks = LANDMARKS
     prepare = staticmethod(opening.prepare)
     library = staticmethod(opening.library)
     set_up = staticmethod(opening.set_up)

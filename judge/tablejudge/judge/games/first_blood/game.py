@@ -9,6 +9,7 @@ from tablejudge.judge.kernel.names import Library
 from tablejudge.judge.kernel.table import Table
 
 from . import display, drawing, opening, options, questions
+from .landmarks import LANDMARKS
 from .lines import (
     commanding,
     deploying,
@@ -85,6 +86,7 @@ _NO_CATALOGUE = Library((), {})
 
 class FirstBlood:
     sheet = SHEET
+    landmarks = LANDMARKS
     prepare = staticmethod(opening.prepare)
     set_up = staticmethod(opening.set_up)
     board = staticmethod(display.describe)

@@ -8,6 +8,7 @@ from tablejudge.judge.kernel.table import Table
 
 from . import display, heroes, opening, options
 from .decks.registration import Registration
+from .landmarks import LANDMARKS
 from .lines import answering, by_hand, defending, ending, finishing, playing, setting, using
 from .sheet import SHEET
 
@@ -38,6 +39,7 @@ _TAKE_NOTHING = ("pass", "end", "close", "resolve", "concede")
 class FleshAndBlood:
     sheet = SHEET
     decks = Registration()
+    landmarks = LANDMARKS
     prepare = staticmethod(opening.prepare)
     library = staticmethod(opening.library)
     set_up = staticmethod(opening.set_up)

@@ -1,0 +1,223 @@
+"""Investigating a match: stepping, comparing, auditing, supposing and previewing."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+import typer
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+from rich.console import RenderableType
+
+from tablejudge.clients.client import Client
+from tablejudge.clients.errors import ClientError
+from tablejudge.clients.terminal import inquiries, output, render, stepping
+from tablejudge.clients.terminal.arguments import AsJson, MatchName
+from tablejudge.v1 import inquiry_pb2 as rpc
+from tablejudge.v1 import match_pb2 as pb
+from tablejudge.v1.inquiry_pb2_grpc import InquiryServiceStub
+
+app = typer.Typer()
+
+_LARGEST = 2**31 - 1
+_PANEL = "Investigate"
+
+Look = Annotated[bool, typer.Option("--look", help="Use hidden cards too. It is logged.")]
+Branch = Annotated[
+    int, typer.Option(metavar="ENTRY", min=0, max=_LARGEST, help="The branch of that entry.")
+]
+Side = Annotated[
+    str, typer.Option(metavar="SEAT", help="See it as that seat did, or as the `public` did.")
+]
+Ref = Annotated[str, typer.Argument(metavar="REF", help="An entry's label or number.")]
+Number = Annotated[int, typer.Argument(min=0, max=_LARGEST, help="An entry, or 0 for now.")]
+
+
+def _print(as_json: bool, message: Message, rows: Iterable[RenderableType]) -> None:
+    if as_json:
+        output.emit(**MessageToDict(message, True, preserving_proto_field_name=True))
+        return
+    out = output.ForPeople()
+    for row in rows:
+        out.print(row)
+
+
+def _side(side: str, look: bool) -> rpc.Side:
+    if side and look:
+        raise ClientError("--side and --look are different eyes. Give one of them.")
+    if side:
+        return rpc.Side(public=True) if side == "public" else rpc.Side(seat=side)
+    return rpc.Side(look=look)
+
+
+@app.command(rich_help_panel=_PANEL)
+def outline(match: MatchName, branch: Branch = 0, as_json: AsJson = False) -> None:
+    """List a match's turns, chain links and branches."""
+    with Client() as client:
+        request = rpc.GetOutlineRequest(match=match, branch=branch)
+        found = client.call(InquiryServiceStub(client.channel).GetOutline, request)
+    _print(as_json, found, inquiries.outline(found))
+
+
+@app.command(rich_help_panel=_PANEL)
+def step(
+    match: MatchName,
+    part: Annotated[
+        list[str] | None,
+        typer.Argument(help="Such as `turn 5`, `link 2`, `link` or `12-20`.", show_default="all"),
+    ] = None,
+    branch: Branch = 0,
+    side: Side = "",
+    look: Look = False,
+    backwards: Annotated[bool, typer.Option("--backwards", help="Begin at the end.")] = False,
+    boards: Annotated[
+        bool, typer.Option("--boards", help="Off a terminal, print the table after each entry.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Step through a turn, a chain link or a range of entries. At a terminal, by arrow key."""
+    request = rpc.ReplayRequest(match=match, branch=branch, side=_side(side, look), page_size=500)
+    words = " ".join(part or ())
+    if span := re.fullmatch(r"([0-9]{1,9})(?: *(-|\.\.|to) *([0-9]{0,9}))?", words):
+        request.first, request.last = int(span[1]), int(span[3] or 0) if span[2] else int(span[1])
+    else:
+        request.stretch = words
+    with Client() as client:
+        replay = InquiryServiceStub(client.channel).Replay
+        page = first = client.call(replay, request)
+        frames = list(page.frames)
+        while page.HasField("next"):
+            page = client.call(replay, page.next)
+            frames += page.frames
+    if not frames:
+        raise ClientError("That branch has no such entries. `tablejudge outline` lists them.")
+    console = render.console()
+    if as_json:
+        for frame in frames[::-1] if backwards else frames:
+            _print(True, frame, ())
+    elif console.is_terminal and sys.stdin.isatty():
+        stepping.run(console, first.before, frames, from_end=backwards)
+    else:
+        _print(False, first, _listed(first, frames, backwards, boards))
+
+
+def _listed(
+    first: rpc.ReplayResponse, frames: list[rpc.Frame], backwards: bool, boards: bool
+) -> Iterator[RenderableType]:
+    def board(state: pb.State) -> list[RenderableType]:
+        return [render.board(state)] if state.seats else []
+
+    if first.HasField("stretch"):
+        yield inquiries.stretch(first.stretch)
+    rows = [board(first.before)]
+    for frame in frames:
+        rows.append([render.entry(frame.entry)])
+        rows.append(board(frame.state) if boards or frame is frames[-1] else [])
+    for each in rows[::-1] if backwards else rows:
+        yield from each
+
+
+@app.command(rich_help_panel=_PANEL)
+def compare(
+    match: MatchName,
+    first: Number,
+    second: Number = 0,
+    side: Side = "",
+    look: Look = False,
+    as_json: AsJson = False,
+) -> None:
+    """Compare the states after two entries, or after one and now."""
+    with Client() as client:
+        request = rpc.CompareRequest(
+            match=match, first=first, second=second, side=_side(side, look)
+        )
+        found = client.call(InquiryServiceStub(client.channel).Compare, request)
+    at = f"at {found.first.entry}", f"at {found.second.entry}"
+    rows = list(inquiries.differences(found.differences, *at))
+    _print(as_json, found, rows or [render.text("Nothing that you can see differs.")])
+
+
+def _pad(text: str) -> rpc.Pad:
+    words = text.replace(",", " ").replace(":", " ").split()
+    totals = [word for word in words if re.fullmatch(r"-?[0-9]{1,9}", word)]
+    names = words[: len(words) - len(totals)]
+    if not totals or len(names) not in (1, 2) or words[len(names) :] != totals:
+        raise ClientError(
+            f'A pad is a seat and its totals, as in --pad "B 20 18 13", not "{text}".'
+        )
+    return rpc.Pad(seat=names[0], name="".join(names[1:]), totals=map(int, totals))
+
+
+@app.command(rich_help_panel=_PANEL)
+def audit(
+    match: MatchName,
+    pad: Annotated[
+        list[str] | None,
+        typer.Option(metavar="'SEAT [VALUE] TOTALS'", help="What a pad says, as in 'B 20 18 13'."),
+    ] = None,
+    branch: Branch = 0,
+    look: Look = False,
+    as_json: AsJson = False,
+) -> None:
+    """List what is illegal, unverified or contradictory, and why a total differs from a pad."""
+    request = rpc.AuditRequest(match=match, branch=branch, look=look, pads=map(_pad, pad or ()))
+    with Client() as client:
+        found = client.call(InquiryServiceStub(client.channel).Audit, request)
+    rows = list(inquiries.audit(found))
+    if pad and all(each.entry for each in found.discrepancies):
+        rows.append(render.text("The pad agrees with the record.", "green"))
+    _print(as_json, found, rows)
+    wrong = any(each.verdict.outcome != pb.OUTCOME_UNVERIFIED for each in found.flagged)
+    raise typer.Exit(wrong or bool(found.discrepancies))
+
+
+@app.command(rich_help_panel=_PANEL)
+def what_if(
+    match: MatchName,
+    ref: Annotated[
+        str, typer.Argument(metavar="[REF]", help="Without one, list those already tried.")
+    ] = "",
+    line: Annotated[str, typer.Argument(metavar="[LINE]", help="The line to suppose.")] = "",
+    insert: Annotated[bool, typer.Option("--insert", help="Put the line before REF.")] = False,
+    strike: Annotated[bool, typer.Option("--strike", help="Leave REF out.")] = False,
+    look: Look = False,
+    as_json: AsJson = False,
+) -> None:
+    """Suppose that one line had been another, and play on until a line fails."""
+    if (ref or insert or strike) and (bool(line) == strike or (insert and strike) or not ref):
+        raise ClientError("Give REF and either a LINE, a LINE with --insert, or --strike.")
+    with Client() as client:
+        stub = InquiryServiceStub(client.channel)
+        if ref:
+            request = rpc.WhatIfRequest(match=match, entry=ref, look=look)
+            setattr(
+                request, "strike" if strike else "insert" if insert else "instead", line or True
+            )
+            found, withheld = [client.call(stub.WhatIf, request).supposition], 0
+        else:
+            listed = client.call(stub.ListWhatIfs, rpc.ListWhatIfsRequest(match=match, look=look))
+            found, withheld = list(listed.suppositions), listed.withheld
+    for each in found:
+        _print(as_json, each, inquiries.supposition(each))
+    if not as_json and (withheld or not found):
+        print(f"{withheld} more can be seen with --look." if withheld else "None has been tried.")
+
+
+@app.command(rich_help_panel=_PANEL)
+def recheck(match: MatchName, look: Look = False, as_json: AsJson = False) -> None:
+    """Decide every entry again under today's rules and cards. The log is untouched."""
+    with Client() as client:
+        request = rpc.RecheckRequest(match=match, look=look)
+        found = client.call(InquiryServiceStub(client.channel).Recheck, request)
+    _print(as_json, found, inquiries.recheck(found))
+    raise typer.Exit(bool(found.entries))
+
+
+@app.command(rich_help_panel=_PANEL)
+def preview_rewind(match: MatchName, ref: Ref, look: Look = False, as_json: AsJson = False) -> None:
+    """Say what going back to just before an entry takes at the table. Nothing changes."""
+    with Client() as client:
+        request = rpc.PreviewRewindRequest(match=match, entry=ref, look=look)
+        found = client.call(InquiryServiceStub(client.channel).PreviewRewind, request)
+    _print(as_json, found, inquiries.preview(found))

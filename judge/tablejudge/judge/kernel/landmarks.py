@@ -1,0 +1,54 @@
+"""What a game may tell an investigation about itself. All of it is optional, and all is public."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from tablejudge.judge.kernel.game import Game, Working
+from tablejudge.judge.kernel.table import Table
+
+
+@dataclass(frozen=True)
+class Landmark:
+    """A part of the game that is in progress. A line belongs to those that it is declared in."""
+
+    name: str
+    """With the name of what it is part of in front, as in "turn 5 link 2"."""
+    title: str = ""
+    depth: int = 0
+    record: int = 0
+    """The record that a line opened it with. That line belongs to it too."""
+
+
+def _none(*_: object) -> tuple[()]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """The functions are given redacted tables: the present, or those before and after a line."""
+
+    in_progress: Callable[[Table], Iterable[Landmark]] = _none
+    """Outermost first."""
+    disclosed: Callable[[Table, Table], Iterable[tuple[str, str]]] = _none
+    """Each seat whose secret choice the line made public, with what it was a choice of."""
+    came_to_nothing: Callable[[Table, Table], Iterable[tuple[str, Working]]] = _none
+    """Sums that left a value as it was, such as a blocked attack's, each with the value's key."""
+
+    # The rest describe the terms of a sum, by how their sources begin.
+
+    bases: tuple[str, ...] = ()
+    """Terms that nobody forgets on their own, such as a printed number."""
+    limits: tuple[str, ...] = ()
+    """Terms that only hold a sum within its bounds."""
+    subtracted: tuple[str, ...] = ()
+    """Terms whose own working counts against the sum."""
+
+
+@runtime_checkable
+class Investigable(Protocol):
+    landmarks: Landmarks
+
+
+def of(game: Game) -> Landmarks:
+    return game.landmarks if isinstance(game, Investigable) else Landmarks()

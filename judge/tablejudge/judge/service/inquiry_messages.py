@@ -1,0 +1,84 @@
+"""The messages of an investigation. The desk has already limited each to what its viewer sees."""
+
+from collections.abc import Iterable
+
+from tablejudge.judge.desk import repairing, supposing
+from tablejudge.judge.desk.comparing import Difference
+from tablejudge.judge.desk.match import Match
+from tablejudge.judge.desk.previewing import Preview
+from tablejudge.judge.desk.reconciling import Discrepancy
+from tablejudge.judge.desk.retrying import Retrial
+from tablejudge.judge.desk.walking import Stretch
+from tablejudge.judge.kernel.redaction import Viewer
+from tablejudge.judge.service import messages
+from tablejudge.v1 import inquiry_pb2 as rpc
+
+
+def stretch(each: Stretch) -> rpc.Stretch:
+    first, last = each.entries[0], each.entries[-1]
+    return rpc.Stretch(name=each.name, title=each.title, depth=each.depth, first=first, last=last)
+
+
+def differences(found: Iterable[Difference]) -> list[rpc.Difference]:
+    return [rpc.Difference(**vars(each)) for each in found]
+
+
+def retrial(match: Match, each: Retrial, viewer: Viewer) -> rpc.Retrial:
+    return rpc.Retrial(
+        recorded=messages.entry(match, each.recorded, viewer) if each.recorded else None,
+        line=each.line,
+        verdict=messages._verdict(each.verdict) if each.verdict else None,
+        applied=each.applied,
+        only_recorded=each.only_recorded,
+        only_retried=each.only_retried,
+        differs=each.differs,
+    )
+
+
+def discrepancy(each: Discrepancy) -> rpc.Discrepancy:
+    return rpc.Discrepancy(
+        entry=each.entry,
+        subject=each.subject,
+        seen=each.seen,
+        recorded=each.recorded,
+        agreed_entry=each.agreed_entry,
+        agreed_value=each.agreed_value,
+        changes=map(messages.working, each.changes),
+        causes=[rpc.Cause(**vars(cause)) for cause in each.causes],
+        doubts=messages.doubts(each.doubts),
+    )
+
+
+def supposition(
+    match: Match, number: int, what_if: supposing.WhatIf, viewer: Viewer
+) -> rpc.Supposition:
+    result = supposing.result(match, what_if, viewer)
+    state = messages.state(result.fork.twin, result.fork.at, viewer)
+    state.entry = 0
+    return rpc.Supposition(
+        number=number,
+        time=messages._time(what_if.time),
+        recorder_id=what_if.who.id,
+        supposed=what_if.supposed,
+        lines=[retrial(match, each, viewer) for each in result.lines],
+        failed=what_if.failed,
+        stopped=what_if.stopped,
+        compared_entry=result.compared,
+        differences=differences(result.differences),
+        state=state,
+    )
+
+
+def preview(match: Match, found: Preview, need: str, viewer: Viewer) -> rpc.PreviewRewindResponse:
+    repairs = repairing.REPAIRS.items() if need else ()
+    return rpc.PreviewRewindResponse(
+        taken_back=[messages.entry(match, each, viewer) for each in found.taken_back],
+        instructions=[rpc.Instruction(**vars(each)) for each in found.instructions],
+        crossings=[
+            rpc.Crossing(kind=messages.enum("CROSSING_KIND", e.kind), entry=e.entry, text=e.text)
+            for e in found.crossings
+        ],
+        knowledge=[rpc.Knowledge(seat=seat, facts=told) for seat, told in found.knowledge.items()],
+        needs_repair=need,
+        repairs=[rpc.Repair(name=name, summary=summary) for name, summary in repairs],
+    )

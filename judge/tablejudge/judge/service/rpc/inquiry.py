@@ -1,0 +1,309 @@
+"""InquiryService: replays, audits, what-ifs, rechecks and previews."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import msgspec
+
+from tablejudge.judge.desk import (
+    auditing,
+    comparing,
+    previewing,
+    rechecking,
+    reconciling,
+    repairing,
+    rewinding,
+    supposing,
+    walking,
+)
+from tablejudge.judge.desk.match import ENGINE, Match
+from tablejudge.judge.kernel.declaration import LARGEST, is_number
+from tablejudge.judge.kernel.entry import Entry, Kind, Recorder, Role
+from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.redaction import Viewer
+from tablejudge.judge.service import inquiry_messages as told
+from tablejudge.judge.service import messages, requests, what_ifs
+from tablejudge.judge.service.calls import (
+    JUDGES,
+    STAFF,
+    Calls,
+    require,
+    require_history,
+    seat_in,
+    viewer_of,
+)
+from tablejudge.judge.service.matches import Live
+from tablejudge.judge.service.tokens import Grant
+from tablejudge.v1 import inquiry_pb2 as rpc
+from tablejudge.v1 import judge_pb2
+from tablejudge.v1 import match_pb2 as pb
+
+T = TypeVar("T")
+
+MOST_PADS = 20
+LONGEST_PAD = 500
+LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class _Bystander(Viewer):
+    """Sees what a seat saw of the game, and nothing that it typed or told a judge."""
+
+    def wrote(self, entry: Entry) -> bool:
+        return False
+
+
+def _side(live: Live, caller: Grant, side: rpc.Side, what: str) -> Viewer:
+    if side.public:
+        return Viewer(Recorder(Role.SPECTATOR))
+    if not side.seat:
+        return viewer_of(live, caller, side.look, what)
+    seat = seat_in(live, requests.limited(side.seat, LONGEST_NAME, "The seat"))
+    own = seat == caller.who.seat
+    viewer = viewer_of(live, caller, not own, f"{what} from the side of {seat}")
+    return (Viewer if own or viewer.trusted else _Bystander)(Recorder(Role.SEAT, seat=seat))
+
+
+class InquiryCalls(Calls):
+    service = rpc.DESCRIPTOR.services_by_name["InquiryService"]
+
+    async def _aside(
+        self,
+        name: str,
+        caller: Grant,
+        eyes: Callable[[Live], Viewer],
+        work: Callable[[Match, Viewer, pb.Receipt], T],
+    ) -> T:
+        """Work on a fork of a match, on another thread, so that no table waits for an inquiry."""
+
+        def take(live: Live) -> tuple[Match, Viewer, pb.Receipt]:
+            require_history(live, caller)
+            viewer = eyes(live)
+            return live.match.fork(), viewer, messages.receipt(live)
+
+        return await asyncio.to_thread(work, *await self.on(name, caller, take))
+
+    # Stepping
+
+    async def get_outline(
+        self, request: rpc.GetOutlineRequest, caller: Grant
+    ) -> rpc.GetOutlineResponse:
+        def work(match: Match, viewer: Viewer, receipt: pb.Receipt) -> rpc.GetOutlineResponse:
+            line = _line(match, request.branch)
+            return rpc.GetOutlineResponse(
+                branches=[
+                    rpc.Branch(**vars(each), in_force=each.tip == receipt.entry)
+                    for each in walking.branches(match.timeline)
+                ],
+                stretches=map(told.stretch, walking.stretches(match, line, viewer)),
+                receipt=receipt,
+            )
+
+        return await self._aside(request.match, caller, lambda live: viewer_of(live, caller), work)
+
+    async def replay(self, request: rpc.ReplayRequest, caller: Grant) -> rpc.ReplayResponse:
+        size = requests.page_size(request.page_size)
+        requests.limited(request.stretch, LONGEST_NAME, "The stretch")
+        if request.last and request.first > request.last:
+            raise requests.bad(f"Entry {request.first} comes after {request.last}. Swap the two.")
+
+        def work(match: Match, viewer: Viewer, _: pb.Receipt) -> rpc.ReplayResponse:
+            ends = [requests.entry_number(match, n, zero=0) for n in (request.last, request.first)]
+            left = next((n for n in ends if n and not match.timeline.stands(n)), 0)
+            line = _line(match, request.branch or left)
+            stretches, response = walking.stretches(match, line, viewer), rpc.ReplayResponse()
+            first, last = request.first, request.last or line[-1].number
+            if request.stretch:
+                response.stretch.CopyFrom(told.stretch(walking.find(stretches, request.stretch)))
+                first, last = max(first, response.stretch.first), min(last, response.stretch.last)
+            shown = [e for e in line if first <= e.number <= last and not _is_a_look(e)]
+            shown = shown[::-1] if request.backwards else shown
+            for entry in shown[:size]:
+                response.frames.add(
+                    entry=messages.entry(match, entry, viewer),
+                    state=messages.state(match, entry.number, viewer),
+                    stretches=[each.name for each in stretches if entry.number in each.entries],
+                )
+            if shown and (parent := min(shown[:size], key=lambda each: each.number).parent):
+                response.before.CopyFrom(messages.state(match, parent, viewer))
+            if rest := [entry.number for entry in shown[size:]]:
+                following = response.next
+                following.CopyFrom(request)
+                following.stretch, following.branch = response.stretch.name, line[-1].number
+                following.first, following.last = min(rest), max(rest)
+            return response
+
+        return await self._aside(
+            request.match, caller, lambda live: _side(live, caller, request.side, "a replay"), work
+        )
+
+    async def compare(self, request: rpc.CompareRequest, caller: Grant) -> rpc.CompareResponse:
+        def read(live: Live) -> rpc.CompareResponse:
+            require_history(live, caller)
+            match, last = live.match, len(live.match.timeline)
+            first = requests.entry_number(match, request.first, zero=last)
+            second = requests.entry_number(match, request.second, zero=last)
+            viewer = _side(live, caller, request.side, f"entries {first} and {second}")
+            states = match.timeline.state_at(first), match.timeline.state_at(second)
+            return rpc.CompareResponse(
+                differences=told.differences(comparing.differences(match, *states, viewer)),
+                first=messages.state(match, first, viewer),
+                second=messages.state(match, second, viewer),
+            )
+
+        return await self.on(request.match, caller, read)
+
+    # Finding the error
+
+    async def audit(self, request: rpc.AuditRequest, caller: Grant) -> rpc.AuditResponse:
+        _check_pads(request)
+
+        def work(match: Match, viewer: Viewer, receipt: pb.Receipt) -> rpc.AuditResponse:
+            line = _line(match, request.branch)
+            found = auditing.audit(match, line, viewer)
+            reconciler = reconciling.Reconciler(match, line, viewer)
+            discrepancies = list(reconciler.sightings())
+            for pad in request.pads:
+                about = reconciling.subject(match, pad.seat, pad.name)
+                discrepancies += reconciler.pad(about, pad.totals)
+            return rpc.AuditResponse(
+                flagged=[messages.entry(match, each, viewer) for each in found.flagged],
+                first_illegal=found.first_illegal.number if found.first_illegal else 0,
+                dependents=[told.retrial(match, each, viewer) for each in found.dependents],
+                untraced=found.untraced,
+                discrepancies=map(told.discrepancy, discrepancies),
+                receipt=receipt,
+            )
+
+        def eyes(live: Live) -> Viewer:
+            return viewer_of(live, caller, request.look, "an audit")
+
+        return await self._aside(request.match, caller, eyes, work)
+
+    async def what_if(self, request: rpc.WhatIfRequest, caller: Grant) -> rpc.WhatIfResponse:
+        require(caller, JUDGES, "try a what-if")
+        asked, ref = requests.request_id(request.request_id), _ref(request.entry)
+        if not (request.instead or request.insert or request.strike):
+            raise requests.bad("Say what to suppose: a line instead, a line before, or a strike.")
+        text = request.instead or request.insert
+        text = text and requests.line_text(judge_pb2.Line(text=text))
+
+        def work(match: Match, viewer: Viewer, _: pb.Receipt) -> _Tried:
+            tried = supposing.suppose(match, viewer, ref, text, insert=bool(request.insert))
+            return match, viewer, msgspec.structs.replace(tried, request=asked)
+
+        def eyes(live: Live) -> Viewer:
+            return viewer_of(live, caller, request.look, "a what-if")
+
+        match, viewer, tried = await self._aside(request.match, caller, eyes, work)
+        number, tried = await what_ifs.keep(self.parts.streams, request.match, tried)
+        return rpc.WhatIfResponse(supposition=told.supposition(match, number, tried, viewer))
+
+    async def list_what_ifs(
+        self, request: rpc.ListWhatIfsRequest, caller: Grant
+    ) -> rpc.ListWhatIfsResponse:
+        require(caller, JUDGES, "read what-ifs")
+        await self.on(request.match, caller, lambda _: None)
+        kept = await what_ifs.read(self.parts.streams, request.match)
+
+        def work(match: Match, viewer: Viewer, _: pb.Receipt) -> rpc.ListWhatIfsResponse:
+            response = rpc.ListWhatIfsResponse()
+            for number, each in enumerate(kept, 1):
+                if viewer.sees_all or (each.who == caller.who and not each.saw_all):
+                    # Its facts fit only the state as its own judge saw it.
+                    eyes = viewer if each.saw_all else Viewer(each.who)
+                    response.suppositions.append(told.supposition(match, number, each, eyes))
+                else:
+                    response.withheld += 1
+            return response
+
+        def eyes(live: Live) -> Viewer:
+            return viewer_of(live, caller, request.look, "the what-ifs")
+
+        return await self._aside(request.match, caller, eyes, work)
+
+    async def recheck(self, request: rpc.RecheckRequest, caller: Grant) -> rpc.RecheckResponse:
+        require(caller, STAFF, "recheck a match")
+
+        def work(match: Match, viewer: Viewer, _: pb.Receipt) -> rpc.RecheckResponse:
+            found = rechecking.recheck(match, viewer)
+            entries = [
+                rpc.Rechecked(
+                    retrial=told.retrial(match, each.retrial, viewer),
+                    differences=told.differences(each.differences),
+                    withheld=each.withheld,
+                )
+                for each in found.entries
+            ]
+            cards = told.differences(found.cards)
+            return rpc.RecheckResponse(
+                checked=found.checked, entries=entries, cards=cards, engine=ENGINE
+            )
+
+        def eyes(live: Live) -> Viewer:
+            return viewer_of(live, caller, request.look, "a recheck")
+
+        return await self._aside(request.match, caller, eyes, work)
+
+    # Repairing
+
+    async def preview_rewind(
+        self, request: rpc.PreviewRewindRequest, caller: Grant
+    ) -> rpc.PreviewRewindResponse:
+        ref, staff = _ref(request.entry), caller.who.role in STAFF
+
+        def work(match: Match, viewer: Viewer, receipt: pb.Receipt) -> rpc.PreviewRewindResponse:
+            if not staff:
+                _check_is_public(match, ref)
+            try:
+                target, parent = rewinding._just_before(match.timeline, ref)
+            except rewinding.CannotError as error:
+                raise requests.bad(str(error)) from None
+            need = repairing.need(repairing.unknown_draws(match, parent)) if staff else ""
+            response = told.preview(match, previewing.preview(match, parent, viewer), need, viewer)
+            response.entry = target.number
+            response.state.CopyFrom(messages.state(match, parent, viewer))
+            response.receipt.CopyFrom(receipt)
+            return response
+
+        def eyes(live: Live) -> Viewer:
+            return viewer_of(live, caller, request.look, "the preview of a rewind")
+
+        return await self._aside(request.match, caller, eyes, work)
+
+
+_Tried = tuple[Match, Viewer, supposing.WhatIf]
+
+
+def _line(match: Match, branch: int) -> list[Entry]:
+    return walking.line(match.timeline, requests.entry_number(match, branch, zero=0))
+
+
+def _is_a_look(entry: Entry) -> bool:
+    return entry.kind is Kind.LOOK and entry.applied
+
+
+def _ref(text: str) -> str:
+    if not text.strip("[] "):
+        raise requests.bad("Name an entry, by its label or its number.")
+    return requests.limited(text, LONGEST_NAME, "The entry's label").strip("[] ")
+
+
+def _check_is_public(match: Match, ref: str) -> None:
+    """Labels are their recorder's own, and so is what kind of line a refused one was."""
+    if not is_number(ref) or len(ref) > 9:
+        raise UnreadableError("Give the entry's number.")
+    number = requests.entry_number(match, int(ref), zero=1)
+    if not match.timeline[number].applied:
+        raise UnreadableError(f"Entry {number} changed nothing. Name one that took effect.")
+
+
+def _check_pads(request: rpc.AuditRequest) -> None:
+    if len(request.pads) > MOST_PADS:
+        raise requests.bad(f"An audit takes at most {MOST_PADS} pads.")
+    for pad in request.pads:
+        requests.limited(pad.seat + pad.name, LONGEST_NAME, "A pad's name")
+        if not 0 < len(pad.totals) <= LONGEST_PAD or max(map(abs, pad.totals)) > LARGEST:
+            raise requests.bad(f"A pad has 1 to {LONGEST_PAD} totals, each at most {LARGEST}.")
