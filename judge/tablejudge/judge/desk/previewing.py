@@ -70,6 +70,12 @@ def _all(cards: Counter[str]) -> str:
     return " + ".join(_cards(card, count) for card, count in cards.items())
 
 
+def _roll(steps: Sequence[f.Step]) -> str:
+    """A game tells the result of a roll in the step that asks for it, or in the next."""
+    told = (step.cause for step in steps if "roll" in step.cause)
+    return next(told, f"chance decided: {steps[0].cause}".removesuffix(": "))
+
+
 def _among(seat: str, audience: Audience) -> bool:
     return seat in audience or EVERYONE[0] in audience
 
@@ -152,13 +158,13 @@ class _Previewer:
         for entry, before, after in walking.walk(self.timeline, self.left):
             state, shuffled = before.copy(), retracing.shuffled(entry)
             found: list[tuple[CrossingKind, str, str]] = []
-            for step in entry.steps:
+            for place, step in enumerate(entry.steps):
                 for fact in step.facts:
                     if retracing.is_shuffle(fact):
                         zone = _whose(shuffled.pop(0)) if shuffled else "a deck"
                         found.append((CrossingKind.SHUFFLE, f"{zone} was shuffled", ""))
                     elif isinstance(fact, f.Chanced):
-                        found.append((CrossingKind.ROLL, step.cause or "chance had a say", ""))
+                        found.append((CrossingKind.ROLL, _roll(entry.steps[place : place + 2]), ""))
                     elif isinstance(fact, f.Moved | f.Shown):
                         found += self._sighting(state.things[fact.thing], fact, shuffled)
                     evolve(state, fact)
