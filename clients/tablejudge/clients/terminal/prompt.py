@@ -1,27 +1,43 @@
-"""The interactive prompt: a verdict and the board after each line."""
+"""The interactive prompt: a verdict and the board after each line, and an outbox when offline."""
 
-import uuid
-from itertools import count
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from prompt_toolkit import PromptSession
 from rich.table import Table
 
-from tablejudge.clients.errors import UNREACHABLE, ClientError, ServiceError
-from tablejudge.clients.terminal import render
+from tablejudge.clients.errors import (
+    BadRequestError,
+    ClientError,
+    ConflictError,
+    LogChangedError,
+    NotFoundError,
+    NotPermittedError,
+    ServiceError,
+    UnavailableError,
+)
+from tablejudge.clients.outbox import WaitingLine
+from tablejudge.clients.terminal import keeping, render, reviewing, script
 from tablejudge.clients.terminal.completion import LineCompleter
+from tablejudge.clients.terminal.keyboard import Keyboard, NewsError
+from tablejudge.clients.terminal.lookout import Lookout
 from tablejudge.clients.terminal.output import ForPeople
 from tablejudge.clients.terminal.recording import Recording
 from tablejudge.clients.terminal.script import Line
+from tablejudge.v1 import game_pb2
+from tablejudge.v1 import match_pb2 as pb
 
 _COMMANDS = {
-    "help": "This list.",
+    "help": "This list. `help WORD` has only the lines with that word.",
     "board": "The board, as it is now.",
     "look": "The board with its hidden cards. A judge's look is logged.",
     "log": "Every entry.",
     "options": "What your seat may declare; `options SEAT` for a judge or scribe.",
-    "quit": "Leave. Everything is already recorded.",
+    "outbox": "The lines that wait. `outbox send` records them; `outbox drop N` discards one.",
+    "quit": "Leave. Every line is recorded, or safe in the outbox.",
 }
+_WITH_ARGUMENT = ("help", "options", "outbox")
+_CHOICE = "`outbox send` records them now; `outbox drop N` or `outbox drop all` discards them."
 
 
 class Prompt:
@@ -29,38 +45,47 @@ class Prompt:
         self._recording = recording
         self._client, self._match = recording.client, recording.match
         self._output = ForPeople()
-        self._session: PromptSession[str] = PromptSession(reserve_space_for_menu=5)
-        self._numbers = count(1)
-        self._next_entry = 0
-        self._revision = 0
-        self._unconfirmed: tuple[str, str] | None = None
-        """A line that may or may not have arrived, and its request id."""
+        self._outbox = keeping.outbox(self._match)
+        self._lookout = Lookout(self._client, self._match)
+        self._completer = LineCompleter(game_pb2.Game(), [], [*_COMMANDS])
+        self._keyboard = Keyboard(self._completer)
+        self._seen: pb.Receipt | None = None
+        """The match as it was last shown."""
+        self._last_shown = 0
 
-    def run(self) -> None:
-        try:
-            first = None if self._recording.exists() else self._create()
-            game = self._client.game(self._client.match(self._match).match.setup.game)
-            self._completer = LineCompleter(
-                game, self._client.card_names(self._match), [*_COMMANDS]
-            )
-            self._session.completer = self._completer
-            self._say("Type a line such as `A pass`, or `help`. Tab completes and Ctrl-D leaves.")
-            self._refresh()
-            while self._take(first or self._read(f"{self._next_entry:>4}> ")):
-                first = None
-        except EOFError:
-            return
+    def run(self) -> bool:
+        """Returns whether every line has been recorded."""
+        with suppress(EOFError):
+            line = self._open()
+            while self._take(line or self._read()):
+                line = None
+        if not self._outbox.waiting():
+            return True
+        again = "Open this prompt again, or run `tablejudge outbox send`."
+        self._say(f"{reviewing.lines_wait(self._outbox)} in the outbox. {again}", "yellow")
+        return False
 
     def _say(self, words: str, style: str = "dim") -> None:
         self._output.print(render.text(words, style))
 
-    def _read(self, prompt: str) -> Line:
-        while True:
-            default = self._unconfirmed[0] if self._unconfirmed else ""
-            try:
-                return Line(next(self._numbers), self._session.prompt(prompt, default=default))
-            except KeyboardInterrupt:
-                self._unconfirmed = None
+    def _open(self) -> Line | None:
+        """Returns a first line, if one ended a new match's header."""
+        try:
+            first = None if self._recording.exists() else self._create()
+        except UnavailableError as error:
+            if not self._outbox.seen():
+                raise
+            self._go_offline(error)
+            return None
+        self._say("Type a line such as `A pass`, or `help`. Tab completes and Ctrl-D leaves.")
+        others = [each for each in keeping.waiting_outboxes() if each.path != self._outbox.path]
+        if any(each.match == self._match for each in others):
+            self._say("Lines typed with another token wait: see `tablejudge outbox`.", "yellow")
+        with self._reporting(), suppress(NotPermittedError):
+            self._client.check_receipts(self._match, keeping.receipts().kept(self._match))
+        with self._reporting():
+            self._upload()
+        return first
 
     def _create(self) -> Line | None:
         """Take header lines until they make a match. Returns the line that ended the header."""
@@ -68,84 +93,188 @@ class Prompt:
         self._say("then `seat A: HERO` and `seat B: HERO`. An empty line ends it.")
         header: dict[str, Line] = {}
         while True:
-            line = self._read("header> ")
-            if line.words == "quit":
-                raise EOFError
-            if line.is_header:
+            texts = script.split(self._keyboard.read("header> ").text)
+            while texts and (Line(0, texts[0]).is_header or (len(texts) > 1 and not texts[0])):
+                line = Line(max((e.number for e in header.values()), default=0) + 1, texts.pop(0))
                 name = line.words.partition(":")[0].strip().casefold()
                 header[line.words if name.startswith("data ") else name] = line
+            if texts == ["quit"]:
+                raise EOFError
+            if not texts:
                 continue
             try:
-                self._recording.open(list(header.values()), Path())
+                self._recording.open([each for each in header.values() if each.words], Path())
             except ClientError as error:
                 self._say(f"{error} Type a header line again to replace it.", "red")
             else:
-                return line if line.words else None
+                return Line(0, "\n".join(texts)) if any(texts) else None
+
+    def _read(self) -> Line:
+        while True:
+            waiting = len(self._outbox.waiting())
+            place = f"+{waiting + 1}" if waiting else self._last_shown + 1
+            prompt = f"{'offline' if self._lookout.is_offline else ''} {place:>3}> "
+            try:
+                return self._keyboard.read(prompt, self._has_news)
+            except NewsError:
+                with self._reporting():
+                    self._show_news()
+
+    def _has_news(self) -> bool:
+        lookout = self._lookout
+        return lookout.is_back or (not lookout.is_offline and lookout.last_entry > self._last_shown)
+
+    def _show_news(self) -> None:
+        if self._lookout.is_back:
+            self._upload()
+        else:
+            self._lookout.last_entry = 0
+            self._refresh()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except UnavailableError as error:
+            self._go_offline(error)
+        except ClientError as error:
+            self._lookout.found()
+            self._say(str(error), "red")
+
+    def _go_offline(self, error: UnavailableError) -> None:
+        if not self._lookout.is_back:
+            self._say(str(error), "red")
+            self._say("Go on: your lines wait in the outbox, and go when the service is back.")
+        self._lookout.lost()
 
     def _take(self, typed: Line) -> bool:
         """Whether to go on. Pasted text is taken a line at a time."""
-        for text in typed.text.splitlines():
-            line = Line(typed.number, text)
-            command, _, argument = line.words.partition(" ")
+        texts = script.split(typed.text)
+        while texts:
+            line = Line(typed.number, texts.pop(0))
             if line.words in ("quit", "exit"):
                 return False
-            try:
-                if command.casefold() in _COMMANDS and (command == "options" or not argument):
-                    self._command(command.casefold(), argument)
-                elif line.words:
-                    self._send(line)
-            except ClientError as error:
-                self._say(str(error), "red")
+            with self._reporting():
+                self._obey(line)
+            if self._keyboard.offered:
+                self._keyboard.offered = "\n".join([self._keyboard.offered, *texts])
                 break
         return True
 
-    def _send(self, line: Line) -> None:
-        again = (
-            self._unconfirmed if self._unconfirmed and self._unconfirmed[0] == line.text else None
-        )
-        self._unconfirmed = again or (line.text, uuid.uuid4().hex)
-        try:
-            self._recording.send(line, self._unconfirmed[1], self._revision)
-        except ServiceError as error:
-            if error.reason in (UNREACHABLE, "STORE_FAILED"):
-                raise ClientError(
-                    f"{error} Your line is kept: Enter sends it again, once."
-                ) from None
-            if error.reason != "CONFLICT":
-                self._unconfirmed = None
-                raise
-            for entry in self._client.entries(self._match, after=self._next_entry - 1):
-                self._output.logged(entry)
+    def _obey(self, line: Line) -> None:
+        command, _, argument = line.words.casefold().partition(" ")
+        if command in _COMMANDS and (command in _WITH_ARGUMENT or not argument):
+            self._command(command, argument)
+        elif line.is_question:
+            self._recording.send(line)
+            if self._outbox.waiting():
+                self._say("That leaves out the lines in the outbox.", "yellow")
+            self._refresh(shown=False)
+        elif line.words:
+            # It is offered again unless it is safe on disk.
+            self._keyboard.offered = line.text
+            queued = self._outbox.add(line.text, self._seen)
+            self._keyboard.offered = ""
+            if not self._lookout.is_offline:
+                self._upload(queued)
+
+    def _upload(self, typed: WaitingLine | None = None) -> None:
+        upload = self._client.upload(self._outbox)
+        for answer in upload.answers:
+            self._recording.show(Line(0, answer.entry.typed), answer)
+            self._seen = answer.receipt
+            self._last_shown = max(self._last_shown, answer.receipt.entry)
+            if answer.entry.declaration.verb == "card":
+                self._completer.names = []
+        error = upload.stopped_by
+        if isinstance(error, UnavailableError):
+            raise error
+        self._lookout.found()
+        if error is None:
             self._refresh()
-            raise ClientError(
-                "Somebody else moved first. Enter sends your line all the same."
-            ) from None
-        self._unconfirmed = None
-        if line.words.casefold().startswith("card "):
-            self._completer.names = self._client.card_names(self._match)
-        self._refresh(shown=not line.is_question)
+        elif typed and self._outbox.waiting() == [typed]:
+            self._hand_back(typed, error)
+        else:
+            self._hold(error)
+
+    def _hand_back(self, line: WaitingLine, error: ServiceError) -> None:
+        """A lone line that has just been refused is reviewed where it was typed."""
+        if not isinstance(error, ConflictError | NotPermittedError | BadRequestError):
+            self._hold(error)
+            return
+        self._outbox.drop(line)
+        if not isinstance(error, ConflictError):
+            raise error
+        self._keyboard.offered = line.text
+        self._refresh()
+        self._say("Somebody else moved first. Enter sends your line all the same.", "red")
+
+    def _hold(self, error: ServiceError) -> None:
+        moved = isinstance(error, ConflictError)
+        if isinstance(error, LogChangedError):
+            self._last_shown = 0
+        elif moved:
+            self._last_shown = (self._outbox.seen() or pb.Receipt()).entry
+        with suppress(ServiceError):
+            self._refresh()
+        self._say("The match has moved on without these lines:" if moved else str(error), "red")
+        self._output.print(reviewing.waiting(self._outbox))
+        self._say(_CHOICE, "yellow")
 
     def _refresh(self, *, shown: bool = True, look: bool = False) -> None:
-        now = self._client.state(self._match, look=look)
-        self._next_entry, self._completer.state = now.receipt.entry + 1, now.state
-        if shown:
-            self._revision = now.receipt.revision
+        """Show what others have recorded, then the board if it is asked for or has changed."""
+        client, match, completer = self._client, self._match, self._completer
+        now = client.state(match, look=look)
+        if self._last_shown and now.receipt.entry > self._last_shown:
+            with suppress(NotPermittedError, NotFoundError):
+                for entry in client.entries(match, after=self._last_shown):
+                    if entry.number <= now.receipt.entry:
+                        self._output.logged(entry)
+        if shown or (self._seen and self._seen.revision != now.receipt.revision):
             self._output.board(now.state)
+        self._seen, self._last_shown, completer.state = now.receipt, now.receipt.entry, now.state
+        self._lookout.watch(now.receipt.entry)
+        if not self._outbox.seen():
+            # So that this prompt can be opened offline, even before its first line.
+            self._outbox.release(now.receipt)
+        if not completer.names:
+            completer.game = client.game(client.match(match).match.setup.game)
+            completer.names = client.card_names(match) or [""]
 
     def _command(self, name: str, argument: str) -> None:
         if name == "help":
-            game, grid = self._completer.game, Table.grid(padding=(0, 2))
-            rows = [(verb.usage, verb.summary) for verb in (*game.verbs, *game.questions)]
-            for usage, summary in (*rows, *_COMMANDS.items()):
-                grid.add_row(render.text(usage.replace(" | ", ", "), "bold"), render.text(summary))
-            self._output.print(grid)
-        elif name == "log":
+            self._help(argument)
+            return
+        if name == "outbox":
+            self._use_outbox(*argument.partition(" ")[::2])
+            return
+        if name == "log":
             for entry in self._client.entries(self._match):
                 self._output.logged(entry)
         elif name == "options":
-            offered = self._client.options(self._match, argument).options
-            for text in [each.text for each in offered] or [
-                "The game is not waiting for that seat."
-            ]:
+            offered = [each.text for each in self._client.options(self._match, argument).options]
+            for text in offered or ["The game is not waiting for that seat."]:
                 self._say(f"      {text}", "")
         self._refresh(shown=name in ("board", "look"), look=name == "look")
+
+    def _help(self, word: str) -> None:
+        game, grid = self._completer.game, Table.grid(padding=(0, 2))
+        rows = [(verb.usage, verb.summary) for verb in (*game.verbs, *game.questions)]
+        rows = [row for row in (*rows, *_COMMANDS.items()) if word in row[0].casefold()]
+        for usage, summary in rows:
+            grid.add_row(render.text(usage.replace(" | ", ", "), "bold"), render.text(summary))
+        self._output.print(grid if rows else render.text(f'No line has "{word}". Try `help`.'))
+
+    def _use_outbox(self, deed: str, which: str) -> None:
+        if deed not in ("", "send", "drop"):
+            raise ClientError("The forms are `outbox`, `outbox send` and `outbox drop N`.")
+        if deed == "drop":
+            self._output.print(reviewing.drop(self._outbox, which))
+        if not self._outbox.waiting():
+            self._say("The outbox is empty.")
+        elif deed == "send":
+            if self._seen:
+                self._outbox.release(self._seen)
+            self._upload()
+        else:
+            self._output.print(reviewing.waiting(self._outbox))

@@ -1,15 +1,21 @@
 """Sending lines to a match, from a file or a stream."""
 
-import uuid
 from collections.abc import Iterable
 from itertools import chain, takewhile
 from pathlib import Path
 
 from tablejudge.clients.client import Client
-from tablejudge.clients.errors import ClientError, ServiceError
+from tablejudge.clients.errors import (
+    BadRequestError,
+    ClientError,
+    NotFoundError,
+    NotPermittedError,
+    ServiceError,
+)
 from tablejudge.clients.terminal import script
 from tablejudge.clients.terminal.output import Output
 from tablejudge.clients.terminal.script import Line
+from tablejudge.v1 import judge_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb
 
 _HEADER_HINT = "Begin with `game: NAME` and a `seat NAME: HERO` line for each player."
@@ -28,9 +34,7 @@ class Recording:
     def exists(self) -> bool:
         try:
             self.client.match(self.match)
-        except ServiceError as error:
-            if error.reason != "NOT_FOUND":
-                raise
+        except NotFoundError:
             return False
         return True
 
@@ -43,17 +47,19 @@ class Recording:
         try:
             files = script.files(header, folder)
             self.client.create_match(self.match, script.header_text(header), files)
-        except ServiceError as error:
-            if error.reason != "NOT_PERMITTED" or not self.exists():
+        except NotPermittedError:
+            if not self.exists():
                 raise
 
-    def send(self, line: Line, request_id: str = "", seen: int = 0) -> None:
-        request_id = request_id or uuid.uuid4().hex
+    def send(self, line: Line, request_id: str = "") -> None:
         if line.is_question:
             self._ask(line, request_id)
             return
-        answer = self.client.declare(self.match, line.text, request_id=request_id, seen=seen)
+        answer = self.client.declare(self.match, line.text, request_id=request_id)
         self._rerun_at = answer.receipt.entry if answer.repeated else 0
+        self.show(line, answer)
+
+    def show(self, line: Line, answer: rpc.Acknowledgement) -> None:
         entries = (answer.entry, *answer.decided_again)
         self.has_findings |= any(each.verdict.outcome not in _NOTHING_WRONG for each in entries)
         self.output.declared(line, answer)
@@ -106,7 +112,7 @@ class Recording:
         """False if another line has the id, and None if none has."""
         try:
             answer = self.client.declare(self.match, line.text, request_id=request_id, dry_run=True)
-        except ServiceError as error:
+        except (BadRequestError, NotPermittedError) as error:
             return False if error.reason == "REQUEST_ID_REUSED" else None
         return answer.repeated or None
 

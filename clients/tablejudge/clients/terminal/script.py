@@ -26,8 +26,9 @@ class Line:
 
     @property
     def words(self) -> str:
-        """Without its comment, and with single spaces."""
-        return " ".join(self.text.replace("\ufeff", "").partition("#")[0].split())
+        """Without its comment or control characters, and with single spaces."""
+        said = self.text.partition("#")[0]
+        return " ".join("".join(c if c.isprintable() else " " for c in said).split())
 
     @property
     def is_header(self) -> bool:
@@ -51,7 +52,12 @@ def decode(data: bytes) -> str:
         text = data.decode("utf-16" if wide else "utf-8-sig")
     except UnicodeDecodeError:
         text = data.decode("cp1252", "replace")
-    return re.sub(r"\r\n?", "\n", text)
+    return "\n".join(split(text))
+
+
+def split(text: str) -> list[str]:
+    """Word processors end lines in ways of their own, and a missed end would join two lines."""
+    return re.split(r"\r*\n|[\r\v\f\x85\u2028\u2029]", text)
 
 
 def decode_stream(stream: BufferedReader) -> Iterable[str]:

@@ -9,7 +9,7 @@ from typing import Annotated, cast
 import typer
 
 from tablejudge.clients.client import Client
-from tablejudge.clients.terminal import output, render, script
+from tablejudge.clients.terminal import keeping, output, render, script
 from tablejudge.clients.terminal.arguments import AsJson, MatchName
 from tablejudge.clients.terminal.recording import Recording
 from tablejudge.v1 import match_pb2 as pb
@@ -28,18 +28,25 @@ def record(
     as_json: AsJson = False,
 ) -> None:
     """Send lines to the service. Running a file again adds no line twice."""
-    with Client() as client:
+    if not (file or as_json) and sys.stdin.isatty():
+        raise typer.Exit(_prompt(match))
+    with keeping.connect() as client:
         recording = Recording(client, match, output.choose(as_json))
         if file:
             recording.file(file)
-        elif sys.stdin.isatty() and not as_json:
-            # Only a person at a prompt should wait for its toolkit to load.
-            from tablejudge.clients.terminal.prompt import Prompt
-
-            Prompt(recording).run()
         else:
             recording.stream(script.decode_stream(cast("BufferedReader", sys.stdin.buffer)))
     raise typer.Exit(recording.has_findings)
+
+
+def _prompt(match: str) -> int:
+    # Only a person at a prompt should wait for its toolkit to load.
+    from tablejudge.clients.terminal.prompt import Prompt
+
+    # Play does not wait for the Wi-Fi, so a line soon goes to the outbox instead.
+    with keeping.connect(patience=0.5, timeout=5) as client:
+        recording = Recording(client, match, output.ForPeople())
+        return recording.has_findings if Prompt(recording).run() else 2
 
 
 @app.command()

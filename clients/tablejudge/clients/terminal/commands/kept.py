@@ -1,0 +1,117 @@
+"""What this machine keeps: lines that wait in an outbox, and receipts."""
+
+import shlex
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tablejudge.clients.client import Client
+from tablejudge.clients.errors import ClientError, ConflictError, LogChangedError
+from tablejudge.clients.outbox import Outbox
+from tablejudge.clients.terminal import keeping, output, render, reviewing
+from tablejudge.clients.terminal.arguments import MatchName
+from tablejudge.clients.terminal.recording import Recording
+from tablejudge.clients.terminal.script import Line
+
+app = typer.Typer()
+outboxes = typer.Typer(invoke_without_command=True)
+app.add_typer(outboxes, name="outbox")
+
+OutboxFile = Annotated[
+    Path | None, typer.Option(metavar="PATH", help="An outbox that another token left.")
+]
+
+
+@outboxes.callback()
+def outbox(context: typer.Context) -> None:
+    """List, send or drop the lines that were typed while the service was out of reach."""
+    if context.invoked_subcommand:
+        return
+    out, found = output.ForPeople(), keeping.waiting_outboxes()
+    for each in found:
+        whose = f" from another token (--file {shlex.quote(str(each.path))})"
+        whose *= each.path != keeping.outbox(each.match).path
+        out.print(render.text(f"{each.match}: {reviewing.lines_wait(each)}{whose}"))
+        out.print(reviewing.waiting(each))
+    if not found:
+        print("No lines wait.")
+
+
+def _chosen(match: str, file: Path | None) -> Outbox:
+    chosen = Outbox(file, match) if file else keeping.outbox(match)
+    if not chosen.waiting():
+        raise ClientError(f'No lines wait there for "{match}". `tablejudge outbox` lists them all.')
+    return chosen
+
+
+@outboxes.command()
+def send(
+    match: MatchName,
+    after: Annotated[
+        int, typer.Option(metavar="ENTRY", min=0, help="The last entry that you have reviewed.")
+    ] = 0,
+    file: OutboxFile = None,
+) -> None:
+    """Record the waiting lines in order. If the match has moved, show how and record none."""
+    waiting, out = _chosen(match, file), output.ForPeople()
+    with keeping.connect() as client:
+        if after and (now := client.state(match).receipt).revision <= after <= now.entry:
+            waiting.release(now)
+        upload, recording = client.upload(waiting), Recording(client, match, out)
+        for answer in upload.answers:
+            recording.show(Line(0, answer.entry.typed), answer)
+        if error := upload.stopped_by:
+            if isinstance(error, ConflictError | LogChangedError):
+                raise ClientError(_review(client, waiting, error))
+            raise ClientError(f"{error} {reviewing.lines_wait(waiting)} in the outbox.")
+    raise typer.Exit(recording.has_findings)
+
+
+def _review(client: Client, waiting: Outbox, error: ClientError) -> str:
+    out, last = output.ForPeople(), client.state(waiting.match).receipt.entry
+    moved = isinstance(error, ConflictError)
+    if moved:
+        out.print(reviewing.meanwhile(client, waiting, last))
+    out.print(reviewing.waiting(waiting))
+    cause = "The match has moved on without the waiting lines." if moved else error
+    return f"{cause} If they still follow, add `--after {last}`; or use `tablejudge outbox drop`."
+
+
+@outboxes.command()
+def drop(
+    match: MatchName,
+    line: Annotated[str, typer.Argument(metavar="N", help="A line's number, or `all`.")],
+    file: OutboxFile = None,
+) -> None:
+    """Discard a waiting line."""
+    output.ForPeople().print(reviewing.drop(_chosen(match, file), line))
+
+
+@app.command()
+def receipts(
+    match: MatchName,
+    set_aside: Annotated[
+        bool, typer.Option("--set-aside", help="Stop checking those kept so far. They stay on disk.")
+    ] = False,
+) -> None:
+    """Check a match's log against every receipt that this machine has kept."""
+    folder = keeping.receipts()
+    kept, path = folder.kept(match), folder.path(match)
+    with Client() as client:
+        if not kept:
+            raise ClientError(f'No receipt of "{match}" at {client.address} is kept here.')
+        if set_aside:
+            try:
+                print(f"They are now in {path.rename(f'{path}.{time.time_ns()}')}.")
+            except OSError as error:
+                raise ClientError(f"Cannot rename {path}: {error.strerror}.") from None
+            return
+        try:
+            client.check_receipts(match, kept)
+        except LogChangedError as error:
+            output.ForPeople().print(render.text(f"{error} The receipts are in {path}.", "red"))
+            raise typer.Exit(1) from None
+    count = "the 1 kept receipt" if len(kept) == 1 else f"all {len(kept)} kept receipts"
+    print(f"The log agrees with {count}. The last is entry {kept[-1].entry}, {kept[-1].hash}.")
