@@ -7,8 +7,9 @@ Run one for each seat of a dealt match. Each prints the winner when the game end
 
 import random
 import sys
+from contextlib import suppress
 
-from tablejudge.clients.client import Client
+from tablejudge.clients import Client, ConflictError
 from tablejudge.v1.judge_pb2 import Option
 
 # Left to pure chance, both sides would mostly pass and defend, and the game would never end.
@@ -29,14 +30,16 @@ def play(client: Client, match: str, chance: random.Random) -> str:
             return update.state.winner
         if me.seat in update.state.waiting_for:
             offered = client.options(match)
-            if offered.receipt.entry == update.receipt.entry:
+            # If the match has moved on already, the watch has another update for us.
+            if offered.receipt.entry == update.receipt.entry and offered.options:
                 line = pick(list(offered.options), chance).text
-                answer = client.declare(match, line, seen=offered.receipt.revision)
-                if not answer.entry.applied:
-                    raise SystemExit(f"The service offered `{line}` and then refused it.")
+                with suppress(ConflictError):
+                    answer = client.declare(match, line, seen=offered.receipt.revision)
+                    if not answer.entry.applied:
+                        raise SystemExit(f"The service offered `{line}` and then refused it.")
     raise SystemExit("The stream ended before the game did.")
 
 
 if __name__ == "__main__":
-    with Client() as client:
+    with Client(patience=60) as client:
         print(play(client, sys.argv[1], random.Random(" ".join(sys.argv[2:]) or None)))

@@ -1,29 +1,49 @@
 """The prompt, in a real terminal."""
 
 import os
+import signal
 import sys
+from contextlib import closing
 
 import pexpect
 import pytest
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
-from support import services
+from support import matches, services
+from support.network import Relay
 from tablejudge.clients.terminal.completion import LineCompleter
+from tablejudge.v1 import match_pb2 as pb
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 
 
+READY = "\x1b[?2004h"
+
+
 @pytest.fixture
-def prompt(service):
-    env = os.environ | {"TABLEJUDGE_SERVER": service.address, "TABLEJUDGE_TOKEN": services.TOKEN}
-    env |= {"TERM": "xterm", "NO_COLOR": "1", "PROMPT_TOOLKIT_NO_CPR": "1"}
-    arguments = ["record", "--match", "m"]
-    child = pexpect.spawn(
-        services.COMMAND, arguments, env=env, encoding="utf-8", timeout=60, dimensions=(50, 140)
-    )
-    yield child
-    child.close(force=True)
+def relay(service):
+    with closing(Relay(service.address)) as relay:
+        yield relay
+
+
+@pytest.fixture
+def open_prompt(relay, monkeypatch):
+    monkeypatch.setenv("TABLEJUDGE_SERVER", relay.address)
+    monkeypatch.setenv("TABLEJUDGE_TOKEN", services.TOKEN)
+    children = []
+
+    def spawn(**more):
+        env = os.environ | {"TERM": "xterm", "NO_COLOR": "1", "PROMPT_TOOLKIT_NO_CPR": "1"} | more
+        command, screen = [services.COMMAND, ["record", "--match", "m"]], (50, 140)
+        children.append(
+            pexpect.spawn(*command, env=env, encoding="utf-8", timeout=60, dimensions=screen)
+        )
+        return children[-1]
+
+    yield spawn
+    for child in children:
+        child.close(force=True)
 
 
 def type_after(prompt, waited, keys):
@@ -31,39 +51,99 @@ def type_after(prompt, waited, keys):
     prompt.send(keys)
 
 
-def test_a_judge_sets_up_a_match_and_sees_each_verdict_and_the_board(prompt, service):
-    for line in ("game: flesh-and-blood", "seat A: Wren", "seat B: Oks, Quarry Warden", ""):
-        type_after(prompt, "\x1b[?2004h", line + "\r")
-    prompt.expect_exact("Did you mean Osk")
-    for line in ("seat B: Osk", ""):
-        type_after(prompt, "\x1b[?2004h", line + "\r")
-    type_after(prompt, "2>", "A play skip\r")
-    prompt.expect_exact("A play Skipping Stone (red)")
-    prompt.expect_exact("legal")
-    prompt.expect_exact("layer step")
-    service.head.declare("m", "judge set A life 3")
-    type_after(prompt, "3>", "resolve\r")
-    prompt.expect_exact("Somebody else moved first")
-    type_after(prompt, "4>", "\r")
-    prompt.expect_exact("life 17")
-    type_after(prompt, "5>", "\x04")
+def sees(prompt, *texts):
+    for text in texts:
+        prompt.expect_exact(text)
+
+
+def leave(prompt, waited):
+    type_after(prompt, waited, "\x04")
     prompt.expect(pexpect.EOF)
-    assert prompt.wait() == 0
+    return prompt.wait()
 
 
-def test_a_line_is_kept_while_the_service_is_down(service, request):
+def recorded(service):
+    return [entry.line for entry in service.head.entries("m", after=2)]
+
+
+def test_a_judge_sets_up_a_match_and_sees_each_verdict_and_the_board(open_prompt, service):
+    prompt = open_prompt()
+    for line in ("game: flesh-and-blood", "seat A: Wren", "seat B: Oks, Quarry Warden", ""):
+        type_after(prompt, READY, line + "\r")
+    sees(prompt, "Did you mean Osk")
+    for line in ("seat B: Osk", ""):
+        type_after(prompt, READY, line + "\r")
+    type_after(prompt, "2>", "A play skip\r")
+    sees(prompt, "A play Skipping Stone (red)", "legal", "layer step")
+    type_after(prompt, "3>", "resolve")
+    sees(prompt, "e")
+    service.head.declare("m", "judge set A life 3")
+    prompt.send("\r")
+    sees(prompt, "judge set A life 3", "Somebody else moved first")
+    type_after(prompt, "4>", "\r")
+    sees(prompt, "life 17", "5>")
+    service.head.declare("m", "judge set B life 9")
+    sees(prompt, "judge set B life 9", "life 9")
+    assert leave(prompt, "6>") == 0
+
+
+def test_a_whole_match_file_can_be_pasted(open_prompt, service):
+    prompt = open_prompt()
+    text = f"# table 4\n{matches.TABLE}\nA play skip\nresolve\nshow B life"
+    type_after(prompt, READY, f"\x1b[200~{text}\x1b[201~\r")
+    sees(prompt, "show B life: 17")
+    assert leave(prompt, "5>") == 0
+
+
+def test_lines_typed_offline_go_by_themselves_and_once(open_prompt, service, relay):
     service.table()
-    prompt = request.getfixturevalue("prompt")
+    prompt = open_prompt()
     prompt.expect_exact("3>")
-    service.stop()
+    relay.go_down()
     prompt.send("A play skip\r")
-    prompt.expect_exact("Your line is kept")
-    service.start()
-    type_after(prompt, "3>", "\r")
-    if prompt.expect_exact(["legal", "Your line is kept"]):  # The channel may still be backing off.
-        type_after(prompt, "3>", "\r")
-        prompt.expect_exact("legal")
-    assert service.head.match("m").match.receipt.entry == 3
+    sees(prompt, "wait in the outbox")
+    type_after(prompt, "+2>", "resolve\r")
+    sees(prompt, "+3>")
+    relay.down = False
+    sees(prompt, "Skipping Stone (red)", "life 17")
+    assert leave(prompt, "5>") == 0
+    assert recorded(service) == ["A play Skipping Stone (red)", "resolve"]
+
+
+def test_the_outbox_outlives_the_prompt_and_is_never_merged(open_prompt, service, relay):
+    service.table()
+    prompt = open_prompt()
+    prompt.expect_exact("3>")
+    relay.go_down()
+    prompt.send("A play skip\r")
+    sees(prompt, "+2>")
+    prompt.kill(signal.SIGKILL)
+
+    prompt = open_prompt()
+    type_after(prompt, "+2>", "judge set A life 1\r")
+    type_after(prompt, "+3>", "resolve\r")
+    assert leave(prompt, "+4>") == 2
+    service.head.declare("m", "judge set B life 9")
+    relay.down = False
+
+    prompt = open_prompt()
+    sees(prompt, "judge set B life 9", "moved on without these lines", "A play skip")
+    assert recorded(service) == ["judge set B life 9"]
+    type_after(prompt, "+4>", "outbox drop 2\r")
+    type_after(prompt, "+3>", "outbox send\r")
+    sees(prompt, "life 6")
+    assert leave(prompt, "6>") == 0
+    assert recorded(service) == ["judge set B life 9", "A play Skipping Stone (red)", "resolve"]
+
+
+def test_a_line_that_the_role_forbids_does_not_block_the_next(open_prompt, service):
+    service.table()
+    prompt = open_prompt(TABLEJUDGE_TOKEN=service.head.grant(pb.ROLE_SCRIBE).token)
+    type_after(prompt, "3>", "judge set A life 3\r")
+    sees(prompt, "judge's")
+    type_after(prompt, "3>", "A play skip\r")
+    assert leave(prompt, "4>") == 0
+    assert recorded(service) == ["A play Skipping Stone (red)"]
 
 
 @pytest.mark.parametrize(

@@ -162,7 +162,11 @@ class AsyncClient(Connection):
                             last.CopyFrom(update.receipt)
                             if is_new:
                                 yield update
-                except UnavailableError as error:
+                except ServiceError as error:
+                    # The service counts a lost stream until it too finds it dead.
+                    is_crowded = last and error.reason == "TOO_MANY_STREAMS"
+                    if not (is_crowded or isinstance(error, UnavailableError)):
+                        raise
                     await self._wait_out(outage, error, watching=True)
 
     async def _watch_from(

@@ -100,7 +100,7 @@ class Connection:
         return error
 
     async def _wait_out(
-        self, outage: failures.Outage, error: UnavailableError, *, watching: bool = False
+        self, outage: failures.Outage, error: ServiceError, *, watching: bool = False
     ) -> None:
         if watching and self._has_answered:
             patience = math.inf

@@ -17,7 +17,6 @@ _KINDS: dict[StatusCode, type[errors.ServiceError]] = {
     StatusCode.NOT_FOUND: errors.NotFoundError,
     StatusCode.INVALID_ARGUMENT: errors.BadRequestError,
     StatusCode.ALREADY_EXISTS: errors.BadRequestError,
-    StatusCode.RESOURCE_EXHAUSTED: errors.BadRequestError,
     StatusCode.ABORTED: errors.ConflictError,
     StatusCode.UNAVAILABLE: errors.UnavailableError,
 }
@@ -36,6 +35,8 @@ def typed(failure: Any, address: str) -> errors.ServiceError:
         kind = errors.UnavailableError if _RETRY_AFTER in info.metadata else kind
         return kind(said, info.reason, info.metadata)
     if code not in _LOST:
+        # gRPC itself refuses a message that is too large.
+        kind = errors.BadRequestError if code is StatusCode.RESOURCE_EXHAUSTED else kind
         return kind(f"{address} refused the call: {said}", code.name)
     if _BAD_CERTIFICATE.search(said):
         mend = "Set TABLEJUDGE_CA to the certificate, and use a host name that it lists."
@@ -69,7 +70,7 @@ class Outage:
         self._began: float | None = None
         self._pause = _FIRST_PAUSE
 
-    def pause_after(self, error: errors.UnavailableError, patience: float) -> float:
+    def pause_after(self, error: errors.ServiceError, patience: float) -> float:
         """The seconds to wait. It raises the error once the patience is spent."""
         now = time.monotonic()
         self._began = now if self._began is None else self._began

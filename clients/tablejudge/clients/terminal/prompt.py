@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from rich.table import Table
@@ -52,6 +53,7 @@ class Prompt:
         self._seen: pb.Receipt | None = None
         """The match as it was last shown."""
         self._last_shown = 0
+        self._knows_names = False
 
     def run(self) -> bool:
         """Returns whether every line has been recorded."""
@@ -92,22 +94,24 @@ class Prompt:
         self._say(f'"{self._match}" is new. Give its header, such as `game: flesh-and-blood`,')
         self._say("then `seat A: HERO` and `seat B: HERO`. An empty line ends it.")
         header: dict[str, Line] = {}
+        numbers = count(1)
         while True:
-            texts = script.split(self._keyboard.read("header> ").text)
-            while texts and (Line(0, texts[0]).is_header or (len(texts) > 1 and not texts[0])):
-                line = Line(max((e.number for e in header.values()), default=0) + 1, texts.pop(0))
-                name = line.words.partition(":")[0].strip().casefold()
-                header[line.words if name.startswith("data ") else name] = line
-            if texts == ["quit"]:
+            typed = list(script.numbered(script.split(self._keyboard.read("header> ").text)))
+            rest = "\n".join(line.text for line in typed if not line.is_header)
+            if rest.strip() == "quit":
                 raise EOFError
-            if not texts:
+            for line in filter(lambda line: line.is_header, typed):
+                name = line.words.partition(":")[0].strip().casefold()
+                name = line.words if name.startswith("data ") else name
+                header[name] = Line(next(numbers), line.text)
+            if typed and not rest:
                 continue
             try:
-                self._recording.open([each for each in header.values() if each.words], Path())
+                self._recording.open(list(header.values()), Path())
             except ClientError as error:
                 self._say(f"{error} Type a header line again to replace it.", "red")
             else:
-                return Line(0, "\n".join(texts)) if any(texts) else None
+                return Line(0, rest) if rest else None
 
     def _read(self) -> Line:
         while True:
@@ -181,11 +185,12 @@ class Prompt:
     def _upload(self, typed: WaitingLine | None = None) -> None:
         upload = self._client.upload(self._outbox)
         for answer in upload.answers:
+            with suppress(UnavailableError):
+                self._catch_up(answer.entry.number - 1)
             self._recording.show(Line(0, answer.entry.typed), answer)
             self._seen = answer.receipt
             self._last_shown = max(self._last_shown, answer.receipt.entry)
-            if answer.entry.declaration.verb == "card":
-                self._completer.names = []
+            self._knows_names &= answer.entry.declaration.verb != "card"
         error = upload.stopped_by
         if isinstance(error, UnavailableError):
             raise error
@@ -225,11 +230,7 @@ class Prompt:
         """Show what others have recorded, then the board if it is asked for or has changed."""
         client, match, completer = self._client, self._match, self._completer
         now = client.state(match, look=look)
-        if self._last_shown and now.receipt.entry > self._last_shown:
-            with suppress(NotPermittedError, NotFoundError):
-                for entry in client.entries(match, after=self._last_shown):
-                    if entry.number <= now.receipt.entry:
-                        self._output.logged(entry)
+        self._catch_up(now.receipt.entry)
         if shown or (self._seen and self._seen.revision != now.receipt.revision):
             self._output.board(now.state)
         self._seen, self._last_shown, completer.state = now.receipt, now.receipt.entry, now.state
@@ -237,9 +238,16 @@ class Prompt:
         if not self._outbox.seen():
             # So that this prompt can be opened offline, even before its first line.
             self._outbox.release(now.receipt)
-        if not completer.names:
+        if not self._knows_names:
             completer.game = client.game(client.match(match).match.setup.game)
-            completer.names = client.card_names(match) or [""]
+            completer.names, self._knows_names = client.card_names(match), True
+
+    def _catch_up(self, last: int) -> None:
+        if 0 < self._last_shown < last:
+            with suppress(NotPermittedError, NotFoundError):
+                for entry in self._client.entries(self._match, after=self._last_shown):
+                    if entry.number <= last:
+                        self._output.logged(entry)
 
     def _command(self, name: str, argument: str) -> None:
         if name == "help":

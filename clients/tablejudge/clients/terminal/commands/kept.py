@@ -93,7 +93,8 @@ def drop(
 def receipts(
     match: MatchName,
     set_aside: Annotated[
-        bool, typer.Option("--set-aside", help="Stop checking those kept so far. They stay on disk.")
+        bool,
+        typer.Option("--set-aside", help="Stop checking those kept so far. They stay on disk."),
     ] = False,
 ) -> None:
     """Check a match's log against every receipt that this machine has kept."""
