@@ -28,10 +28,11 @@ def _programs():
 class Postgres:
     def __init__(self, folder):
         self._programs, self._folder, self._numbers = _programs(), folder, count(1)
-        # The server refuses to run as root.
-        self._user = "nobody" if os.geteuid() == 0 else None
-        if self._user:
-            shutil.chown(folder, self._user)
+        # The server refuses to run as root. With `user=`, subprocess would fork gRPC's threads.
+        self._as_user = []
+        if os.geteuid() == 0:
+            shutil.chown(folder, "nobody")
+            self._as_user = ["setpriv", "--reuid", "nobody"]
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         (folder / "password").write_text(PASSWORD)
@@ -41,9 +42,15 @@ class Postgres:
         self.start()
 
     def _run(self, program, *arguments):
-        command = [self._programs / program, "-D", self._folder / "data", *arguments]
+        command = [
+            *self._as_user,
+            self._programs / program,
+            "-D",
+            self._folder / "data",
+            *arguments,
+        ]
         done = subprocess.run(
-            command, user=self._user, cwd=self._folder, capture_output=True, text=True, timeout=180
+            command, cwd=self._folder, capture_output=True, text=True, timeout=180
         )
         assert done.returncode == 0, done.stdout + done.stderr
 
