@@ -4,44 +4,47 @@
 # source: tablejudge/v1/deck.proto
 # Protobuf Python Version: 7.35.1
 """Generated protocol buffer code."""
-
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import descriptor_pool as _descriptor_pool
 from google.protobuf import runtime_version as _runtime_version
 from google.protobuf import symbol_database as _symbol_database
 from google.protobuf.internal import builder as _builder
-
 _runtime_version.ValidateProtobufRuntimeVersion(
-    _runtime_version.Domain.PUBLIC, 7, 35, 1, "", "tablejudge/v1/deck.proto"
+    _runtime_version.Domain.PUBLIC,
+    7,
+    35,
+    1,
+    '',
+    'tablejudge/v1/deck.proto'
 )
 # @@protoc_insertion_point(imports)
 
 _sym_db = _symbol_database.Default()
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(
-    b'\n\x18tablejudge/v1/deck.proto\x12\rtablejudge.v1"u\n\x10\x43heckDeckRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\x12\x0c\n\x04hero\x18\x04 \x01(\t\x12\x0c\n\x04\x64\x61te\x18\x05 \x01(\t\x12\x0b\n\x03set\x18\x06 \x01(\t\x12\x0c\n\x04\x62\x61ns\x18\x07 \x01(\t"\xe2\x01\n\x11\x43heckDeckResponse\x12\x0c\n\x04hero\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\x12\r\n\x05\x63\x61rds\x18\x03 \x01(\x05\x12\x0f\n\x07unknown\x18\x04 \x03(\t\x12\r\n\x05legal\x18\x05 \x01(\x08\x12+\n\x08problems\x18\x06 \x03(\x0b\x32\x19.tablejudge.v1.DeckRemark\x12(\n\x05notes\x18\x07 \x03(\x0b\x32\x19.tablejudge.v1.DeckRemark\x12)\n\x06listed\x18\x08 \x03(\x0b\x32\x19.tablejudge.v1.ListedCard"9\n\nDeckRemark\x12\x0f\n\x07message\x18\x01 \x01(\t\x12\x0c\n\x04rule\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\x05"*\n\nListedCard\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\x12\x0e\n\x06\x63opies\x18\x02 \x01(\x05"0\n\x12ListFormatsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61te\x18\x02 \x01(\t"A\n\x13ListFormatsResponse\x12*\n\x07\x66ormats\x18\x01 \x03(\x0b\x32\x19.tablejudge.v1.DeckFormat"G\n\nDeckFormat\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06limits\x18\x03 \x01(\t\x12\x0c\n\x04rule\x18\x04 \x01(\t2\xb3\x01\n\x0b\x44\x65\x63kService\x12N\n\tCheckDeck\x12\x1f.tablejudge.v1.CheckDeckRequest\x1a .tablejudge.v1.CheckDeckResponse\x12T\n\x0bListFormats\x12!.tablejudge.v1.ListFormatsRequest\x1a".tablejudge.v1.ListFormatsResponseb\x06proto3'
-)
+
+
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tablejudge/v1/deck.proto\x12\rtablejudge.v1\"u\n\x10\x43heckDeckRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\x12\x0c\n\x04hero\x18\x04 \x01(\t\x12\x0c\n\x04\x64\x61te\x18\x05 \x01(\t\x12\x0b\n\x03set\x18\x06 \x01(\t\x12\x0c\n\x04\x62\x61ns\x18\x07 \x01(\t\"\xe2\x01\n\x11\x43heckDeckResponse\x12\x0c\n\x04hero\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\x12\r\n\x05\x63\x61rds\x18\x03 \x01(\x05\x12\x0f\n\x07unknown\x18\x04 \x03(\t\x12\r\n\x05legal\x18\x05 \x01(\x08\x12+\n\x08problems\x18\x06 \x03(\x0b\x32\x19.tablejudge.v1.DeckRemark\x12(\n\x05notes\x18\x07 \x03(\x0b\x32\x19.tablejudge.v1.DeckRemark\x12)\n\x06listed\x18\x08 \x03(\x0b\x32\x19.tablejudge.v1.ListedCard\"9\n\nDeckRemark\x12\x0f\n\x07message\x18\x01 \x01(\t\x12\x0c\n\x04rule\x18\x02 \x01(\t\x12\x0c\n\x04line\x18\x03 \x01(\x05\"*\n\nListedCard\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\x12\x0e\n\x06\x63opies\x18\x02 \x01(\x05\"0\n\x12ListFormatsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61te\x18\x02 \x01(\t\"A\n\x13ListFormatsResponse\x12*\n\x07\x66ormats\x18\x01 \x03(\x0b\x32\x19.tablejudge.v1.DeckFormat\"G\n\nDeckFormat\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06limits\x18\x03 \x01(\t\x12\x0c\n\x04rule\x18\x04 \x01(\t2\xb3\x01\n\x0b\x44\x65\x63kService\x12N\n\tCheckDeck\x12\x1f.tablejudge.v1.CheckDeckRequest\x1a .tablejudge.v1.CheckDeckResponse\x12T\n\x0bListFormats\x12!.tablejudge.v1.ListFormatsRequest\x1a\".tablejudge.v1.ListFormatsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
-_builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, "tablejudge.v1.deck_pb2", _globals)
+_builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tablejudge.v1.deck_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-    DESCRIPTOR._loaded_options = None
-    _globals["_CHECKDECKREQUEST"]._serialized_start = 43
-    _globals["_CHECKDECKREQUEST"]._serialized_end = 160
-    _globals["_CHECKDECKRESPONSE"]._serialized_start = 163
-    _globals["_CHECKDECKRESPONSE"]._serialized_end = 389
-    _globals["_DECKREMARK"]._serialized_start = 391
-    _globals["_DECKREMARK"]._serialized_end = 448
-    _globals["_LISTEDCARD"]._serialized_start = 450
-    _globals["_LISTEDCARD"]._serialized_end = 492
-    _globals["_LISTFORMATSREQUEST"]._serialized_start = 494
-    _globals["_LISTFORMATSREQUEST"]._serialized_end = 542
-    _globals["_LISTFORMATSRESPONSE"]._serialized_start = 544
-    _globals["_LISTFORMATSRESPONSE"]._serialized_end = 609
-    _globals["_DECKFORMAT"]._serialized_start = 611
-    _globals["_DECKFORMAT"]._serialized_end = 682
-    _globals["_DECKSERVICE"]._serialized_start = 685
-    _globals["_DECKSERVICE"]._serialized_end = 864
+  DESCRIPTOR._loaded_options = None
+  _globals['_CHECKDECKREQUEST']._serialized_start=43
+  _globals['_CHECKDECKREQUEST']._serialized_end=160
+  _globals['_CHECKDECKRESPONSE']._serialized_start=163
+  _globals['_CHECKDECKRESPONSE']._serialized_end=389
+  _globals['_DECKREMARK']._serialized_start=391
+  _globals['_DECKREMARK']._serialized_end=448
+  _globals['_LISTEDCARD']._serialized_start=450
+  _globals['_LISTEDCARD']._serialized_end=492
+  _globals['_LISTFORMATSREQUEST']._serialized_start=494
+  _globals['_LISTFORMATSREQUEST']._serialized_end=542
+  _globals['_LISTFORMATSRESPONSE']._serialized_start=544
+  _globals['_LISTFORMATSRESPONSE']._serialized_end=609
+  _globals['_DECKFORMAT']._serialized_start=611
+  _globals['_DECKFORMAT']._serialized_end=682
+  _globals['_DECKSERVICE']._serialized_start=685
+  _globals['_DECKSERVICE']._serialized_end=864
 # @@protoc_insertion_point(module_scope)

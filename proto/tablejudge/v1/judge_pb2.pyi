@@ -11,6 +11,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from tablejudge.v1 import docket_pb2 as _docket_pb2
 from tablejudge.v1 import game_pb2 as _game_pb2
 from tablejudge.v1 import match_pb2 as _match_pb2
 import builtins as _builtins
@@ -55,7 +56,9 @@ class CreateMatchRequest(_message.Message):
     SETUP_FIELD_NUMBER: _builtins.int
     FILES_FIELD_NUMBER: _builtins.int
     match: _builtins.str
-    """Up to 100 letters, digits, spaces, dots, dashes and underscores."""
+    """Up to 100 letters, digits, spaces, dots, dashes, underscores and slashes. "EVENT/ROUND/TABLE"
+    names the match at an event's table, which takes the event's header and level.
+    """
     header: _builtins.str
     """As the header lines of the notation."""
     @_builtins.property
@@ -586,6 +589,7 @@ class GetStateResponse(_message.Message):
 
     STATE_FIELD_NUMBER: _builtins.int
     RECEIPT_FIELD_NUMBER: _builtins.int
+    DOCKET_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def state(self) -> _match_pb2.State:
         """The state."""
@@ -594,15 +598,20 @@ class GetStateResponse(_message.Message):
     def receipt(self) -> _match_pb2.Receipt:
         """Where the log ends now."""
 
+    @_builtins.property
+    def docket(self) -> _docket_pb2.Docket:
+        """Its disputes, penalties and clock, when the present is asked for."""
+
     def __init__(
         self,
         *,
         state: _match_pb2.State | None = ...,
         receipt: _match_pb2.Receipt | None = ...,
+        docket: _docket_pb2.Docket | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["receipt", b"receipt", "state", b"state"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["docket", b"docket", "receipt", b"receipt", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["receipt", b"receipt", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["docket", b"docket", "receipt", b"receipt", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -690,7 +699,9 @@ class WatchRequest(_message.Message):
     after: _builtins.int
     """Stream the entries after this one. 0 starts at the set-up."""
     with_state: _builtins.bool
-    """Send the state with each entry. A table screen always gets the present state, and no entry."""
+    """Send the state with each entry. A table screen, and anyone whom the match's level keeps from
+    its log, always gets the present state and no entry.
+    """
     def __init__(
         self,
         *,
@@ -715,6 +726,7 @@ class WatchResponse(_message.Message):
     ENTRY_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
     RECEIPT_FIELD_NUMBER: _builtins.int
+    DOCKET_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def entry(self) -> _match_pb2.Entry:
         """The entry."""
@@ -727,16 +739,21 @@ class WatchResponse(_message.Message):
     def receipt(self) -> _match_pb2.Receipt:
         """The chain head at that entry. Its `entry` is the cursor to resume from."""
 
+    @_builtins.property
+    def docket(self) -> _docket_pb2.Docket:
+        """Sent with the state, when that is the present one."""
+
     def __init__(
         self,
         *,
         entry: _match_pb2.Entry | None = ...,
         state: _match_pb2.State | None = ...,
         receipt: _match_pb2.Receipt | None = ...,
+        docket: _docket_pb2.Docket | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "receipt", b"receipt", "state", b"state"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["docket", b"docket", "entry", b"entry", "receipt", b"receipt", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "receipt", b"receipt", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["docket", b"docket", "entry", b"entry", "receipt", b"receipt", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

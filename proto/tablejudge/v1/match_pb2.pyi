@@ -20,6 +20,34 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Level:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LevelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Level.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LEVEL_UNSPECIFIED: _Level.ValueType  # 0
+    """None."""
+    LEVEL_CASUAL: _Level.ValueType  # 1
+    """Errors are fixed and explained. There are no warnings and no intellect penalties."""
+    LEVEL_COMPETITIVE: _Level.ValueType  # 2
+    """The penalty guide applies, and players see only the present state until the sign-off."""
+    LEVEL_PROFESSIONAL: _Level.ValueType  # 3
+    """As Competitive, with a few heavier penalties."""
+
+class Level(_Level, metaclass=_LevelEnumTypeWrapper):
+    """A rules enforcement level."""
+
+LEVEL_UNSPECIFIED: Level.ValueType  # 0
+"""None."""
+LEVEL_CASUAL: Level.ValueType  # 1
+"""Errors are fixed and explained. There are no warnings and no intellect penalties."""
+LEVEL_COMPETITIVE: Level.ValueType  # 2
+"""The penalty guide applies, and players see only the present state until the sign-off."""
+LEVEL_PROFESSIONAL: Level.ValueType  # 3
+"""As Competitive, with a few heavier penalties."""
+Global___Level: _TypeAlias = Level  # noqa: Y015
+
 class _Policy:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -105,7 +133,7 @@ class _OutcomeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Outcome.Value
     OUTCOME_FAILED: _Outcome.ValueType  # 6
     """The engine broke on it."""
     OUTCOME_WITHHELD: _Outcome.ValueType  # 7
-    """Somebody else's line changed nothing, and why is not the caller's to know."""
+    """Not the caller's to know: somebody else's line was refused, or the level allows no flags."""
 
 class Outcome(_Outcome, metaclass=_OutcomeEnumTypeWrapper):
     """What the judge made of a line."""
@@ -125,7 +153,7 @@ OUTCOME_UNREADABLE: Outcome.ValueType  # 5
 OUTCOME_FAILED: Outcome.ValueType  # 6
 """The engine broke on it."""
 OUTCOME_WITHHELD: Outcome.ValueType  # 7
-"""Somebody else's line changed nothing, and why is not the caller's to know."""
+"""Not the caller's to know: somebody else's line was refused, or the level allows no flags."""
 Global___Outcome: _TypeAlias = Outcome  # noqa: Y015
 
 class _EntryKind:
@@ -148,6 +176,8 @@ class _EntryKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EntryKind.V
     """An amend, insert or strike. The entries that it decided follow it."""
     ENTRY_KIND_LOOK: _EntryKind.ValueType  # 6
     """A judge's look at hidden cards."""
+    ENTRY_KIND_DESK: _EntryKind.ValueType  # 7
+    """A word about the match: of a dispute, a take-back, a signature or the clock."""
 
 class EntryKind(_EntryKind, metaclass=_EntryKindEnumTypeWrapper):
     """What an entry is."""
@@ -166,6 +196,8 @@ ENTRY_KIND_AMEND: EntryKind.ValueType  # 5
 """An amend, insert or strike. The entries that it decided follow it."""
 ENTRY_KIND_LOOK: EntryKind.ValueType  # 6
 """A judge's look at hidden cards."""
+ENTRY_KIND_DESK: EntryKind.ValueType  # 7
+"""A word about the match: of a dispute, a take-back, a signature or the clock."""
 Global___EntryKind: _TypeAlias = EntryKind  # noqa: Y015
 
 class _Origin:
@@ -259,6 +291,7 @@ class Setup(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     DEAL_AFTER_NONCES_FIELD_NUMBER: _builtins.int
     DOCUMENTS_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """The game's name."""
     policy: Global___Policy.ValueType
@@ -271,6 +304,8 @@ class Setup(_message.Message):
     """A dealt match's seed. Empty means a random one. It is never sent back here."""
     deal_after_nonces: _builtins.bool
     """Whether the deal waits for a `nonce` line from every seat."""
+    level: Global___Level.ValueType
+    """Unspecified for a match that is part of no tournament."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]:
         """The seats in playing order. The first one starts."""
@@ -295,10 +330,11 @@ class Setup(_message.Message):
         seed: _builtins.str = ...,
         deal_after_nonces: _builtins.bool = ...,
         documents: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        level: Global___Level.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal_after_nonces", b"deal_after_nonces", "dealt", b"dealt", "documents", b"documents", "game", b"game", "options", b"options", "policy", b"policy", "rules", b"rules", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal_after_nonces", b"deal_after_nonces", "dealt", b"dealt", "documents", b"documents", "game", b"game", "level", b"level", "options", b"options", "policy", b"policy", "rules", b"rules", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -353,7 +389,7 @@ class Match(_message.Message):
     seed_commitment: _builtins.str
     """For a dealt match, the SHA-256 of "SALT:SEED" in hexadecimal. A judge's export has both."""
     winner: _builtins.str
-    """A seat, "draw", or empty while it goes on. ListMatches leaves this out."""
+    """A seat, "draw", "nobody" (all lost), or empty while it goes on. ListMatches leaves this out."""
     @_builtins.property
     def setup(self) -> Global___Setup:
         """Its inputs, without what the caller may not see."""
@@ -596,6 +632,8 @@ class Entry(_message.Message):
     LEARNED_FIELD_NUMBER: _builtins.int
     HASH_FIELD_NUMBER: _builtins.int
     ENGINE_FIELD_NUMBER: _builtins.int
+    VERDICT_BEFORE_FIELD_NUMBER: _builtins.int
+    RULING_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Its place in the log, from 1."""
     parent: _builtins.int
@@ -620,6 +658,8 @@ class Entry(_message.Message):
     """The head of the hash chain at this entry, in hexadecimal. Empty in a dry run."""
     engine: _builtins.str
     """The version of Tablejudge that decided it."""
+    ruling: _builtins.int
+    """The entry that had this one carried out, by applying a ruling or allowing a take-back, or 0."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When it was recorded."""
@@ -644,6 +684,10 @@ class Entry(_message.Message):
     def learned(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For judges: what the players saw in the entries that a rewind took back."""
 
+    @_builtins.property
+    def verdict_before(self) -> Global___Verdict:
+        """After an amend: the verdict of the entry that this one replaces, if its outcome was another."""
+
     def __init__(
         self,
         *,
@@ -665,10 +709,12 @@ class Entry(_message.Message):
         learned: _abc.Iterable[_builtins.str] | None = ...,
         hash: _builtins.str = ...,
         engine: _builtins.str = ...,
+        verdict_before: Global___Verdict | None = ...,
+        ruling: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["declaration", b"declaration", "time", b"time", "verdict", b"verdict"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["declaration", b"declaration", "time", b"time", "verdict", b"verdict", "verdict_before", b"verdict_before"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abandoned", b"abandoned", "applied", b"applied", "declaration", b"declaration", "engine", b"engine", "hash", b"hash", "kind", b"kind", "learned", b"learned", "line", b"line", "number", b"number", "parent", b"parent", "recorder_id", b"recorder_id", "recorder_role", b"recorder_role", "replaces", b"replaces", "steps", b"steps", "takes_back", b"takes_back", "time", b"time", "typed", b"typed", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abandoned", b"abandoned", "applied", b"applied", "declaration", b"declaration", "engine", b"engine", "hash", b"hash", "kind", b"kind", "learned", b"learned", "line", b"line", "number", b"number", "parent", b"parent", "recorder_id", b"recorder_id", "recorder_role", b"recorder_role", "replaces", b"replaces", "ruling", b"ruling", "steps", b"steps", "takes_back", b"takes_back", "time", b"time", "typed", b"typed", "verdict", b"verdict", "verdict_before", b"verdict_before"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -878,7 +924,7 @@ class State(_message.Message):
     prompt: _builtins.str
     """Who must do what next, in a sentence."""
     winner: _builtins.str
-    """A seat, "draw", or empty while the game goes on."""
+    """A seat, "draw", "nobody" (all lost), or empty while the game goes on."""
     @_builtins.property
     def waiting_for(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The seats that can act."""

@@ -48,7 +48,11 @@ def amend(match: Match, said: Declaration, who: Recorder, line: Line, request: s
     if not text:
         raise UnreadableError(f"The form is `judge {said.verb} REF: LINE`.")
     new, verb = match.parse(text)
-    if verbs.is_question(verb) or verb in (verbs.UNDO, verbs.REWIND, *verbs.AMENDING):
+    if verb is verbs.PENALTY:
+        raise UnreadableError(
+            "A penalty is not amended in. Strike the wrong one, and give another."
+        )
+    if verbs.is_question(verb) or verb in (verbs.UNDO, verbs.REWIND, *verbs.AMENDING, *verbs.DESK):
         raise UnreadableError(f"`{verb.name}` is not a line of play, so it cannot go there.")
     verbs.check_authority(who, new, verb)
     first = first_play(match)

@@ -11,37 +11,53 @@ from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.notation import header, lines
 
+_Item = str | Entry | tuple[Entry | None, Entry]
+"""A comment, a line, or a line to take back: by that rewind or amend, or with None by a strike."""
+
 
 def export(match: Match, viewer: Viewer) -> str:
     """Every line that took effect, with the rewinds between them. Refused lines are comments.
 
     An amend is written as what it amounts to: a rewind, and the lines as they were decided again.
+    Disputes, take-back requests and signatures change no state, so they are comments too.
     """
     if not viewer.sees_all:
         raise verbs.NotPermittedError(
-            "An export holds every secret, so it is for judges and scribes."
+            "An export holds every secret, so it is for judges and scribes until the sign-off."
         )
-    timeline = match.timeline
-    items: list[str | Entry | tuple[Entry, Entry]] = []
+    timeline, sheet = match.timeline, match.referee.game.sheet
+    items: list[_Item] = []
     written: list[Entry] = []
     for entry in timeline.entries[1:]:
         if entry.applied and entry.kind in (Kind.REWIND, Kind.AMEND):
             wanted = [e for e in timeline.lineage(entry.parent) if e.is_move and e.applied][::-1]
             shared = sum(a is b for a, b in zip(written, wanted, strict=False))
-            items += [(entry, written[shared])] if written[shared:] else []
+            # A rewind would declare these again at once. The log has them where they belong.
+            lasting = [e for e in written[shared:] if verbs.is_lasting(e.line.full, sheet)]
+            items += [(None, each) for each in reversed(lasting)]
+            items += [(entry, each) for each in written[shared:] if each not in lasting][:1]
             items += wanted[shared:]  # Undoing an amend brings the old lines back.
             written = wanted
         elif entry.is_move and entry.applied:
             items.append(entry)
             written.append(entry)
         elif entry.kind is not Kind.LOOK and (not entry.replaces or match.took_effect(entry)):
-            items.append(f"# {entry.verdict.outcome}: {lines.tidy(entry.line.typed)}")
+            items += _comment(entry, viewer)
     labels = _labels(items)
-    body = [item if isinstance(item, str) else _line(item, labels) for item in items]
+    body = [item if isinstance(item, str) else _line(item, labels, viewer) for item in items]
     return "\n".join([*header.write(redaction.redact_setup(timeline.setup, viewer)), "", *body, ""])
 
 
-def _labels(items: list[str | Entry | tuple[Entry, Entry]]) -> dict[int, str]:
+def _comment(entry: Entry, viewer: Viewer) -> list[str]:
+    seen = redaction.redact_line(entry, viewer)
+    said = lines.write(seen.declaration) if seen.declaration else ""
+    if entry.applied:
+        return [f"# {said}"]
+    text = lines.tidy(seen.typed) or said
+    return [f"# {entry.verdict.outcome}: {text}"] if text else []
+
+
+def _labels(items: list[_Item]) -> dict[int, str]:
     """Each line keeps its label. One that a rewind names gets a new one if it must."""
     labels = {item.number: item.line.label for item in items if isinstance(item, Entry)}
     uses = Counter(map(fold, labels.values()))
@@ -54,15 +70,21 @@ def _labels(items: list[str | Entry | tuple[Entry, Entry]]) -> dict[int, str]:
     return labels
 
 
-def _line(item: Entry | tuple[Entry, Entry], labels: dict[int, str]) -> str:
+def _said(entry: Entry, viewer: Viewer) -> Declaration:
+    said = redaction.redact_line(entry, viewer).declaration
+    assert said
+    return said
+
+
+def _line(item: Entry | tuple[Entry | None, Entry], labels: dict[int, str], viewer: Viewer) -> str:
     if isinstance(item, Entry):
-        assert item.line.full
         outcome = item.verdict.outcome
         remark = "" if outcome is Outcome.LEGAL else f"  #! {outcome}"
-        return lines.write(item.line.full, labels[item.number]) + remark
+        return lines.write(_said(item, viewer), labels[item.number]) + remark
     entry, target = item
-    said = entry.line.full
-    assert said
+    if entry is None:
+        return lines.write(Declaration(JUDGE, verbs.STRIKE.name, (labels[target.number],)))
+    said = _said(entry, viewer)
     reason = said.clause(lines.REASON)
     if said.verb != verbs.REWIND.name:
         reason = reason or ("undo" if entry.kind is Kind.REWIND else "the record was amended",)

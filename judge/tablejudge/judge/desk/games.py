@@ -16,6 +16,7 @@ from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.facts import DRAW, EVERYONE, NOBODY, Audience
 from tablejudge.judge.kernel.game import Game
 from tablejudge.judge.kernel.names import fold, listing, one_of
+from tablejudge.judge.kernel.penalties import DOUBLE_LOSS
 from tablejudge.judge.kernel.position import MOST_CARDS
 from tablejudge.judge.kernel.sheet import Sheet, Speaker
 from tablejudge.judge.notation.header import Header, checked, read_decklist
@@ -23,7 +24,7 @@ from tablejudge.judge.notation.lines import tidy
 
 GROUP = "tablejudge.games"
 _SEAT_NAME = re.compile(r"[^\W\d_][\w-]{0,23}")
-_RESERVED = (JUDGE, DRAW, "none", "turn", "link", "winner", "first")
+_RESERVED = (JUDGE, DRAW, DOUBLE_LOSS, "none", "turn", "link", "winner", "first")
 
 
 @cache

@@ -3,7 +3,8 @@
 import copy
 import secrets
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from importlib.metadata import version
 from typing import Any, Self
@@ -11,16 +12,20 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from tablejudge.judge.desk import games, verbs
+from tablejudge.judge.desk.docket import Docket
+from tablejudge.judge.desk.venue import Venue
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import JUDGE, Declaration
 from tablejudge.judge.kernel.entry import (
     FORMAT_VERSION,
     Entry,
     Kind,
+    Level,
     Line,
     Outcome,
     Policy,
     Recorder,
+    Role,
     Setup,
 )
 from tablejudge.judge.kernel.facts import EVERYONE
@@ -32,6 +37,9 @@ from tablejudge.judge.kernel.timeline import Timeline
 from tablejudge.judge.notation import lines
 
 ENGINE = version("tablejudge")
+_PUBLIC = (Role.SEAT, Role.TABLE_SCREEN, Role.SPECTATOR)
+_SANCTIONED = (Level.COMPETITIVE, Level.PROFESSIONAL)
+_NOWHERE = Venue()
 
 
 def now() -> int:
@@ -43,11 +51,14 @@ class Match:
 
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self.timeline = Timeline()
+        self.docket = Docket()
+        self.venue = _NOWHERE
         self.faults: list[Exception] = []
         """What broke in each `failed` line, until the owner has logged it."""
         self.previewer: Viewer | None = None
         self.halted = False
         """A dry run has reached something that its caller may not learn."""
+        self._ruling = 0
         self._requests: dict[tuple[str, str], int] = {}
         self._doubtful: list[tuple[int, ...]] = [()]
         for entry in entries:
@@ -69,7 +80,13 @@ class Match:
         return Referee(self.referee.game, redaction.redact_setup(self.timeline.setup, viewer))
 
     def viewer(self, who: Recorder) -> Viewer:
-        return Viewer(who)
+        signed = bool(self.docket.signed)
+        sanctioned = self.timeline.setup.level in _SANCTIONED and not self.venue.open_records
+        return Viewer(
+            who,
+            opened=signed and who.role is not Role.TABLE_SCREEN,
+            restricted=sanctioned and not signed and who.role in _PUBLIC,
+        )
 
     def fork(self) -> Self:
         """A throwaway copy to try lines on."""
@@ -87,6 +104,7 @@ class Match:
 
     def add(self, entry: Entry) -> Entry:
         self.timeline.add(entry)
+        self.docket = self.docket.after(entry, len(self.timeline.setup.seats))
         if entry.request:
             self._requests[entry.recorder.seat, entry.request] = entry.number
         outcome = entry.verdict.outcome
@@ -109,7 +127,17 @@ class Match:
     def append(self, kind: Kind, recorder: Recorder, line: Line, **more: Any) -> Entry:
         """Add an entry that follows the last one, unless it is given a parent."""
         last = len(self.timeline)
-        return self.add(replace(Entry(last + 1, last, kind, now(), recorder, ENGINE, line), **more))
+        entry = Entry(last + 1, last, kind, now(), recorder, ENGINE, line, ruling=self._ruling)
+        return self.add(replace(entry, **more))
+
+    @contextmanager
+    def carrying_out(self, ruling: Entry) -> Iterator[None]:
+        """The entries that are appended meanwhile follow from that one."""
+        self._ruling = ruling.number
+        try:
+            yield
+        finally:
+            self._ruling = 0
 
     def answered(self, who: Recorder, request: str) -> Entry | None:
         """Each seat has request ids of its own, so that it cannot probe another's."""

@@ -18,7 +18,7 @@ class CannotError(Exception):
     """The line is understood, and there is no way to carry it out."""
 
 
-def find(timeline: Timeline, ref: str) -> Entry:
+def find(timeline: Timeline, ref: str, who: Recorder | None = None) -> Entry:
     """The move that a label or number names. After an amend, both name the new entry."""
     ref = ref.strip("[] ")
     moves = [entry for entry in timeline.entries if entry.is_move]
@@ -28,6 +28,8 @@ def find(timeline: Timeline, ref: str) -> Entry:
         if not named:
             raise UnreadableError(f"Entry {ref} is not a line of play. `log` lists the entries.")
     else:
+        if who and who.seat:  # A label is as private as the line that was typed.
+            moves = [entry for entry in moves if entry.recorder.seat == who.seat]
         named = [entry for entry in moves if ref and fold(entry.line.label) == fold(ref)]
         if not named:
             near = nearest(ref, {entry.line.label for entry in moves} - {""})
@@ -52,21 +54,43 @@ def about(line: Line, declaration: Declaration, target: int, *clauses: Clause) -
 def rewind(
     match: Match, declaration: Declaration, who: Recorder, line: Line, request: str
 ) -> Entry:
-    timeline = match.timeline
     if declaration.verb == verbs.UNDO.name:
         if declaration.objects:
             raise UnreadableError("`undo` takes nothing after it. Use `judge rewind REF`.")
-        target, parent = _last_standing(timeline, who)
-        line, origin = about(line, declaration, 0), Origin.DECLARED
-        cause = f"entry {target.number} was taken back"
-    else:
-        target, parent = _just_before(timeline, declaration.only("a label or an entry number"))
-        line, origin = about(line, declaration, target.number), Origin.RULED
-        cause = f"play went back to just before entry {target.number}"
-    steps = (Step(cause, origin),)
-    return match.append(
-        Kind.REWIND, who, line, parent=parent, applied=True, steps=steps, request=request
+        target, parent = _last_standing(match, who)
+        step = Step(f"entry {target.number} was taken back", Origin.DECLARED)
+        return _branch(match, who, about(line, declaration, 0), parent, step, request)
+    ref = declaration.only("a label or an entry number")
+    return go_back(match, declaration, who, line, ref, request)
+
+
+def go_back(
+    match: Match, said: Declaration, who: Recorder, line: Line, ref: str | int, request: str = ""
+) -> Entry:
+    target, parent = _just_before(match.timeline, str(ref))
+    step = Step(f"play went back to just before entry {target.number}", Origin.RULED)
+    return _branch(match, who, about(line, said, target.number), parent, step, request)
+
+
+def _branch(
+    match: Match, who: Recorder, line: Line, parent: int, step: Step, request: str
+) -> Entry:
+    """Only play goes back. A penalty or a call of time that is crossed is declared again."""
+    timeline, sheet = match.timeline, match.referee.game.sheet
+    entry = match.append(
+        Kind.REWIND, who, line, parent=parent, applied=True, steps=(step,), request=request
     )
+    for old in timeline.taken_back_by(entry):
+        if not (old.applied and old.line.full and verbs.is_lasting(old.line.full, sheet)):
+            continue
+        first = timeline.lives(old)[-1]
+        if all(timeline.lives(each)[-1] != first for each in timeline.standing() if each.applied):
+            decision = match.decide(old.line.full, old.recorder, len(timeline), len(timeline) + 1)
+            again = replace(old.line, public=None)
+            match.record(
+                old.kind, old.recorder, again, decision, amendment=entry.number, replaces=old.number
+            )
+    return entry
 
 
 def _just_before(timeline: Timeline, ref: str) -> tuple[Entry, int]:
@@ -80,14 +104,19 @@ def _just_before(timeline: Timeline, ref: str) -> tuple[Entry, int]:
     return target, target.parent
 
 
-def _last_standing(timeline: Timeline, who: Recorder) -> tuple[Entry, int]:
+def _last_standing(match: Match, who: Recorder) -> tuple[Entry, int]:
     """What `undo` takes back, and the entry that play then follows."""
+    timeline, sheet = match.timeline, match.referee.game.sheet
     for entry in timeline.lineage(len(timeline)):
         amend = entry.amendment or (entry.number if entry.kind is Kind.AMEND else 0)
-        if amend and timeline[amend].applied and _stands_whole(timeline, amend):
+        amended = amend and timeline[amend].kind is Kind.AMEND and timeline[amend].applied
+        if amended and _stands_whole(timeline, amend):
             _check_undo(timeline, timeline[amend], who)
             return timeline[amend], amend - 1
-        if entry.is_move and entry.applied:
+        if entry.is_move and entry.applied and verbs.is_lasting(entry.line.full, sheet):
+            if who.seat:  # Or a seat could undo the very play that it was penalised for.
+                raise CannotError(f"A judge has ruled since, in entry {entry.number}. Ask them.")
+        elif entry.is_move and entry.applied:
             _check_undo(timeline, entry, who)
             return entry, entry.parent
     raise CannotError("There is nothing to undo.")
@@ -97,13 +126,14 @@ def _stands_whole(timeline: Timeline, amend: int) -> bool:
     return all(timeline.stands(e.number) for e in timeline.entries[amend:] if e.amendment == amend)
 
 
-def check_not_a_ruling(timeline: Timeline, entry: Entry, who: Recorder) -> None:
-    """A ruling is a judge's own line, or the line that a judge's amend put in."""
+def check_not_a_ruling(timeline: Timeline, entry: Entry, who: Recorder | None) -> None:
+    """A ruling is a judge's own line, a step of one applied, or what a judge's amend put in."""
     for each in (timeline[number] for number in timeline.lives(entry)):
         said = timeline[each.amendment] if each.number == each.amendment + 1 > 1 else each
         line = said.line.full
         ruling = line and line.actor == JUDGE and (said is each or line.has(NESTED))
-        if ruling and said.recorder.judges and not who.judges:
+        a_step = each.ruling and not each.amendment
+        if (ruling or a_step) and said.recorder.judges and not (who and who.judges):
             raise CannotError(
                 f"Entry {entry.number} is a judge's ruling. Only a judge can change it."
             )

@@ -3,6 +3,7 @@
 Every view, option, answer, preview and log line is made from what this module returns.
 """
 
+import dataclasses
 import hmac
 from dataclasses import dataclass
 from itertools import groupby
@@ -13,8 +14,10 @@ from tablejudge.judge.kernel import facts as f
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Recorder, Role, Seat, Setup, Verdict
 from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, UNKNOWN, Audience, Origin, Part
+from tablejudge.judge.kernel.game import Board
 from tablejudge.judge.kernel.names import counted
 from tablejudge.judge.kernel.penalties import PENALTY
+from tablejudge.judge.kernel.sheet import Seen, Sheet, Zone
 from tablejudge.judge.kernel.state import State, Thing, evolve
 from tablejudge.judge.kernel.timeline import Timeline
 
@@ -73,14 +76,46 @@ def redact_setup(setup: Setup, viewer: Viewer) -> Setup:
     return replace(setup, seats=seats, documents=documents, secret="", seed=seed, salt=salt)
 
 
+def onlooker(viewer: Viewer, setup: Setup) -> Viewer:
+    """At a sanctioned table the players share one view. Dealt cards exist only on the screen."""
+    shared = viewer.restricted and not setup.dealt
+    return Viewer(Recorder(Role.TABLE_SCREEN), restricted=True) if shared else viewer
+
+
+def redact_board(board: Board, sheet: Sheet, setup: Setup, viewer: Viewer) -> Board:
+    if not viewer.restricted:
+        return board
+    plays = setup.dealt and viewer.who.seat in board.waiting_for
+    return dataclasses.replace(
+        board,
+        status=board.brief if sheet.guide else board.status,
+        prompt=board.prompt if plays else "",
+        waiting_for=board.waiting_for if setup.dealt else (),
+        panels=tuple(panel for panel in board.panels if not panel.hint),
+    )
+
+
+def zones(sheet: Sheet, viewer: Viewer) -> list[Zone]:
+    """A sanctioned table is not told the size of a deck, unless that is the game's score."""
+    return [
+        zone
+        for zone in sheet.zones
+        if not viewer.restricted or zone.seen is not Seen.BY_NOBODY or zone.name == sheet.score
+    ]
+
+
 def faces(state: State, zone: str, viewer: Viewer) -> list[Thing]:
     """The cards in a zone that the viewer can name. The rest are only a count."""
     things = (state.things[thing] for thing in state.zones.get(zone, ()))
-    return [thing for thing in things if thing.card and viewer.sees(thing.audience)]
+    named = [thing for thing in things if thing.card and viewer.sees(thing.audience)]
+    # Their order would be a record of what was played and pitched when.
+    return sorted(named, key=lambda thing: thing.card) if viewer.restricted else named
 
 
 def handle(setup: Setup, thing: Thing, viewer: Viewer) -> str:
     """Follows a card while the viewer can see it, and changes each time they lose sight of it."""
+    if viewer.restricted:
+        return ""
     lapses = sum(viewer.sees(before) and not viewer.sees(after) for before, after in thing.lapses)
     whose = f"{viewer.who.seat}/{viewer.sees_all}/{thing.id}/{lapses}"
     return hmac.digest(setup.secret.encode(), whose.encode(), "sha256")[:6].hex()
@@ -128,7 +163,7 @@ def redact_line(entry: Entry, viewer: Viewer) -> SeenLine:
         return SeenLine(line.full if viewer.wrote(entry) else None)
     if viewer.trusted or viewer.wrote(entry) or (viewer.who.judges and _for_judges(entry)):
         return SeenLine(line.full, line.typed, line.label, entry.verdict)
-    if viewer.opened and entry.kind is not Kind.DESK and not _for_judges(entry):
+    if viewer.opened and entry.kind is not Kind.DESK:
         return SeenLine(_without_reason(line.full), label=line.label, verdict=entry.verdict)
     if not entry.applied:
         return SeenLine()

@@ -14,7 +14,7 @@ from tablejudge.judge.kernel.sheet import Speaker, Verb
 
 REASON = "reason"
 NESTED = "line"
-"""The clause that holds the line after the colon of `judge amend REF: LINE`."""
+"""The clause that holds the line after the colon of `judge amend REF: LINE` and its like."""
 
 _GRAMMAR = r"""
 start: part (";" (part | TAIL))*
@@ -26,6 +26,7 @@ OBJECT: /[^;+ ][^;+]*/
 _LABEL = re.compile(r"\[([^\]]*)\] ?")
 _LABEL_TEXT = re.compile(r"(?!\d+$)[\w-]{1,40}")
 _NESTING = re.compile(r"(judge (?:amend|insert) [^:;]*): ?(.*?)(; ?reason\b.*)?", re.IGNORECASE)
+_PROPOSING = re.compile(r"(judge propose) ?: ?(.*)", re.IGNORECASE)
 _TAIL = re.compile(r"; ?(reason|text)\b", re.IGNORECASE)
 _HEADER = re.compile(
     r"(game|policy|cards|rules|seed|deal|level|(seat|deck|option|file|data) [^:;]+?) ?:", re.I
@@ -65,6 +66,8 @@ def parse(text: str, seats: Sequence[str], verbs: Sequence[Verb]) -> tuple[Decla
     nested: tuple[Clause, ...] = ()
     if nesting := _NESTING.fullmatch(text):
         text, nested = nesting[1] + (nesting[3] or ""), (Clause(NESTED, (nesting[2].strip(),)),)
+    elif nesting := _PROPOSING.fullmatch(text):  # A reason is the proposed line's own.
+        text, nested = nesting[1], (Clause(NESTED, (nesting[2],)),)
     try:
         head, *rest = _parser().parse(text).children
     except LarkError:

@@ -2,15 +2,22 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar, TypeVar
 
 from google.protobuf.descriptor import ServiceDescriptor
+from msgspec.structs import replace
 
+from tablejudge.judge.desk import games
+from tablejudge.judge.desk.match import Match
 from tablejudge.judge.desk.verbs import NotPermittedError
 from tablejudge.judge.kernel.entry import Role
 from tablejudge.judge.kernel.names import fold, listing
 from tablejudge.judge.kernel.redaction import Viewer
+from tablejudge.judge.notation.header import Header
 from tablejudge.judge.service import requests
+from tablejudge.judge.service.errors import ApiError, Reason
+from tablejudge.judge.service.events import Events
 from tablejudge.judge.service.matches import Live, Matches
 from tablejudge.judge.service.streams import Streams
 from tablejudge.judge.service.tokens import Grant, Tokens
@@ -39,6 +46,10 @@ class Parts:
     def streams(self) -> Streams:
         return self.matches.streams
 
+    @cached_property
+    def events(self) -> Events:
+        return Events(self.matches)
+
     def stop_streams(self) -> None:
         self.stopping = True
         self.matches.wake_all()
@@ -52,17 +63,50 @@ class Calls:
     def __init__(self, parts: Parts) -> None:
         self.parts = parts
 
-    async def on(self, name: str, caller: Grant, work: Callable[[Live], T]) -> T:
-        """Work on a match that the caller's token opens. Whatever it adds is durable on return."""
+    async def on(
+        self, name: str, caller: Grant, work: Callable[[Live], T], *, with_ledger: bool = False
+    ) -> T:
+        """Work on a match that the caller's token opens. Whatever it adds is durable on return.
+
+        Work that weighs a penalty needs the players' ledger from the rest of their event.
+        """
         require_match(caller, name)
+        events, elsewhere = self.parts.events, None
+        place = await events.place(name) if "/" in name else None
+        if place and with_ledger:
+            elsewhere = await events.offences(place.event, place.players, but=name)
 
         def checked(live: Live) -> T:
             self.parts.tokens.check(caller)
             if caller.who.role is Role.SCRIBE and live.match.timeline.setup.dealt:
                 raise NotPermittedError(NO_SCRIBE)
+            if place:
+                live.match.venue = place.venue(live.match, elsewhere)
             return work(live)
 
         return await self.parts.matches.run(name, checked)
+
+    async def create(self, name: str, asked: Header, caller: Grant, work: Callable[[Live], T]) -> T:
+        """Make a match, or find that very one there already, and then work on it."""
+        require_match(caller, name)
+        place = await self.parts.events.place(name, creating=True)
+        setup = place.prepare(asked) if place else games.prepare(asked)
+        if setup.dealt and caller.who.role is Role.SCRIBE:
+            raise NotPermittedError(NO_SCRIBE)
+        offences = await self.parts.events.offences(place.event, place.players) if place else []
+
+        def created(live: Live) -> T:
+            if not live.exists:
+                live.match = Match.create(setup, caller.who)
+                if place:
+                    place.serve(live.match, offences)
+            there = live.match.timeline.setup
+            if replace(there, salt="", secret="", seed=setup.seed and there.seed) != setup:
+                message = f'A match called "{name}" exists with another header. Use a new name.'
+                raise ApiError(Reason.MATCH_EXISTS, message)
+            return work(live)
+
+        return await self.parts.matches.run(name, created, creating=True)
 
 
 def require(caller: Grant, roles: Collection[Role], deed: str) -> None:
@@ -89,6 +133,8 @@ def require_history(live: Live, caller: Grant, deed: str = "see the match's hist
 def viewer_of(live: Live, caller: Grant, look: bool = False, what: str = "") -> Viewer:
     """The caller's eyes. With `look`, a judge's look at `what` is logged first."""
     viewer = live.match.viewer(caller.who)
+    if look and viewer.opened and caller.who.judges:
+        return Viewer(caller.who, looking=True, opened=True)  # No card is left to look at.
     return live.match.look(caller.who, what) if look and not viewer.sees_all else viewer
 
 

@@ -8,6 +8,7 @@ from google.rpc import error_details_pb2, status_pb2
 from grpc import StatusCode
 from grpc_status import rpc_status
 
+from tablejudge.judge.desk.events import EventError
 from tablejudge.judge.desk.verbs import NotPermittedError
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.store.errors import BrokenChainError, DamagedError, PositionTakenError, StoreError
@@ -63,6 +64,8 @@ def public(error: Exception) -> ApiError:
             return error
         case NotPermittedError():
             return ApiError(Reason.NOT_PERMITTED, str(error))
+        case EventError():
+            return ApiError(Reason.BAD_REQUEST, str(error))
         case SetupError():
             return ApiError(Reason.BAD_SETUP, str(error))
         case UnreadableError():

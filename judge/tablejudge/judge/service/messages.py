@@ -37,7 +37,7 @@ def enum(prefix: str, member: Enum | str | None) -> Any:
     return f"{prefix}_{name}"
 
 
-def _time(microseconds: int) -> Timestamp:
+def time(microseconds: int) -> Timestamp:
     seconds, rest = divmod(microseconds, 1_000_000)
     return Timestamp(seconds=seconds, nanos=rest * 1000)
 
@@ -62,8 +62,9 @@ def match(name: str, first: Entry, viewer: Viewer) -> pb.Match:
             options=dict(setup.options),
             documents={each.name: "\n".join(each.lines) for each in setup.documents},
             deal_after_nonces=setup.after_nonces,
+            level=enum("LEVEL", setup.level),
         ),
-        create_time=_time(first.time),
+        create_time=time(first.time),
         seed_commitment=chance.commitment(first.setup.salt, first.setup.seed)
         if setup.dealt
         else "",
@@ -84,20 +85,20 @@ def declaration(said: Declaration, label: str = "") -> pb.Declaration:
     )
 
 
-def _verdict(verdict: Verdict | None) -> pb.Verdict:
-    if verdict is None:
+def verdict(judged: Verdict | None) -> pb.Verdict:
+    if judged is None:
         return pb.Verdict(outcome=pb.OUTCOME_WITHHELD)
     findings = [
         pb.Finding(outcome=enum("OUTCOME", each.outcome), message=each.message, rule=each.rule)
-        for each in verdict.findings
+        for each in judged.findings
     ]
-    return pb.Verdict(outcome=enum("OUTCOME", verdict.outcome), findings=findings)
+    return pb.Verdict(outcome=enum("OUTCOME", judged.outcome), findings=findings)
 
 
-def _parts(parts: Iterable[Part]) -> list[pb.Part]:
+def parts(terms: Iterable[Part]) -> list[pb.Part]:
     return [
-        pb.Part(amount=p.amount, source=p.source, rule=p.rule, entry=p.entry, parts=_parts(p.parts))
-        for p in parts
+        pb.Part(amount=p.amount, source=p.source, rule=p.rule, entry=p.entry, parts=parts(p.parts))
+        for p in terms
     ]
 
 
@@ -113,7 +114,7 @@ def _change(change: SeenCards | SeenValue) -> pb.Change:
         name=name,
         before=change.before,
         after=change.after,
-        working=_parts(change.working),
+        working=parts(change.working),
     )
     return pb.Change(value=value)
 
@@ -121,18 +122,22 @@ def _change(change: SeenCards | SeenValue) -> pb.Change:
 def entry(of: Match, stored: Entry, viewer: Viewer, hash: str = "") -> pb.Entry:
     timeline, seen = of.timeline, redaction.redact_line(stored, viewer)
     steps = redaction.redact_steps(stored, timeline.state_at(stored.parent), viewer)
-    said = seen.declaration
+    said, now = seen.declaration, verdict(seen.verdict)
+    was = now
+    if stored.replaces:
+        was = verdict(redaction.redact_line(timeline[stored.replaces], viewer).verdict)
     return pb.Entry(
         number=stored.number,
         parent=stored.parent,
         kind=enum("ENTRY_KIND", stored.kind if seen.verdict else Kind.PLAY),
-        time=_time(stored.time),
+        time=time(stored.time),
         recorder_role=enum("ROLE", stored.recorder.role),
         recorder_id=stored.recorder.id,
         line=lines.write(said, seen.label) if said else lines.tidy(seen.typed),
         declaration=declaration(said, seen.label) if said else None,
         typed=seen.typed,
-        verdict=_verdict(seen.verdict),
+        verdict=now,
+        verdict_before=was if was.outcome != now.outcome else None,
         applied=stored.applied,
         steps=[
             pb.Step(
@@ -145,6 +150,7 @@ def entry(of: Match, stored: Entry, viewer: Viewer, hash: str = "") -> pb.Entry:
         ],
         takes_back=[each.number for each in timeline.taken_back_by(stored)],
         replaces=stored.replaces,
+        ruling=stored.ruling,
         learned=redaction.learned(timeline, stored, viewer),
         hash=hash,
         engine=stored.engine,
@@ -160,7 +166,7 @@ def working(each: Working) -> pb.Working:
         title=each.title,
         value=each.value,
         before=each.before,
-        parts=_parts(each.parts),
+        parts=parts(each.parts),
         rule=each.rule,
         entry=each.entry,
         origin=enum("ORIGIN", each.origin),
@@ -168,15 +174,17 @@ def working(each: Working) -> pb.Working:
 
 
 def state(of: Match, at: int, viewer: Viewer) -> pb.State:
+    viewer = redaction.onlooker(viewer, of.timeline.setup)
     seen = redaction.redact_state(of.timeline.state_at(at), viewer)
     referee = of.referee_for(viewer)
-    board, sheet = referee.board(seen), referee.game.sheet
+    sheet = referee.game.sheet
+    board = redaction.redact_board(referee.board(seen), sheet, referee.setup, viewer)
 
     def values(seat: str, names: Iterable[str]) -> list[pb.Value]:
         return [_value(name, seen.values.get(key(seat, name), 0), board) for name in names]
 
     def zones(seat: str) -> list[pb.Zone]:
-        names = [zone.name for zone in sheet.zones if zone.shared != bool(seat)]
+        names = [zone.name for zone in redaction.zones(sheet, viewer) if zone.shared != bool(seat)]
         return [_zone(of, seen, board, key(seat, name), viewer) for name in names]
 
     seats = [

@@ -81,12 +81,14 @@ def match_header(request: rpc.CreateMatchRequest) -> header.Header:
         return header.parse(request.header, request.files)
     setup = request.setup
     policies = {pb.POLICY_UNSPECIFIED: "", pb.POLICY_RECORD: "record", pb.POLICY_ENFORCE: "enforce"}
+    levels = {n: name.removeprefix("LEVEL_") * bool(n) for name, n in pb.Level.items()}
     settings = {
         "game": setup.game,
         "policy": policies.get(setup.policy, str(setup.policy)),
         "cards": "dealt" if setup.dealt else "table",
         "rules": setup.rules,
         "seed": setup.seed,
+        "level": levels.get(setup.level, str(setup.level)),
         "deal": "after nonces" if setup.deal_after_nonces else "",
     }
     seats = [Seat(seat.name, seat.hero, tuple(seat.deck)) for seat in setup.seats]

@@ -15,7 +15,7 @@ _CASUAL_RULES = (
     " illegal and play on."
 )
 _CASUAL_DECK = (
-    "Take out and add cards, padding with Cracked Baubles. New cards go into the random part, or"
+    "Take out and add cards, padding with filler cards. New cards go into the random part, or"
     " wait for the game's end if the deck is mostly ordered."
 )
 _IGNORANT = "The player did not know that it is forbidden"

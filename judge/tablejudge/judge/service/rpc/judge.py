@@ -2,16 +2,14 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 
-from msgspec.structs import replace
-
 from tablejudge.judge.desk import explaining, export, games, options
-from tablejudge.judge.desk.match import Match
-from tablejudge.judge.desk.verbs import NotPermittedError
 from tablejudge.judge.kernel.entry import Role
 from tablejudge.judge.kernel.errors import SetupError
+from tablejudge.judge.kernel.names import fold
+from tablejudge.judge.kernel.penalties import PENALTY
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.notation import lines
-from tablejudge.judge.service import appending, messages, requests
+from tablejudge.judge.service import appending, dockets, messages, requests
 from tablejudge.judge.service.calls import (
     HEAD_JUDGE,
     JUDGES,
@@ -21,6 +19,7 @@ from tablejudge.judge.service.calls import (
     STAFF,
     Calls,
     require,
+    require_history,
     require_match,
     seat_in,
     viewer_of,
@@ -34,6 +33,11 @@ from tablejudge.v1 import match_pb2 as pb
 _WATCHED_AT_ONCE = 50
 
 
+def _may_penalise(line: rpc.Line) -> bool:
+    """It errs towards yes. A verb is read loosely, and may stand inside a proposal."""
+    return PENALTY.name in fold.__wrapped__(requests.line_text(line))
+
+
 class JudgeCalls(Calls):
     service = rpc.DESCRIPTOR.services_by_name["JudgeService"]
 
@@ -43,25 +47,13 @@ class JudgeCalls(Calls):
         self, request: rpc.CreateMatchRequest, caller: Grant
     ) -> rpc.CreateMatchResponse:
         require(caller, STAFF, "create a match")
-        require_match(caller, request.match)
-        setup = games.prepare(requests.match_header(request))
-        if setup.dealt and caller.who.role is Role.SCRIBE:
-            raise NotPermittedError(NO_SCRIBE)
-
-        def create(live: Live) -> pb.Match:
-            if not live.exists:
-                live.match = Match.create(setup, caller.who)
-            there = live.match.timeline.setup
-            if replace(there, salt="", secret="", seed=setup.seed and there.seed) != setup:
-                message = (
-                    f'A match called "{live.name}" exists with another header. Use a new name.'
-                )
-                raise ApiError(Reason.MATCH_EXISTS, message)
-            return messages.live_match(live, Viewer(caller.who))
-
-        return rpc.CreateMatchResponse(
-            match=await self.parts.matches.run(request.match, create, creating=True)
+        made = await self.create(
+            request.match,
+            requests.match_header(request),
+            caller,
+            lambda live: messages.live_match(live, viewer_of(live, caller)),
         )
+        return rpc.CreateMatchResponse(match=made)
 
     async def list_matches(
         self, request: rpc.ListMatchesRequest, caller: Grant
@@ -85,7 +77,7 @@ class JudgeCalls(Calls):
     async def get_match(self, request: rpc.GetMatchRequest, caller: Grant) -> rpc.GetMatchResponse:
         who = caller.who
         found = await self.on(
-            request.match, caller, lambda live: messages.live_match(live, Viewer(who))
+            request.match, caller, lambda live: messages.live_match(live, viewer_of(live, caller))
         )
         return rpc.GetMatchResponse(
             match=found, role=messages.enum("ROLE", who.role), seat=who.seat
@@ -101,10 +93,16 @@ class JudgeCalls(Calls):
     ) -> list[rpc.Acknowledgement]:
         require(caller, RECORDERS, "declare")
         seen, dry_run = request.seen_revision, request.dry_run
+        place = await self.parts.events.place(request.match) if "/" in request.match else None
+        weighs = bool(place) and caller.who.judges and any(map(_may_penalise, asked))
+        if place and weighs and not dry_run:
+            require_match(caller, request.match)
+            await self.parts.events.note(place, caller.who)
         return await self.on(
             request.match,
             caller,
             lambda live: appending.append(live, caller.who, asked, seen, dry_run),
+            with_ledger=weighs,
         )
 
     async def declare(self, request: rpc.DeclareRequest, caller: Grant) -> rpc.DeclareResponse:
@@ -134,24 +132,25 @@ class JudgeCalls(Calls):
     # Reading
 
     async def get_state(self, request: rpc.GetStateRequest, caller: Grant) -> rpc.GetStateResponse:
-        if request.entry:
-            require(caller, READERS, "see an earlier state")
 
         def read(live: Live) -> rpc.GetStateResponse:
+            if request.entry:
+                require_history(live, caller, "see an earlier state")
             at = requests.entry_number(live.match, request.entry, zero=len(live.match.timeline))
             viewer = viewer_of(live, caller, request.look, f"the state at entry {at}")
             state = messages.state(live.match, at, viewer)
-            return rpc.GetStateResponse(state=state, receipt=messages.receipt(live))
+            docket = None if request.entry else dockets.docket(live.match, viewer)
+            return rpc.GetStateResponse(state=state, receipt=messages.receipt(live), docket=docket)
 
         return await self.on(request.match, caller, read)
 
     async def list_entries(
         self, request: rpc.ListEntriesRequest, caller: Grant
     ) -> rpc.ListEntriesResponse:
-        require(caller, READERS, "read the log")
         size = requests.page_size(request.page_size)
 
         def read(live: Live) -> rpc.ListEntriesResponse:
+            require_history(live, caller, "read the log")
             timeline, after = (
                 live.match.timeline,
                 requests.entry_number(live.match, request.after, zero=0),
@@ -174,25 +173,29 @@ class JudgeCalls(Calls):
         self, request: rpc.WatchRequest, caller: Grant
     ) -> AsyncIterator[rpc.WatchResponse]:
         """Each watcher reads the log from its own cursor, so a slow one holds nobody up."""
-        viewer, cursor = Viewer(caller.who), request.after
-        screen = caller.who.role is Role.TABLE_SCREEN
+        cursor, shown = request.after, None
 
-        def one(live: Live, at: int) -> rpc.WatchResponse:
+        def one(live: Live, at: int, viewer: Viewer) -> rpc.WatchResponse:
             match = live.match
-            return rpc.WatchResponse(
-                entry=None
-                if screen
-                else messages.entry(match, match.timeline[at], viewer, live.hash(at)),
-                state=messages.state(match, at, viewer) if screen or request.with_state else None,
-                receipt=messages.receipt(live, at),
-            )
+            response = rpc.WatchResponse(receipt=messages.receipt(live, at))
+            if viewer.sees_history:
+                entry = messages.entry(match, match.timeline[at], viewer, live.hash(at))
+                response.entry.CopyFrom(entry)
+            if request.with_state or not viewer.sees_history:
+                response.state.CopyFrom(messages.state(match, at, viewer))
+                if at == len(match.timeline):
+                    response.docket.CopyFrom(dockets.docket(match, viewer))
+            return response
 
         def read(live: Live) -> tuple[list[rpc.WatchResponse], Callable[[], Awaitable[object]]]:
-            last = len(live.match.timeline)
+            nonlocal shown
+            last, viewer = len(live.match.timeline), viewer_of(live, caller)
             new = range(requests.entry_number(live.match, cursor, zero=0) + 1, last + 1)
-            return [
-                one(live, at) for at in (new[-1:] if screen else new[:_WATCHED_AT_ONCE])
-            ], live.grown.wait
+            if not viewer.sees_history:
+                # The event's clock and settings change with no entry, and a screen must follow.
+                was, shown = shown, (live.match.venue.clock, viewer)
+                new = range(last, last + 1) if new or was not in (None, shown) else range(0)
+            return [one(live, at, viewer) for at in new[:_WATCHED_AT_ONCE]], live.grown.wait
 
         while not self.parts.stopping:
             found, grown = await self.on(request.match, caller, read)
@@ -210,6 +213,8 @@ class JudgeCalls(Calls):
         require(caller, RECORDERS, "list a seat's options")
 
         def read(live: Live) -> rpc.ListOptionsResponse:
+            if not live.match.timeline.setup.dealt:  # A dealt match cannot be played without.
+                require_history(live, caller, "list options")
             seat = seat_in(live, request.seat or caller.who.seat)
             viewer_of(live, caller, seat != caller.who.seat, f"the options of {seat}")
             found = options.options(live.match, seat)
@@ -228,11 +233,11 @@ class JudgeCalls(Calls):
         return await self.on(request.match, caller, read)
 
     async def explain(self, request: rpc.ExplainRequest, caller: Grant) -> rpc.ExplainResponse:
-        if request.entry:
-            require(caller, READERS, "ask about an earlier state")
         question = requests.limited(request.question, requests.LONGEST_LINE, "The question")
 
         def read(live: Live) -> rpc.ExplainResponse:
+            if request.entry:
+                require_history(live, caller, "ask about an earlier state")
             at = requests.entry_number(live.match, request.entry, zero=len(live.match.timeline))
             asked = requests.request_id(request.request_id)
             answer, doubts = explaining.ask(live.match, question, caller.who, at, asked)
@@ -248,20 +253,20 @@ class JudgeCalls(Calls):
         return await self.on(request.match, caller, read)
 
     async def export(self, request: rpc.ExportRequest, caller: Grant) -> rpc.ExportResponse:
-        require(caller, STAFF, "export a match")
 
         def read(live: Live) -> str:
+            require(caller, READERS if live.match.docket.signed else STAFF, "export this match")
             return export.export(live.match, viewer_of(live, caller, True, "an export"))
 
         return rpc.ExportResponse(notation=await self.on(request.match, caller, read))
 
     async def draw(self, request: rpc.DrawRequest, caller: Grant) -> rpc.DrawResponse:
-        if request.entry:
-            require(caller, READERS, "see an earlier state")
 
         def read(live: Live) -> str | None:
+            if request.entry:
+                require_history(live, caller, "see an earlier state")
             at = requests.entry_number(live.match, request.entry, zero=len(live.match.timeline))
-            return explaining.drawing(live.match, at, Viewer(caller.who))
+            return explaining.drawing(live.match, at, viewer_of(live, caller))
 
         if svg := await self.on(request.match, caller, read):
             return rpc.DrawResponse(svg=svg)

@@ -1,0 +1,123 @@
+"""The docket: disputes, requests, signatures and time. It folds over every branch of the log."""
+
+from dataclasses import dataclass, replace
+
+from tablejudge.judge.desk import verbs
+from tablejudge.judge.kernel.declaration import JUDGE, Declaration
+from tablejudge.judge.kernel.entry import Entry, Kind, Recorder, Role
+
+
+@dataclass(frozen=True)
+class Dispute:
+    """Each number is an entry's. A dispute goes by that of the entry that opened it."""
+
+    number: int
+    first: int = 0
+    last: int = 0
+    """Both 0 if no play had been recorded, so that the disputed lines are still to come."""
+    statements: tuple[int, ...] = ()
+    steps: tuple[int, ...] = ()
+    """The proposed ruling, a `propose` entry a step."""
+    proposer: Recorder | None = None
+    appeal: int = 0
+    confirmed: int = 0
+    """The head judge's last word for the steps as they stand: a confirmation or a step."""
+    closed: int = 0
+    """The entry that applied the ruling, or by which the seat withdrew its call."""
+
+    @property
+    def on_appeal(self) -> bool:
+        return self.appeal > self.confirmed
+
+
+@dataclass(frozen=True)
+class TakeBack:
+    number: int
+    seat: str
+    target: int
+    allowed_by: tuple[str, ...] = ()
+    stale: bool = False
+    """The match has moved on since it was asked for."""
+
+
+@dataclass(frozen=True)
+class Docket:
+    disputes: tuple[Dispute, ...] = ()
+    take_back: TakeBack | None = None
+    signatures: tuple[str, ...] = ()
+    signed: int = 0
+    """The entry that made the result final."""
+    clock: int = 0
+    """The entry that started the table's own clock."""
+    extension: int = 0
+    """In minutes."""
+    penalties: tuple[int, ...] = ()
+    """On every branch: the ones that count are those that stand."""
+
+    @property
+    def dispute(self) -> Dispute | None:
+        """The open one."""
+        return self.disputes[-1] if self.disputes and not self.disputes[-1].closed else None
+
+    def after(self, entry: Entry, seats: int) -> "Docket":
+        said = entry.line.full
+        if not entry.applied or said is None or entry.kind is Kind.LOOK:
+            return self
+        if entry.kind is Kind.DESK:
+            return self._after_word(entry, said, seats)
+        docket = self
+        if verbs.says(said, verbs.PENALTY):
+            docket = replace(docket, penalties=(*docket.penalties, entry.number))
+        if docket.signatures and not docket.signed:
+            docket = replace(docket, signatures=())  # They were for the result as it stood.
+        if request := docket.take_back:
+            granted = entry.kind is Kind.REWIND and entry.ruling and not request.stale
+            docket = replace(docket, take_back=None if granted else replace(request, stale=True))
+        return docket
+
+    def _after_word(self, entry: Entry, said: Declaration, seats: int) -> "Docket":
+        request = self.take_back
+        match said.verb:
+            case "dispute":
+                first, last = (*said.objects, *said.clause("to")) or ("0", "0")
+                opened = Dispute(entry.number, int(first), int(last))
+                return replace(self, disputes=(*self.disputes, opened), take_back=None)
+            case "takeback":
+                asked = TakeBack(entry.number, said.actor, int(said.objects[0]))
+                return replace(self, take_back=asked)
+            case "allow" if request:
+                allowed = replace(request, allowed_by=(*request.allowed_by, said.actor))
+                return replace(self, take_back=allowed)
+            case "deny" | "withdraw" if request:
+                return replace(self, take_back=None)
+            case "sign":
+                signatures = (*self.signatures, said.actor)
+                final = said.actor == JUDGE or len(signatures) == seats
+                return replace(
+                    self, signatures=signatures, signed=entry.number * final, take_back=None
+                )
+            case "clock":
+                return replace(self, clock=entry.number, extension=0)
+            case "extend":
+                return replace(self, extension=self.extension + int(said.objects[0]))
+        heard = _heard(self.disputes[-1], entry, said)
+        return replace(self, disputes=(*self.disputes[:-1], heard))
+
+
+def _heard(dispute: Dispute, entry: Entry, said: Declaration) -> Dispute:
+    number, by_head = entry.number, entry.recorder.role is Role.HEAD_JUDGE
+    match said.verb:
+        case "statement":
+            return replace(dispute, statements=(*dispute.statements, number))
+        case "propose":
+            steps = (*dispute.steps, number)
+            return replace(
+                dispute, steps=steps, proposer=entry.recorder, confirmed=number * by_head
+            )
+        case "withdraw" if said.actor == JUDGE:
+            return replace(dispute, steps=(), proposer=None, confirmed=0)
+        case "appeal":
+            return replace(dispute, appeal=number)
+        case "confirm":
+            return replace(dispute, confirmed=number)
+    return replace(dispute, closed=number)

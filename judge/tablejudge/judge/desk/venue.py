@@ -1,0 +1,53 @@
+"""What an event adds to one of its matches. It is handed in, and is no part of the match's log."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from tablejudge.judge.kernel.severity import Sanction
+
+
+@dataclass(frozen=True)
+class Offence:
+    """One row of a penalty ledger."""
+
+    player: str
+    infraction: str
+    sanction: Sanction
+    time: int
+    judge: str
+    """The id of the token that gave it."""
+    reason: str = ""
+    circumstance: str = ""
+    deferred: bool = False
+    round: int = 0
+    table: int = 0
+    seat: str = ""
+    """Empty for a penalty that was given away from any recorded match."""
+    entry: int = 0
+    """In the match's log or, with no seat, in the event's."""
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Times are microseconds since 1970."""
+
+    started: int = 0
+    minutes: int = 0
+    extension: int = 0
+
+    def remaining(self, now: int) -> int:
+        """Negative once time has run out."""
+        length = (self.minutes + self.extension) * 60_000_000
+        return length - (now - self.started) * bool(self.started)
+
+
+@dataclass(frozen=True)
+class Venue:
+    time_zone: str = ""
+    """Empty outside an event: a match's own penalties then all count as one day's."""
+    open_records: bool = False
+    players: Mapping[str, str] = field(default_factory=dict)
+    """By seat."""
+    clock: Clock = Clock()
+    elsewhere: Sequence[Offence] | None = ()
+    """The players' penalties outside this match. None if nobody has fetched them."""

@@ -1,0 +1,337 @@
+"""EventService: rounds, tables, clocks and the ledger."""
+
+from collections.abc import AsyncIterator, Collection
+from functools import cache
+from zoneinfo import available_timezones
+
+from msgspec.structs import replace
+
+from tablejudge.judge.desk import clocks, events, games, pairings, seating, spreadsheets
+from tablejudge.judge.desk.events import Deed, Event, EventError, Round
+from tablejudge.judge.desk.match import now
+from tablejudge.judge.desk.verbs import NotPermittedError
+from tablejudge.judge.kernel.entry import Level, Role
+from tablejudge.judge.kernel.errors import SetupError
+from tablejudge.judge.kernel.names import listing, one_of
+from tablejudge.judge.kernel.severity import Severity
+from tablejudge.judge.service import dockets, floor, matches, requests, sanctions
+from tablejudge.judge.service.calls import HEAD_JUDGE, JUDGES, STAFF, Calls, require
+from tablejudge.judge.service.errors import ApiError, Reason
+from tablejudge.judge.service.events import PREFIX, Place
+from tablejudge.judge.service.tokens import Grant
+from tablejudge.v1 import event_pb2 as rpc
+from tablejudge.v1 import match_pb2 as pb
+
+LONGEST_NAME = 60
+LARGEST_PAIRINGS = 2_000_000
+_FLOOR = (*STAFF, Role.SPECTATOR)
+
+
+class EventCalls(Calls):
+    service = rpc.DESCRIPTOR.services_by_name["EventService"]
+
+    async def _event(self, name: str, caller: Grant, roles: Collection[Role], deed: str) -> Event:
+        _require(caller, roles, deed)
+        return await self.parts.events.get(_name(name))
+
+    # Events
+
+    async def create_event(
+        self, request: rpc.CreateEventRequest, caller: Grant
+    ) -> rpc.CreateEventResponse:
+        _require(caller, HEAD_JUDGE, "create an event")
+        name, level = _name(request.event), _level(request.level)
+        if level is None:
+            raise requests.bad("An event needs a level: casual, competitive or professional.")
+        text = requests.limited(request.header, requests.LONGEST_HEADER, "The header")
+        shared = seating.check_shared(text)
+        minutes = request.minutes if request.HasField("minutes") else seating.usual_minutes(shared)
+        game, zone = shared.settings["game"].casefold(), _zone(request.time_zone or "UTC")
+        settings = events.Settings(game, text, level, zone, _minutes(minutes))
+        taken = await self.parts.matches.names(f"{name}/")
+
+        def create(event: Event) -> list[Deed]:
+            if event.length and event.settings == settings:
+                return []
+            if event.length or taken:
+                message = f'The name "{name}" is taken by another event or its matches.'
+                raise ApiError(Reason.MATCH_EXISTS, message)
+            return [settings]
+
+        made = await self.parts.events.change(name, caller.who, create)
+        return rpc.CreateEventResponse(event=floor.event(made))
+
+    async def update_event(
+        self, request: rpc.UpdateEventRequest, caller: Grant
+    ) -> rpc.UpdateEventResponse:
+        event = await self._event(request.event, caller, HEAD_JUDGE, "change an event")
+
+        def update(event: Event) -> list[Deed]:
+            new = was = event.settings
+            new = replace(new, level=_level(request.level) or new.level)
+            if request.HasField("time_zone"):
+                new = replace(new, time_zone=_zone(request.time_zone))
+            if request.HasField("minutes"):
+                new = replace(new, minutes=_minutes(request.minutes))
+            if request.HasField("open_records"):
+                new = replace(new, open_records=request.open_records)
+            # A round that has been paired keeps the level and the length that it was paired with.
+            kept: list[Deed] = [
+                replace(e.own, level=event.level(e), minutes=event.clock(e).minutes)
+                for e in event.rounds.values()
+                if e.tables and (new.level, new.minutes) != (was.level, was.minutes)
+            ]
+            return [*kept, new] if new != was else []
+
+        event = await self.parts.events.change(event.name, caller.who, update)
+        self.parts.matches.wake_all()
+        return rpc.UpdateEventResponse(event=floor.event(event))
+
+    async def get_event(self, request: rpc.GetEventRequest, caller: Grant) -> rpc.GetEventResponse:
+        event = await self._event(request.event, caller, _FLOOR, "see an event")
+        return rpc.GetEventResponse(event=floor.event(event))
+
+    async def list_events(self, _: rpc.ListEventsRequest, caller: Grant) -> rpc.ListEventsResponse:
+        _require(caller, _FLOOR, "list events")
+        found = [await self.parts.events.get(name) for name in await self.parts.events.names()]
+        return rpc.ListEventsResponse(events=map(floor.event, found))
+
+    # Rounds
+
+    async def update_round(
+        self, request: rpc.UpdateRoundRequest, caller: Grant
+    ) -> rpc.UpdateRoundResponse:
+        event = await self._event(request.event, caller, HEAD_JUDGE, "change a round")
+        number = _round(request.round, least=1)
+        opened = await self.parts.events.opened(event, number)
+
+        def update(event: Event) -> list[Deed]:
+            was = event.rounds.get(number) or Round(events.RoundSettings(number))
+            new = replace(was.own, level=_level(request.level) or was.own.level)
+            if request.HasField("minutes"):
+                new = replace(new, minutes=_minutes(request.minutes))
+            if request.HasField("header"):
+                text = requests.limited(request.header, requests.LONGEST_HEADER, "The header")
+                shared = seating.check_shared(event.settings.header, text)
+                if shared.settings["game"].casefold() != event.settings.game:
+                    raise SetupError("Every round of an event plays the event's game.")
+                new = replace(new, header=text)
+            level = event.level(was)
+            if opened and (new.level or level, new.header) != (level, was.own.header):
+                raise EventError(
+                    f"Table {min(opened)} of round {number} is open, so the round's level and"
+                    " header are fixed."
+                )
+            return [new] if new != was.own or number not in event.rounds else []
+
+        event = await self.parts.events.change(event.name, caller.who, update)
+        return rpc.UpdateRoundResponse(round=floor.round_(event, event.rounds[number]))
+
+    async def import_pairings(
+        self, request: rpc.ImportPairingsRequest, caller: Grant
+    ) -> rpc.ImportPairingsResponse:
+        event = await self._event(request.event, caller, HEAD_JUDGE, "import pairings")
+        if len(request.csv) > LARGEST_PAIRINGS:
+            raise requests.bad(f"A pairings file can have {LARGEST_PAIRINGS:,} bytes.")
+        read = pairings.read(request.csv, _round(request.round), event.players())
+        opened = {each.round: await self.parts.events.opened(event, each.round) for each in read}
+        sheet = games.load(event.settings.game).sheet
+
+        def pair(event: Event) -> list[Deed]:
+            for each in read:
+                _check_pairings(event, each, opened[each.round], sheet.seats)
+            return list(read)
+
+        event = await self.parts.events.change(event.name, caller.who, pair)
+        rounds = [event.rounds[each.round] for each in read]
+        warnings = [
+            f"{out.player} was disqualified, and is paired at table {table} of round {each.number}."
+            for out in await self.parts.events.offences(event)
+            for each in rounds
+            if out.sanction.severity is Severity.DISQUALIFICATION and out.round < each.number
+            if (table := each.seated.get(out.player))
+        ]
+        return rpc.ImportPairingsResponse(
+            rounds=[floor.round_(event, each) for each in rounds], warnings=warnings
+        )
+
+    async def open_tables(
+        self, request: rpc.OpenTablesRequest, caller: Grant
+    ) -> rpc.OpenTablesResponse:
+        event = await self._event(request.event, caller, STAFF, "open a table")
+        round_, response = event.paired(request.round), rpc.OpenTablesResponse()
+        if request.heroes and not request.table:
+            raise requests.bad("Heroes are for one table: name it.")
+        opened = await self.parts.events.opened(event, round_.number)
+        for table in [request.table] if request.table else list(round_.tables):
+            place = Place(event, round_, table)
+            asked = seating.paired_header(event, round_, table, request.heroes)
+            try:
+                if table not in opened or request.heroes:
+                    await self.create(place.match, asked, caller, lambda live: None)
+                response.matches.append(place.match)
+            except SetupError as error:
+                response.problems.append(f"Table {table}: {error}")
+        return response
+
+    async def set_clock(self, request: rpc.SetClockRequest, caller: Grant) -> rpc.SetClockResponse:
+        event = await self._event(request.event, caller, JUDGES, "set a clock")
+        round_ = event.paired(request.round)
+        if not 0 <= request.elapsed_seconds <= clocks.MOST_MINUTES * 60:
+            raise requests.bad(f"At most {clocks.MOST_MINUTES} minutes can have gone.")
+
+        def set_(event: Event) -> list[Deed]:
+            if request.reset:
+                return [events.Started(round_.number, 0)]
+            if round_.started:
+                raise EventError(f"Round {round_.number}'s clock is running. Reset it first.")
+            if not event.clock(round_).minutes:
+                raise EventError(f"Round {round_.number} is untimed. Give it a length first.")
+            return [events.Started(round_.number, now() - request.elapsed_seconds * 1_000_000)]
+
+        asked = requests.request_id(request.request_id)
+        await self.parts.events.change(event.name, caller.who, set_, asked)
+        self.parts.matches.wake_all()
+        return rpc.SetClockResponse(round=floor.round_(event, round_))
+
+    async def extend_table(
+        self, request: rpc.ExtendTableRequest, caller: Grant
+    ) -> rpc.ExtendTableResponse:
+        event = await self._event(request.event, caller, JUDGES, "extend a table")
+        round_, delay = event.paired(request.round), clocks.seconds(request.delay[:20].strip())
+        table = event.pairing(round_, request.table).table
+        minutes = clocks.earned(delay, event.clock(round_).minutes, deck_check=request.deck_check)
+        extended = [events.Extended(round_.number, table, minutes)]
+        asked = requests.request_id(request.request_id)
+        await self.parts.events.change(event.name, caller.who, lambda _: extended, asked)
+        self.parts.matches.wake_all()
+        (row,) = await floor.tables(self.parts.events, event, round_, caller.who, {table})
+        return rpc.ExtendTableResponse(table=row)
+
+    # The floor
+
+    async def get_floor(self, request: rpc.GetFloorRequest, caller: Grant) -> rpc.GetFloorResponse:
+        event = await self._event(request.event, caller, _FLOOR, "see the floor")
+        round_ = event.paired(request.round)
+        tables = await floor.tables(self.parts.events, event, round_, caller.who)
+        return rpc.GetFloorResponse(round=floor.round_(event, round_), tables=tables)
+
+    async def watch_floor(
+        self, request: rpc.WatchFloorRequest, caller: Grant
+    ) -> AsyncIterator[rpc.WatchFloorResponse]:
+        name = (await self._event(request.event, caller, _FLOOR, "see the floor")).name
+        own, tables = PREFIX + name, f"{matches.PREFIX}{name}/"
+        with self.parts.streams.following(own, tables) as following:
+            grown = {own}
+            while not self.parts.stopping:
+                event = await self._event(name, caller, _FLOOR, "see the floor")
+                round_, whole = event.paired(request.round), own in grown
+                named = filter(
+                    None, (events.place_of(e.removeprefix(matches.PREFIX)) for e in grown)
+                )
+                only = {table for _, number, table in named if number == round_.number}
+                rows = await floor.tables(
+                    self.parts.events, event, round_, caller.who, None if whole else only
+                )
+                self.parts.tokens.check(caller)
+                if whole or rows:
+                    yield rpc.WatchFloorResponse(
+                        round=floor.round_(event, round_), tables=rows, whole=whole
+                    )
+                if not self.parts.stopping:
+                    grown = await following.wait()
+        raise ApiError(Reason.STOPPING, "The service is stopping. Watch the floor again.")
+
+    # The ledger
+
+    async def give_penalty(
+        self, request: rpc.GivePenaltyRequest, caller: Grant
+    ) -> rpc.GivePenaltyResponse:
+        event = await self._event(request.event, caller, JUDGES, "give a penalty")
+        return await sanctions.give(self.parts.events, event, request, caller.who)
+
+    async def strike_penalty(
+        self, request: rpc.StrikePenaltyRequest, caller: Grant
+    ) -> rpc.StrikePenaltyResponse:
+        event = await self._event(request.event, caller, HEAD_JUDGE, "strike a penalty")
+        await sanctions.strike(self.parts.events, event, request, caller.who)
+        return rpc.StrikePenaltyResponse()
+
+    async def list_penalties(
+        self, request: rpc.ListPenaltiesRequest, caller: Grant
+    ) -> rpc.ListPenaltiesResponse:
+        event = await self._event(request.event, caller, JUDGES, "read the ledger")
+        players = [event.player(request.player[:500])] if request.player else None
+        found = await self.parts.events.offences(event, players)
+        return rpc.ListPenaltiesResponse(penalties=map(dockets.penalty, found))
+
+    async def export_results(
+        self, request: rpc.ExportResultsRequest, caller: Grant
+    ) -> rpc.ExportResultsResponse:
+        event = await self._event(request.event, caller, STAFF, "export results")
+        every = [event.rounds[number] for number in sorted(event.rounds)]
+        rows = []
+        for each in [event.paired(request.round)] if request.round else every:
+            rows += await floor.results(self.parts.events, event, each)
+        return rpc.ExportResultsResponse(csv=spreadsheets.results(rows))
+
+    async def export_penalties(
+        self, request: rpc.ExportPenaltiesRequest, caller: Grant
+    ) -> rpc.ExportPenaltiesResponse:
+        event = await self._event(request.event, caller, JUDGES, "export penalties")
+        found = await self.parts.events.offences(event)
+        return rpc.ExportPenaltiesResponse(csv=spreadsheets.penalties(event, found))
+
+
+def _require(caller: Grant, roles: Collection[Role], deed: str) -> None:
+    require(caller, roles, deed)
+    if caller.match:
+        raise NotPermittedError(f'This token opens only the match "{caller.match}".')
+
+
+def _name(name: str) -> str:
+    if "/" in name or not 0 < len(name) <= LONGEST_NAME:
+        raise requests.bad(f"An event's name has 1 to {LONGEST_NAME} characters, and no `/`.")
+    matches.check_name(name)
+    return name
+
+
+def _level(level: "pb.Level.ValueType") -> Level | None:
+    return next((each for each in Level if pb.Level.Value(f"LEVEL_{each.name}") == level), None)
+
+
+def _round(number: int, least: int = 0) -> int:
+    if not least <= number <= pairings.MOST_ROUNDS:
+        raise requests.bad(f"A round is numbered from 1 to {pairings.MOST_ROUNDS}.")
+    return number
+
+
+def _minutes(minutes: int) -> int:
+    if not 0 <= minutes <= clocks.MOST_MINUTES:
+        raise requests.bad(f"A round lasts up to {clocks.MOST_MINUTES} minutes. 0 means untimed.")
+    return minutes
+
+
+@cache
+def _zones() -> list[str]:
+    return sorted(available_timezones())
+
+
+def _zone(name: str) -> str:
+    return name if name in _zones() else one_of(name[:80], _zones(), "a time zone")
+
+
+def _check_pairings(event: Event, new: events.Paired, opened: set[int], seats: range) -> None:
+    tables = {each.table: each.players for each in new.pairings}
+    for table, players in tables.items():
+        if len(players) not in seats:
+            raise EventError(
+                f"Table {table} has {len(players)} players, which the game cannot seat."
+            )
+    was = event.rounds[new.round].tables if new.round in event.rounds else {}
+    moved = [str(t) for t in sorted(opened) if t in was and tables.get(t) != was[t].players]
+    if moved:
+        raise EventError(
+            f"Nothing was imported. In round {new.round}, a match is already recorded at table"
+            f" {listing(moved, 'and')}, and the file seats other players there."
+        )

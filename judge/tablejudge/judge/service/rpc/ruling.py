@@ -1,0 +1,83 @@
+"""RulingService: a match's docket, and the penalty guide."""
+
+from tablejudge.judge.desk import games, ledger, verbs
+from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
+from tablejudge.judge.kernel.entry import Level
+from tablejudge.judge.kernel.errors import SetupError
+from tablejudge.judge.kernel.guide import Infraction
+from tablejudge.judge.kernel.severity import Sanction, Severity
+from tablejudge.judge.notation import lines
+from tablejudge.judge.service import dockets, messages, requests
+from tablejudge.judge.service.calls import JUDGES, Calls, require, seat_in, viewer_of
+from tablejudge.judge.service.errors import ApiError, Reason
+from tablejudge.judge.service.matches import Live
+from tablejudge.judge.service.tokens import Grant
+from tablejudge.v1 import ruling_pb2 as rpc
+
+LONGEST_NAME = 200
+
+
+class RulingCalls(Calls):
+    service = rpc.DESCRIPTOR.services_by_name["RulingService"]
+
+    async def get_docket(
+        self, request: rpc.GetDocketRequest, caller: Grant
+    ) -> rpc.GetDocketResponse:
+        def read(live: Live) -> rpc.GetDocketResponse:
+            docket = dockets.docket(live.match, viewer_of(live, caller))
+            return rpc.GetDocketResponse(docket=docket, receipt=messages.receipt(live))
+
+        return await self.on(request.match, caller, read)
+
+    async def list_infractions(
+        self, request: rpc.ListInfractionsRequest, _: Grant
+    ) -> rpc.ListInfractionsResponse:
+        try:
+            guide = games.load(request.game).sheet.guide
+        except SetupError as error:
+            raise ApiError(Reason.NOT_FOUND, str(error)) from None
+        return rpc.ListInfractionsResponse(
+            infractions=map(_infraction, guide.infractions if guide else ()),
+            levels=[_level(each) for each in Severity if guide or each is not Severity.INTELLECT],
+        )
+
+    async def suggest_penalty(
+        self, request: rpc.SuggestPenaltyRequest, caller: Grant
+    ) -> rpc.SuggestPenaltyResponse:
+        require(caller, JUDGES, "ask for a penalty")
+        infraction = requests.limited(request.infraction, LONGEST_NAME, "The infraction")
+        found = requests.limited(request.circumstance, LONGEST_NAME, "The circumstance")
+
+        def read(live: Live) -> rpc.SuggestPenaltyResponse:
+            seat = seat_in(live, request.seat)
+            advice = ledger.advise(live.match, seat, infraction, found)
+            clauses = (
+                Clause("level", (str(advice.suggestion.sanction),)),
+                *[Clause("circumstance", (advice.circumstance,))] * bool(advice.circumstance),
+            )
+            objects = (f"{seat} {advice.infraction.name}",)
+            level = live.match.timeline.setup.level or Level.COMPETITIVE
+            return rpc.SuggestPenaltyResponse(
+                suggestion=dockets.suggestion(advice, level),
+                line=lines.write(Declaration(JUDGE, verbs.PENALTY.name, objects, clauses)),
+            )
+
+        return await self.on(request.match, caller, read, with_ledger=True)
+
+
+def _level(severity: Severity) -> str:
+    return str(Sanction.of(severity))
+
+
+def _infraction(each: Infraction) -> rpc.Infraction:
+    return rpc.Infraction(
+        name=each.name,
+        title=each.title,
+        rule=each.rule,
+        level=_level(each.ladder[0]),
+        fix=each.fix,
+        circumstances=[
+            rpc.Circumstance(name=found.name, summary=found.summary, level=_level(found.severity))
+            for found in each.circumstances
+        ],
+    )
