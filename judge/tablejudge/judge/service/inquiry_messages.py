@@ -27,7 +27,7 @@ def retrial(match: Match, each: Retrial, viewer: Viewer) -> rpc.Retrial:
     return rpc.Retrial(
         recorded=messages.entry(match, each.recorded, viewer) if each.recorded else None,
         line=each.line,
-        verdict=messages._verdict(each.verdict) if each.verdict else None,
+        verdict=messages.verdict(each.verdict) if each.verdict else None,
         applied=each.applied,
         only_recorded=each.only_recorded,
         only_retried=each.only_retried,
@@ -57,7 +57,7 @@ def supposition(
     state.entry = 0
     return rpc.Supposition(
         number=number,
-        time=messages._time(what_if.time),
+        time=messages.time(what_if.time),
         recorder_id=what_if.who.id,
         supposed=what_if.supposed,
         lines=[retrial(match, each, viewer) for each in result.lines],
