@@ -1,0 +1,72 @@
+"""A match's disputes and penalties, and the penalty guide."""
+
+from typing import Annotated
+
+import typer
+from google.protobuf.json_format import MessageToDict
+from rich.console import Group
+
+from tablejudge.clients.client import Client
+from tablejudge.clients.terminal import dockets, output, render
+from tablejudge.clients.terminal.arguments import AsJson, MatchName
+from tablejudge.v1 import ruling_pb2 as rpc
+from tablejudge.v1.ruling_pb2_grpc import RulingServiceStub
+
+app = typer.Typer()
+
+Found = Annotated[str, typer.Option(metavar="NAME", help="What you found, such as advantage.")]
+
+
+@app.command()
+def docket(match: MatchName, as_json: AsJson = False) -> None:
+    """Show a match's disputes, take-back request, penalties, signatures and clock."""
+    with Client() as client:
+        ask = RulingServiceStub(client.channel).GetDocket
+        held = client.call(ask, rpc.GetDocketRequest(match=match)).docket
+    if as_json:
+        output.emit(**MessageToDict(held, True, True))
+    else:
+        rows = [*dockets.rows(held)] or [render.text("No dispute, request, penalty or clock.")]
+        output.ForPeople().print(Group(*rows))
+
+
+@app.command()
+def infractions(
+    game: Annotated[str, typer.Argument(help="The game.")] = "flesh-and-blood",
+    as_json: AsJson = False,
+) -> None:
+    """List a game's penalty guide: each infraction, and what changes its penalty."""
+    with Client() as client:
+        ask = RulingServiceStub(client.channel).ListInfractions
+        listed = client.call(ask, rpc.ListInfractionsRequest(game=game)).infractions
+    out = output.ForPeople()
+    if not listed and not as_json:
+        out.print(render.text(f"{game} has no guide: the judge names each infraction and penalty."))
+    for each in listed:
+        if as_json:
+            output.emit(**MessageToDict(each, True, True))
+            continue
+        out.print(render.text(each.name, "bold") + render.text(f": {each.level} [{each.rule}]"))
+        for found in each.circumstances:
+            out.print(render.text(f"   {found.name}: {found.level}. {found.summary}.", "dim"))
+
+
+@app.command()
+def suggest(
+    match: MatchName,
+    seat: Annotated[str, typer.Argument(help="The offender's seat.")],
+    infraction: Annotated[str, typer.Argument(help="Its name, a beginning, or its number.")],
+    circumstance: Found = "",
+    as_json: AsJson = False,
+) -> None:
+    """Show the penalty that the guide suggests, given the player's record. Nothing is logged."""
+    request = rpc.SuggestPenaltyRequest(
+        match=match, seat=seat, infraction=infraction, circumstance=circumstance
+    )
+    with Client() as client:
+        answer = client.call(RulingServiceStub(client.channel).SuggestPenalty, request)
+    if as_json:
+        output.emit(**MessageToDict(answer.suggestion, True, True), line=answer.line)
+    else:
+        line = render.indented([render.text(answer.line, "cyan")], 3)
+        output.ForPeople().print(Group(*dockets.suggestion(answer.suggestion), line))

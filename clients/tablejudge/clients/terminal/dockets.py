@@ -1,0 +1,133 @@
+"""Disputes, penalties, clocks and the floor, for people."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from tablejudge.clients.terminal.render import indented, text, word
+from tablejudge.v1 import docket_pb2 as pb
+from tablejudge.v1 import event_pb2, match_pb2
+
+_STAGES = {
+    pb.DISPUTE_STAGE_OPEN: "open",
+    pb.DISPUTE_STAGE_PROPOSED: "ruling proposed",
+    pb.DISPUTE_STAGE_TO_CONFIRM: "waits for the head judge",
+    pb.DISPUTE_STAGE_APPEALED: "appealed to the head judge",
+    pb.DISPUTE_STAGE_APPLIED: "ruled",
+    pb.DISPUTE_STAGE_WITHDRAWN: "withdrawn",
+}
+_RESULTS = {"": "", "draw": "draw", "nobody": "all lost"}
+
+
+def level(value: match_pb2.Level.ValueType) -> str:
+    return word(match_pb2.Level.Name(value), "LEVEL_")
+
+
+def clock(of: pb.Clock) -> str:
+    extra = f"+{of.extension_minutes}" if of.extension_minutes else ""
+    if not of.minutes:
+        return f"untimed {extra}".strip()
+    minutes, seconds = divmod(abs(of.remaining_ms) // 1000, 60)
+    left = f"{minutes}:{seconds:02}"
+    told = f"time is up, by {left}" if of.remaining_ms < 0 else f"{left} left"
+    return (told if of.running else f"{minutes} minutes, not started") + f" ({extra})" * bool(extra)
+
+
+def penalty(of: pb.Penalty) -> str:
+    found = f" ({of.circumstance})" if of.circumstance else ""
+    when = ", for the next match" * of.deferred + ", carried in" * of.carried
+    return f"{of.player}: {of.level} for {of.infraction}{found}{when}" + (
+        f". {of.reason}" if of.reason else ""
+    )
+
+
+def _dispute(of: pb.Dispute) -> Iterator[RenderableType]:
+    about = f", entry {of.first_entry}" if of.first_entry else ""
+    if of.last_entry != of.first_entry:
+        about = f", entries {of.first_entry} to {of.last_entry}"
+    yield text(f"Dispute {of.number}{about}: {_STAGES[of.stage]}", "bold")
+    said = [of.reason] * bool(of.reason)
+    said += [f"{each.seat} says: {each.text or '(for the judges)'}" for each in of.statements]
+    said += [f"{place}. {step}" for place, step in enumerate(of.ruling, 1)]
+    if of.HasField("appeal"):
+        said.append(f"{of.appeal.seat} appealed" + f": {of.appeal.text}" * bool(of.appeal.text))
+    if said := said + [of.awaits] * bool(of.awaits):
+        yield indented(map(text, said), 3)
+
+
+def rows(docket: pb.Docket) -> Iterator[RenderableType]:
+    """Nothing, for a match that has had no business with the judges."""
+    for dispute in docket.disputes:
+        yield from _dispute(dispute)
+    if docket.HasField("take_back"):
+        asked, waiting = docket.take_back, " and ".join(docket.take_back.waiting_for)
+        yield text(
+            f"{asked.seat} asks to go back to before entry {asked.target}."
+            f" It waits for {waiting}, or a judge.",
+            "bold",
+        )
+        yield from (text(each, "yellow") for each in asked.warnings)
+    yield from (text(penalty(each)) for each in docket.penalties)
+    if docket.signed_off:
+        yield text("The result is signed off.", "green")
+    elif docket.signatures:
+        yield text(f"Signed so far by {' and '.join(docket.signatures)}.")
+    if docket.clock.minutes or docket.clock.extension_minutes:
+        yield text(f"Clock: {clock(docket.clock)}")
+
+
+def suggestion(of: pb.Suggestion) -> Iterator[RenderableType]:
+    confirm = ", confirmed by the head judge" * of.needs_head_judge
+    yield text(f"Suggested: {of.level}{confirm}", "bold")
+    earlier = [f"Earlier, {_where(each)}{penalty(each)}" for each in of.earlier]
+    yield indented(map(text, (*of.working, *earlier, f"Remedy: {of.fix}")), 3)
+
+
+def _where(of: pb.Penalty) -> str:
+    return f"round {of.round}, " if of.round else ""
+
+
+def ledger(penalties: Sequence[pb.Penalty]) -> Iterator[Text]:
+    for each in penalties:
+        table = f" table {each.table}" * bool(each.table)
+        entry = f", event entry {each.entry}" * (not each.seat)
+        yield text(f"Round {each.round}{table}{entry}  ", "cyan") + text(penalty(each))
+
+
+def event(of: event_pb2.Event) -> Text:
+    length = f"{of.minutes} minutes a round" if of.minutes else "untimed"
+    opened = ", open records" * of.open_records
+    told = f": {of.game}, {level(of.level)}, {length}, days by {of.time_zone}{opened}"
+    return text(of.name, "bold") + text(told)
+
+
+def round_(of: event_pb2.Round) -> Text:
+    about = [level(of.level), clock(of.clock), *of.header.splitlines()]
+    return text(f"Round {of.number}", "bold") + text(f": {'; '.join(about)}")
+
+
+def floor(tables: Sequence[event_pb2.Table]) -> RenderableType:
+    grid = Table.grid(padding=(0, 2))
+    for table in tables:
+        players = " against ".join(
+            f"{seat.player} {seat.score}" if seat.HasField("score") else seat.player
+            for seat in table.seats
+        )
+        won = {seat.seat: f"{seat.player} won" for seat in table.seats} | _RESULTS
+        notes = [
+            won[table.winner] + ", signed off" * table.signed_off,
+            "not recorded" * (not table.opened),
+            f"{table.flags} flagged" * bool(table.flags),
+            f"dispute: {_STAGES[table.dispute]}" if table.dispute else "",
+            *(f"due: {each.level} for {each.player}" for each in table.due),
+        ]
+        urgent = "yellow" if table.dispute or table.due or table.flags else "dim"
+        grid.add_row(
+            text(f"{table.number:>4}", "cyan"),
+            text(players),
+            text("" if table.winner else clock(table.clock)),
+            text("; ".join(filter(None, notes)), urgent),
+        )
+    return grid
