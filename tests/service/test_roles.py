@@ -123,11 +123,6 @@ def test_under_enforce_a_seat_cannot_help_itself_by_manual_text(service):
     a, b = service.seats()
     assert not b.declare("m", "B use Siren's Bargain").entry.applied
     assert a.declare("m", "A play Siren").entry.applied
-    for client, line, applied in (
-        (b, "B gain life 50", False),
-        (a, "A draw 5", False),
-        (a, "A move ?; from deck; to graveyard", False),
-        (b, "B lose life 1", True),
-        (service.head, "A gain life 2", True),
-    ):
-        assert client.declare("m", f"{line}; source Siren").entry.applied == applied, line
+    assert b.declare("m", "B gain life 50; source Siren").entry.applied
+    assert not b.declare("m", "B consent").entry.applied
+    assert a.ask("m", "show B life").number == 20

@@ -205,21 +205,26 @@ def read_place(t: Table, d: Declaration, clause: str) -> tuple[str, str]:
     return zone, "".join(places)
 
 
+def taken(t: Table, seat: str, zone: str, place: str, card: Definition | None) -> int:
+    """The card that a move takes from a zone, left where it is."""
+    things = t.zone(seat, zone)
+    if t.sheet.zone(zone).ordered and place != "random" and (place or not card):
+        end = things[-1:] if place == "bottom" else things[:1]
+        return knowledge.take(t, seat, zone, card, besides=[*set(things) - set(end)])
+    if card is None and t.setup.dealt and things:
+        return things[t.chance(f"random {key(seat, zone)}", len(things), 1)[0]]
+    if card and (named := [each for each in things if t.thing(each).card == card.key]):
+        return named[0]  # Face down too, which an ordinary line could not take.
+    return knowledge.take(t, seat, zone, card)
+
+
 def move(t: Table, d: Declaration, seat: str, text: str, lead: str = "") -> int:
     """Move one named or unnamed card between two of a seat's zones, as the line's clauses say."""
     source, from_place = read_place(t, d, "from")
     target, to_place = read_place(t, d, "to")
-    things = t.zone(seat, source)
-    card = None if text == UNNAMED else t.read_card(text, knowledge.known(t, things))
-    if t.sheet.zone(source).ordered and from_place != "random" and (from_place or not card):
-        end = things[-1:] if from_place == "bottom" else things[:1]
-        thing = knowledge.take(t, seat, source, card, besides=[*set(things) - set(end)])
-    elif card is None and t.setup.dealt and things:
-        thing = things[t.chance(f"random {key(seat, source)}", len(things), 1)[0]]
-    elif card and (named := [each for each in things if t.thing(each).card == card.key]):
-        thing = named[0]  # Face down too, which an ordinary line could not take.
-    else:
-        thing = knowledge.take(t, seat, source, card)
+    known = knowledge.known(t, t.zone(seat, source))
+    card = None if text == UNNAMED else t.read_card(text, known)
+    thing = taken(t, seat, source, from_place, card)
     before = t.thing(thing).audience
     t.move(thing, target, top=to_place != "bottom" and t.sheet.zone(target).ordered)
     after = t.thing(thing).audience

@@ -1,6 +1,6 @@
 """The table: a game's working copy of the state while it decides one line."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NoReturn, TypeVar
 
 from msgspec.structs import replace
@@ -114,6 +114,10 @@ class Table:
         if bookkeeping := tuple(self._records.facts()):
             steps.append(Step("", facts=bookkeeping))
         return tuple(steps)
+
+    def facts(self) -> Iterator[Fact]:
+        """Those emitted so far. Changes to records are not among them."""
+        return (fact for _, facts in self._steps for fact in facts)
 
     def savepoint(self) -> Callable[[], None]:
         """Returns a function that, called once, puts the table back as it is now."""

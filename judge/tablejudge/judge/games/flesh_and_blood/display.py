@@ -1,18 +1,21 @@
 """Describing the game in progress, and answering questions about a chain link."""
 
-from collections.abc import Iterator
+import dataclasses
+from collections.abc import Callable, Iterator
 
 from tablejudge.judge.kernel.declaration import Declaration
+from tablejudge.judge.kernel.entry import Level
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.kernel.facts import DRAW, Part
+from tablejudge.judge.kernel.facts import Part
 from tablejudge.judge.kernel.game import Answer, Board, Figure, Panel, Tile, Working
 from tablejudge.judge.kernel.names import counted, fold, one_of
 from tablejudge.judge.kernel.table import Table
 
+from . import status
 from .lines import naming, setting
-from .rules import board, continuous, targets
+from .rules import board, continuous, penalties, results, targets
 from .rules.continuous import total
-from .rules.records import Attack, Counters, Lasting, Shortfall, Step
+from .rules.records import Attack, Counters, Lasting, Layer, Shortfall
 from .text import vocabulary as v
 
 _KEYWORDS = ("go again", "dominate", "overpower")
@@ -22,14 +25,20 @@ _RULES = {
     "no draws": "cannot draw",
     "no abilities": "no hero abilities",
 }
+_OF_A_SEAT: dict[str, Callable[[Table, str], int]] = {
+    "games": lambda t, seat: results.wins(t)[seat],
+    "intellect": continuous.intellect,
+    "penalty": lambda t, seat: held.turns if (held := penalties.penalty(t, seat)) else 0,
+}
 
 
 def describe(t: Table) -> Board:
-    flow = board.flow(t)
     notes: dict[int, tuple[str, ...]] = {}
     for each in t.all(Counters):
         notes[each.card] = (*notes.get(each.card, ()), counted(each.count, f"{each.name} counter"))
     for seat in t.seats:
+        if about := status.hero_notes(t, seat):
+            notes[board.hero(t, seat)] = (*notes.get(board.hero(t, seat), ()), *about)
         for thing in (*t.zone(seat, "hero"), *t.zone(seat, "arena")):
             if (card := board.card(t, thing)) and not card.automated:
                 notes[thing] = (*notes.get(thing, ()), "manual")
@@ -39,19 +48,26 @@ def describe(t: Table) -> Board:
             tuple(_link(t, link) for link in board.links(t)),
             tiles=tuple(_link_tile(t, link) for link in board.links(t)),
         ),
-        Panel("Stack", tuple(_layers(t)), tiles=tuple(_layer_tiles(t))),
-        Panel("Effects", tuple(_effects(t))),
+        *_stack_panels(t),
+        Panel("Effects", tuple(_effects(t)), hint=True),
     )
     panels = tuple(panel for panel in panels if panel.rows)
-    if t.over:
-        result = "The game is a draw." if t.state.winner == DRAW else f"{t.state.winner} has won."
-        return Board(result, (), "", panels, notes)
-    step = "about to begin" if flow.step is Step.OPENING else flow.step
-    prompt = (
-        f"{flow.asking} chooses {flow.prompt}." if flow.asking else f"{flow.priority} has priority."
-    )
-    status = f"Turn {flow.turn} ({flow.seat}), {step}."
-    return Board(status, (flow.asking or flow.priority,), prompt, panels, notes)
+    return dataclasses.replace(status.heading(t), panels=panels, notes=notes)
+
+
+def _stack_panels(t: Table) -> tuple[Panel, ...]:
+    """Remembering a trigger is the player's job, so at a sanctioned table they stand apart."""
+    layers = board.stack(t)[::-1]
+    triggers = [layer for layer in layers if layer.kind == "trigger"]
+
+    def panel(title: str, shown: list[Layer]) -> Panel:
+        hint = any(layer in triggers for layer in shown)
+        return Panel(title, tuple(_layers(t, shown)), hint, tuple(_layer_tiles(t, shown)))
+
+    if not triggers or t.setup.level in (None, Level.CASUAL):
+        return (panel("Stack", layers),)
+    others = [layer for layer in layers if layer not in triggers]
+    return panel("Stack with triggers", layers), panel("Stack", others)
 
 
 def _numbers(t: Table, attack: Attack) -> tuple[tuple[Part, ...], tuple[Part, ...]]:
@@ -88,8 +104,8 @@ def _link_tile(t: Table, link: Attack) -> Tile:
     return Tile(link.seat, link.context.name, tuple(p.source for p in defense), figures, words)
 
 
-def _layer_tiles(t: Table) -> Iterator[Tile]:
-    for layer in reversed(board.stack(t)):
+def _layer_tiles(t: Table, layers: list[Layer]) -> Iterator[Tile]:
+    for layer in layers:
         attack = t.get(Attack, layer.context.attack) if layer.kind == "attack" else None
         asked = "why link power" if attack and attack == t.latest(Attack) else ""
         figures = (Figure("power", total(_numbers(t, attack)[0]), asked),) if attack else ()
@@ -97,8 +113,8 @@ def _layer_tiles(t: Table) -> Iterator[Tile]:
         yield Tile(layer.context.seat, layer.context.name, (), figures, tags)
 
 
-def _layers(t: Table) -> Iterator[str]:
-    for layer in reversed(board.stack(t)):
+def _layers(t: Table, layers: list[Layer]) -> Iterator[str]:
+    for layer in layers:
         row = f"{layer.context.seat}: {layer.context.name}"
         if layer.kind == "attack" and (attack := t.get(Attack, layer.context.attack)):
             row += f", power {total(_numbers(t, attack)[0])}"
@@ -155,6 +171,10 @@ def answer(t: Table, question: Declaration) -> Answer | None:
         return _about_link(t, question.verb, words[1:])
     if question.verb == "show" and subject == ["turn"]:
         return Answer(board.flow(t).turn)
+    if question.verb == "show" and subject == ["game"]:
+        return Answer(results.game(t).number)
+    if question.verb == "show" and len(words) == 2 and subject[1] in _OF_A_SEAT:
+        return Answer(_OF_A_SEAT[subject[1]](t, t.seat(words[0])))
     if question.verb == "show" and subject[1:2] == ["counter"] and len(words) > 3:
         seat = t.seat(words[0])
         name, copy = naming.split_copy(" ".join(words[2:-1]))

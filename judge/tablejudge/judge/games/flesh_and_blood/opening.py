@@ -2,21 +2,23 @@
 
 from msgspec.structs import replace
 
-from tablejudge.judge.kernel import knowledge, position
+from tablejudge.judge.kernel import position
 from tablejudge.judge.kernel.entry import Seat, Setup
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
-from tablejudge.judge.kernel.facts import Origin, Part
+from tablejudge.judge.kernel.facts import Origin
 from tablejudge.judge.kernel.names import Library
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
 
 from .cards import catalogue
 from .cards.card import card_of
-from .lines import naming
-from .rules import board, machine, moves, phases
+from .decks import formats, legality
+from .lines import presenting
+from .rules import board, quickstart, results, starting
+from .rules.match_records import Game, Stage
 from .rules.records import Flow, Step
 
-UNKNOWN_DECK = 30
+PIT_FIGHT = "ultimate-pit-fight"
 
 
 def library(setup: Setup) -> Library:
@@ -40,7 +42,10 @@ def prepare(setup: Setup) -> Setup:
         raise SetupError("A practice hero cannot meet a real one. Check both heroes' names.")
     if not real.cards and True in kinds:
         cards = practice
-    return replace(setup, seats=tuple(_prepared(cards, seat, setup.dealt) for seat in setup.seats))
+    setup = replace(setup, seats=tuple(_prepared(cards, seat, setup.dealt) for seat in setup.seats))
+    _check_profile(setup, cards)
+    _check_seats(setup)
+    return setup
 
 
 def _heroes(cards: Library, text: str) -> list[str]:
@@ -65,49 +70,57 @@ def _prepared(cards: Library, seat: Seat, dealt: bool) -> Seat:
     return Seat(seat.name, hero.key, tuple(kept))
 
 
+def _check_profile(setup: Setup, cards: Library) -> None:
+    if setup.option("first") == "random" and not setup.dealt:
+        raise SetupError("`option first: random` needs `cards: dealt`. At a table, roll for it.")
+    if setup.rules != quickstart.NAME:
+        return
+    if len(setup.seats) > 2:
+        raise SetupError("The Quickstart game is for two seats.")
+    for seat in setup.seats:
+        if "young" not in card_of(cards.cards[seat.hero]).types:
+            raise SetupError(
+                f"Seat {seat.name}: the Quickstart game takes young heroes, and {seat.hero} is"
+                f" not one. Name the young hero in `seat {seat.name}: HERO`."
+            )
+
+
+def _check_seats(setup: Setup) -> None:
+    limits = formats.of(setup)
+    if len(setup.seats) > 2 and limits and limits.name != PIT_FIGHT:
+        raise SetupError(f"{limits.title} is for two seats. More can play `{PIT_FIGHT}`.")
+
+
 def set_up(t: Table) -> None:
     t.put(Flow(1, t.seats[0], Step.OPENING, t.seats[0]))
-    for seat in t.setup.seats:
-        hero = t.library.cards[seat.hero]
-        life, hand = card_of(hero).life or 0, card_of(hero).intellect or 0
-        t.because(f"{seat.name} is {hero.key}", "CR 4.1.2", Origin.DECLARED)
-        t.create(seat.name, "hero", hero)
-        t.set_value(seat.name, "life", life, Part(life, f"printed on {hero.key}", "CR 2.5"))
-        position.assume(t, key(seat.name, "life"), f"{seat.name} began at {life} life")
-        position.assume(t, key(seat.name, "hand"), f"{seat.name} began with {hand} cards in hand")
-        if seat.deck:
-            _bring(t, seat)
-        else:
-            t.because(f"{seat.name}'s cards are unknown", origin=Origin.ASSUMED)
-            position.lay_out(t, seat.name, "deck", [None] * UNKNOWN_DECK)
-            position.lay_out(t, seat.name, "hand", [None] * hand)
-            position.assume(t, key(seat.name, "deck"), f"{seat.name} began with 30 cards in deck")
-    phases.open_turn(t, 1, t.seats[0])
-
-
-def _bring(t: Table, seat: Seat) -> None:
-    """Equip the first listed card that fits each zone; the others stay out of the game."""
-    t.because(f"{seat.name} equipped and presented a deck", "CR 4.1.8", Origin.DECLARED)
-    cards = [t.library.cards[each] for each in seat.deck]
-    for definition in cards:
-        card = card_of(definition)
-        if card.is_equipped:
-            fits = naming.room_for(naming.equipped(t, seat.name), card)
-            t.create(seat.name, "arena" if fits else position.ELSEWHERE.name, definition)
-    for definition in cards:
-        if card_of(definition).is_deck_card:
-            t.create(seat.name, "deck", definition)
-    if not t.setup.dealt:
-        _shuffle_and_draw(t, seat.name)
-
-
-def _shuffle_and_draw(t: Table, seat: str) -> None:
-    t.because(f"{seat} shuffled and drew", "CR 4.1.9")
-    knowledge.shuffle(t, seat, "deck")
-    moves.draw(t, seat, board.named(t, t.thing(board.hero(t, seat)).card).intellect or 0)
+    t.put(Game(stage=Stage.PRESENTING, chooser=t.seats[0]))
+    for each in t.setup.seats:
+        starting.place_hero(t, each.name)
+        for card in each.deck:
+            t.pin(t.library.cards[card])
+        if legality.of_seat(t.setup, each):
+            cause = f"{each.name}'s card-pool is not legal in this format: `deck check` says why"
+            t.aside(cause, Origin.DERIVED)
+    listed = [presenting.as_listed(t, seat) for seat in t.seats]
+    # The dealer cannot guess which cards of too large a pool stay out.
+    if t.setup.option("start") == "present" or (t.setup.dealt and any(e.size for e in listed)):
+        return
+    for choice in listed:
+        seat, hero = choice.seat, board.card(t, board.hero(t, choice.seat))
+        assert hero
+        t.put(choice)
+        position.assume(t, key(seat, "life"), f"{seat} began at {hero.life or 0} life")
+        hand = f"{seat} began with {hero.intellect or 0} cards in hand"
+        position.assume(t, key(seat, "hand"), hand)
+    starting.open_game(t, t.seats[0])
 
 
 def deal(t: Table) -> None:
-    for seat in t.seats:
-        _shuffle_and_draw(t, seat)
-    machine.run(t)
+    if t.setup.option("first") == "random":
+        seat = t.seats[t.roll("first player", len(t.seats)) - 1]
+        t.because(f"the dealer picked {seat} at random", "CR 4.1.3")
+        results.change_game(t, chooser=seat)
+        if not results.stopped(t):
+            starting.go_first(t, seat)
+    if not results.stopped(t):
+        starting.deal(t)

@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from tablejudge.judge.kernel import position
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, number
-from tablejudge.judge.kernel.entry import Policy
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Part
 from tablejudge.judge.kernel.names import fold, one_of
@@ -28,20 +27,11 @@ def declare(t: Table, d: Declaration) -> None:
     if asked := board.question(t):
         t.refuse(f"{asked.seat} must first choose {asked.text}.", "CR 1.11.5")
     source = _source(t, d)
-    if t.own_seat and t.setup.policy is Policy.ENFORCE and not _is_a_loss(t, d):
-        t.refuse("Nothing can check this effect, so under `enforce` a judge must declare it.")
     t.unverified(f"This effect of {source} was declared, not worked out.")
     passing.declared(t, f"an effect of {source}")
     _EFFECTS[d.verb](t, d, source)
     t.line.say("source", source)
     machine.run(t)
-
-
-def _is_a_loss(t: Table, d: Declaration) -> bool:
-    if d.verb == "move":
-        source, target = (position.read_place(t, d, clause)[0] for clause in ("from", "to"))
-        return source in ("hand", "arsenal", "arena") and target in ("graveyard", "banished")
-    return d.verb in ("lose", "take")
 
 
 def _source(t: Table, d: Declaration) -> str:

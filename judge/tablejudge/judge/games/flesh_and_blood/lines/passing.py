@@ -127,9 +127,7 @@ def complaint(t: Table, seat: str, window: Window) -> Complaint | None:
 def reach_window(t: Table, d: Declaration, window: Window) -> Complaint | None:
     """Pass up to the line's window. With none, say why, and the line stands where it is."""
     if window == "instant" and quickstart.applies(t):
-        t.unverified(
-            "The Quickstart rules have no instants, so it resolved at once.", quickstart.RULE
-        )
+        t.warn("The Quickstart rules have no instants, so it resolved at once.", quickstart.RULE)
     let_stack_resolve(t, d)
     responding = bool(board.stack(t))
 

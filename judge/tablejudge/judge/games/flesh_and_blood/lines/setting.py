@@ -1,9 +1,9 @@
-"""`set`, `see`, `card` and the judge's fixes, where this game adds to what the kernel does."""
+"""`set`, `see` and `card`, where this game adds to what the kernel does."""
 
 import re
 
 from tablejudge.judge.kernel import position
-from tablejudge.judge.kernel.declaration import Declaration, number
+from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, is_number, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Defined, Origin
 from tablejudge.judge.kernel.names import fold
@@ -11,9 +11,10 @@ from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
 from ..cards.card import COLOURS, NUMBERS, card_of, define
-from ..rules import board, machine, moves, results
+from ..rules import board, machine, moves, placing, results, starting
+from ..rules.match_records import Stage
 from ..rules.records import Layer, Question, Step
-from . import naming, passing
+from . import finishing, naming, passing
 
 COUNTER_WORDS = {
     "power": "+1{p}",
@@ -28,9 +29,15 @@ _COUNTER = re.compile(r"(?P<card>.+?)\s+(?P<name>[+-]1\s*\S+|\S+)\s+\+?(?P<count
 
 def set_(t: Table, d: Declaration) -> None:
     words = d.words("set SEAT VALUE N", 3)
+    if results.game(t).stage is Stage.PRESENTING:
+        t.refuse("A position needs a game. Leave out `option start: present`.", "CR 4.1")
     if fold(words[0]) == "turn":
+        starting.begin_play(t)
         d.only("`turn N SEAT`")
         _set_turn(t, number(words[1], "The turn", least=1), t.seat(words[2]))
+    elif fold(words[1]) == "games":
+        d.only("one number")
+        finishing.set_games(t, t.seat(words[0]), words[2])
     elif fold(words[1]) in ("counter", "counters"):
         seat = t.seat(words[0])
         t.because("the position", origin=Origin.DECLARED)
@@ -38,7 +45,14 @@ def set_(t: Table, d: Declaration) -> None:
         moves.set_counters(t, *read_counter(t, seat, text, f"{seat} counter "))
     else:
         position.set_position(t, d, lambda each: card_of(each).is_deck_card)
-        _check_zone(t, t.seat(words[0]), fold(words[1]))
+        seat, zone = t.seat(words[0]), fold(words[1])
+        _check_zone(t, seat, zone)
+        if zone == "deck":
+            listed = zip(t.zone(seat, zone), (words[2], *d.objects[1:]), strict=False)
+            named = (thing for thing, text in listed if text != UNNAMED and not is_number(text))
+            placing.set_placed(t, seat, named)
+        elif zone == "hand":
+            starting.begin_play(t)
 
 
 def _set_turn(t: Table, turn: int, seat: str) -> None:
@@ -101,6 +115,8 @@ def counter_name(text: str) -> str:
 
 def see(t: Table, d: Declaration) -> None:
     """The table may be ahead of the record by what is on the stack, and that is no difference."""
+    if results.game(t).stage is Stage.PRESENTING:
+        t.refuse("The game is not laid out yet: each seat must `present`.", "CR 4.1")
     if passing.implied(t) and not position.agrees(t, d):
         passing.pass_until(t, lambda: passing.settled(t))
     before = set(t.state.things)
@@ -109,16 +125,6 @@ def see(t: Table, d: Declaration) -> None:
     for thing in before:
         if t.zone_of(thing) != zones[thing]:
             moves.reset(t, thing)
-    carry_on(t)
-
-
-def judge_set(t: Table, d: Declaration) -> None:
-    position.judge_set(t, d)
-    carry_on(t)
-
-
-def judge_move(t: Table, d: Declaration) -> None:
-    after_move(t, position.judge_move(t, d))
     carry_on(t)
 
 

@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import Literal
 
+from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.facts import Audience
 from tablejudge.judge.kernel.records import PublicRecord, Record
 
@@ -90,6 +91,8 @@ class Presented(Record, frozen=True):
     seat: str
     arena: tuple[str, ...]
     deck: tuple[str, ...]
+    size: int | None = None
+    """How many cards the deck has, if nobody has said which they are."""
 
     def audience(self) -> Audience:
         return (self.seat,)
@@ -118,6 +121,7 @@ class Missing(PublicRecord, frozen=True):
     seat: str
     card: str
     nth: int
+    turn: int
 
 
 class Missed(PublicRecord, frozen=True):
@@ -133,3 +137,12 @@ class Request(PublicRecord, frozen=True):
     seat: str
     text: str
     awaited: tuple[str, ...]
+
+
+class Requested(Record, frozen=True):
+    """The line behind a request, which may name a hidden card."""
+
+    said: Declaration
+
+    def audience(self) -> Audience:
+        return (self.said.actor,)

@@ -28,17 +28,18 @@ def is_missed(t: Table, layer: Layer) -> bool:
     if t.setup.dealt:
         return False
     seat, cards = layer.context.seat, names(t, layer)
-    for each in t.all(Missing):
-        if each.seat == seat and each.card in cards and each.nth == 1:
-            t.because(f"{seat} missed the trigger of {each.card}", RULE, Origin.DECLARED)
-            t.drop(each)
-            t.put(Missed(each.card, layer))
+    turn = board.flow(t).turn
+    marks = [e for e in t.all(Missing) if (e.seat, e.turn) == (seat, turn) and e.card in cards]
+    for mark in marks:
+        if mark.nth == 1:
+            t.because(f"{seat} missed the trigger of {mark.card}", RULE, Origin.DECLARED)
+            t.drop(mark)
+            t.put(Missed(mark.card, layer))
             return True
-    for each in t.all(Missing):
-        if each.seat == seat and each.card in cards:
-            t.put(replace(each, nth=each.nth - 1))
+    for mark in marks:
+        t.put(replace(mark, nth=mark.nth - 1))
     for card in cards:
         last = fired(t, seat, card)
         count = last.count + 1 if last and last.entry == t.entry else 1
-        t.put(Fired(seat, card, t.entry, board.flow(t).turn, count, id=last.id if last else 0))
+        t.put(Fired(seat, card, t.entry, turn, count, id=last.id if last else 0))
     return False

@@ -1,16 +1,33 @@
 """`rules: quickstart`: the publisher's introductory game, which has no stack and no priority."""
 
+from tablejudge.judge.kernel.facts import Created, Moved
+from tablejudge.judge.kernel.state import split_key
 from tablejudge.judge.kernel.table import Table
 
+from ..cards.card import Card
 from . import board, manual
 from .records import Step
 
 NAME = "quickstart"
 RULE = "Quickstart"
+NO_EQUIPMENT = "The Quickstart game is played without equipment."
 
 
 def applies(t: Table) -> bool:
     return t.setup.rules == NAME
+
+
+def sets_aside(t: Table, card: Card) -> bool:
+    return applies(t) and "equipment" in card.types and "weapon" not in card.types
+
+
+def check_equipment(t: Table) -> None:
+    """After a line, which may have set or assumed some."""
+    for fact in t.facts() if applies(t) else ():
+        if isinstance(fact, Created | Moved) and split_key(fact.zone)[1] == "arena":
+            card = board.card(t, fact.thing)
+            if card and sets_aside(t, card):
+                t.illegal(NO_EQUIPMENT, RULE)
 
 
 def acts_alone(t: Table) -> bool:

@@ -13,7 +13,19 @@ from tablejudge.judge.kernel.penalties import RuledResult
 from tablejudge.judge.kernel.table import Table
 
 from . import board, moves, seating
-from .match_records import Dropped, Game, How, Out, Result, Stage, Standing, Time
+from .match_records import (
+    Agreed,
+    Dropped,
+    Game,
+    How,
+    Out,
+    Request,
+    Requested,
+    Result,
+    Stage,
+    Standing,
+    Time,
+)
 from .records import Lasting, Layer
 
 TIEBREAK_TURNS = 4
@@ -77,6 +89,7 @@ def check(t: Table) -> bool:
 
 def lose(t: Table, seats: Sequence[str], how: How, why: str, rule: str) -> None:
     """These seats lose together. With two or more left, the game goes on without them."""
+    t.drop(*t.all(Request), *t.all(Requested))
     left = [seat for seat in seating.remaining(t) if seat not in seats]
     if len(left) > 1:
         t.because(f"{listing(seats, 'and')} left the game: {why}", "CR 4.5.1a")
@@ -112,6 +125,7 @@ def _leave(t: Table, seat: str) -> None:
 
 def end_game(t: Table, winner: str, how: How) -> None:
     t.put(Result(game(t).number, winner, how))
+    t.drop(*t.all(Agreed), *t.all(Request), *t.all(Requested))
     change_game(t, stage=Stage.OVER)
     decide_match(t)
 
@@ -134,7 +148,7 @@ def decide_match(t: Table) -> None:
 def is_played_out(t: Table) -> bool:
     """Whether no more ordinary games can be played."""
     last = t.latest(Result)
-    if is_elimination(t) and last and last.how == "stalemate":
+    if is_elimination(t) and last and (last.how, last.winner) == ("stalemate", DRAW):
         return True
     return bool(t.latest(Time)) or (best_of(t) == 1 and last is not None)
 
