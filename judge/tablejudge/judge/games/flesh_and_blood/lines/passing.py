@@ -47,7 +47,7 @@ def _last_to_pass(t: Table) -> bool:
 
 def _at_a_stop(t: Table, into_end: bool) -> bool:
     if asked := board.question(t):
-        return asked.kind in ("arsenal", "refill") or (asked.kind == "bottom" and not into_end)
+        return into_end and asked.kind in ("arsenal", "refill")
     ending = _last_to_pass(t) and board.flow(t).step is Step.ACTION and not board.stack(t)
     return ending and not into_end
 
@@ -55,7 +55,7 @@ def _at_a_stop(t: Table, into_end: bool) -> bool:
 def pass_until(t: Table, arrived: Callable[[], object], *, into_end: bool = False) -> bool:
     """Whether the moment came. Passing stops short of ending the action phase.
 
-    With `into_end` it goes on as far as the arsenal question, which only `end` passes.
+    With `into_end` it goes on as far as the arsenal question.
     """
     while not results.stopped(t):
         if arrived():
