@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from tablejudge.judge.desk import rewinding, verbs
 from tablejudge.judge.desk.match import Match
-from tablejudge.judge.kernel.declaration import Clause, Declaration
+from tablejudge.judge.kernel.backdating import Backdating
+from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder, Verdict
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Defined, Origin, Step
@@ -92,10 +93,47 @@ def amend_position(
             decision = refusal(Outcome.ILLEGAL, message)
     if not decision.wording:
         return match.record(Kind.POSITION, who, line, decision, request=request)
-    later, cause = _moves_from(match, first), "the position was amended"
+    cause = "the position was amended"
+    return _put_before(match, first, Kind.POSITION, decision, cause, who, line, request)
+
+
+def backdate(
+    match: Match, said: Declaration, who: Recorder, line: Line, request: str
+) -> Entry | None:
+    """Put a line where its game says that it belongs, if that is not at the end."""
+    game, timeline = match.referee.game, match.timeline
+    if not isinstance(game, Backdating):
+        return None
+    t = match.referee.table(timeline.state_at(len(timeline)), len(timeline) + 1, who.seat)
+    try:
+        found = game.backdate(t, said)
+    except Exception:
+        return None  # Deciding the line meets the same fault, and logs it.
+    if found is None:
+        return None
+    target = timeline[found[0]]
+    decision = match.decide(found[1], who, target.parent, len(timeline) + 2)
+    if not decision.wording:
+        return match.record(Kind.PLAY, who, line, decision, request=request)
+    cause = f"it went in before entry {target.number}, and the later lines were decided again"
+    return _put_before(match, target, Kind.PLAY, decision, cause, who, line, request)
+
+
+def _put_before(
+    match: Match,
+    at: Entry,
+    kind: Kind,
+    decision: Decision,
+    cause: str,
+    who: Recorder,
+    line: Line,
+    request: str,
+) -> Entry:
+    assert decision.wording
+    later = _moves_from(match, at)
     told = Line(line.typed, "", decision.wording.full(), decision.wording.public())
-    entry = _branch(match, first, who, told, request, cause, decision.verdict)
-    match.record(Kind.POSITION, who, line, decision, amendment=entry.number)
+    entry = _branch(match, at, who, told, request, cause, decision.verdict)
+    match.record(kind, who, line, decision, amendment=entry.number)
     _decide_again(match, later, entry)
     return entry
 
@@ -135,5 +173,7 @@ def _still_meant(refused: Entry, later: list[Entry]) -> bool:
         return False
     if refused.kind is Kind.POSITION:
         return False  # It may have been typed in mid-play, where no position belongs.
+    if refused.line.full and refused.line.full.actor == JUDGE:
+        return False  # The judge was told, and has ruled on from there.
     said, then = refused.line.full, next((e.line.full for e in later if e.applied), None)
     return not (said and then and (said.actor, said.verb) == (then.actor, then.verb))

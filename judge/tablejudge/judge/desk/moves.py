@@ -33,6 +33,8 @@ def carry_out(
         return match.record(kind, who, line, refused(error), request=request)
     if verb.position and (first := amending.first_play(match)):
         return amending.amend_position(match, said, first, who, line, request)
+    if entry := amending.backdate(match, said, who, line, request):
+        return entry
     last = len(match.timeline)
     decision = match.decide(said, who, last, last + 1)
     kind = Kind.POSITION if verb.position or verb is NONCE else Kind.PLAY

@@ -45,7 +45,7 @@ def backdate(t: Table, d: Declaration) -> tuple[int, Declaration] | None:
         return None
     if _passes_over_it(t, d.actor, card, stack_only=last.turn == board.flow(t).turn):
         return None
-    return last.entry, Declaration(d.actor, d.verb, (card,), (Clause("next", (str(last.count),)),))
+    return last.entry, Declaration(d.actor, d.verb, (card,), (Clause("next", (str(last.nth),)),))
 
 
 def declare(t: Table, d: Declaration) -> None:

@@ -112,7 +112,9 @@ class Fired(PublicRecord, frozen=True):
     card: str
     entry: int
     turn: int
-    count: int = 1
+    resolved: int
+    nth: int
+    """The last one's place among those of that entry, counting the missed ones too."""
 
 
 class Missing(PublicRecord, frozen=True):
@@ -129,6 +131,7 @@ class Missed(PublicRecord, frozen=True):
 
     card: str
     layer: Layer
+    entry: int
 
 
 class Request(PublicRecord, frozen=True):

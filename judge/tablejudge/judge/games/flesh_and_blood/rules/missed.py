@@ -31,15 +31,16 @@ def is_missed(t: Table, layer: Layer) -> bool:
     turn = board.flow(t).turn
     marks = [e for e in t.all(Missing) if (e.seat, e.turn) == (seat, turn) and e.card in cards]
     for mark in marks:
-        if mark.nth == 1:
-            t.because(f"{seat} missed the trigger of {mark.card}", RULE, Origin.DECLARED)
-            t.drop(mark)
-            t.put(Missed(mark.card, layer))
-            return True
-    for mark in marks:
         t.put(replace(mark, nth=mark.nth - 1))
+    if due := [mark for mark in marks if mark.nth == 1]:
+        t.because(f"{seat} missed the trigger of {due[0].card}", RULE, Origin.DECLARED)
+        t.drop(*due)
+        t.put(Missed(due[0].card, layer, t.entry))
+        return True
     for card in cards:
         last = fired(t, seat, card)
-        count = last.count + 1 if last and last.entry == t.entry else 1
-        t.put(Fired(seat, card, t.entry, turn, count, id=last.id if last else 0))
+        resolved = last.resolved + 1 if last and last.entry == t.entry else 1
+        skipped = [e for e in t.all(Missed) if (e.card, e.entry) == (card, t.entry)]
+        nth = resolved + sum(each.layer.context.seat == seat for each in skipped)
+        t.put(Fired(seat, card, t.entry, turn, resolved, nth, id=last.id if last else 0))
     return False
