@@ -17,6 +17,8 @@ from tablejudge.clients.errors import (
     UnavailableError,
 )
 from tablejudge.clients.outbox import Outbox, Upload
+from tablejudge.clients.rpcs import Asyncio
+from tablejudge.clients.services import Services
 from tablejudge.clients.wires import ClosedError
 from tablejudge.v1 import game_pb2, judge_pb2_grpc
 from tablejudge.v1 import judge_pb2 as rpc
@@ -26,7 +28,7 @@ _PAGE = 500
 _UPLOADED_AT_ONCE = 50
 
 
-class AsyncClient(Connection):
+class AsyncClient(Connection, Services[Asyncio]):
     """A client for asyncio. It takes what `Client` takes, and has the same methods."""
 
     @cached_property

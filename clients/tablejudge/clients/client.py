@@ -10,6 +10,8 @@ from tablejudge.clients import blocking
 from tablejudge.clients.async_client import AsyncClient
 from tablejudge.clients.connection import TIMEOUT_SECONDS, Request, Response
 from tablejudge.clients.receipts import Receipts
+from tablejudge.clients.rpcs import Blocking
+from tablejudge.clients.services import Services
 from tablejudge.clients.wires import BlockingWire
 from tablejudge.v1 import judge_pb2_grpc
 
@@ -18,7 +20,7 @@ class _Twin(AsyncClient):
     _make_wire = BlockingWire
 
 
-class Client:
+class Client(Services[Blocking]):
     """A blocking client, which threads may share.
 
     `address` is `host:port`, or `https://host:port` for TLS, where `ca` is the certificate to

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from tablejudge.clients import settings
 from tablejudge.clients.client import Client
 from tablejudge.clients.errors import ClientError, ConflictError, LogChangedError
 from tablejudge.clients.outbox import Outbox
@@ -92,27 +93,31 @@ def drop(
 @app.command()
 def receipts(
     match: MatchName,
+    listed: Annotated[
+        bool, typer.Option("--list", help="Only print them, as MATCH:ENTRY:HASH.")
+    ] = False,
     set_aside: Annotated[
-        bool,
-        typer.Option("--set-aside", help="Stop checking those kept so far. They stay on disk."),
+        bool, typer.Option("--set-aside", help="Stop checking these. They stay on disk.")
     ] = False,
 ) -> None:
     """Check a match's log against every receipt that this machine has kept."""
     folder = keeping.receipts()
     kept, path = folder.kept(match), folder.path(match)
-    with Client() as client:
-        if not kept:
-            raise ClientError(f'No receipt of "{match}" at {client.address} is kept here.')
-        if set_aside:
-            try:
-                print(f"They are now in {path.rename(f'{path}.{time.time_ns()}')}.")
-            except OSError as error:
-                raise ClientError(f"Cannot rename {path}: {error.strerror}.") from None
-            return
+    if not kept:
+        raise ClientError(f'No receipt of "{match}" at {settings.server()} is kept here.')
+    written = [f"{match}:{each.entry}:{each.hash}" for each in kept]
+    if listed:
+        print("\n".join(written))
+    elif set_aside:
         try:
-            client.check_receipts(match, kept)
+            print(f"They are now in {path.rename(f'{path}.{time.time_ns()}')}.")
+        except OSError as error:
+            raise ClientError(f"Cannot rename {path}: {error.strerror}.") from None
+    else:
+        try:
+            with Client() as client:
+                client.check_receipts(match, kept)
         except LogChangedError as error:
             output.ForPeople().print(render.text(f"{error} The receipts are in {path}.", "red"))
             raise typer.Exit(1) from None
-    count = "the 1 kept receipt" if len(kept) == 1 else f"all {len(kept)} kept receipts"
-    print(f"The log agrees with {count}. The last is entry {kept[-1].entry}, {kept[-1].hash}.")
+        print(f"The log agrees with every kept receipt. The last of {len(kept)} is {written[-1]}")

@@ -1,0 +1,82 @@
+"""The services beside JudgeService. Each method is named after its RPC, and takes its fields."""
+
+from functools import cached_property
+from typing import Generic
+
+from tablejudge.clients.rpcs import Kind, Service, Stream, Unary
+from tablejudge.v1 import deck_pb2 as deck
+from tablejudge.v1 import event_pb2 as event
+from tablejudge.v1 import inquiry_pb2 as inquiry
+from tablejudge.v1 import join_pb2 as join
+from tablejudge.v1 import ruling_pb2 as ruling
+
+
+class Deck(Service[Kind]):
+    check_deck = Unary(deck.CheckDeckRequest, deck.CheckDeckResponse)
+    list_formats = Unary(deck.ListFormatsRequest, deck.ListFormatsResponse)
+
+
+class Event(Service[Kind]):
+    create_event = Unary(event.CreateEventRequest, event.CreateEventResponse)
+    update_event = Unary(event.UpdateEventRequest, event.UpdateEventResponse)
+    get_event = Unary(event.GetEventRequest, event.GetEventResponse)
+    list_events = Unary(event.ListEventsRequest, event.ListEventsResponse)
+    update_round = Unary(event.UpdateRoundRequest, event.UpdateRoundResponse)
+    import_pairings = Unary(event.ImportPairingsRequest, event.ImportPairingsResponse)
+    open_tables = Unary(event.OpenTablesRequest, event.OpenTablesResponse)
+    set_clock = Unary(event.SetClockRequest, event.SetClockResponse)
+    extend_table = Unary(event.ExtendTableRequest, event.ExtendTableResponse)
+    get_floor = Unary(event.GetFloorRequest, event.GetFloorResponse)
+    watch_floor = Stream(event.WatchFloorRequest, event.WatchFloorResponse)
+    give_penalty = Unary(event.GivePenaltyRequest, event.GivePenaltyResponse)
+    strike_penalty = Unary(event.StrikePenaltyRequest, event.StrikePenaltyResponse)
+    list_penalties = Unary(event.ListPenaltiesRequest, event.ListPenaltiesResponse)
+    export_results = Unary(event.ExportResultsRequest, event.ExportResultsResponse)
+    export_penalties = Unary(event.ExportPenaltiesRequest, event.ExportPenaltiesResponse)
+
+
+class Inquiry(Service[Kind]):
+    get_outline = Unary(inquiry.GetOutlineRequest, inquiry.GetOutlineResponse)
+    replay = Unary(inquiry.ReplayRequest, inquiry.ReplayResponse)
+    compare = Unary(inquiry.CompareRequest, inquiry.CompareResponse)
+    audit = Unary(inquiry.AuditRequest, inquiry.AuditResponse)
+    what_if = Unary(inquiry.WhatIfRequest, inquiry.WhatIfResponse)
+    list_what_ifs = Unary(inquiry.ListWhatIfsRequest, inquiry.ListWhatIfsResponse)
+    recheck = Unary(inquiry.RecheckRequest, inquiry.RecheckResponse)
+    preview_rewind = Unary(inquiry.PreviewRewindRequest, inquiry.PreviewRewindResponse)
+
+
+class Join(Service[Kind]):
+    get_caller = Unary(join.GetCallerRequest, join.GetCallerResponse)
+    encode_qr = Unary(join.EncodeQrRequest, join.EncodeQrResponse)
+    list_heroes = Unary(join.ListHeroesRequest, join.ListHeroesResponse)
+
+
+class Ruling(Service[Kind]):
+    get_docket = Unary(ruling.GetDocketRequest, ruling.GetDocketResponse)
+    list_infractions = Unary(ruling.ListInfractionsRequest, ruling.ListInfractionsResponse)
+    suggest_penalty = Unary(ruling.SuggestPenaltyRequest, ruling.SuggestPenaltyResponse)
+
+
+class Services(Generic[Kind]):
+    """A client has each service under its own name."""
+
+    @cached_property
+    def deck(self) -> Deck[Kind]:
+        return Deck(self)
+
+    @cached_property
+    def event(self) -> Event[Kind]:
+        return Event(self)
+
+    @cached_property
+    def inquiry(self) -> Inquiry[Kind]:
+        return Inquiry(self)
+
+    @cached_property
+    def join(self) -> Join[Kind]:
+        return Join(self)
+
+    @cached_property
+    def ruling(self) -> Ruling[Kind]:
+        return Ruling(self)
