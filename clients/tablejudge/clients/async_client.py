@@ -14,7 +14,6 @@ from tablejudge.clients.errors import (
     NotFoundError,
     NotPermittedError,
     ServiceError,
-    UnavailableError,
 )
 from tablejudge.clients.outbox import Outbox, Upload
 from tablejudge.clients.rpcs import Asyncio
@@ -109,8 +108,8 @@ class AsyncClient(Connection, Services[Asyncio]):
 
     async def _upload_some(self, outbox: Outbox, most: int) -> list[rpc.Acknowledgement]:
         on_disk, match = self._wire.on_disk, outbox.match
-        # A revision is only a number, which a restored log could reach by other moves.
-        await self.check_receipts(match, filter(None, [await on_disk(outbox.seen)]))
+        if seen := await on_disk(outbox.seen):
+            await self._check_seen(match, seen)
         taken, seen = await on_disk(partial(outbox._take, most))
         if not (taken and seen):
             return []
@@ -122,6 +121,16 @@ class AsyncClient(Connection, Services[Asyncio]):
             raise
         await on_disk(partial(outbox._confirm, taken, answers[-1].receipt))
         return answers
+
+    async def _check_seen(self, match: str, seen: pb.Receipt) -> None:
+        """A revision is only a number, which a restored log could reach by other moves."""
+        try:
+            await self.check_receipts(match, [seen])
+        except NotPermittedError:
+            # A seat at a sanctioned table may not read the log, but is told where it ends.
+            head = (await self.match(match)).match.receipt
+            if head.entry <= seen.entry and head.hash != seen.hash:
+                raise _changed(match, seen) from None
 
     # Reading
 
@@ -159,17 +168,14 @@ class AsyncClient(Connection, Services[Asyncio]):
                 try:
                     async with aclosing(self._watch_from(request, last)) as updates:
                         async for update in updates:
-                            outage, is_new = failures.Outage(), update.receipt != last
-                            last = pb.Receipt()
+                            # A bare state is always news: its clock changes with no entry.
+                            is_new = update.receipt != last or not update.HasField("entry")
+                            outage, last = failures.Outage(), pb.Receipt()
                             last.CopyFrom(update.receipt)
                             if is_new:
                                 yield update
                 except ServiceError as error:
-                    # The service counts a lost stream until it too finds it dead.
-                    is_crowded = last and error.reason == "TOO_MANY_STREAMS"
-                    if not (is_crowded or isinstance(error, UnavailableError)):
-                        raise
-                    await self._wait_out(outage, error, watching=True)
+                    await self._wait_to_reopen(outage, error, was_open=last is not None)
 
     async def _watch_from(
         self, request: rpc.WatchRequest, last: pb.Receipt | None

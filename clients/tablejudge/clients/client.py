@@ -62,10 +62,14 @@ class Client(Services[Blocking]):
         return cast("Response", blocking.finish(self._twin.call(cast("Any", method), request)))
 
     def stream(
-        self, method: "grpc.UnaryStreamMultiCallable[Request, Response]", request: Request
+        self,
+        method: "grpc.UnaryStreamMultiCallable[Request, Response]",
+        request: Request,
+        *,
+        reopen: bool = False,
     ) -> Generator[Response, None, None]:
-        """Read a stream of any stub on `channel`. When it breaks, it is not opened again."""
-        return blocking.each(self._twin.stream(cast("Any", method), request))
+        """Read a stream of any stub on `channel`. With `reopen`, it begins anew after an outage."""
+        return blocking.each(self._twin.stream(cast("Any", method), request, reopen=reopen))
 
     close = blocking.method(AsyncClient.close)
 

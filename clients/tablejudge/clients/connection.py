@@ -83,32 +83,49 @@ class Connection:
             await self._wait_out(outage, error)
 
     async def stream(
-        self, method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]", request: Request
+        self,
+        method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]",
+        request: Request,
+        *,
+        reopen: bool = False,
     ) -> AsyncGenerator[Response, None]:
-        """Read a stream of any stub on `channel`. When it breaks, it is not opened again."""
-        try:
-            async with aclosing(self._wire.read(method, request, self._metadata)) as messages:
-                async for message in messages:
-                    self._has_answered = True
-                    yield message
-        except grpc.RpcError as failure:
-            raise self._error(failure) from None
+        """Read a stream of any stub on `channel`. With `reopen`, it begins anew after an outage."""
+        outage, was_open = failures.Outage(), False
+        while True:
+            try:
+                async with aclosing(self._wire.read(method, request, self._metadata)) as messages:
+                    async for message in messages:
+                        outage, was_open, self._has_answered = failures.Outage(), True, True
+                        yield message
+                return
+            except grpc.RpcError as failure:
+                error = self._error(failure)
+            if not reopen:
+                raise error
+            await self._wait_to_reopen(outage, error, was_open=was_open)
 
     def _error(self, failure: grpc.RpcError) -> ServiceError:
         error = failures.typed(failure, self.address)
         self._has_answered |= error.reason != UNREACHABLE
         return error
 
-    async def _wait_out(
-        self, outage: failures.Outage, error: ServiceError, *, watching: bool = False
-    ) -> None:
-        if watching and self._has_answered:
-            patience = math.inf
-        elif self._patience is None:
-            patience = USUAL_PATIENCE if self._has_answered else FIRST_PATIENCE
-        else:
-            patience = self._patience
+    async def _wait_out(self, outage: failures.Outage, error: ServiceError) -> None:
+        usual = USUAL_PATIENCE if self._has_answered else FIRST_PATIENCE
+        patience = usual if self._patience is None else self._patience
         await self._wire.pause(outage.pause_after(error, patience))
+
+    async def _wait_to_reopen(
+        self, outage: failures.Outage, error: ServiceError, *, was_open: bool
+    ) -> None:
+        """Once the service has answered, a stream waits for it for ever. A refusal is raised."""
+        # The service counts a lost stream until it too finds it dead.
+        is_crowded = was_open and error.reason == "TOO_MANY_STREAMS"
+        if not (is_crowded or isinstance(error, UnavailableError)):
+            raise error
+        if self._has_answered:
+            await self._wire.pause(outage.pause_after(error, math.inf))
+        else:
+            await self._wait_out(outage, error)
 
     async def _keep_receipt(self, request: Any, response: Any) -> None:
         if (kept := self._receipts) is None:

@@ -1,6 +1,7 @@
 """An RPC as a method that takes its request's fields, typed for either kind of client."""
 
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
+from functools import partial
 from typing import Any, Generic, Literal, ParamSpec, Self, TypeVar, cast, overload
 
 from google.protobuf.message import Message
@@ -33,7 +34,7 @@ class _Rpc(Generic[Fields, Response]):
             return self
         client, method = service._client, self.method
         if method.server_streaming:
-            make, send = client.channel.unary_stream, client.stream
+            make, send = client.channel.unary_stream, partial(client.stream, reopen=True)
         else:
             make, send = client.channel.unary_unary, client.call
         path = f"/{method.containing_service.full_name}/{method.name}"
@@ -55,6 +56,8 @@ class Unary(_Rpc[Fields, Response]):
 
 
 class Stream(_Rpc[Fields, Response]):
+    """One that opens with all there is to know, so that after an outage it can begin anew."""
+
     @overload
     def __get__(self, service: None, _: type) -> Self: ...
     @overload
