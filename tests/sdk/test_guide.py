@@ -42,7 +42,9 @@ def as_script(page):
 
 @pytest.fixture
 def checkout(tmp_path):
-    built = shutil.ignore_patterns("node_modules", "generated", "dist", "package-lock.json", "*.py*")
+    built = shutil.ignore_patterns(
+        "node_modules", "generated", "dist", "package-lock.json", "*.py*"
+    )
     shutil.copytree(ROOT / "proto", tmp_path / "checkout/proto", ignore=built)
     shutil.copytree(ROOT / "examples", tmp_path / "checkout/examples", ignore=built)
     shutil.copy(ROOT / "examples/seat_bot.py", tmp_path / "checkout/examples")
