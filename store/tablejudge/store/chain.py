@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+import struct
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from tablejudge.store.errors import BrokenChainError
 
 SALT_BYTES = 16
 _BEFORE_FIRST = bytes(32)
+_one, _two = struct.Struct(">Q").pack, struct.Struct(">QQ").pack
 
 
 class Link(NamedTuple):
@@ -22,12 +24,10 @@ class Link(NamedTuple):
 
 
 def _digest(previous: bytes, stream: str, position: int, salt: bytes, body: bytes) -> bytes:
-    digest = hashlib.sha256(previous + position.to_bytes(8))
+    name = stream.encode()
     # Lengths keep bytes from sliding out of one field into the next.
-    for field in (stream.encode(), salt, body):
-        digest.update(len(field).to_bytes(8))
-        digest.update(field)
-    return digest.digest()
+    fields = _two(position, len(name)), name, _one(len(salt)), salt, _one(len(body)), body
+    return hashlib.sha256(previous + b"".join(fields)).digest()
 
 
 def extend(stream: str, last: Link | None, bodies: Iterable[bytes]) -> list[Link]:
@@ -47,9 +47,10 @@ def checked(links: Iterable[Link], last: Link | None = None) -> Iterator[Link]:
     """Yield a stream's links, or those after `last`, stopping with an error at a bad one."""
     before, previous = (last.position, last.hash) if last else (0, _BEFORE_FIRST)
     for position, link in enumerate(links, before + 1):
-        if link.position != position:
-            raise BrokenChainError(link.stream, position, "is missing")
-        if _digest(previous, link.stream, position, link.salt, link.body) != link.hash:
-            raise BrokenChainError(link.stream, position, "does not match its hash")
-        previous = link.hash
+        stream, stored_at, salt, body, sealed = link
+        if stored_at != position:
+            raise BrokenChainError(stream, position, "is missing")
+        if _digest(previous, stream, position, salt, body) != sealed:
+            raise BrokenChainError(stream, position, "does not match its hash")
+        previous = sealed
         yield link

@@ -39,6 +39,7 @@ from tablejudge.judge.notation import lines
 ENGINE = version("tablejudge")
 _PUBLIC = (Role.SEAT, Role.TABLE_SCREEN, Role.SPECTATOR)
 _SANCTIONED = (Level.COMPETITIVE, Level.PROFESSIONAL)
+_UNSURE = (Outcome.UNREADABLE, Outcome.FAILED, Outcome.UNVERIFIED)
 _NOWHERE = Venue()
 
 
@@ -60,7 +61,8 @@ class Match:
         """A dry run has reached something that its caller may not learn."""
         self._ruling = 0
         self._requests: dict[tuple[str, str], int] = {}
-        self._doubtful: list[tuple[int, ...]] = [()]
+        self._doubtful = [0]
+        """For each entry, the latest doubtful one that it follows or is."""
         for entry in entries:
             self.add(entry)
 
@@ -107,14 +109,13 @@ class Match:
         self.docket = self.docket.after(entry, len(self.timeline.setup.seats))
         if entry.request:
             self._requests[entry.recorder.seat, entry.request] = entry.number
-        outcome = entry.verdict.outcome
-        unsure = outcome in (Outcome.UNREADABLE, Outcome.FAILED, Outcome.UNVERIFIED)
+        unsure = entry.verdict.outcome in _UNSURE if entry.verdict.findings else False
         if not entry.applied:
             # What a scribe records did happen, even where the record could not take it in.
             happened = self.timeline.setup.policy is Policy.RECORD and not entry.recorder.seat
             unsure |= happened or self.took_effect(entry)
-        before = self._doubtful[entry.parent]
-        self._doubtful.append((*before, entry.number) if unsure and entry.is_move else before)
+        doubtful = self._doubtful
+        doubtful.append(entry.number if unsure and entry.is_move else doubtful[entry.parent])
         return entry
 
     def took_effect(self, entry: Entry) -> bool:
@@ -146,7 +147,13 @@ class Match:
 
     def doubtful(self, at: int) -> list[Entry]:
         """The unmended, the unverified and the lost lines that the state at an entry rests on."""
-        return [self.timeline[number] for number in self._doubtful[at]]
+        return [*self.latest_doubtful(at)][::-1]
+
+    def latest_doubtful(self, at: int) -> Iterator[Entry]:
+        """The same, newest first."""
+        while number := self._doubtful[at]:
+            yield self.timeline[number]
+            at = self.timeline[number].parent
 
     def parse(self, text: str) -> tuple[Declaration, Verb]:
         return lines.parse(text, self.timeline.setup.names, verbs.of(self.referee.game.sheet))

@@ -14,8 +14,11 @@ UNKNOWN = ""
 """The definition of a card that nobody has named."""
 
 
-class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Part of an entry. A field from a later format stops the reader rather than being lost."""
+class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """Part of an entry. A field from a later format stops the reader rather than being lost.
+
+    It is a tree, so the cycle collector is spared the millions that a full hall holds.
+    """
 
 
 class Definition(Stored, frozen=True, cache_hash=True):

@@ -183,4 +183,8 @@ def shuffle(t: Table, seat: str, zone: str) -> None:
 
 
 def _mixes(t: Table, things: Sequence[int]) -> list[Mix]:
-    return [mix for mix in t.all(Mix) if not set(things).isdisjoint(mix.things)]
+    mixes = t.all(Mix)
+    if not mixes:
+        return mixes
+    among = set(things)
+    return [mix for mix in mixes if not among.isdisjoint(mix.things)]

@@ -1,12 +1,11 @@
 """Records: a game's typed data that is neither a card nor a public number."""
 
-from collections.abc import Iterator
-from typing import Any, Self, TypeVar, cast
+from typing import Any
 
 import msgspec
 
 from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, Audience, Changed, Closed, Fact, Opened
-from tablejudge.judge.kernel.state import Held, State
+from tablejudge.judge.kernel.state import Held
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -35,47 +34,57 @@ class Nonce(PublicRecord, frozen=True):
     text: str
 
 
-R = TypeVar("R", bound=Record)
+class Records(dict[type[Record], dict[int, Any]]):
+    """The records during one line, by kind and id. Only their net change is logged, as `facts`.
 
+    Rules read records hundreds of times a line, so a read is a plain look-up.
+    """
 
-class Records:
-    """The records during one line. Only their net change is logged, as `facts`."""
+    __slots__ = ("_changed", "_held")
 
-    def __init__(self, state: State) -> None:
-        self._held = state.records
-        self._read: dict[type[Record], dict[int, Record]] = {}
+    def __init__(self, held: dict[str, dict[int, Held]]) -> None:
+        self._held = held
+        self._changed: set[type[Record]] = set()
 
-    def copy(self) -> Self:
-        twin = type(self)(State(records=self._held))
-        twin._read = {kind: records.copy() for kind, records in self._read.items()}
+    def __missing__(self, kind: type[Record]) -> dict[int, Any]:
+        records = self[kind] = {}
+        if held := self._held.get(kind.__name__):
+            for number, each in held.items():
+                if each.typed is None:
+                    each.typed = msgspec.convert(each.fields, kind)
+                records[number] = each.typed
+        return records
+
+    def changing(self, kind: type[Record]) -> dict[int, Any]:
+        self._changed.add(kind)
+        return self[kind]
+
+    def copy(self) -> "Records":
+        twin = Records(self._held)
+        twin.update({kind: records.copy() for kind, records in self.items()})
+        twin._changed = self._changed.copy()
         return twin
 
-    def of(self, kind: type[R]) -> dict[int, R]:
-        if kind not in self._read:
-            held = self._held.get(kind.__name__, {})
-            self._read[kind] = {number: _typed(each, kind) for number, each in held.items()}
-        return cast("dict[int, R]", self._read[kind])
-
-    def facts(self) -> Iterator[Fact]:
-        for kind, records in self._read.items():
-            name = kind.__name__
+    def facts(self) -> list[Fact]:
+        facts: list[Fact] = []
+        for kind in filter(self._changed.__contains__, self):
+            name, records = kind.__name__, self[kind]
             before = self._held.get(name, {})
-            yield from (Closed(name, number) for number in before if number not in records)
+            facts += [Closed(name, number) for number in before if number not in records]
             for number, record in records.items():
-                if number not in before:
-                    yield Opened(name, number, _plain(record), record.audience())
-                elif record != before[number].typed:
-                    was = before[number].fields
+                held = before.get(number)
+                if held is None:
+                    facts.append(Opened(name, number, _plain(record), record.audience()))
+                elif record is not held.typed and record != held.typed:
+                    was = held.fields
                     changes = {k: v for k, v in _plain(record).items() if was.get(k) != v}
-                    yield Changed(name, number, changes, record.audience())
-
-
-def _typed(held: Held, kind: type[R]) -> R:
-    if held.typed is None:
-        held.typed = msgspec.convert(held.fields, kind)
-    return cast("R", held.typed)
+                    facts.append(Changed(name, number, changes, record.audience()))
+        return facts
 
 
 def _plain(record: Record) -> dict[str, Any]:
     # Through JSON, so that live state holds exactly what a replay will read.
-    return msgspec.json.decode(msgspec.json.encode(record), type=dict[str, Any])
+    return _decode_fields(msgspec.json.encode(record))
+
+
+_decode_fields = msgspec.json.Decoder(dict[str, Any]).decode

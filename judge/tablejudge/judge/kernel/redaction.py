@@ -5,9 +5,10 @@ Every view, option, answer, preview and log line is made from what this module r
 
 import dataclasses
 import hmac
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import groupby
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel import facts as f
@@ -121,8 +122,7 @@ def handle(setup: Setup, thing: Thing, viewer: Viewer) -> str:
     return hmac.digest(setup.secret.encode(), whose.encode(), "sha256")[:6].hex()
 
 
-@dataclass(frozen=True)
-class SeenCards:
+class SeenCards(Struct, frozen=True):
     """Cards that moved, appeared (no source), vanished (no zone) or were shown (both the same)."""
 
     card: str
@@ -131,24 +131,21 @@ class SeenCards:
     count: int = 1
 
 
-@dataclass(frozen=True)
-class SeenValue:
+class SeenValue(Struct, frozen=True):
     key: str
     before: int
     after: int
     working: tuple[Part, ...]
 
 
-@dataclass(frozen=True)
-class SeenStep:
+class SeenStep(Struct, frozen=True):
     cause: str
     origin: Origin
     rule: str
     changes: tuple[SeenCards | SeenValue, ...]
 
 
-@dataclass(frozen=True)
-class SeenLine:
+class SeenLine(Struct, frozen=True):
     declaration: Declaration | None = None
     typed: str = ""
     label: str = ""
@@ -195,46 +192,51 @@ def redact_steps(entry: Entry, before: State, viewer: Viewer) -> list[SeenStep]:
     if viewer.restricted:
         return []
     state, steps = before.copy(), []
+    sees = _everything if viewer.sees_all else viewer.sees
     for step in entry.steps:
-        changes = []
+        changes: list[SeenCards | SeenValue] = []
         for fact in step.facts:
-            if change := _seen(state, fact, viewer):
-                changes.append(change)
+            if type(fact) in _OF_RECORDS:
+                continue  # They are private, and nothing that is seen depends on them.
+            if change := _seen(state, fact, sees):
+                _gather(changes, change)
             evolve(state, fact)
         if step.cause or changes:
-            steps.append(SeenStep(step.cause, step.origin, step.rule, _gathered(changes)))
+            steps.append(SeenStep(step.cause, step.origin, step.rule, tuple(changes)))
     return steps
 
 
-def _seen(state: State, fact: f.Fact, viewer: Viewer) -> SeenCards | SeenValue | None:
-    def face(card: str, *audiences: Audience) -> str:
-        return card if any(map(viewer.sees, audiences)) else UNKNOWN
-
-    match fact:
-        case f.ValueSet():
-            return SeenValue(fact.key, state.values.get(fact.key, 0), fact.value, fact.working)
-        case f.Created():
-            return SeenCards(face(fact.card, fact.audience), "", fact.zone)
-        case f.Moved() | f.Shown():
-            thing = state.things[fact.thing]
-            zone = fact.zone if isinstance(fact, f.Moved) else thing.zone
-            return SeenCards(face(thing.card, thing.audience, fact.audience), thing.zone, zone)
-        case f.Removed():
-            thing = state.things[fact.thing]
-            return SeenCards(face(thing.card, thing.audience), thing.zone, "")
-        case _:
-            return None  # Any other kind of fact is private.
+_OF_RECORDS = frozenset((f.Opened, f.Changed, f.Closed))
 
 
-def _gathered(changes: list[SeenCards | SeenValue]) -> tuple[SeenCards | SeenValue, ...]:
-    """Runs of alike cards as one line. It comes after redaction, so it betrays no duplicates."""
-    gathered: list[SeenCards | SeenValue] = []
-    for change, run in groupby(changes):
-        if isinstance(change, SeenCards):
-            gathered.append(SeenCards(change.card, change.source, change.zone, len([*run])))
-        else:
-            gathered.extend(run)
-    return tuple(gathered)
+def _everything(_: Audience) -> bool:
+    return True
+
+
+def _seen(
+    state: State, fact: f.Fact, sees: Callable[[Audience], bool]
+) -> SeenCards | SeenValue | None:
+    if type(fact) is f.Moved or type(fact) is f.Shown:
+        thing = state.things[fact.thing]
+        card = thing.card if sees(thing.audience) or sees(fact.audience) else UNKNOWN
+        return SeenCards(card, thing.zone, fact.zone if type(fact) is f.Moved else thing.zone)
+    if type(fact) is f.ValueSet:
+        return SeenValue(fact.key, state.values.get(fact.key, 0), fact.value, fact.working)
+    if type(fact) is f.Created:
+        return SeenCards(fact.card if sees(fact.audience) else UNKNOWN, "", fact.zone)
+    if type(fact) is f.Removed:
+        thing = state.things[fact.thing]
+        return SeenCards(thing.card if sees(thing.audience) else UNKNOWN, thing.zone, "")
+    return None  # Any other kind of fact is private.
+
+
+def _gather(changes: list[SeenCards | SeenValue], change: SeenCards | SeenValue) -> None:
+    """A run of alike cards is one line. This follows redaction, so it betrays no duplicates."""
+    last = changes[-1] if changes else None
+    if type(last) is SeenCards and SeenCards(last.card, last.source, last.zone) == change:
+        changes[-1] = SeenCards(last.card, last.source, last.zone, last.count + 1)
+    else:
+        changes.append(change)
 
 
 def gave_information(entry: Entry, before: State, seat: str) -> bool:

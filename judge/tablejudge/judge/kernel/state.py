@@ -1,10 +1,10 @@
 """The state of a match, and the one fold that changes it."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, assert_never
+from typing import Any, get_args
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from tablejudge.judge.kernel import facts as f
 from tablejudge.judge.kernel.facts import EVERYONE, Audience, Definition, Fact
@@ -20,7 +20,7 @@ def split_key(name: str) -> tuple[str, str]:
     return seat, rest
 
 
-class Thing(Struct, frozen=True):
+class Thing(Struct, frozen=True, gc=False):
     """One physical object, as a rule a card. Its id never leaves the service."""
 
     id: int
@@ -32,14 +32,18 @@ class Thing(Struct, frozen=True):
     """The audience before and after each move at which somebody lost sight of it."""
 
 
-@dataclass(slots=True)
-class Held:
+class Held(Struct, gc=False, eq=False):
     """A record as the kernel holds it: plain data, never changed in place."""
 
     fields: dict[str, Any]
     audience: Audience
-    typed: object = field(default=None, compare=False, repr=False)
+    typed: object = None
     """A cache of the game's reading of the fields."""
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Held):
+            return NotImplemented
+        return (self.fields, self.audience) == (other.fields, other.audience)
 
 
 @dataclass(slots=True)
@@ -72,63 +76,109 @@ class State:
 
 def evolve(state: State, fact: Fact) -> None:
     """Apply one fact in place. Runs no rules and reads no catalogue."""
-    match fact:
-        case f.Changed():
-            held = state.records[fact.kind]
-            changed = Held(held[fact.record].fields | fact.fields, fact.audience)
-            state.records[fact.kind] = held | {fact.record: changed}
-        case f.Moved():
-            _move(state, fact)
-        case f.ValueSet():
-            state.values[fact.key] = fact.value
-        case f.Opened():
-            opened = {fact.record: Held(fact.fields, fact.audience)}
-            state.records[fact.kind] = state.records.get(fact.kind, {}) | opened
-            state.last_id = max(state.last_id, fact.record)
-        case f.Closed():
-            held = state.records[fact.kind] = state.records[fact.kind].copy()
-            del held[fact.record]
-        case f.Identified():
-            state.things[fact.thing] = replace(state.things[fact.thing], card=fact.card)
-        case f.Created():
-            thing = Thing(fact.thing, fact.card, fact.owner, fact.zone, fact.audience)
-            state.things[thing.id] = thing
-            state.zones[thing.zone] = (*state.zones.get(thing.zone, ()), thing.id)
-            state.last_id = max(state.last_id, thing.id)
-        case f.Removed():
-            _leave_zone(state, state.things.pop(fact.thing))
-        case f.Defined():
-            state.definitions[fact.definition.key] = fact.definition
-            if fact.homemade:
-                state.homemade += (fact.definition,)
-        case f.Shuffled():
-            if sorted(fact.order) != sorted(state.zones.get(fact.zone, ())):
-                raise ValueError(f"a shuffle changed what is in {fact.zone}")
-            state.zones[fact.zone] = fact.order
-        case f.Chanced():
-            state.chances[fact.purpose] = state.chances.get(fact.purpose, 0) + 1
-        case f.Ended():
-            state.winner = fact.winner
-        case f.Shown():
-            pass
-        case _:
-            assert_never(fact)
+    _APPLY[type(fact)](state, fact)
+
+
+def evolve_by(state: State, steps: Iterable[f.Step]) -> None:
+    """Apply every fact of some steps."""
+    for step in steps:
+        for fact in step.facts:
+            _APPLY[type(fact)](state, fact)
+
+
+def _define(state: State, fact: f.Defined) -> None:
+    state.definitions[fact.definition.key] = fact.definition
+    if fact.homemade:
+        state.homemade += (fact.definition,)
+
+
+def _create(state: State, fact: f.Created) -> None:
+    number, zone = fact.thing, fact.zone
+    state.things[number] = Thing(number, fact.card, fact.owner, zone, fact.audience)
+    state.zones[zone] = state.zones.get(zone, ()) + (number,)  # noqa: RUF005 (twice as fast)
+    if number > state.last_id:
+        state.last_id = number
 
 
 def _move(state: State, fact: f.Moved) -> None:
-    thing = state.things[fact.thing]
-    _leave_zone(state, thing)
-    there = state.zones.get(fact.zone, ())
-    state.zones[fact.zone] = (thing.id, *there) if fact.top else (*there, thing.id)
+    number, zone, audience, zones = fact.thing, fact.zone, fact.audience, state.zones
+    thing, alone = state.things[number], (number,)
+    zones[thing.zone] = _without(zones[thing.zone], number)
+    zones[zone] = alone + zones.get(zone, ()) if fact.top else zones.get(zone, ()) + alone
     lapses = thing.lapses
-    if fact.audience != EVERYONE and not set(thing.audience) <= set(fact.audience):
-        lapses += ((thing.audience, fact.audience),)
-    state.things[thing.id] = Thing(
-        thing.id, thing.card, thing.owner, fact.zone, fact.audience, lapses
-    )
+    if thing.audience and audience != EVERYONE and not set(thing.audience).issubset(audience):
+        lapses += ((thing.audience, audience),)
+    state.things[number] = Thing(number, thing.card, thing.owner, zone, audience, lapses)
 
 
-def _leave_zone(state: State, thing: Thing) -> None:
-    there = state.zones[thing.zone]
-    at = there.index(thing.id)
-    state.zones[thing.zone] = there[:at] + there[at + 1 :]
+def _without(things: tuple[int, ...], thing: int) -> tuple[int, ...]:
+    at = things.index(thing)
+    return things[:at] + things[at + 1 :] if at else things[1:]
+
+
+def _identify(state: State, fact: f.Identified) -> None:
+    was = state.things[fact.thing]
+    state.things[was.id] = Thing(was.id, fact.card, was.owner, was.zone, was.audience, was.lapses)
+
+
+def _show(_: State, __: f.Shown) -> None:
+    pass
+
+
+def _remove(state: State, fact: f.Removed) -> None:
+    zone = state.things.pop(fact.thing).zone
+    state.zones[zone] = _without(state.zones[zone], fact.thing)
+
+
+def _shuffle(state: State, fact: f.Shuffled) -> None:
+    if sorted(fact.order) != sorted(state.zones.get(fact.zone, ())):
+        raise ValueError(f"a shuffle changed what is in {fact.zone}")
+    state.zones[fact.zone] = fact.order
+
+
+def _count_chance(state: State, fact: f.Chanced) -> None:
+    state.chances[fact.purpose] = state.chances.get(fact.purpose, 0) + 1
+
+
+def _set_value(state: State, fact: f.ValueSet) -> None:
+    state.values[fact.key] = fact.value
+
+
+def _open(state: State, fact: f.Opened) -> None:
+    held = state.records[fact.kind] = state.records.get(fact.kind, {}).copy()
+    held[fact.record] = Held(fact.fields, fact.audience)
+    if fact.record > state.last_id:
+        state.last_id = fact.record
+
+
+def _change(state: State, fact: f.Changed) -> None:
+    held = state.records[fact.kind] = state.records[fact.kind].copy()
+    held[fact.record] = Held(held[fact.record].fields | fact.fields, fact.audience)
+
+
+def _close(state: State, fact: f.Closed) -> None:
+    held = state.records[fact.kind] = state.records[fact.kind].copy()
+    del held[fact.record]
+
+
+def _end(state: State, fact: f.Ended) -> None:
+    state.winner = fact.winner
+
+
+# A table, because `match` tries each class in turn and replay is little else but this.
+_APPLY: dict[type[Fact], Callable[[State, Any], None]] = {
+    f.Defined: _define,
+    f.Created: _create,
+    f.Moved: _move,
+    f.Identified: _identify,
+    f.Shown: _show,
+    f.Removed: _remove,
+    f.Shuffled: _shuffle,
+    f.Chanced: _count_chance,
+    f.ValueSet: _set_value,
+    f.Opened: _open,
+    f.Changed: _change,
+    f.Closed: _close,
+    f.Ended: _end,
+}
+assert set(_APPLY) == set(get_args(Fact)), "a kind of fact is not folded"

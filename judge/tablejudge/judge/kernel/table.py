@@ -22,10 +22,16 @@ from tablejudge.judge.kernel.facts import (
 from tablejudge.judge.kernel.names import Library, one_of
 from tablejudge.judge.kernel.records import Default, Nonce, Record, Records
 from tablejudge.judge.kernel.sheet import Sheet
-from tablejudge.judge.kernel.state import State, Thing, evolve, key, split_key
+from tablejudge.judge.kernel.state import State, Thing, evolve, key
 from tablejudge.judge.kernel.wording import Wording
 
 R = TypeVar("R", bound=Record)
+
+MOST_THINGS = 5_000
+MOST_EFFORT = 400_000
+"""Cards and records looked at in one line, with each change counted as many. Real lines need
+about a thousand. It is a count and not a time, so that a line's verdict is the same anywhere."""
+_EFFORT_OF_A_CHANGE = 40
 
 
 class Table:
@@ -54,9 +60,10 @@ class Table:
         self.findings: list[Finding] = []
         self.line = Wording("", "")
         self._sees = sees
-        self._records = Records(state)
+        self._records = Records(state.records)
         self._steps: list[tuple[Step, list[Fact]]] = []
         self._consulted: set[str] = set()
+        self._effort = 0
 
     # Verdict
 
@@ -82,8 +89,18 @@ class Table:
         if finding not in self.findings:
             self.findings.append(finding)
 
+    def _give_up(self, why: str) -> NoReturn:
+        self._find(Finding(Outcome.FAILED, f"{why} Nothing changed: a judge must rule on it."))
+        raise RefusedError
+
+    def _spend(self) -> None:
+        self._effort += _EFFORT_OF_A_CHANGE
+        if self._effort > MOST_EFFORT:
+            self._give_up("This line sets off more than can be worked out, perhaps a loop.")
+
     def rests_on(self) -> tuple[str, ...]:
-        return tuple(d.text for d in self.all(Default) if d.subject in self._consulted)
+        defaults = self._records[Default].values()
+        return tuple([d.text for d in defaults if d.subject in self._consulted])
 
     # Facts
 
@@ -104,13 +121,14 @@ class Table:
             self._steps.append((note, []))
 
     def emit(self, fact: Fact) -> None:
+        self._spend()
         evolve(self.state, fact)
         if not self._steps:
             self.because("")
         self._steps[-1][1].append(fact)
 
     def steps(self) -> tuple[Step, ...]:
-        steps = [replace(step, facts=tuple(facts)) for step, facts in self._steps]
+        steps = [Step(e.cause, e.origin, e.rule, tuple(facts)) for e, facts in self._steps]
         if bookkeeping := tuple(self._records.facts()):
             steps.append(Step("", facts=bookkeeping))
         return tuple(steps)
@@ -135,8 +153,9 @@ class Table:
         return one_of(text, self.seats, "a seat")
 
     def value(self, seat: str, name: str) -> int:
-        self._consulted.add(key(seat, name))
-        return self.state.values.get(key(seat, name), 0)
+        name = f"{seat} {name}" if seat else name
+        self._consulted.add(name)
+        return self.state.values.get(name, 0)
 
     def set_value(self, seat: str, name: str, value: int, *working: Part) -> None:
         """No count goes below zero."""
@@ -156,8 +175,11 @@ class Table:
 
     def zone(self, seat: str, name: str) -> tuple[int, ...]:
         """The things in a zone, top first."""
-        self._consulted.add(key(seat, name))
-        return self.state.zones.get(key(seat, name), ())
+        name = f"{seat} {name}" if seat else name
+        self._consulted.add(name)
+        things = self.state.zones.get(name, ())
+        self._effort += len(things)
+        return things
 
     def thing(self, thing: int) -> Thing:
         return self.state.things[thing]
@@ -165,7 +187,7 @@ class Table:
     def zone_of(self, thing: int) -> str:
         """The zone's name without its seat, or "" for a thing that has ceased to exist."""
         found = self.state.things.get(thing)
-        return split_key(found.zone)[1] if found else ""
+        return found.zone.rpartition(" ")[2] if found else ""
 
     def definition(self, thing: int) -> Definition | None:
         card = self.state.things[thing].card
@@ -191,6 +213,8 @@ class Table:
         return definition.key
 
     def create(self, seat: str, zone: str, definition: Definition | None) -> int:
+        if len(self.state.things) >= MOST_THINGS:
+            self._give_up(f"A match can hold {MOST_THINGS:,} cards and tokens, and no more.")
         card, thing = self.pin(definition), self._next_id()
         self.emit(f.Created(thing, seat, key(seat, zone), card, self._audience(seat, zone)))
         return thing
@@ -252,24 +276,34 @@ class Table:
 
     def all(self, kind: type[R]) -> list[R]:
         """The open records of a kind, oldest first."""
-        return list(self._records.of(kind).values())
+        records = self._records[kind]
+        if not records:
+            return []
+        self._effort += len(records)
+        return [*records.values()]
 
     def get(self, kind: type[R], number: int) -> R | None:
-        return self._records.of(kind).get(number)
+        record: R | None = self._records[kind].get(number)
+        return record
 
     def latest(self, kind: type[R]) -> R | None:
-        return next(reversed(self._records.of(kind).values()), None)
+        record: R | None = None
+        # As a rule there is one at most, and this is the quickest way to it.
+        for record in self._records[kind].values():  # noqa: B007
+            pass
+        return record
 
     def put(self, record: R) -> R:
         """Open a record, or replace the one with its id."""
+        self._spend()
         if not record.id:
             record = replace(record, id=self._next_id())
-        self._records.of(type(record))[record.id] = record
+        self._records.changing(type(record))[record.id] = record
         return record
 
     def drop(self, *records: Record) -> None:
         for record in records:
-            self._records.of(type(record)).pop(record.id, None)
+            self._records.changing(type(record)).pop(record.id, None)
 
     def _next_id(self) -> int:
         # Things and records share one sequence, so that a reference may be to either.

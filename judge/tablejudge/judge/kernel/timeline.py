@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from tablejudge.judge.kernel.entry import Entry, Kind, Setup
 from tablejudge.judge.kernel.errors import FormatError
-from tablejudge.judge.kernel.state import State, evolve
+from tablejudge.judge.kernel.state import State, evolve_by
 
 CHECKPOINT_EVERY = 32
 
@@ -18,17 +18,26 @@ class Timeline:
 
     def __init__(self) -> None:
         self.entries: list[Entry] = []
-        self.state = State()
         self.lens: Callable[[State], State] | None = None
         """Set on a fork for a dry run: every state that it hands out has passed through this."""
         self._standing: dict[int, Entry] = {}
+        self._state = State()
+        self._lent = False
+        """Whether anyone else holds `_state`. In a replay nobody does, so it is seldom copied."""
         self._checkpoints = {0: State()}
+        self._recent = 0, State()
+        """The last earlier state that was at hand: readers tend to go on from it."""
 
     def __len__(self) -> int:
         return len(self.entries)
 
     def __getitem__(self, number: int) -> Entry:
         return self.entries[number - 1]
+
+    @property
+    def state(self) -> State:
+        self._lent = True
+        return self._state
 
     @property
     def setup(self) -> Setup:
@@ -38,30 +47,34 @@ class Timeline:
 
     def fork(self) -> "Timeline":
         """A copy to try lines on. Entries and states are never changed, so they are shared."""
+        self._lent = True
         twin = copy.copy(self)
         twin.entries, twin._standing = self.entries.copy(), self._standing.copy()
         twin._checkpoints = self._checkpoints.copy()
         return twin
 
     def add(self, entry: Entry) -> None:
-        last = len(self)
-        if entry.number != last + 1 or not min(1, last) <= entry.parent <= last:
+        """After a FormatError the timeline is of no further use."""
+        last, number, parent = len(self.entries), entry.number, entry.parent
+        if number != last + 1 or (parent != last and not 1 <= parent <= last):
             raise FormatError("is out of order")
         if (entry.setup is None) == (last == 0):
             raise FormatError("has the wrong kind for its place")
-        state = self.state_at(entry.parent).copy()
+        state = self._state
+        if self._lent or parent != last or self.lens:
+            self._recent = parent, self._state if parent == last else self._folded(parent)
+            state = self.state_at(parent).copy()
         try:
-            for fact in entry.facts:
-                evolve(state, fact)
+            evolve_by(state, entry.steps)
         except (KeyError, ValueError) as error:
             raise FormatError(f"holds a fact that cannot be applied ({error!r})") from error
-        if entry.parent != last:
-            self._standing = {e.number: e for e in reversed(list(self.lineage(entry.parent)))}
-        self._standing[entry.number] = entry
+        if parent != last:
+            self._standing = {e.number: e for e in reversed(list(self.lineage(parent)))}
+        self._standing[number] = entry
         self.entries.append(entry)
-        self.state = state
-        if entry.number % CHECKPOINT_EVERY == 0 or self.lens:
-            self._checkpoints[entry.number] = state
+        self._state, self._lent = state, False
+        if number % CHECKPOINT_EVERY == 0 or self.lens:
+            self._checkpoints[number] = self.state
 
     def lineage(self, number: int) -> Iterator[Entry]:
         """That entry and those it follows, newest first."""
@@ -80,9 +93,11 @@ class Timeline:
 
     def revision_at(self, number: int) -> int:
         """The last entry up to that one that changed the state."""
-        return next(
-            n for n in range(number, 0, -1) if self[n].applied and self[n].kind is not Kind.LOOK
-        )
+        for at in range(number, 0, -1):
+            entry = self.entries[at - 1]
+            if entry.applied and entry.kind is not Kind.LOOK:
+                return at
+        return 0
 
     def standing(self) -> list[Entry]:
         """The entries in force, oldest first."""
@@ -93,18 +108,20 @@ class Timeline:
 
     def state_at(self, number: int) -> State:
         """The state just after an entry, on whichever branch it lies."""
-        state = self.state if number == len(self) else self._folded(number)
+        state = self.state if number == len(self.entries) else self._folded(number)
         return self.lens(state) if self.lens else state
 
     def _folded(self, number: int) -> State:
-        path = []
-        while number not in self._checkpoints:
-            path.append(self[number])
-            number = path[-1].parent
-        state = self._checkpoints[number].copy()
-        for entry in reversed(path):
-            for fact in entry.facts:
-                evolve(state, fact)
+        (recent, state), start, path = self._recent, number, []
+        while start != recent and start not in self._checkpoints:
+            path.append(self.entries[start - 1])
+            start = path[-1].parent
+        state = self._checkpoints.get(start, state)
+        if path:
+            state = state.copy()
+            for entry in reversed(path):
+                evolve_by(state, entry.steps)
+            self._recent = number, state
         return state
 
     def taken_back_by(self, entry: Entry) -> list[Entry]:

@@ -2,10 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
-
-from lark import Lark, Token, Tree
-from lark.exceptions import LarkError
 
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.errors import UnreadableError
@@ -16,13 +12,6 @@ REASON = "reason"
 NESTED = "line"
 """The clause that holds the line after the colon of `judge amend REF: LINE` and its like."""
 
-_GRAMMAR = r"""
-start: part (";" (part | TAIL))*
-part: OBJECT? ("+" OBJECT?)*
-TAIL.2: /(reason|text)\b.*/i
-OBJECT: /[^;+ ][^;+]*/
-%ignore " "
-"""
 _LABEL = re.compile(r"\[([^\]]*)\] ?")
 _LABEL_TEXT = re.compile(r"(?!\d+$)[\w-]{1,40}")
 _NESTING = re.compile(r"(judge (?:amend|insert) [^:;]*): ?(.*?)(; ?reason\b.*)?", re.IGNORECASE)
@@ -33,14 +22,13 @@ _HEADER = re.compile(
 )
 
 
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr")
-
-
 def tidy(text: str) -> str:
     """Single spaces, no control characters and no comment."""
-    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() else " " for c in text)
+    text = " ".join(text.split())
+    if "#" not in text:
+        return text
     tail = _TAIL.search(text)
     if tail and "#" not in text[: tail.end()]:
         # Free text may say "table #4", so there a comment's `#` stands apart.
@@ -68,22 +56,26 @@ def parse(text: str, seats: Sequence[str], verbs: Sequence[Verb]) -> tuple[Decla
         text, nested = nesting[1] + (nesting[3] or ""), (Clause(NESTED, (nesting[2].strip(),)),)
     elif nesting := _PROPOSING.fullmatch(text):  # A reason is the proposed line's own.
         text, nested = nesting[1], (Clause(NESTED, (nesting[2],)),)
-    try:
-        head, *rest = _parser().parse(text).children
-    except LarkError:
-        raise UnreadableError("The form is `ACTOR VERB OBJECTS; CLAUSE OBJECTS`.") from None
-    first, objects = _split_word(_objects(head))
-    actor = next((each for each in (*seats, JUDGE) if fold(each) == fold(first)), "")
+    tail = _TAIL.search(text)
+    head, *rest = map(_objects, (text[: tail.start()] if tail else text).split(";"))
+    first, objects = _split_word(head)
+    actor = _actor(first, seats)
     word, objects = _split_word(objects) if actor else (first, objects)
     verb = _verb(actor, word, seats, verbs)
-    clauses = [
-        _clause(each, verb, seats) for each in rest if isinstance(each, Token) or _objects(each)
-    ]
+    if tail:
+        rest.append((text[tail.start(1) :],))  # Free text, in which `;` and `+` mean nothing.
+    clauses = [_clause(each, verb, seats) for each in rest if each]
     return Declaration(actor, verb.name, objects, (*nested, *clauses)), verb
 
 
-def _objects(part: Token | Tree[Token]) -> tuple[str, ...]:
-    return tuple(str(each).strip() for each in part.children) if isinstance(part, Tree) else ()
+def _objects(part: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, part.split("+"))))
+
+
+def _actor(word: str, seats: Sequence[str]) -> str:
+    if word in seats:
+        return word
+    return next((each for each in (*seats, JUDGE) if fold(each) == fold(word)), "")
 
 
 def _split_word(objects: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
@@ -93,9 +85,11 @@ def _split_word(objects: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
 
 def _verb(actor: str, word: str, seats: Sequence[str], verbs: Sequence[Verb]) -> Verb:
     speaker = Speaker.JUDGE if actor == JUDGE else Speaker.SEAT if actor else Speaker.TABLE
+    wanted = word.casefold()
+    for verb in verbs:
+        if (verb.name == wanted or wanted in verb.aliases) and verb.speaker is speaker:
+            return verb
     own = {name: v for v in verbs if v.speaker is speaker for name in (v.name, *v.aliases)}
-    if found := own.get(word.casefold()):
-        return found
     if not word:
         raise UnreadableError(f"{actor or 'The line'} needs a verb, such as `{next(iter(own))}`.")
     if other := next((v for v in verbs if word.casefold() in (v.name, *v.aliases)), None):
@@ -105,12 +99,8 @@ def _verb(actor: str, word: str, seats: Sequence[str], verbs: Sequence[Verb]) ->
     return own[one_of(word, [*seats, JUDGE, *own], "a seat or a verb")]
 
 
-def _clause(part: Token | Tree[Token], verb: Verb, seats: Sequence[str]) -> Clause:
-    if isinstance(part, Token):
-        word, _, rest = part.partition(" ")
-        objects: tuple[str, ...] = (rest,) if rest else ()
-    else:
-        word, objects = _split_word(_objects(part))
+def _clause(part: tuple[str, ...], verb: Verb, seats: Sequence[str]) -> Clause:
+    word, objects = _split_word(part)
     names = (*(seats if verb.seat_clauses else ()), *clauses_of(verb))
     return Clause(one_of(word, names, f"a clause of `{verb.name}`"), objects)
 
@@ -122,6 +112,8 @@ def clauses_of(verb: Verb) -> tuple[str, ...]:
 def write(declaration: Declaration, label: str = "") -> str:
     head = (f"[{label}]" if label else "", declaration.actor, declaration.verb)
     text = " ".join(filter(None, (*head, " + ".join(declaration.objects))))
+    if not declaration.clauses:
+        return text
     if declaration.has(NESTED):
         text += f": {declaration.single(NESTED)}"
     for clause in declaration.clauses:

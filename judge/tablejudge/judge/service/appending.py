@@ -3,15 +3,21 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from tablejudge.judge.desk import declaring, explaining
+from tablejudge.judge.desk import declaring
+from tablejudge.judge.desk.explaining import Doubt
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.desk.verbs import NotPermittedError
+from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.entry import Entry, Kind, Recorder
+from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.notation import lines
 from tablejudge.judge.service import messages, requests
 from tablejudge.judge.service.errors import ApiError, Reason
 from tablejudge.judge.service.matches import Live
 from tablejudge.v1 import judge_pb2 as rpc
+
+MOST_DOUBTS = 20
+_EARLIER = "This line is in doubt too, as earlier ones may be. Any question lists them all."
 
 
 def append(
@@ -80,23 +86,31 @@ def _check_revision(match: Match, seen: int, own: list[Entry]) -> None:
 def _acknowledgement(
     live: Live, match: Match, entry: Entry, who: Recorder, *, repeated: bool = False
 ) -> rpc.Acknowledgement:
-    viewer, stored, group = match.viewer(who), match is live.match, [entry]
-    while group[-1].number < len(match.timeline):
-        following = match.timeline[group[-1].number + 1]
+    viewer, timeline, stored = match.viewer(who), match.timeline, match is live.match
+    answer, last = rpc.Acknowledgement(repeated=repeated, partial=match.halted), entry.number
+    messages.fill_entry(answer.entry, match, entry, viewer, live.hash(last) if stored else "")
+    while last < len(timeline.entries):
+        following = timeline[last + 1]
         if entry.number not in (following.amendment, following.ruling):
             break
-        group.append(following)
-    first, *again = (
-        messages.entry(match, e, viewer, live.hash(e.number) if stored else "") for e in group
-    )
-    last = group[-1].number
-    defaults = entry.verdict.rests_on
-    doubts = [] if viewer.restricted else explaining.doubts(match, last, viewer, defaults)
-    return rpc.Acknowledgement(
-        entry=first,
-        decided_again=again,
-        doubts=messages.doubts(each for each in doubts if each.entry != entry.number),
-        receipt=messages.receipt(live, last) if stored else None,
-        repeated=repeated,
-        partial=match.halted,
-    )
+        last += 1
+        sealed = live.hash(last) if stored else ""
+        messages.fill_entry(answer.decided_again.add(), match, following, viewer, sealed)
+    if not viewer.restricted and (doubts := _doubts(match, entry, last, viewer)):
+        answer.doubts.extend(messages.doubts(doubts))
+    if stored:
+        answer.receipt.CopyFrom(messages.receipt(live, last))
+    return answer
+
+
+def _doubts(match: Match, entry: Entry, at: int, viewer: Viewer) -> list[Doubt]:
+    """The latest only, or each line of a long match would cost more than the one before."""
+    found: list[Doubt] = []
+    for each in match.latest_doubtful(at):
+        verdict = redaction.redact_line(each, viewer).verdict
+        if each is not entry and verdict and verdict.findings:
+            if len(found) == MOST_DOUBTS:
+                found.append(Doubt(_EARLIER, each.number, verdict.outcome))
+                break
+            found.append(Doubt(verdict.findings[0].message, each.number, verdict.outcome))
+    return found[::-1] + [Doubt(text) for text in dict.fromkeys(entry.verdict.rests_on)]

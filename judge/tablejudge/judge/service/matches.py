@@ -20,6 +20,7 @@ from tablejudge.store.store import Store
 
 PREFIX = "match/"
 LONGEST_NAME = 100
+_EVENTS = "event/"
 _PART = r"\w([\w .-]*[\w.-])?"
 _NAME = re.compile(f"{_PART}(/{_PART})*")
 
@@ -216,6 +217,10 @@ class Matches:
         self._store.submit(links, written)
         return outcome
 
+    def grown(self, name: str) -> asyncio.Event:
+        """Set when a match or its event next grows. Take it before reading, to miss nothing."""
+        return self._signals.get(name) or self._signals.setdefault(name, asyncio.Event())
+
     async def first_entries(
         self, after: str, limit: int, prefix: str = ""
     ) -> list[tuple[str, entries.Entry]]:
@@ -262,6 +267,11 @@ class Matches:
             if live := self._live.get(name):
                 live.stale |= length > len(live.match.timeline)
             self._wake(name)
+        elif stream.startswith(_EVENTS):
+            # A table's screen shows its event's clock.
+            tables = f"{stream.removeprefix(_EVENTS)}/"
+            for name in [each for each in self._signals if each.startswith(tables)]:
+                self._wake(name)
 
     def _wake(self, name: str) -> None:
         if signal := self._signals.pop(name, None):

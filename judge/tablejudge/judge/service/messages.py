@@ -5,6 +5,7 @@ from dataclasses import asdict
 from enum import Enum
 from typing import Any
 
+from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from tablejudge.judge.desk import verbs
@@ -12,10 +13,10 @@ from tablejudge.judge.desk.explaining import Doubt
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import chance, redaction
 from tablejudge.judge.kernel.declaration import Declaration
-from tablejudge.judge.kernel.entry import Entry, Kind, Verdict
-from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.entry import Entry, Kind, Role, Verdict
+from tablejudge.judge.kernel.facts import Origin, Part
 from tablejudge.judge.kernel.game import Board, Panel, Working
-from tablejudge.judge.kernel.redaction import SeenCards, SeenValue, Viewer
+from tablejudge.judge.kernel.redaction import SeenCards, SeenStep, Viewer
 from tablejudge.judge.kernel.sheet import Seen, Sheet, Verb
 from tablejudge.judge.kernel.state import State, key, split_key
 from tablejudge.judge.notation import lines
@@ -29,6 +30,9 @@ _VISIBILITY = {
     Seen.BY_OWNER: game_pb2.VISIBILITY_OWNER,
     Seen.BY_NOBODY: game_pb2.VISIBILITY_HIDDEN,
 }
+_KINDS = {each: pb.EntryKind.Value(f"ENTRY_KIND_{each.name}") for each in Kind}
+_ORIGINS = {each: pb.Origin.Value(f"ORIGIN_{each.name}") for each in Origin}
+_ROLES = {each: pb.Role.Value(f"ROLE_{each.name}") for each in Role}
 
 
 def enum(prefix: str, member: Enum | str | None) -> Any:
@@ -79,10 +83,16 @@ def live_match(live: Live, viewer: Viewer) -> pb.Match:
 
 
 def declaration(said: Declaration, label: str = "") -> pb.Declaration:
-    clauses = [pb.Clause(name=each.name, objects=each.objects) for each in said.clauses]
-    return pb.Declaration(
-        actor=said.actor, verb=said.verb, objects=said.objects, clauses=clauses, label=label
-    )
+    message = pb.Declaration()
+    _fill_declaration(message, said, label)
+    return message
+
+
+def _fill_declaration(message: pb.Declaration, said: Declaration, label: str) -> None:
+    message.actor, message.verb, message.label = said.actor, said.verb, label
+    message.objects.extend(said.objects)
+    for clause in said.clauses:
+        message.clauses.add(name=clause.name, objects=clause.objects)
 
 
 def verdict(judged: Verdict | None) -> pb.Verdict:
@@ -102,59 +112,65 @@ def parts(terms: Iterable[Part]) -> list[pb.Part]:
     ]
 
 
-def _change(change: SeenCards | SeenValue) -> pb.Change:
-    if isinstance(change, SeenCards):
-        cards = pb.CardChange(
-            card=change.card, count=change.count, from_zone=change.source, to_zone=change.zone
-        )
-        return pb.Change(cards=cards)
-    seat, name = split_key(change.key)
-    value = pb.ValueChange(
-        seat=seat,
-        name=name,
-        before=change.before,
-        after=change.after,
-        working=parts(change.working),
-    )
-    return pb.Change(value=value)
+def _add_parts(into: RepeatedCompositeFieldContainer[pb.Part], terms: Iterable[Part]) -> None:
+    for term in terms:
+        part = into.add()
+        part.amount, part.source, part.rule = term.amount, term.source, term.rule
+        if term.entry:
+            part.entry = term.entry
+        if term.parts:
+            _add_parts(part.parts, term.parts)
+
+
+def _fill_step(message: pb.Step, step: SeenStep) -> None:
+    message.cause, message.origin, message.rule = step.cause, _ORIGINS[step.origin], step.rule
+    for change in step.changes:
+        if isinstance(change, SeenCards):
+            cards = message.changes.add().cards
+            cards.card, cards.count = change.card, change.count
+            cards.from_zone, cards.to_zone = change.source, change.zone
+        else:
+            value = message.changes.add().value
+            value.seat, value.name = split_key(change.key)
+            value.before, value.after = change.before, change.after
+            _add_parts(value.working, change.working)
 
 
 def entry(of: Match, stored: Entry, viewer: Viewer, hash: str = "") -> pb.Entry:
+    message = pb.Entry()
+    fill_entry(message, of, stored, viewer, hash)
+    return message
+
+
+def fill_entry(message: pb.Entry, of: Match, stored: Entry, viewer: Viewer, hash: str) -> None:
+    """In place, because a message that is given to another's constructor is copied."""
     timeline, seen = of.timeline, redaction.redact_line(stored, viewer)
-    steps = redaction.redact_steps(stored, timeline.state_at(stored.parent), viewer)
-    said, now = seen.declaration, verdict(seen.verdict)
-    was = now
+    message.number, message.parent = stored.number, stored.parent
+    message.kind = _KINDS[stored.kind if seen.verdict else Kind.PLAY]
+    seconds, microseconds = divmod(stored.time, 1_000_000)
+    message.time.seconds, message.time.nanos = seconds, microseconds * 1000
+    message.recorder_role, message.recorder_id = _ROLES[stored.recorder.role], stored.recorder.id
+    message.typed, message.applied, message.ruling = seen.typed, stored.applied, stored.ruling
+    message.hash, message.engine = hash, stored.engine
+    if said := seen.declaration:
+        message.line = lines.write(said, seen.label)
+        _fill_declaration(message.declaration, said, seen.label)
+    else:
+        message.line = lines.tidy(seen.typed)
+    if seen.verdict and not seen.verdict.findings:
+        message.verdict.outcome = pb.OUTCOME_LEGAL
+    else:
+        message.verdict.CopyFrom(verdict(seen.verdict))
+    for step in redaction.redact_steps(stored, timeline.state_at(stored.parent), viewer):
+        _fill_step(message.steps.add(), step)
     if stored.replaces:
+        message.replaces = stored.replaces
         was = verdict(redaction.redact_line(timeline[stored.replaces], viewer).verdict)
-    return pb.Entry(
-        number=stored.number,
-        parent=stored.parent,
-        kind=enum("ENTRY_KIND", stored.kind if seen.verdict else Kind.PLAY),
-        time=time(stored.time),
-        recorder_role=enum("ROLE", stored.recorder.role),
-        recorder_id=stored.recorder.id,
-        line=lines.write(said, seen.label) if said else lines.tidy(seen.typed),
-        declaration=declaration(said, seen.label) if said else None,
-        typed=seen.typed,
-        verdict=now,
-        verdict_before=was if was.outcome != now.outcome else None,
-        applied=stored.applied,
-        steps=[
-            pb.Step(
-                cause=step.cause,
-                origin=enum("ORIGIN", step.origin),
-                rule=step.rule,
-                changes=map(_change, step.changes),
-            )
-            for step in steps
-        ],
-        takes_back=[each.number for each in timeline.taken_back_by(stored)],
-        replaces=stored.replaces,
-        ruling=stored.ruling,
-        learned=redaction.learned(timeline, stored, viewer),
-        hash=hash,
-        engine=stored.engine,
-    )
+        if was.outcome != message.verdict.outcome:
+            message.verdict_before.CopyFrom(was)
+    if left := timeline.taken_back_by(stored):
+        message.takes_back.extend(each.number for each in left)
+        message.learned.extend(redaction.learned(timeline, stored, viewer))
 
 
 def doubts(found: Iterable[Doubt]) -> list[pb.Doubt]:
