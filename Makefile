@@ -6,7 +6,7 @@ PROTOS := $(wildcard proto/tablejudge/v1/*.proto)
 SERVICES := $(shell grep -l '^service ' $(PROTOS))
 GENERATED ?= proto
 
-.PHONY: bench kills demo test lint generate check-generated install constraints
+.PHONY: abilities bench kills selfplay demo test lint generate check-generated install constraints
 
 demo: $(INSTALLED)
 	@$(BIN)/tablejudge demo
@@ -19,6 +19,13 @@ bench: $(INSTALLED)
 
 kills: $(INSTALLED)
 	KILLS=$(or $(KILLS),200) $(BIN)/pytest -s tests/operations/test_kills.py
+
+# These two need `tablejudge cards update`.
+selfplay: $(INSTALLED)
+	PYTHONPATH=tests $(BIN)/python -m support.selfplay 2000
+
+abilities: $(INSTALLED)
+	PYTHONPATH=tests $(BIN)/python -m support.abilities
 
 lint: $(INSTALLED) check-generated
 	$(BIN)/ruff check
@@ -48,6 +55,7 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: name one with PYTHON=.")'
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	$(BIN)/python -m compileall -q proto store clients judge
 	@touch $@
 
 # Pins whatever the environment holds now.

@@ -1,5 +1,6 @@
 """Past a limit comes a quick, clear refusal, and no match harms another."""
 
+import threading
 import time
 from contextlib import closing
 
@@ -9,8 +10,11 @@ import pytest
 from support import matches, services
 from support.services import refused
 from tablejudge.clients.client import Client
+from tablejudge.judge.desk import declaring
 from tablejudge.judge.games.clash.game import Clash
+from tablejudge.judge.kernel import table
 from tablejudge.judge.kernel.entry import Recorder, Role
+from tablejudge.judge.service import appending
 from tablejudge.judge.service.errors import ApiError
 from tablejudge.judge.service.limits import Allowances, Limits
 from tablejudge.judge.service.network import StartError
@@ -190,3 +194,64 @@ def test_matches_leave_memory_and_their_watchers_go_on(monkeypatch, tmp_path):
         service.head.declare("m", "judge set B life 3")
         assert next(screen).state.seats[1].values[0].amount == 3
         assert read.count("match/m") > 1
+
+
+@pytest.mark.parametrize(
+    "effect", ["create 2 Echo tokens", "destroy this, then create an Echo token"]
+)
+def test_a_loop_of_triggers_ends_in_a_verdict(service, effect):
+    echo = f"card Echo: Generic Token - Aura; text When this enters the arena, {effect}."
+    *_, looped = service.table(echo, "A token Echo; source Wren", "resolve")
+    assert not looped.entry.applied
+    assert "loop" in looped.entry.verdict.findings[0].message
+    assert service.head.ask("m", "show A arena Echo").number == 1
+
+
+def test_a_match_holds_only_so_many_things(service, monkeypatch):
+    service.table()
+    monkeypatch.setattr(table, "MOST_THINGS", 300)
+    assert service.head.declare("m", "set A deck 200").entry.applied
+    findings = service.head.declare("m", "set B deck 200").entry.verdict.findings
+    assert (findings[0].outcome, "hold 300 cards" in findings[0].message) == (
+        pb.OUTCOME_FAILED,
+        True,
+    )
+
+
+def test_a_seat_cannot_fill_its_match_without_end(service, monkeypatch):
+    monkeypatch.setattr(appending, "LARGEST_FOR_A_SEAT", 30_000)
+    service.table()
+    a, _ = service.seats()
+    with refused("BAD_REQUEST", "a seat can add no more"):
+        a.declare_batch("m", ["A " + "x" * 9000] * 9)
+    assert service.head.declare("m", "judge set A life 1").entry.number == 3
+
+
+def test_an_acknowledgement_lists_the_latest_doubts_and_says_that_there_are_more(service):
+    *_, last = service.table(*["A frobnicate"] * 30, "judge set A life 1")
+    assert [each.entry for each in last.doubts] == list(range(12, 33))
+    assert "earlier ones may be" in last.doubts[0].text
+    asked = service.head.ask("m", "show A life").doubts
+    assert [each.entry for each in asked if each.entry] == list(range(3, 33))
+
+
+def test_a_long_batch_lets_other_matches_through_and_is_still_all_or_nothing(service, monkeypatch):
+    service.table()
+    service.table(match="other")
+    begun, judged, declare = threading.Event(), [], declaring.declare
+
+    def slowly(match, text, *more):
+        if "life 20" in text:
+            begun.set()
+            judged.append(text)
+            time.sleep(0.05)
+        return declare(match, text, *more)
+
+    monkeypatch.setattr(declaring, "declare", slowly)
+    request = rpc.DeclareBatchRequest(match="m", lines=[rpc.Line(text="see A life 20")] * 500)
+    batch = service.head.stub.DeclareBatch.future(request, metadata=HEAD)
+    assert begun.wait(60)
+    assert service.head.declare("other", "A play Pebble Toss").entry.applied
+    assert len(judged) < 500
+    batch.cancel()
+    assert service.head.match("m").match.receipt.entry == 2

@@ -1,5 +1,9 @@
 """The `tablejudge` command: its own commands, the client's, and those that games bring."""
 
+# ruff: noqa: E402 (some settings must come before the imports)
+
+import atexit
+import gc
 import os
 import pkgutil
 import sys
@@ -9,6 +13,10 @@ from typing import Annotated
 
 # gRPC reads this as it loads. Its own log would bury the one line that says what is wrong.
 os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+# Most objects here last: modules, cards and entries. At its usual pace the collector would take
+# a third of a short command, and more of a replay.
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
 
 import typer
 

@@ -1,5 +1,7 @@
 """Appending declarations: duplicates first, then conflicts, then the judging."""
 
+import asyncio
+import time
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -16,11 +18,15 @@ from tablejudge.judge.service.errors import ApiError, Reason
 from tablejudge.judge.service.matches import Live
 from tablejudge.v1 import judge_pb2 as rpc
 
+LARGEST_FOR_A_SEAT = 20_000_000
+LARGEST_FOR_A_SCRIBE = 40_000_000
 MOST_DOUBTS = 20
 _EARLIER = "This line is in doubt too, as earlier ones may be. Any question lists them all."
+# A long batch rests now and then, for long enough that other calls can get through.
+_TURN_SECONDS, _REST_SECONDS = 0.025, 0.002
 
 
-def append(
+async def append(
     live: Live, who: Recorder, asked: Sequence[rpc.Line], seen_revision: int, dry_run: bool
 ) -> list[rpc.Acknowledgement]:
     if not 0 < len(asked) <= requests.LARGEST_BATCH:
@@ -37,12 +43,25 @@ def append(
         _check_revision(live.match, seen_revision, repeats)
     answers = [_acknowledgement(live, live.match, entry, who, repeated=True) for entry in repeats]
     match = live.match.preview(live.match.viewer(who)) if dry_run else live.match
+    rested = time.perf_counter()
     for text, request in list(zip(texts, ids, strict=True))[len(repeats) :]:
+        if time.perf_counter() - rested > _TURN_SECONDS:
+            await asyncio.sleep(_REST_SECONDS)
+            rested = time.perf_counter()
+        _check_room(live, who)
         entry = declaring.declare(match, text, who, request)
         answers.append(_acknowledgement(live, match, entry, who))
         if match.halted:
             break
     return answers
+
+
+def _check_room(live: Live, who: Recorder) -> None:
+    """A seat that floods its match cannot use up the service's memory, nor shut the judges out."""
+    most = LARGEST_FOR_A_SEAT if who.seat else LARGEST_FOR_A_SCRIBE
+    if live.size > most and not who.judges:
+        size = f"{most // 1_000_000} MB"
+        raise requests.bad(f"This match's log is past {size}: a {who.role} can add no more to it.")
 
 
 def _repeats(match: Match, who: Recorder, ids: list[str], texts: list[str]) -> list[Entry]:

@@ -1,9 +1,9 @@
 """What the handlers of every service share: roles, and a match under its lock."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Coroutine
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from google.protobuf.descriptor import ServiceDescriptor
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from tablejudge.judge.notation.header import Header
 from tablejudge.judge.service import requests
 from tablejudge.judge.service.errors import ApiError, Reason
 from tablejudge.judge.service.events import Events
-from tablejudge.judge.service.matches import Live, Matches
+from tablejudge.judge.service.matches import Live, Matches, Work
 from tablejudge.judge.service.streams import Streams
 from tablejudge.judge.service.tokens import Grant, Tokens
 from tablejudge.store.store import Store
@@ -63,9 +63,7 @@ class Calls:
     def __init__(self, parts: Parts) -> None:
         self.parts = parts
 
-    async def on(
-        self, name: str, caller: Grant, work: Callable[[Live], T], *, with_ledger: bool = False
-    ) -> T:
+    async def on(self, name: str, caller: Grant, work: Work[T], *, with_ledger: bool = False) -> T:
         """Work on a match that the caller's token opens. Whatever it adds is durable on return.
 
         Work that weighs a penalty needs the players' ledger from the rest of their event.
@@ -76,7 +74,7 @@ class Calls:
         if place and with_ledger:
             elsewhere = await events.offences(place.event, place.players, but=name)
 
-        def checked(live: Live) -> T:
+        def checked(live: Live) -> T | Coroutine[Any, Any, T]:
             self.parts.tokens.check(caller)
             if caller.who.role is Role.SCRIBE and live.match.timeline.setup.dealt:
                 raise NotPermittedError(NO_SCRIBE)

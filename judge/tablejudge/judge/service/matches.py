@@ -3,8 +3,9 @@
 import asyncio
 import re
 import time
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Callable, Coroutine, Iterable
+from types import CoroutineType
+from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from tablejudge.judge.desk.match import Match
@@ -25,6 +26,8 @@ _PART = r"\w([\w .-]*[\w.-])?"
 _NAME = re.compile(f"{_PART}(/{_PART})*")
 
 T = TypeVar("T")
+Work = Callable[["Live"], T | Coroutine[Any, Any, T]]
+"""Long work is a coroutine, so that other matches get a turn. It keeps the lock meanwhile."""
 
 
 def check_name(name: str) -> None:
@@ -90,13 +93,20 @@ class Live:
         self._hashes: list[bytes] = []
         self._last: Link | None = None
         self._unsaved: list[Link] = []
+        self.size = 0
+        """The bytes of its sealed entries."""
 
     def take_in(self, links: list[Link]) -> None:
         """Fold stored links that continue the match."""
         if links:
             _fold(self.match, links, self._last)
-            self._hashes += [link.hash for link in links]
-            self._last = links[-1]
+            self._note(links)
+
+    def _note(self, links: list[Link]) -> None:
+        for link in links:
+            self._hashes.append(link.hash)
+            self.size += len(link.body)
+        self._last = links[-1]
 
     def hash(self, number: int) -> str:
         if number > len(self._hashes):
@@ -114,9 +124,8 @@ class Live:
     def _seal(self) -> None:
         if new := self.match.timeline.entries[len(self._hashes) :]:
             links = chain.extend(PREFIX + self.name, self._last, map(entries.encode, new))
-            self._hashes += [link.hash for link in links]
             self._unsaved += links
-            self._last = links[-1]
+            self._note(links)
 
 
 class Matches:
@@ -133,7 +142,7 @@ class Matches:
         """How many are in memory."""
         return len(self._live)
 
-    async def run(self, name: str, work: Callable[[Live], T], *, creating: bool = False) -> T:
+    async def run(self, name: str, work: Work[T], *, creating: bool = False) -> T:
         """Do some work on a match, and return its result once all that it added is durable.
 
         If the work or the write fails, the match is read again from the log, so memory is never
@@ -145,7 +154,8 @@ class Matches:
             try:
                 if self._store.shared or live.stale or not live.exists:
                     await self._catch_up(live, creating)
-                result = work(live)
+                done = work(live)
+                result = cast("T", await done if isinstance(done, CoroutineType) else done)
                 links = live.take_unsaved()
             except BaseException:
                 if live.has_unsaved():
