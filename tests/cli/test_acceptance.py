@@ -26,13 +26,8 @@ def test_the_core_cases():
 
 
 @pytest.mark.usefixtures("real_cards")
-def test_the_cases_of_amending_and_fixing():
-    run_cases(
-        *(
-            f"judging/{name}.match"
-            for name in ("amend-a-typo", "amend-exposes-an-error", "hidden-card-fix")
-        )
-    )
+def test_the_cases_of_judging():
+    run_cases("judging")
 
 
 def test_the_cases_of_the_other_games():

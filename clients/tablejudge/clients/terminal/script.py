@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tablejudge.clients.errors import ClientError
 
-# No declaration has a colon after its first word or two, so a mistyped header is still one.
+# Only `judge propose:` has a colon after its first word or two, so a mistyped header is still one.
 _HEADER = re.compile(
     r"((file|data|seat|deck|option) [^:;]+?|(?!card )\w+( \w+)?) ?:", re.IGNORECASE
 )
@@ -32,7 +32,7 @@ class Line:
 
     @property
     def is_header(self) -> bool:
-        return bool(_HEADER.match(self.words))
+        return bool(_HEADER.match(self.words)) and not self.words.casefold().startswith("judge ")
 
     @property
     def is_question(self) -> bool:

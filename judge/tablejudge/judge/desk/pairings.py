@@ -14,6 +14,8 @@ LONGEST_CELL = 200
 MOST_ROUNDS = 99
 MOST_TABLES = 99_999
 _PROBLEMS_SHOWN = 5
+_END = "\x1a"
+"""Put after the last line. Found inside a cell, it shows that a quote swallowed the rest."""
 
 _SEAT = r"(?:player|p|seat|name)?([1-9a-h]|one|two)"
 _COLUMN = re.compile(
@@ -80,6 +82,8 @@ def read(data: bytes, round_: int, known: Sequence[Player] = ()) -> list[Paired]
     rounds: dict[int, _Round] = {}
     for line, cells in rows:
         try:
+            if cells == [_END]:
+                raise EventError("a quote is opened and never closed")
             number = _number(cells, columns.round, "round", MOST_ROUNDS) or round_
             if not number:
                 raise EventError("the round is missing")
@@ -101,6 +105,7 @@ def read(data: bytes, round_: int, known: Sequence[Player] = ()) -> list[Paired]
 
 def _layout(text: str) -> tuple[_Columns, list[Row]]:
     """A title may stand above the headings, and a file of three columns needs none."""
+    text = text.replace("\0", "") + f"\n{_END}"
     readings = [list(_rows(text, separator)) for separator in ",;\t|"]
     for rows in readings:
         for place, (_, cells) in enumerate(rows[:10]):
@@ -120,17 +125,20 @@ def _layout(text: str) -> tuple[_Columns, list[Row]]:
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    source = io.StringIO(text.replace("\0", ""))
-    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    line = 1
     try:
         for row in reader:
             cells = [_cell(each) for each in row]
+            if row and row[-1].endswith(f"\n{_END}"):
+                cells = [_END]
             while cells and not cells[-1]:
                 cells.pop()
             if cells and not cells[0].casefold().startswith("sep="):
-                yield reader.line_num, cells
+                yield line, cells
+            line = reader.line_num + 1
     except csv.Error as error:
-        raise EventError(f"Line {reader.line_num} cannot be read as CSV: {error}.") from None
+        raise EventError(f"Line {line} cannot be read as CSV: {error}.") from None
 
 
 def _cell(text: str) -> str:

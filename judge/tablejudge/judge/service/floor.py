@@ -133,7 +133,7 @@ async def _recorded(events: Events, place: Place) -> Result | None:
             winner,
             bool(live.match.docket.signed),
             clocks.clock_of(live.match).extension,
-            f"{len(timeline)}:{live.hash(len(timeline))}",
+            f"{live.name}:{len(timeline)}:{live.hash(len(timeline))}",
         )
 
     return await events.visit(place, read)

@@ -293,7 +293,7 @@ def ledger(
             return
         request = rpc.ListPenaltiesRequest(event=event, player=player)
         rows = [*dockets.ledger(client.call(stub.ListPenalties, request).penalties)]
-    _say(*rows or ["No penalties."])
+    _say(*rows or [render.text("No penalties.")])
 
 
 @events.command()
