@@ -76,6 +76,8 @@ def present(t: Table, d: Declaration) -> None:
         t.refuse(f"{seat} takes no part in this game.", "CR 4.5.1a")
     if seat in game.ready and not passing.implied(t):
         t.refuse(f"{seat} has presented, and can no longer change a card.", "CR 4.1.7a")
+    if not position.decklist(t, seat):
+        t.withhold()  # In a dry run it may only be hidden.
     choice = _as_before(t, seat)
     if game.stage is Stage.SET_UP:
         choice = replace(choice, arena=tuple(card.key for card in naming.equipped(t, seat)))

@@ -122,6 +122,8 @@ def see(t: Table, d: Declaration) -> None:
     before = set(t.state.things)
     zones = {thing: t.zone_of(thing) for thing in before}
     position.see(t, d)
+    if fold(d.objects[0].split()[1]) == "hand":
+        starting.begin_play(t)
     for thing in before:
         if t.zone_of(thing) != zones[thing]:
             moves.reset(t, thing)

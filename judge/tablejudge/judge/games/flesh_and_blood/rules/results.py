@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from tablejudge.judge.kernel import position
 from tablejudge.judge.kernel.facts import DRAW, Ended
 from tablejudge.judge.kernel.names import listing
-from tablejudge.judge.kernel.penalties import RuledResult
 from tablejudge.judge.kernel.table import Table
 
 from . import board, moves, seating
@@ -190,11 +189,15 @@ def reopen(t: Table) -> None:
 
 
 def ended_on_wrong_life(t: Table) -> bool:
-    """Whether life totals ended the game, and now give another result or none."""
+    """Whether the life totals, as they now stand, would have given another result or none."""
     last = t.latest(Result)
-    if not last or last.how != "life" or game(t).stage is not Stage.OVER or t.all(RuledResult):
+    if not last or last.how not in ("life", "time", "stalemate") or game(t).stage is not Stage.OVER:
         return False
     alive = [seat for seat in seating.remaining(t) if t.value(seat, "life")]
+    if last.how == "stalemate" and is_elimination(t) and last.winner != ahead_on_life(t):
+        return True
+    if last.how != "life":
+        return len(alive) < 2
     if len(alive) < 2:
         return last.winner != (alive[0] if alive else DRAW)
     overtime = game(t).tiebreak and board.flow(t).turn > TIEBREAK_TURNS
