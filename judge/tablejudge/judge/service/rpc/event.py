@@ -84,7 +84,6 @@ class EventCalls(Calls):
             return [*kept, new] if new != was else []
 
         event = await self.parts.events.change(event.name, caller.who, update)
-        self.parts.matches.wake_all()
         return rpc.UpdateEventResponse(event=floor.event(event))
 
     async def get_event(self, request: rpc.GetEventRequest, caller: Grant) -> rpc.GetEventResponse:
@@ -191,7 +190,6 @@ class EventCalls(Calls):
 
         asked = requests.request_id(request.request_id)
         await self.parts.events.change(event.name, caller.who, set_, asked)
-        self.parts.matches.wake_all()
         return rpc.SetClockResponse(round=floor.round_(event, round_))
 
     async def extend_table(
@@ -204,7 +202,6 @@ class EventCalls(Calls):
         extended = [events.Extended(round_.number, table, minutes)]
         asked = requests.request_id(request.request_id)
         await self.parts.events.change(event.name, caller.who, lambda _: extended, asked)
-        self.parts.matches.wake_all()
         (row,) = await floor.tables(self.parts.events, event, round_, caller.who, {table})
         return rpc.ExtendTableResponse(table=row)
 

@@ -1,6 +1,6 @@
 """JudgeService: matches, lines, states and tokens."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 
 from tablejudge.judge.desk import explaining, export, games, options
 from tablejudge.judge.kernel.entry import Role
@@ -187,7 +187,7 @@ class JudgeCalls(Calls):
                     response.docket.CopyFrom(dockets.docket(match, viewer))
             return response
 
-        def read(live: Live) -> tuple[list[rpc.WatchResponse], Callable[[], Awaitable[object]]]:
+        def read(live: Live) -> list[rpc.WatchResponse]:
             nonlocal shown
             last, viewer = len(live.match.timeline), viewer_of(live, caller)
             new = range(requests.entry_number(live.match, cursor, zero=0) + 1, last + 1)
@@ -195,16 +195,17 @@ class JudgeCalls(Calls):
                 # The event's clock and settings change with no entry, and a screen must follow.
                 was, shown = shown, (live.match.venue.clock, viewer)
                 new = range(last, last + 1) if new or was not in (None, shown) else range(0)
-            return [one(live, at, viewer) for at in new[:_WATCHED_AT_ONCE]], live.grown.wait
+            return [one(live, at, viewer) for at in new[:_WATCHED_AT_ONCE]]
 
         while not self.parts.stopping:
-            found, grown = await self.on(request.match, caller, read)
+            grown = self.parts.matches.grown(request.match)  # Before the read, or a wake is lost.
+            found = await self.on(request.match, caller, read)
             for response in found:
                 self.parts.tokens.check(caller)
                 yield response
                 cursor = response.receipt.entry
-            if not found and not self.parts.stopping:
-                await grown()
+            if len(found) < _WATCHED_AT_ONCE and not self.parts.stopping:
+                await grown.wait()
         raise ApiError(Reason.STOPPING, "The service is stopping. Watch again from your cursor.")
 
     async def list_options(
