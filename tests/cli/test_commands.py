@@ -13,6 +13,7 @@ from support import matches, services
 from support.services import rows, run
 from tablejudge.clients.client import Client
 from tablejudge.v1 import judge_pb2 as rpc
+from tablejudge.v1 import match_pb2 as pb
 
 GAME = (
     matches.TABLE
@@ -217,7 +218,8 @@ def test_a_files_name_can_be_used_again_for_other_lines(connected, file):
 
 def test_a_line_that_an_amend_makes_illegal_is_a_finding(file):
     file.write_text(GAME + "set A actions 0\n")
-    assert run("replay", file).returncode == 1
+    done = run("replay", file)
+    assert (done.returncode, "illegal, was 3, legal before" in done.stdout) == (1, True)
 
 
 def test_more_bad_input(connected, file):
@@ -231,3 +233,21 @@ def test_more_bad_input(connected, file):
         capture_output=True,
     )
     assert results(piped) == RESULTS
+
+
+def test_replay_shows_a_dispute_and_what_its_ruling_carried_out(file):
+    lines = (
+        "judge clock 50\n[jab] A play skip\njudge dispute jab\njudge propose: judge rewind jab\n"
+    )
+    file.write_text(f"level: professional\n{matches.TABLE}{lines}")
+    shown = run("replay", file).stdout
+    assert all(each in shown for each in ("1. judge rewind jab", "Play is paused", "Clock: "))
+    file.write_text(file.read_text() + "judge apply\n")
+    (rewind,) = rows(run("replay", file, "--json"))[-1]["decided_again"]
+    assert (rewind["entry"], rewind["ruling"]) == (8, 7)
+
+
+def test_a_file_gives_its_level(connected, file):
+    file.write_text(f"Level : Competitive\n{GAME}")
+    assert run("record", file, "--match", "m").returncode == 0
+    assert connected.head.match("m").match.setup.level == pb.LEVEL_COMPETITIVE

@@ -12,7 +12,9 @@ from prompt_toolkit.document import Document
 
 from support import matches, services
 from support.network import Relay
+from tablejudge.clients.terminal import asides, standing
 from tablejudge.clients.terminal.completion import LineCompleter
+from tablejudge.v1 import docket_pb2
 from tablejudge.v1 import match_pb2 as pb
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
@@ -146,27 +148,91 @@ def test_a_line_that_the_role_forbids_does_not_block_the_next(open_prompt, servi
     assert recorded(service) == ["A play Skipping Stone (red)"]
 
 
-@pytest.mark.parametrize(
-    ("typed", "first"),
-    [
-        ("res", "resolve"),
-        ("a pl", "play"),
-        ("judge rew", "rewind"),
-        ("[x] A play ski", "Skipping Stone (red)"),
-        ("A play Breaker; pi", "pitch"),
-        ("A play Breaker; pitch Keystone + read the t", "Read the Tide (yellow)"),
-        ("A use ", "Wren, Tidepool Duelist"),
-        ("A use t", "Tinker's Mitts"),
-        ("A play x; from ar", "arsenal"),
-        ("why B li", "life"),
-        ("set A arena dri", "Driftwood Sabre"),
-        ("judge amend 3: B block beac", "Beachcomb (yellow)"),
-    ],
-)
-def test_completion(service, typed, first):
-    service.table("set A arena Tinker's Mitts")
-    completer = LineCompleter(
-        service.head.game("flesh-and-blood"), service.head.card_names("m"), []
-    )
-    completer.state = service.head.state("m").state
-    assert next(completer.get_completions(Document(typed), CompleteEvent())).text == first
+def test_a_judge_call_from_the_dispute_to_the_penalty(open_prompt, service):
+    lines = "judge clock 50", "[big] A play Breaker; pitch red", "resolve"
+    service.table(*lines, header=f"{matches.SEATS}level: competitive")
+    _, b = service.seats()
+    prompt = open_prompt()
+    sees(prompt, "Clock: ", "6>")
+    b.declare("m", "B dispute 4")
+    sees(prompt, "Dispute 6, entries 4 to 5: open", "Play is paused")
+    type_after(prompt, "7>", "audit\r")
+    sees(prompt, "The first illegal entry is 4")
+    type_after(prompt, "7>", "preview big\r")
+    sees(prompt, "B's life 14 to 20")
+    type_after(prompt, "7>", "judge propose: judge rewind big\r")
+    sees(prompt, "ruling proposed")
+    type_after(prompt, "8>", "suggest A game-rules\r")
+    sees(prompt, "Suggested: warning")
+    type_after(prompt, "8>", "\r")
+    sees(prompt, "2. judge penalty A game-rules-violation; level warning")
+    type_after(prompt, "9>", "judge apply\r")
+    sees(prompt, "carried out by 9", "A: warning for game-rules-violation")
+    assert service.head.ask("m", "show B life").number == 20
+
+
+def test_a_seat_at_a_sanctioned_table_declares_without_the_log(open_prompt, service):
+    service.table(header=f"{matches.SEATS}level: competitive")
+    prompt = open_prompt(TABLEJUDGE_TOKEN=service.head.grant(pb.ROLE_SEAT, "m", "A").token)
+    type_after(prompt, "3>", "A play skip\r")
+    type_after(prompt, "4>", "A takeback\r")
+    sees(prompt, "`B allow` or `B deny`")
+    assert leave(prompt, "5>") == 0
+
+
+def test_the_status_line_counts_the_clock_down():
+    clock = docket_pb2.Clock(minutes=50, extension_minutes=2, remaining_ms=90_000, running=True)
+    docket = docket_pb2.Docket(clock=clock, take_back={"seat": "B"})
+    docket.disputes.add(number=4, stage=docket_pb2.DISPUTE_STAGE_APPLIED)
+    docket.disputes.add(number=9, stage=docket_pb2.DISPUTE_STAGE_APPEALED)
+    assert standing.status(docket, 25) == ["dispute 9", "B asks for a take-back", "1:05 left (+2)"]
+    assert standing.status(docket, 100)[-1] == "time is up, by 0:10 (+2)"
+
+
+FIRST_OFFERS = {
+    "res": "resolve",
+    "a pl": "play",
+    "judge rew": "rewind",
+    "[x] A play ski": "Skipping Stone (red)",
+    "A play Breaker; pi": "pitch",
+    "A play Breaker; pitch Keystone + read the t": "Read the Tide (yellow)",
+    "A use ": "Wren, Tidepool Duelist",
+    "A use t": "Tinker's Mitts",
+    "A play x; from ar": "arsenal",
+    "why B li": "life",
+    "show link d": "defense",
+    "set A arena dri": "Driftwood Sabre",
+    "set turn 5 ": "A",
+    "judge amend 3: B block beac": "Beachcomb (yellow)",
+    "judge prop": "propose:",
+    "judge propose: judge rewind ": "jab",
+    "judge dispute 3; to ": "jab",
+    "judge move A x; to gr": "graveyard",
+    "judge award n": "nobody",
+    "B takeb": "takeback",
+    "judge penalty A shuf": "shuffling-error",
+    "judge propose: judge penalty B slow-play; level game l": "game loss",
+    "judge penalty A game-rules-violation; circumstance adv": "advantage",
+    "suggest B tard": "tardiness",
+    "outbox s": "send",
+    "judge extend ": None,
+    "A statement; text Bre": None,
+    "judge penalty C ": None,
+}
+
+
+def test_completion(service):
+    service.table("set A arena Tinker's Mitts", "[jab] A play skip", "resolve", "undo")
+    head = service.head
+    completer = LineCompleter(head.game("flesh-and-blood"), head.card_names("m"), asides.COMMANDS)
+    completer.state = head.state("m").state
+    completer.guide = head.ruling.list_infractions(game="flesh-and-blood")
+    for entry in head.entries("m"):
+        completer.learn(entry)
+
+    def first(typed):
+        return next(
+            (e.text for e in completer.get_completions(Document(typed), CompleteEvent())), None
+        )
+
+    assert {typed: first(typed) for typed in FIRST_OFFERS} == FIRST_OFFERS

@@ -17,9 +17,9 @@ class NewsError(Exception):
 
 
 class Keyboard:
-    def __init__(self, completer: Completer) -> None:
+    def __init__(self, completer: Completer, status: Callable[[], str]) -> None:
         self._session: PromptSession[str] = PromptSession(
-            completer=completer, reserve_space_for_menu=5
+            completer=completer, reserve_space_for_menu=5, rprompt=status, refresh_interval=1
         )
         self._numbers = count(1)
         self.offered = ""

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from google.protobuf.json_format import MessageToDict
 from rich.console import RenderableType
 
-from tablejudge.clients.terminal import render
+from tablejudge.clients.terminal import render, standing
 from tablejudge.clients.terminal.script import Line
 from tablejudge.v1 import judge_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb
@@ -19,7 +19,7 @@ class Output(Protocol):
 
     def unanswered(self, line: Line, message: str) -> None: ...
 
-    def board(self, state: pb.State) -> None: ...
+    def board(self, now: rpc.GetStateResponse) -> None: ...
 
     def logged(self, entry: pb.Entry) -> None: ...
 
@@ -45,11 +45,11 @@ class ForPeople:
     def unanswered(self, line: Line, message: str) -> None:
         self.print(render.text("   ?  ", "cyan") + render.text(f"{line.words}: {message}", "red"))
 
-    def board(self, state: pb.State) -> None:
-        self.print(render.board(state))
+    def board(self, now: rpc.GetStateResponse) -> None:
+        self.print(render.board(now.state, standing.rows(now.docket)))
 
     def logged(self, entry: pb.Entry) -> None:
-        self.print(render.text("  ").join([render.headline(entry), *render.findings(entry)]))
+        self.print(render.logged(entry))
 
 
 class ForPrograms:
@@ -74,7 +74,7 @@ class ForPrograms:
     def unanswered(self, line: Line, message: str) -> None:
         emit(line=line.number, outcome="unreadable", text=line.words, message=message)
 
-    def board(self, state: pb.State) -> None:
+    def board(self, now: rpc.GetStateResponse) -> None:
         """A program asks for what it wants with `show`."""
 
     def logged(self, entry: pb.Entry) -> None:
@@ -98,6 +98,7 @@ def emit(**fields: Any) -> None:
 
 
 def _entry(entry: pb.Entry) -> dict[str, Any]:
+    before = entry.verdict_before.outcome
     findings = [
         {"outcome": render.outcome(each.outcome), "message": each.message, "rule": each.rule}
         for each in entry.verdict.findings
@@ -112,6 +113,8 @@ def _entry(entry: pb.Entry) -> dict[str, Any]:
         "findings": findings,
         "applied": entry.applied,
         "hash": entry.hash,
+        **({"outcome_before": render.outcome(before)} if before else {}),
+        **({"ruling": entry.ruling} if entry.ruling else {}),
     }
 
 

@@ -1,11 +1,12 @@
 """The interactive prompt: a verdict and the board after each line, and an outbox when offline."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from rich.table import Table
+from rich.console import Group
 
 from tablejudge.clients.errors import (
     BadRequestError,
@@ -18,26 +19,26 @@ from tablejudge.clients.errors import (
     UnavailableError,
 )
 from tablejudge.clients.outbox import WaitingLine
-from tablejudge.clients.terminal import keeping, render, reviewing, script
+from tablejudge.clients.terminal import (
+    asides,
+    dockets,
+    keeping,
+    render,
+    reviewing,
+    script,
+    standing,
+)
 from tablejudge.clients.terminal.completion import LineCompleter
 from tablejudge.clients.terminal.keyboard import Keyboard, NewsError
 from tablejudge.clients.terminal.lookout import Lookout
 from tablejudge.clients.terminal.output import ForPeople
 from tablejudge.clients.terminal.recording import Recording
 from tablejudge.clients.terminal.script import Line
-from tablejudge.v1 import game_pb2
+from tablejudge.v1 import docket_pb2, game_pb2
+from tablejudge.v1 import judge_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb
 
-_COMMANDS = {
-    "help": "This list. `help WORD` has only the lines with that word.",
-    "board": "The board, as it is now.",
-    "look": "The board with its hidden cards. A judge's look is logged.",
-    "log": "Every entry.",
-    "options": "What your seat may declare; `options SEAT` for a judge or scribe.",
-    "outbox": "The lines that wait. `outbox send` records them; `outbox drop N` discards one.",
-    "quit": "Leave. Every line is recorded, or safe in the outbox.",
-}
-_WITH_ARGUMENT = ("help", "options", "outbox")
+_RECALLED = 100
 _CHOICE = "`outbox send` records them now; `outbox drop N` or `outbox drop all` discards them."
 
 
@@ -48,8 +49,9 @@ class Prompt:
         self._output = ForPeople()
         self._outbox = keeping.outbox(self._match)
         self._lookout = Lookout(self._client, self._match)
-        self._completer = LineCompleter(game_pb2.Game(), [], [*_COMMANDS])
-        self._keyboard = Keyboard(self._completer)
+        self._completer = LineCompleter(game_pb2.Game(), [], asides.COMMANDS)
+        self._keyboard = Keyboard(self._completer, self._status)
+        self._now, self._now_at = rpc.GetStateResponse(), 0.0
         self._seen: pb.Receipt | None = None
         """The match as it was last shown."""
         self._last_shown = 0
@@ -146,7 +148,9 @@ class Prompt:
             self._say(str(error), "red")
 
     def _go_offline(self, error: UnavailableError) -> None:
-        if not self._lookout.is_back:
+        if self._lookout.is_offline:
+            self._say("That needs the service, which is still out of reach.", "red")
+        elif not self._lookout.is_back:
             self._say(str(error), "red")
             self._say("Go on: your lines wait in the outbox, and go when the service is back.")
         self._lookout.lost()
@@ -156,7 +160,7 @@ class Prompt:
         texts = script.split(typed.text)
         while texts:
             line = Line(typed.number, texts.pop(0))
-            if line.words in ("quit", "exit"):
+            if line.words.casefold() in ("quit", "exit"):
                 return False
             with self._reporting():
                 self._obey(line)
@@ -166,14 +170,13 @@ class Prompt:
         return True
 
     def _obey(self, line: Line) -> None:
-        command, _, argument = line.words.casefold().partition(" ")
-        if command in _COMMANDS and (command in _WITH_ARGUMENT or not argument):
-            self._command(command, argument)
+        if command := asides.command(line.words):
+            self._command(*command)
         elif line.is_question:
             self._recording.send(line)
             if self._outbox.waiting():
                 self._say("That leaves out the lines in the outbox.", "yellow")
-            self._refresh(shown=False)
+            self._refresh()
         elif line.words:
             # It is offered again unless it is safe on disk.
             self._keyboard.offered = line.text
@@ -188,6 +191,8 @@ class Prompt:
             with suppress(UnavailableError):
                 self._catch_up(answer.entry.number - 1)
             self._recording.show(Line(0, answer.entry.typed), answer)
+            for entry in (answer.entry, *answer.decided_again):
+                self._completer.learn(entry)
             self._seen = answer.receipt
             self._last_shown = max(self._last_shown, answer.receipt.entry)
             self._knows_names &= answer.entry.declaration.verb != "card"
@@ -226,21 +231,38 @@ class Prompt:
         self._output.print(reviewing.waiting(self._outbox))
         self._say(_CHOICE, "yellow")
 
-    def _refresh(self, *, shown: bool = True, look: bool = False) -> None:
-        """Show what others have recorded, then the board if it is asked for or has changed."""
-        client, match, completer = self._client, self._match, self._completer
-        now = client.state(match, look=look)
+    def _refresh(self, *, shown: bool = False, look: bool = False) -> None:
+        """Show what others have recorded, then what it has changed, or the board if it is asked."""
+        before, now = self._now, self._client.state(self._match, look=look)
         self._catch_up(now.receipt.entry)
-        if shown or (self._seen and self._seen.revision != now.receipt.revision):
-            self._output.board(now.state)
-        self._seen, self._last_shown, completer.state = now.receipt, now.receipt.entry, now.state
+        before.state.entry = now.state.entry
+        if shown or before.state != now.state:
+            self._output.board(now)
+        elif _business(before.docket) != _business(now.docket):
+            for row in standing.rows(now.docket):
+                self._output.print(render.indented([row]))
+        if look:
+            # What a look showed is neither completed nor compared with later.
+            now.state.CopyFrom(self._client.state(self._match, now.receipt.entry).state)
+        self._now, self._now_at, self._completer.state = now, time.monotonic(), now.state
+        self._seen, self._last_shown = now.receipt, now.receipt.entry
         self._lookout.watch(now.receipt.entry)
         if not self._outbox.seen():
             # So that this prompt can be opened offline, even before its first line.
             self._outbox.release(now.receipt)
         if not self._knows_names:
-            completer.game = client.game(client.match(match).match.setup.game)
-            completer.names, self._knows_names = client.card_names(match), True
+            self._learn_names()
+
+    def _learn_names(self) -> None:
+        client, match, completer = self._client, self._match, self._completer
+        completer.game = client.game(client.match(match).match.setup.game)
+        completer.names = client.card_names(match)
+        with suppress(NotPermittedError):
+            completer.guide = client.ruling.list_infractions(game=completer.game.name)
+        with suppress(NotPermittedError):
+            for entry in client.entries(match, after=max(0, self._last_shown - _RECALLED)):
+                completer.learn(entry)
+        self._knows_names = True
 
     def _catch_up(self, last: int) -> None:
         if 0 < self._last_shown < last:
@@ -248,30 +270,30 @@ class Prompt:
                 for entry in self._client.entries(self._match, after=self._last_shown):
                     if entry.number <= last:
                         self._output.logged(entry)
+                        self._completer.learn(entry)
 
-    def _command(self, name: str, argument: str) -> None:
+    def _status(self) -> str:
+        return ", ".join(standing.status(self._now.docket, time.monotonic() - self._now_at))
+
+    def _command(self, name: str, arguments: list[str]) -> None:
         if name == "help":
-            self._help(argument)
-            return
-        if name == "outbox":
-            self._use_outbox(*argument.partition(" ")[::2])
-            return
-        if name == "log":
-            for entry in self._client.entries(self._match):
-                self._output.logged(entry)
-        elif name == "options":
-            offered = [each.text for each in self._client.options(self._match, argument).options]
-            for text in offered or ["The game is not waiting for that seat."]:
-                self._say(f"      {text}", "")
-        self._refresh(shown=name in ("board", "look"), look=name == "look")
+            self._output.print(Group(*asides.help_(self._completer.game, " ".join(arguments))))
+        elif name == "outbox":
+            self._use_outbox(*" ".join(arguments).casefold().partition(" ")[::2])
+        elif name == "suggest":
+            self._suggest(arguments[0], arguments[1], " ".join(arguments[2:]))
+        else:
+            for row in asides.look_up(self._client, self._match, name, " ".join(arguments)):
+                self._output.print(row)
+            self._refresh(shown=name in ("board", "look"), look=name == "look")
 
-    def _help(self, word: str) -> None:
-        game, grid = self._completer.game, Table.grid(padding=(0, 2))
-        rows = [(verb.usage, verb.summary) for verb in (*game.verbs, *game.questions)]
-        rows = [row for row in (*rows, *_COMMANDS.items()) if word in row[0].casefold()]
-        for usage, summary in rows:
-            grid.add_row(render.text(usage.replace(" | ", ", "), "bold"), render.text(summary))
-        self._output.print(grid if rows else render.text(f'No line has "{word}". Try `help`.'))
+    def _suggest(self, seat: str, infraction: str, circumstance: str) -> None:
+        answer = self._client.ruling.suggest_penalty(
+            match=self._match, seat=seat, infraction=infraction, circumstance=circumstance
+        )
+        self._output.print(Group(*dockets.suggestion(answer.suggestion)))
+        proposed = "judge propose: " * standing.is_paused(self._now.docket)
+        self._keyboard.offered = proposed + answer.line
 
     def _use_outbox(self, deed: str, which: str) -> None:
         if deed not in ("", "send", "drop"):
@@ -286,3 +308,11 @@ class Prompt:
             self._upload()
         else:
             self._output.print(reviewing.waiting(self._outbox))
+
+
+def _business(docket: docket_pb2.Docket) -> docket_pb2.Docket:
+    """Without the time that merely passes."""
+    still = docket_pb2.Docket()
+    still.CopyFrom(docket)
+    still.clock.remaining_ms = 0
+    return still

@@ -135,4 +135,4 @@ class Recording:
         self.show_board()
 
     def show_board(self) -> None:
-        self.output.board(self.client.state(self.match).state)
+        self.output.board(self.client.state(self.match))

@@ -58,6 +58,9 @@ def headline(entry: pb.Entry) -> Text:
     line = entry.line or ("the match was set up" if entry.number == 1 else "(a refused line)")
     remarks = ["not applied"] * (not entry.applied) + ["abandoned"] * entry.abandoned
     remarks += [f"was {entry.replaces}"] * bool(entry.replaces)
+    if entry.HasField("verdict_before"):
+        remarks.append(f"{outcome(entry.verdict_before.outcome)} before")
+    remarks += [f"carried out by {entry.ruling}"] * bool(entry.ruling)
     return Text.assemble(
         text(f"{entry.number:>4}  ", "cyan"),
         text(line, "dim" if entry.abandoned else "bold"),
@@ -74,6 +77,10 @@ def findings(entry: pb.Entry) -> Iterator[Text]:
             yield _cited(
                 each.message, each.rule, _STYLES[outcome(each.outcome)].removeprefix("bold ")
             )
+
+
+def logged(entry: pb.Entry) -> Text:
+    return text("  ").join([headline(entry), *findings(entry)])
 
 
 def _change(change: pb.Change) -> str:
@@ -200,7 +207,7 @@ def _cards(zone: pb.Zone) -> str:
     return f"{zone.count}: {' + '.join(told)}" if told else str(zone.count)
 
 
-def board(state: pb.State) -> RenderableType:
+def board(state: pb.State, beside: Iterable[RenderableType] = ()) -> RenderableType:
     grid = Table.grid(padding=(0, 2))
     for seat in state.seats:
         notes = [note for z in seat.zones if z.name == "hero" for c in z.cards for note in c.notes]
@@ -218,4 +225,4 @@ def board(state: pb.State) -> RenderableType:
         rows.append(text("  ".join(f"{each.name} {each.amount}" for each in state.shared_values)))
     for panel in state.panels:
         rows += [text(panel.title, "cyan"), indented(map(text, panel.rows), 3)]
-    return Padding(Group(*rows), (1, 0, 1, _INDENT), expand=False)
+    return Padding(Group(*rows, *beside), (1, 0, 1, _INDENT), expand=False)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from tablejudge.clients.errors import ClientError
 
-# Only `judge propose:` has a colon after its first word or two, so a mistyped header is still one.
+# Few declarations have a colon after their first word or two, so a mistyped header is still one.
 _HEADER = re.compile(
-    r"((file|data|seat|deck|option) [^:;]+?|(?!card )\w+( \w+)?) ?:", re.IGNORECASE
+    r"((file|data|seat|deck|option) [^:;]+?|(?!card |judge )\w+( \w+)?) ?:", re.IGNORECASE
 )
 _QUESTION = re.compile(r"(\[[^\]]*\] ?)?(show|why)\b", re.IGNORECASE)
 _NAMES_A_FILE = re.compile(r"(deck|file) [^:]+: ?(.+)", re.IGNORECASE)

@@ -1,0 +1,50 @@
+"""What of a docket matters now: beside the board, and in the prompt's status line."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+
+from tablejudge.clients.terminal import dockets, render
+from tablejudge.v1 import docket_pb2 as pb
+
+_NEXT = {
+    pb.DISPUTE_STAGE_OPEN: "`judge propose: LINE`, or `judge apply; reason TEXT` to change nothing",
+    pb.DISPUTE_STAGE_PROPOSED: "`judge apply`, another `judge propose: LINE`, or `SEAT appeal`",
+    pb.DISPUTE_STAGE_TO_CONFIRM: "the head judge's `judge confirm` or `judge withdraw`",
+    pb.DISPUTE_STAGE_APPEALED: "the head judge's `judge confirm` or `judge withdraw`",
+}
+
+
+def is_paused(docket: pb.Docket) -> bool:
+    return any(each.stage in _NEXT for each in docket.disputes)
+
+
+def rows(docket: pb.Docket) -> Iterator[RenderableType]:
+    """Without the disputes that are over, and with the lines that would settle the rest."""
+    paused, rest = pb.Docket(), pb.Docket()
+    rest.CopyFrom(docket)
+    rest.ClearField("disputes")
+    for dispute in docket.disputes:
+        if dispute.stage in _NEXT:
+            paused.disputes.append(dispute)
+            yield from dockets.rows(paused)
+            yield render.text(f"Play is paused. Next: {_NEXT[dispute.stage]}.", "yellow")
+    if docket.HasField("take_back"):
+        yield from dockets.rows(pb.Docket(take_back=docket.take_back))
+        rest.ClearField("take_back")
+        who = next(iter(docket.take_back.waiting_for), "judge")
+        yield render.text(f"Next: `{who} allow` or `{who} deny`.", "yellow")
+    yield from dockets.rows(rest)
+
+
+def status(docket: pb.Docket, seconds_ago: float) -> list[str]:
+    """A few words for each thing that presses, from a docket that was sent that long ago."""
+    told = [f"dispute {each.number}" for each in docket.disputes if each.stage in _NEXT]
+    if docket.HasField("take_back"):
+        told.append(f"{docket.take_back.seat} asks for a take-back")
+    if docket.clock.minutes and not docket.signed_off:
+        clock = pb.Clock()
+        clock.CopyFrom(docket.clock)
+        clock.remaining_ms -= int(seconds_ago * 1000) * clock.running
+        told.append(dockets.clock(clock))
+    return told
