@@ -19,7 +19,6 @@ from tablejudge.v1 import judge_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb
 
 _HEADER_HINT = "Begin with `game: NAME` and a `seat NAME: HERO` line for each player."
-_NOTHING_WRONG = (pb.OUTCOME_LEGAL, pb.OUTCOME_UNVERIFIED)
 
 
 class Recording:
@@ -61,7 +60,7 @@ class Recording:
 
     def show(self, line: Line, answer: rpc.Acknowledgement) -> None:
         entries = (answer.entry, *answer.decided_again)
-        self.has_findings |= any(each.verdict.outcome not in _NOTHING_WRONG for each in entries)
+        self.has_findings |= any(map(_is_finding, entries))
         self.output.declared(line, answer)
 
     def _ask(self, line: Line, request_id: str) -> None:
@@ -136,3 +135,10 @@ class Recording:
 
     def show_board(self) -> None:
         self.output.board(self.client.state(self.match))
+
+
+def _is_finding(entry: pb.Entry) -> bool:
+    """At a sanctioned table, a seat is told only that its line took effect."""
+    if entry.verdict.outcome == pb.OUTCOME_WITHHELD:
+        return not entry.applied
+    return entry.verdict.outcome not in (pb.OUTCOME_LEGAL, pb.OUTCOME_UNVERIFIED)
