@@ -26,6 +26,7 @@ def seated(data, number=1, known=()):
         CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        CLEAN.replace("2,Cy", "\uff12,Cy"),
         f"Spring Open, round 1\n\n{CLEAN},,\n\n",
         "sep=;\nTable;Player A;Player B;Notes\n1;Zoë Ng;Bo, Jr.;x\n2;Cy;Di\n3;Ed;-\n",
         "TBL #\tP1 Name\tP2 Name\n1.0\t Zoë\u00a0 Ng \tBo, Jr.\nTable 2\tCy\tDi\nBye\t\tEd\n",
@@ -62,6 +63,7 @@ def test_every_round_of_a_file():
     [
         (CLEAN, 0, "say which round"),
         ("Name,Points\nAl,3\n", 1, "needs the columns Table"),
+        ("Table,Player 1,Player 2,ID 2\n1,Al,,8\n", 1, "Line 2: the id 8 has no name"),
         ("", 1, "needs the columns Table"),
         ("PK\x03\x04", 1, "Save the sheet as CSV"),
         ("Round,Table,Player 1,Player 2\n1,1,Al,Bo\n", 2, "no pairings for round 2"),

@@ -14,6 +14,8 @@ LONGEST_CELL = 200
 MOST_ROUNDS = 99
 MOST_TABLES = 99_999
 _PROBLEMS_SHOWN = 5
+_JOINERS = "\u200c\u200d"
+"""They print as nothing, and are part of Persian and Indic names."""
 _END = "\x1a"
 """Put after the last line. Found inside a cell, it shows that a quote swallowed the rest."""
 
@@ -142,7 +144,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 
 def _cell(text: str) -> str:
-    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    text = " ".join("".join(c if c.isprintable() or c in _JOINERS else " " for c in text).split())
     return re.sub(r"^'(?=[=+@-])", "", text)  # As an export guards a cell from being a formula.
 
 
@@ -174,7 +176,7 @@ def _number(cells: list[str], column: int | None, what: str, most: int) -> int:
     text = _at(cells, column)
     if fold(text) in _BYES:
         return 0
-    found = _NUMBER.fullmatch(text)
+    found = _NUMBER.fullmatch(spelling(text))
     if not found or int(found[1]) > most:
         raise EventError(f'"{text}" is no {what} number from 1 to {most}')
     return int(found[1])
@@ -184,6 +186,8 @@ def _seat(paired: _Round, line: int, cells: list[str], columns: _Columns, roll: 
     players, heroes = [], []
     for _, own in sorted(columns.seats.items()):
         name, id_ = _at(cells, own.get("name")), _at(cells, own.get("id")).removesuffix(".0")
+        if id_.strip("0") and not name:
+            raise EventError(f"the id {id_} has no name beside it")
         if name.casefold().strip("*-() \u2013\u2014") not in ("", "bye", "n/a"):
             players.append(roll.find(name, id_))
             heroes.append(_at(cells, own.get("hero")))
