@@ -14,7 +14,7 @@ READ_ALL = """
 import sys
 from tablejudge.judge.games.flesh_and_blood.cards import card, catalogue
 print([card.card_of(each).abilities for each in catalogue.practice().cards])
-print("lark" in sys.modules)
+print(any(name.endswith("text.compiler") for name in sys.modules))
 """
 
 
@@ -49,14 +49,17 @@ def test_processes_share_the_work_and_a_later_one_loads_no_parser(compilations):
 
 def test_a_change_to_the_compiler_makes_what_is_kept_stale(compilations, monkeypatch, tmp_path):
     read()
-    monkeypatch.setattr(compiled, "SOURCES", shutil.copytree(compiled.SOURCES, tmp_path / "text"))
-    assert compiled.compiler_version() == compiled.VERSION
-    with next(compiled.SOURCES.rglob("*.lark")).open("a") as grammar:
-        grammar.write("// changed\n")
+    sources = shutil.copytree(compiled.SOURCES, tmp_path / "text")
+    version, stamps = compiled.identify(sources)
+    assert version == compiled.VERSION
+    monkeypatch.setattr(compiled, "STAMPS", stamps)
+    (sources / "compiler.py").write_text("# changed")
     # The running process keeps nothing more under its own version.
     assert read("Oyster Knife") == read("Oyster Knife")
     assert len(compilations) == 3
-    monkeypatch.setattr(compiled, "VERSION", compiled.compiler_version())
+    version, stamps = compiled.identify(sources)
+    monkeypatch.setattr(compiled, "VERSION", version)
+    monkeypatch.setattr(compiled, "STAMPS", stamps)
     assert read() == read()
     assert len(compilations) == 4
 

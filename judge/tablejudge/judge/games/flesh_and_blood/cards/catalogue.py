@@ -46,7 +46,12 @@ class Catalogue(msgspec.Struct, frozen=True):
 
 
 def _path() -> Path:
-    return compiled.folder() / "flesh-and-blood.json"
+    return _file_in(compiled.folder())
+
+
+@cache
+def _file_in(folder: Path) -> Path:
+    return folder / "flesh-and-blood.json"
 
 
 def install(catalogue: Catalogue) -> Path:

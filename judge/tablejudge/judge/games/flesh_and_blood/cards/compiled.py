@@ -9,6 +9,7 @@ import hashlib
 import os
 import sqlite3
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -29,15 +30,22 @@ KEPT_VERSIONS = 12
 _lock = threading.Lock()
 
 
-def compiler_version() -> str:
+def _stamps(paths: Iterable[Path]) -> dict[Path, int]:
+    with suppress(OSError):
+        return {path: path.stat().st_mtime_ns for path in paths}
+    return {}
+
+
+def identify(sources: Path) -> tuple[str, dict[Path, int]]:
+    """A hash of the compiler's files, and when each was written."""
+    paths = sorted(each for each in sources.rglob("*.*") if each.suffix != ".pyc")
     digest = hashlib.sha256()
-    for path in sorted(SOURCES.rglob("*.*")):
-        if path.is_file() and path.suffix != ".pyc":
-            digest.update(path.name.encode() + b"\0" + path.read_bytes() + b"\0")
-    return digest.hexdigest()[:16]
+    for path in paths:
+        digest.update(path.name.encode() + b"\0" + path.read_bytes() + b"\0")
+    return digest.hexdigest()[:16], _stamps(paths)
 
 
-VERSION = compiler_version()
+VERSION, STAMPS = identify(SOURCES)
 
 
 def abilities(*arguments: Any) -> Abilities:
@@ -51,12 +59,18 @@ def abilities(*arguments: Any) -> Abilities:
 
     found = compile_text(*arguments)
     # An upgrade under a running service must not file new answers under the old version.
-    if folder().is_dir() and compiler_version() == VERSION:
+    if _stamps(STAMPS) == STAMPS:
         _run("INSERT OR REPLACE INTO compiled VALUES (?, ?)", key, msgspec.json.encode(found))
     return found
 
 
 def folder() -> Path:
+    return _folder(*map(os.environ.get, ("TABLEJUDGE_HOME", "XDG_DATA_HOME", "HOME")))
+
+
+@cache
+def _folder(*_settings: str | None) -> Path:
+    """Every line that is judged asks for it, and working it out is slow."""
     return home() / "cards"
 
 
