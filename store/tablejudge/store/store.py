@@ -10,6 +10,8 @@ from tablejudge.store.database import Database, Location, open_database
 
 T = TypeVar("T")
 
+_LINGER_SECONDS, _LULL_SECONDS = 0.015, 0.002
+
 Written = Callable[[Exception | None], None]
 """Told once an append is durable, or of why it is not known to be."""
 
@@ -31,6 +33,7 @@ class Store:
         self._subscribers: list[Subscriber] = []
         self._waiting: list[tuple[Sequence[Link], Written]] = []
         self._writer: asyncio.Task[None] | None = None
+        self._busy = False
         self._asking: list[tuple[str, asyncio.Future[int]]] = []
         self._asker: asyncio.Task[None] | None = None
 
@@ -95,17 +98,27 @@ class Store:
     async def _write_groups(self) -> None:
         # Whatever arrives during one commit shares the next one's fsync.
         while self._waiting:
+            if self._busy:
+                await self._linger()
             group, self._waiting = self._waiting, []
             errors: Sequence[Exception | None]
             try:
                 errors = await self._on_thread(self._database.append, [each for each, _ in group])
             except Exception as error:
                 errors = [error] * len(group)
+            self._busy = len(group) > 1 or bool(self._waiting)
             for (links, written), outcome in zip(group, errors, strict=True):
                 written(outcome)
                 if outcome is None:
                     for grown in {link.stream: link.position for link in links}.items():
                         self._grew(*grown)
+
+    async def _linger(self) -> None:
+        """While appends keep coming, let more join: a commit costs as much CPU as judging does."""
+        until, waiting = self._loop.time() + _LINGER_SECONDS, 0
+        while len(self._waiting) > waiting and self._loop.time() < until:
+            waiting = len(self._waiting)
+            await asyncio.sleep(_LULL_SECONDS)
 
     async def _ask_groups(self) -> None:
         while self._asking:
