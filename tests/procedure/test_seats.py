@@ -72,6 +72,13 @@ def test_even_a_seats_own_loss_needs_consent_and_a_judge_can_give_it():
     assert show(match, "A life") == 17
 
 
+def test_a_scribe_can_record_a_request_for_a_seat_to_answer():
+    match = scenarios.play(matches.TABLE + "A play Read the Tide\nA gain life 2; source Siren; ask")
+    assert declare(match, "B consent", B).applied
+    assert (show(match, "A life"), show(match, "A graveyard")) == (22, 1)
+    assert replays(match)
+
+
 def test_every_opponent_must_consent():
     match = bargain(THIRD)
     declare(match, "A gain life 2; source Siren", A)

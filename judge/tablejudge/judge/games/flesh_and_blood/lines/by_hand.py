@@ -39,7 +39,7 @@ def _source(t: Table, d: Declaration) -> str:
     in_play = [card for seat in t.seats for card in naming.known_in(t, seat, "hero", "arena")]
     known = [*(t.state.definitions[key] for key in keys), *in_play]
     source = t.pin(naming.read_in_play(t, d.single("source"), known))
-    if t.own_seat and source not in keys:
+    if t.own_seat == d.actor and source not in keys:
         t.refuse(f"{source} has no manual text at work, so a seat cannot declare its effect.")
     for each in t.all(Unhandled):
         if each.card == source:
@@ -75,7 +75,7 @@ def _draw(t: Table, d: Declaration, _source: str) -> None:
 
 def _move(t: Table, d: Declaration, _source: str) -> None:
     text = d.only("one card")
-    if t.own_seat and text != UNNAMED and position.read_place(t, d, "from")[0] == "deck":
+    if t.own_seat == d.actor and text != UNNAMED and position.read_place(t, d, "from")[0] == "deck":
         t.refuse("A seat cannot name a card in its deck: that would be a look. Call a judge.")
     setting.after_move(t, position.move(t, d, d.actor, text))
 

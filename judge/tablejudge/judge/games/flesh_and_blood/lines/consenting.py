@@ -25,6 +25,7 @@ def declare_effect(t: Table, d: Declaration) -> None:
 
 def _ask(t: Table, d: Declaration) -> None:
     """The effect is tried and put back, so that nobody is asked about one that cannot happen."""
+    passing.let_stack_resolve(t, d)
     restore = t.savepoint()
     by_hand.declare(t, d)
     if any(each.outcome in (Outcome.ILLEGAL, Outcome.CONTRADICTION) for each in t.findings):

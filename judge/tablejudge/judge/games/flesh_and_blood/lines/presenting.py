@@ -121,7 +121,8 @@ def _with_arena(t: Table, d: Declaration, choice: Presented) -> Presented:
         t.illegal(f"{seat} chose more than one card for a zone.", "CR 4.1.4a")
     if any(quickstart.sets_aside(t, card) for card in cards):
         t.illegal(quickstart.NO_EQUIPMENT, quickstart.RULE)
-    t.line.confide("equip", _written(keys), (seat,))
+    if pool or keys or d.has("equip"):
+        t.line.confide("equip", _written(keys), (seat,))
     return replace(choice, arena=tuple(keys))
 
 

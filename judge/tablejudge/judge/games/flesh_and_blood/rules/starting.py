@@ -29,9 +29,9 @@ def place_hero(t: Table, seat: str) -> None:
     t.because(f"{seat} is {name}", "CR 4.1.2", Origin.DECLARED)
     t.create(seat, "hero", t.state.definitions.get(name) or t.library.cards[name])
     life = board.named(t, name).life or 0
-    t.set_value(
-        seat, "life", life, Part(life - t.value(seat, "life"), f"printed on {name}", "CR 2.5")
-    )
+    if life != t.state.values.get(key(seat, "life")):
+        change = life - t.value(seat, "life")
+        t.set_value(seat, "life", life, Part(change, f"printed on {name}", "CR 2.5"))
 
 
 def bring(t: Table, choice: Presented) -> None:
