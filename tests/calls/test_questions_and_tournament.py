@@ -191,7 +191,9 @@ def test_23_keeping_a_pitch_log(floor):
     assert table.suggests("A", "note-taking") == "IP2"
     # Nor does the service keep such a log for the player.
     player = table.seat("A")
-    assert "Head Jab" not in str(player.state(table.name))
+    seen = player.state(table.name).state
+    assert "Head Jab" not in str(seen)
+    assert seen.status == "B's turn, about to begin."
     with refused("NOT_PERMITTED"):
         list(player.entries(table.name))
 

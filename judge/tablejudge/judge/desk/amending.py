@@ -17,10 +17,31 @@ from tablejudge.judge.kernel.judging import Decision, refusal
 from tablejudge.judge.notation import lines
 
 
-def first_play(match: Match) -> Entry | None:
+def _laid_out(match: Match, at: int) -> int:
+    """The entry that laid out the game which is on the table after that one."""
+    game = match.referee.game
+    if not isinstance(game, Backdating):
+        return 0
+    return game.laid_out(match.referee.table(match.timeline.state_at(at)))
+
+
+def _of_this_game(match: Match, at: int) -> list[Entry]:
+    """The standing lines since then, without the positions of later games."""
+    since = _laid_out(match, at)
+    return [
+        each
+        for each in match.timeline.standing()
+        if each.number > since
+        if each.kind is not Kind.POSITION
+        or each.number <= at
+        or _laid_out(match, each.parent) == since
+    ]
+
+
+def first_play(match: Match, at: int = 0) -> Entry | None:
     """The first line of play after the position. A refused one counts: an amend may mend it."""
     first = None
-    for entry in match.timeline.standing():
+    for entry in _of_this_game(match, at or len(match.timeline)):
         if entry.kind is Kind.POSITION and entry.applied:
             first = None
         elif entry.kind is Kind.PLAY and entry.line.full:
@@ -56,10 +77,11 @@ def amend(match: Match, said: Declaration, who: Recorder, line: Line, request: s
     if verbs.is_question(verb) or verb in (verbs.UNDO, verbs.REWIND, *verbs.AMENDING, *verbs.DESK):
         raise UnreadableError(f"`{verb.name}` is not a line of play, so it cannot go there.")
     verbs.check_authority(who, new, verb)
-    first = first_play(match)
+    first, game = first_play(match, target.parent), _of_this_game(match, target.parent)
     if verb.position and first and first.number < target.number:
         raise UnreadableError(f"`{verb.name}` belongs before play. Type it as a line of its own.")
-    if not verb.position and any(each.kind is Kind.POSITION and each.applied for each in later):
+    positions = (each for each in later if each.kind is Kind.POSITION and each.applied)
+    if not verb.position and any(each in game for each in positions):
         raise UnreadableError("A play cannot go before a line of the position.")
     decision = match.decide(new, who, target.parent, len(match.timeline) + 2)
     if not decision.wording:

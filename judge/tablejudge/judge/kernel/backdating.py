@@ -1,4 +1,4 @@
-"""For a game with a line that says what did not happen earlier, such as a missed trigger."""
+"""For a game with its own say in where a line goes, when that is not the end of the record."""
 
 from typing import Protocol, runtime_checkable
 
@@ -13,3 +13,6 @@ class Backdating(Protocol):
 
         The table is thrown away.
         """
+
+    def laid_out(self, t: Table) -> int:
+        """The entry that laid out the game on the table. A line of the position goes after it."""

@@ -94,6 +94,9 @@ class FleshAndBlood:
     penalise = staticmethod(penalising.penalise)
     backdate = staticmethod(missing.backdate)
 
+    def laid_out(self, t: Table) -> int:
+        return results.game(t).laid_out
+
     def options(self, t: Table, seat: str) -> Options:
         if results.stopped(t):
             return presenting.options(t, seat)

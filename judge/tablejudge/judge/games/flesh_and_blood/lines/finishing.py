@@ -77,8 +77,7 @@ def agree(t: Table, d: Declaration) -> None:
     if not whole:
         results.end_game(t, DRAW, "agreement")
         return
-    if not results.stopped(t):
-        t.put(Result(results.game(t).number, DRAW, "agreement"))
+    t.put(Result(results.game(t).number, DRAW, "agreement"))
     results.change_game(t, stage=Stage.OVER)
     t.emit(Ended(DRAW))
 
@@ -92,7 +91,7 @@ def call_time(t: Table, d: Declaration) -> None:
     t.put(TimeCalled())
     if results.stopped(t):
         t.because("time was called with no game in progress", rule, Origin.RULED)
-        t.put(Time(0))
+        t.put(Time(0 if results.is_elimination(t) else flow.turn + 1))  # A fix may revive one.
         if not t.over:
             results.decide_match(t)
             if results.game(t).stage is Stage.PRESENTING and not t.over:
@@ -139,6 +138,8 @@ def standing(t: Table, d: Declaration) -> None:
 
 def set_games(t: Table, seat: str, text: str) -> None:
     """A position in a later game: the games that a seat has already won."""
+    if any(each.how != "position" for each in t.all(Result)):
+        t.refuse("The record has earlier games, and the score follows from them.")
     most = results.best_of(t) // 2
     won = number(text, f"The games won so far in a best of {results.best_of(t)}", most)
     t.line.say(OBJECTS, f"{seat} games {won}")

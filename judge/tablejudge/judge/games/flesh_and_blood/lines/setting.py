@@ -24,13 +24,14 @@ COUNTER_WORDS = {
 }
 """The notation cannot hold a `+`, so these counters go by words."""
 
+_NOT_LAID_OUT = "The game is not laid out yet: each seat must `present`."
 _COUNTER = re.compile(r"(?P<card>.+?)\s+(?P<name>[+-]1\s*\S+|\S+)\s+\+?(?P<count>-?\d+)")
 
 
 def set_(t: Table, d: Declaration) -> None:
     words = d.words("set SEAT VALUE N", 3)
     if results.game(t).stage is Stage.PRESENTING:
-        t.refuse("A position needs a game. Leave out `option start: present`.", "CR 4.1")
+        t.refuse(_NOT_LAID_OUT, "CR 4.1")
     if fold(words[0]) == "turn":
         starting.begin_play(t)
         d.only("`turn N SEAT`")
@@ -116,7 +117,7 @@ def counter_name(text: str) -> str:
 def see(t: Table, d: Declaration) -> None:
     """The table may be ahead of the record by what is on the stack, and that is no difference."""
     if results.game(t).stage is Stage.PRESENTING:
-        t.refuse("The game is not laid out yet: each seat must `present`.", "CR 4.1")
+        t.refuse(_NOT_LAID_OUT, "CR 4.1")
     if passing.implied(t) and not position.agrees(t, d):
         passing.pass_until(t, lambda: passing.settled(t))
     before = set(t.state.things)

@@ -32,6 +32,8 @@ class Game(MatchRecord, frozen=True):
     ready: tuple[str, ...] = ()
     """The seats that have presented."""
     tiebreak: bool = False
+    laid_out: int = 0
+    """The entry that last cleared the table, or put a seat's cards on it."""
 
 
 How = Literal["life", "concession", "agreement", "time", "stalemate", "ruling", "position"]

@@ -193,6 +193,8 @@ def ended_on_wrong_life(t: Table) -> bool:
     last = t.latest(Result)
     if not last or last.how not in ("life", "time", "stalemate") or game(t).stage is not Stage.OVER:
         return False
+    if len(contenders(t)) < 2:
+        return False
     alive = [seat for seat in seating.remaining(t) if t.value(seat, "life")]
     if last.how == "stalemate" and is_elimination(t) and last.winner != ahead_on_life(t):
         return True

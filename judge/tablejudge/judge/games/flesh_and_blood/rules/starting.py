@@ -49,6 +49,7 @@ def bring(t: Table, choice: Presented) -> None:
         for card in cards:
             t.create(seat, zone, t.state.definitions[card])
     position.stated(t, key(seat, "deck"))
+    results.change_game(t, laid_out=t.entry)
     if not pool and choice.size is None:
         position.lay_out(t, seat, "deck", [None] * UNKNOWN_DECK)
         position.lay_out(t, seat, "hand", [None] * continuous.intellect(t, seat))
@@ -116,7 +117,7 @@ def next_game(t: Table) -> None:
     t.drop(*t.all(position.Stated), *t.all(Default))
     t.drop(*(each for each in t.all(IntellectPenalty) if each.game < number))
     _take_away(t, list(t.state.things))
-    t.put(Game(number, Stage.PRESENTING, chooser, tiebreak=tiebreak, id=last.id))
+    t.put(Game(number, Stage.PRESENTING, chooser, tiebreak=tiebreak, laid_out=t.entry, id=last.id))
     t.put(Flow(1, t.seats[0], Step.OPENING, t.seats[0]))
     for seat in t.seats:
         for value in t.sheet.values:
