@@ -1,5 +1,7 @@
 """A judge's partial fixes, which change the present state and make no passes (PPG 1.3)."""
 
+from collections.abc import Sequence
+
 from tablejudge.judge.kernel import knowledge, position
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
@@ -56,6 +58,16 @@ def _place(t: Table, d: Declaration, clause: str, *others: str) -> tuple[str, st
     return (word, "") if word in others else position.read_place(t, d, clause)
 
 
+def _find(t: Table, things: Sequence[int], card: Definition | None) -> int | None:
+    """An unnamed card is one that the record has no name for, if there is any."""
+    if card:
+        return knowledge.find(t, things, card)
+    if t.setup.dealt:
+        return next(iter(things), None)
+    unknown = [each for each in things if not t.thing(each).card]
+    return knowledge.find_unnamed(t, unknown or things[:1])
+
+
 def _take(t: Table, seat: str, zone: str, place: str, text: str) -> tuple[int, Definition | None]:
     if zone in _SHARED:
         things = tuple(each for each in t.zone("", zone) if t.thing(each).owner == seat)
@@ -65,12 +77,7 @@ def _take(t: Table, seat: str, zone: str, place: str, text: str) -> tuple[int, D
     card = None if text == UNNAMED else t.read_card(text, knowledge.known(t, things))
     if zone not in _SHARED:
         return position.taken(t, seat, zone, place, card), card
-    latest_first = things[::-1]
-    found = (
-        knowledge.find(t, latest_first, card)
-        if card
-        else next((e for e in latest_first if not t.thing(e).card), None)
-    )
+    found = _find(t, things[::-1], card)
     if found is None:
         t.refuse(f"{seat} has no such card on the {zone}.")
     return found, card
@@ -88,13 +95,8 @@ def move(t: Table, d: Declaration) -> None:
         thing, card = _take(t, seat, source, from_place, text)
         if thing in things:
             t.refuse(f"{seat} has no further such card in {source}.")
-        _word(
-            t,
-            "" if things else f"{seat} ",
-            card,
-            t.thing(thing).audience,
-            t.sheet.zone(zone).audience(seat),
-        )
+        lead = "" if things else f"{seat} "
+        _word(t, lead, card, t.thing(thing).audience, t.sheet.zone(zone).audience(seat))
         if source in _SHARED:
             t.drop(*(e for e in t.all(Layer) if e.kind == "attack" and e.context.source == thing))
         if zone != "arena":
@@ -202,13 +204,7 @@ def _find_all(
     for text in texts:
         card = None if text == UNNAMED else t.read_card(text, knowledge.known(t, there))
         rest = [each for each in there if each not in found][: 1 if zone == "deck" else None]
-        thing = (
-            knowledge.find(t, rest, card)
-            if card
-            else knowledge.find_unnamed(t, rest)
-            if not t.setup.dealt
-            else next(iter(rest), None)
-        )
+        thing = _find(t, rest, card)
         if thing is None:
             t.refuse(f"By the record, {seat} has no such card there.")
         _word(t, "" if found else f"{seat} ", card, audience, t.thing(thing).audience)
@@ -223,7 +219,7 @@ def turn(t: Table, d: Declaration) -> None:
     up = one_of(d.single("face") or "up", ("up", "down"), "a face") == "up"
     things = [each for each in t.zone(seat, zone) if (t.thing(each).audience == EVERYONE) != up]
     card = None if text == UNNAMED else t.read_card(text, knowledge.known(t, things))
-    thing = knowledge.find(t, things, card) if card else next(iter(things), None)
+    thing = _find(t, things, card)
     if thing is None:
         t.refuse(f"{seat} has no such card face {'down' if up else 'up'} in {zone}.")
     _word(t, f"{seat} ", card, EVERYONE)

@@ -71,6 +71,8 @@ def seek(t: Table, arrived: Callable[[], object], *, into_end: bool = False) -> 
     if not implied(t):
         open_turn(t)
         return bool(arrived())
+    if not results.stopped(t) and arrived():
+        return True
     restore = t.savepoint()
     if pass_until(t, arrived, into_end=into_end):
         return True

@@ -29,10 +29,12 @@ from .records import Lasting, Layer
 
 TIEBREAK_TURNS = 4
 END_OF_MATCH = "TRP 3.4"
+_FIRST = Game()
+_NOT_PLAYING = (Stage.PRESENTING, Stage.OVER)
 
 
 def game(t: Table) -> Game:
-    return t.latest(Game) or Game()
+    return t.latest(Game) or _FIRST
 
 
 def change_game(t: Table, **changes: Any) -> None:
@@ -41,7 +43,7 @@ def change_game(t: Table, **changes: Any) -> None:
 
 def stopped(t: Table) -> bool:
     """Whether no game is in progress: the match is over, or it is between games."""
-    return t.over or game(t).stage in (Stage.PRESENTING, Stage.OVER)
+    return t.over or game(t).stage in _NOT_PLAYING
 
 
 def best_of(t: Table) -> int:
@@ -83,6 +85,8 @@ def check(t: Table) -> bool:
         if winner != DRAW:
             t.because(f"{winner} won the tiebreaker game with more life", END_OF_MATCH)
             end_game(t, winner, "life")
+    else:
+        return False
     return stopped(t)
 
 

@@ -8,12 +8,12 @@ PIT_FIGHT = "TRP 9.3"
 
 
 def is_out(t: Table, seat: str) -> bool:
-    return any(each.seat == seat for each in t.all(Out))
+    out = t.all(Out)
+    return bool(out) and any(each.seat == seat for each in out)
 
 
 def remaining(t: Table) -> tuple[str, ...]:
-    out = {each.seat for each in t.all(Out)}
-    return tuple(seat for seat in t.seats if seat not in out) if out else t.seats
+    return tuple(seat for seat in t.seats if not is_out(t, seat)) if t.all(Out) else t.seats
 
 
 def opponents(t: Table, seat: str) -> tuple[str, ...]:
