@@ -80,7 +80,7 @@ def test_replay_rewind_and_export_agree_with_live_play(path, seed):
         if entry.number == first + 2 or chance.random() < 0.05:
             moves = [e for e in timeline.standing() if e.is_move and e.number >= first]
             target = chance.choice(moves[-8:])
-            rewind = scenarios.declare(match, f"judge rewind {target.number}")
+            rewind = scenarios.declare(match, f"judge rewind {target.number}; repair none")
             assert timeline.state == live[target.parent]
             live[rewind.number] = timeline.state.copy()
     again = Match(entries.decode(entries.encode(each)) for each in timeline.entries)

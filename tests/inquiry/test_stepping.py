@@ -158,3 +158,12 @@ def test_a_bad_range_is_named(service):
 def test_each_game_names_its_own_parts(service, path, stretch, entries):
     example(service.head, ROOT / f"examples/{path}.match")
     assert numbers(service.head, stretch=stretch) == entries
+
+
+def test_the_turns_of_two_games_are_not_mixed(service):
+    lines = "A end\nB end\nA concede\nbegin\nA play Pebble Toss"
+    record(service.head, f"{matches.SEATS}option games: 3\n{lines}")
+    assert numbers(service.head, stretch="game 1 turn 1") == [2]
+    assert numbers(service.head, stretch="turn 1") == [6]
+    assert numbers(service.head, stretch="turn 2") == [3]
+    assert numbers(service.head, stretch="game 1")[:3] == [2, 3, 4]

@@ -160,7 +160,7 @@ def test_a_table_match(service, twin):
             f"set A deck {deck} + ? + ? + ? + ? + ? + ?",
             "B play Marsh Howl; pitch red",
             f"A choose {moved}",
-            "judge rewind 3; reason " + kept,
+            "judge rewind 3; repair random; reason " + kept,
         )
         where.head.ask("m", f"show A hand {kept}")
         clients = outsiders(where, where.seats()[1])

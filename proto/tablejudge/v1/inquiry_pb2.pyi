@@ -141,7 +141,7 @@ class Stretch(_message.Message):
     title: _builtins.str
     """Such as "A's turn", or the attack."""
     depth: _builtins.int
-    """0 for a turn or round, and 1 for a part of one."""
+    """How many other stretches it lies within."""
     first: _builtins.int
     """Its first entry."""
     last: _builtins.int

@@ -497,6 +497,7 @@ class RewindRequest(_message.Message):
     DRY_RUN_FIELD_NUMBER: _builtins.int
     ENTRY_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    REPAIR_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """The match's name."""
     request_id: _builtins.str
@@ -509,6 +510,8 @@ class RewindRequest(_message.Message):
     """The first entry to take back."""
     reason: _builtins.str
     """Why. Seats and spectators are not shown it."""
+    repair: _builtins.str
+    """How a drawn card that the record cannot name goes back. PreviewRewind lists the choices."""
     def __init__(
         self,
         *,
@@ -518,10 +521,11 @@ class RewindRequest(_message.Message):
         dry_run: _builtins.bool = ...,
         entry: _builtins.int = ...,
         reason: _builtins.str = ...,
+        repair: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dry_run", b"dry_run", "entry", b"entry", "match", b"match", "reason", b"reason", "request_id", b"request_id", "seen_revision", b"seen_revision"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dry_run", b"dry_run", "entry", b"entry", "match", b"match", "reason", b"reason", "repair", b"repair", "request_id", b"request_id", "seen_revision", b"seen_revision"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

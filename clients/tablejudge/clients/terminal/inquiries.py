@@ -158,5 +158,6 @@ def preview(found: rpc.PreviewRewindResponse) -> Rows:
     if not found.needs_repair:
         yield text(f"To do it, record: {line}", "bold")
         return
-    yield text(f"{found.needs_repair} To do it, record one of:", "bold")
-    yield indented([text(f"{line}; repair {e.name}  # {e.summary}") for e in found.repairs])
+    yield text(found.needs_repair, "yellow")
+    yield text(f"To do it, record `{line}; repair` and one of:", "bold")
+    yield indented([text(f"{each.name:<10}{each.summary}") for each in found.repairs])

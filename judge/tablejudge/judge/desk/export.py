@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tablejudge.judge.desk import verbs
+from tablejudge.judge.desk import repairing, verbs
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
@@ -44,7 +44,8 @@ def export(match: Match, viewer: Viewer) -> str:
         elif entry.kind is not Kind.LOOK and (not entry.replaces or match.took_effect(entry)):
             items += _comment(entry, viewer)
     labels = _labels(items)
-    body = [item if isinstance(item, str) else _line(item, labels, viewer) for item in items]
+    at_table = not timeline.setup.dealt
+    body = [e if isinstance(e, str) else _line(e, labels, viewer, at_table) for e in items]
     return "\n".join([*header.write(redaction.redact_setup(timeline.setup, viewer)), "", *body, ""])
 
 
@@ -76,7 +77,9 @@ def _said(entry: Entry, viewer: Viewer) -> Declaration:
     return said
 
 
-def _line(item: Entry | tuple[Entry | None, Entry], labels: dict[int, str], viewer: Viewer) -> str:
+def _line(
+    item: Entry | tuple[Entry | None, Entry], labels: dict[int, str], viewer: Viewer, at_table: bool
+) -> str:
     if isinstance(item, Entry):
         outcome = item.verdict.outcome
         remark = "" if outcome is Outcome.LEGAL else f"  #! {outcome}"
@@ -88,5 +91,9 @@ def _line(item: Entry | tuple[Entry | None, Entry], labels: dict[int, str], view
     reason = said.clause(lines.REASON)
     if said.verb != verbs.REWIND.name:
         reason = reason or ("undo" if entry.kind is Kind.REWIND else "the record was amended",)
-    clauses = (Clause(lines.REASON, reason),) if reason else ()
-    return lines.write(Declaration(JUDGE, verbs.REWIND.name, (labels[target.number],), clauses))
+    # Whatever its repair did to the record is in the `judge mix` lines that follow.
+    clauses = (Clause(repairing.CLAUSE, (repairing.NONE,)),) * at_table
+    clauses += (Clause(lines.REASON, reason),) * bool(reason)
+    told = f"  # repair {said.single(repairing.CLAUSE)}" * said.has(repairing.CLAUSE)
+    rewind = Declaration(JUDGE, verbs.REWIND.name, (labels[target.number],), clauses)
+    return lines.write(rewind) + told

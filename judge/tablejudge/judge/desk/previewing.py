@@ -84,7 +84,7 @@ class _Previewer:
     def __init__(self, match: Match, parent: int, viewer: Viewer) -> None:
         self.match, self.viewer, self.parent = match, viewer, parent
         self.timeline, self.sheet = match.timeline, match.referee.game.sheet
-        self.left = repairing.left_behind(match, parent)
+        self.left = repairing.left_behind(match.timeline, parent)
         self.fork = self.left[0].parent if self.left else parent
         """Where the two lines part. Only the rewind of a rewind then goes forward again."""
         self.then = self.timeline.state_at(self.fork)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tablejudge.judge.desk import verbs
+from tablejudge.judge.desk import repairing, verbs
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration, is_number
@@ -11,7 +11,7 @@ from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Origin, Step
 from tablejudge.judge.kernel.names import fold, listing, nearest
 from tablejudge.judge.kernel.timeline import Timeline
-from tablejudge.judge.notation.lines import NESTED, REASON
+from tablejudge.judge.notation.lines import NESTED, REASON, write
 
 
 class CannotError(Exception):
@@ -59,26 +59,45 @@ def rewind(
             raise UnreadableError("`undo` takes nothing after it. Use `judge rewind REF`.")
         target, parent = _last_standing(match, who)
         step = Step(f"entry {target.number} was taken back", Origin.DECLARED)
-        return _branch(match, who, about(line, declaration, 0), parent, step, request)
+        return _branch(match, who, about(line, declaration, 0), parent, (step,), request)
     ref = declaration.only("a label or an entry number")
+    drawn = repairing.unknown_draws(match.timeline, just_before(match.timeline, ref)[1])
+    if not repairing.read(declaration) and drawn:
+        raise CannotError(repairing.asking(drawn))
     return go_back(match, declaration, who, line, ref, request)
 
 
 def go_back(
     match: Match, said: Declaration, who: Recorder, line: Line, ref: str | int, request: str = ""
 ) -> Entry:
-    target, parent = _just_before(match.timeline, str(ref))
-    step = Step(f"play went back to just before entry {target.number}", Origin.RULED)
-    return _branch(match, who, about(line, said, target.number), parent, step, request)
+    """Players who agree on a take-back state no repair: they put back what they drew."""
+    timeline = match.timeline
+    target, parent = just_before(timeline, str(ref))
+    steps = [Step(f"play went back to just before entry {target.number}", Origin.RULED)]
+    stated = repairing.read(said)
+    repair = stated or repairing.SAME * bool(repairing.unknown_draws(timeline, parent))
+    if repair:
+        origin = Origin.RULED if stated else Origin.ASSUMED
+        steps.append(Step(f"repair: {repairing.REPAIRS[repair]}", origin))
+    clauses = [Clause(repairing.CLAUSE, (repair,))] * bool(repair)
+    line, mixes = (
+        about(line, said, target.number, *clauses),
+        [*repairing.mixes(timeline, parent, repair)],
+    )
+    entry = _branch(match, who, line, parent, tuple(steps), request)
+    for mix in mixes:
+        decision = match.decide(mix, replace(who, seat=""), len(timeline), len(timeline) + 1)
+        match.record(Kind.PLAY, who, Line(write(mix)), decision, amendment=entry.number)
+    return entry
 
 
 def _branch(
-    match: Match, who: Recorder, line: Line, parent: int, step: Step, request: str
+    match: Match, who: Recorder, line: Line, parent: int, steps: tuple[Step, ...], request: str
 ) -> Entry:
     """Only play goes back. A penalty or a call of time that is crossed is declared again."""
     timeline, sheet = match.timeline, match.referee.game.sheet
     entry = match.append(
-        Kind.REWIND, who, line, parent=parent, applied=True, steps=(step,), request=request
+        Kind.REWIND, who, line, parent=parent, applied=True, steps=steps, request=request
     )
     for old in timeline.taken_back_by(entry):
         if not (old.applied and old.line.full and verbs.is_lasting(old.line.full, sheet)):
@@ -93,7 +112,7 @@ def _branch(
     return entry
 
 
-def _just_before(timeline: Timeline, ref: str) -> tuple[Entry, int]:
+def just_before(timeline: Timeline, ref: str) -> tuple[Entry, int]:
     """The entry that a rewind names, and the one that play then follows."""
     for entry in timeline.standing():
         if (entry.kind, entry.applied, str(entry.number)) == (Kind.REWIND, True, ref):

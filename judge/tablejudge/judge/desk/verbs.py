@@ -3,6 +3,7 @@
 from tablejudge.judge.kernel.declaration import JUDGE, Declaration
 from tablejudge.judge.kernel.entry import Recorder, Role
 from tablejudge.judge.kernel.judging import NONCE
+from tablejudge.judge.kernel.mixing import MIX
 from tablejudge.judge.kernel.penalties import AWARD as AWARD
 from tablejudge.judge.kernel.penalties import PENALTY as PENALTY
 from tablejudge.judge.kernel.sheet import Sheet, Speaker, Verb
@@ -10,7 +11,7 @@ from tablejudge.judge.kernel.sheet import Sheet, Speaker, Verb
 _SEAT, _TABLE, _JUDGE = Speaker.SEAT, Speaker.TABLE, Speaker.JUDGE
 
 UNDO = Verb("undo", _TABLE, "undo", "Take back the last standing declaration.")
-REWIND = Verb("rewind", _JUDGE, "judge rewind REF", "Go back to just before an entry.")
+REWIND = Verb("rewind", _JUDGE, "judge rewind REF", "Go back to just before an entry.", ("repair",))
 AMEND = Verb("amend", _JUDGE, "judge amend REF: LINE", "Replace an entry, keeping the later ones.")
 INSERT = Verb("insert", _JUDGE, "judge insert REF: LINE", "Add a missed line before an entry.")
 STRIKE = Verb("strike", _JUDGE, "judge strike REF", "Take an entry out, keeping the later ones.")
@@ -66,7 +67,7 @@ QUESTIONS = (
     Verb("why", _TABLE, "why SEAT VALUE", "Each change to a value, with its entry and arithmetic."),
 )
 
-_EVERY_GAME = (NONCE, UNDO, REWIND, *AMENDING, PENALTY, AWARD, *DESK, *QUESTIONS)
+_EVERY_GAME = (NONCE, UNDO, REWIND, *AMENDING, PENALTY, AWARD, MIX, *DESK, *QUESTIONS)
 
 
 class NotPermittedError(Exception):

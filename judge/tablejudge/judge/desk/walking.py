@@ -116,12 +116,12 @@ def find(among: Sequence[Stretch], text: str) -> Stretch:
 
     def names(each: Stretch) -> list[list[str]]:
         own = words(each.name)
-        short = [own[start:end] for start in range(len(own)) for end in (len(own), len(own) - 1)]
-        return short + ([["turn", *own[1:]], ["turn"]] if not each.depth else [])
+        return [own[start:end] for start in range(len(own)) for end in (len(own), len(own) - 1)]
 
     for fits in (
         [each for each in among if fold(each.name) == fold(text)],
         [each for each in among if typed and typed in names(each)],
+        [e for e in among if not e.depth and typed in (["turn", *words(e.name)[1:]], ["turn"])],
     ):
         if fits:
             return fits[-1]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tablejudge.judge.kernel import knowledge, penalties
+from tablejudge.judge.kernel import knowledge, mixing, penalties
 from tablejudge.judge.kernel.declaration import JUDGE, Declaration
 from tablejudge.judge.kernel.entry import Finding, Outcome, Policy, Setup, Verdict
 from tablejudge.judge.kernel.errors import RefusedError, UnreadableError, WithheldError
@@ -125,6 +125,8 @@ class Referee:
             penalties.give(t, declaration, self.game)
         elif (declaration.actor, declaration.verb) == (JUDGE, penalties.AWARD.name):
             penalties.award(t, declaration)
+        elif (declaration.actor, declaration.verb) == (JUDGE, mixing.MIX.name):
+            mixing.mix(t, declaration)
         elif awaited:
             t.refuse(f"Nothing is dealt yet: a nonce is due from {listing(awaited, 'and')}.")
         elif t.over and (ruled := t.latest(penalties.RuledResult)):

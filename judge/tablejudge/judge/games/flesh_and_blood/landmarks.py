@@ -8,19 +8,24 @@ from tablejudge.judge.kernel.landmarks import Landmark, Landmarks
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
 
-from .rules import board
+from .rules import board, results
 from .rules.continuous import total
 from .rules.records import Attack
 
 
 def _in_progress(t: Table) -> Iterator[Landmark]:
     flow, links = board.flow(t), len(board.links(t))
-    yield Landmark(f"turn {flow.turn}", f"{flow.seat}'s turn")
+    game = f"game {results.game(t).number} " * (results.best_of(t) > 1)
+    if game:
+        yield Landmark(game.strip())
+    if results.stopped(t) and not t.over:
+        return
+    yield Landmark(f"{game}turn {flow.turn}", f"{flow.seat}'s turn", int(bool(game)))
     for attack in t.all(Attack):
         if attack.status in ("stack", "queued", "active"):
             links += not attack.link  # It is announced, and will be the next.
-            name = f"turn {attack.turn} link {attack.link or links}"
-            yield Landmark(name, attack.context.name, 1, attack.id)
+            name = f"{game}turn {attack.turn} link {attack.link or links}"
+            yield Landmark(name, attack.context.name, 1 + bool(game), attack.id)
 
 
 def _blocked(before: Table, after: Table) -> Iterator[tuple[str, Working]]:

@@ -258,10 +258,10 @@ class InquiryCalls(Calls):
             if not staff:
                 _check_is_public(match, ref)
             try:
-                target, parent = rewinding._just_before(match.timeline, ref)
+                target, parent = rewinding.just_before(match.timeline, ref)
             except rewinding.CannotError as error:
                 raise requests.bad(str(error)) from None
-            need = repairing.need(repairing.unknown_draws(match, parent)) if staff else ""
+            need = repairing.need(repairing.unknown_draws(match.timeline, parent)) if staff else ""
             response = told.preview(match, previewing.preview(match, parent, viewer), need, viewer)
             response.entry = target.number
             response.state.CopyFrom(messages.state(match, parent, viewer))

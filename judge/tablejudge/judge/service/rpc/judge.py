@@ -123,7 +123,12 @@ class JudgeCalls(Calls):
     async def rewind(self, request: rpc.RewindRequest, caller: Grant) -> rpc.RewindResponse:
         require(caller, JUDGES, "rewind")
         reason = " ".join(request.reason.split())
-        text = f"judge rewind {request.entry}" + (f"; reason {reason}" if reason else "")
+        if request.repair and not request.repair.isalpha():
+            raise requests.bad("A repair is one word. PreviewRewind lists them.")
+        clauses = [f"repair {request.repair}"] * bool(request.repair) + [f"reason {reason}"] * bool(
+            reason
+        )
+        text = "; ".join([f"judge rewind {request.entry}", *clauses])
         (answer,) = await self._append(
             request, caller, [rpc.Line(request_id=request.request_id, text=text)]
         )
