@@ -15,7 +15,6 @@ from tablejudge.clients.terminal import output
 from tablejudge.clients.terminal.arguments import AsJson
 from tablejudge.clients.terminal.recording import Recording
 from tablejudge.judge.service import storage
-from tablejudge.judge.service import verify as verifying
 from tablejudge.judge.service.logs import open_log
 from tablejudge.judge.service.server import StartError, in_background
 from tablejudge.judge.service.tokens import new_token
@@ -93,15 +92,3 @@ def replay(
                     f"Cannot write {draw}: {error.strerror}. Check the path."
                 ) from None
     raise typer.Exit(recording.has_findings)
-
-
-@app.command()
-def verify(db: Database = None) -> None:
-    """Check every hash chain and replay every match. It names the first bad entry of each."""
-    checked = broken = 0
-    for report in verifying.verify(database(db)):
-        sound = f"{report.entries} entries, head {report.head}"
-        print(f"{report.stream}: {f'BROKEN: {report.problem}' if report.problem else sound}")
-        checked, broken = checked + 1, broken + bool(report.problem)
-    print(f"{checked} checked, {broken} broken.")
-    raise typer.Exit(bool(broken))

@@ -22,7 +22,7 @@ import typer
 
 from tablejudge.clients.errors import ClientError
 from tablejudge.clients.terminal import commands, render
-from tablejudge.judge.cli import demo, keeping, local, serve
+from tablejudge.judge.cli import demo, keeping, local, serve, verifying
 from tablejudge.judge.kernel.errors import SetupError
 from tablejudge.judge.service.server import StartError
 from tablejudge.judge.service.storage import StoreError
@@ -35,6 +35,7 @@ app.command()(demo.demo)
 app.command()(serve.serve)
 app.add_typer(local.app)
 app.add_typer(keeping.app)
+app.add_typer(verifying.app)
 for module in pkgutil.iter_modules(commands.__path__):
     app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
 for point in entry_points(group="tablejudge.commands"):

@@ -99,6 +99,8 @@ class Chanced(_Fact, frozen=True):
 
     purpose: str
     outcome: tuple[int, ...] = ()
+    size: int = 0
+    """How many places the dealer chose among, so that the seed can be held to the outcome."""
 
 
 class ValueSet(_Fact, frozen=True):

@@ -262,7 +262,7 @@ class Table:
             self.state.chances.get(purpose, 0),
             size,
         )[:wanted]
-        self.emit(f.Chanced(purpose, outcome))
+        self.emit(f.Chanced(purpose, outcome, size))
         return outcome
 
     def roll(self, purpose: str, sides: int, told: int = 0) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from tablejudge.judge.desk.supposing import WhatIf
+from tablejudge.judge.kernel.errors import FormatError
 from tablejudge.judge.service.errors import ApiError, Reason
 from tablejudge.judge.service.streams import Streams
 from tablejudge.store.errors import BrokenChainError
@@ -14,14 +15,19 @@ PREFIX = "what-if/"
 _decoder = msgspec.json.Decoder(WhatIf)
 
 
+def decode(body: bytes) -> WhatIf:
+    try:
+        return _decoder.decode(body)
+    except msgspec.DecodeError as error:
+        raise FormatError(f"is not understood by this version of Tablejudge ({error})") from error
+
+
 def decoded(match: str, bodies: Sequence[bytes]) -> list[WhatIf]:
     found: list[WhatIf] = []
-    for position, body in enumerate(bodies, 1):
-        try:
-            found.append(_decoder.decode(body))
-        except msgspec.DecodeError as error:
-            problem = f"is not understood by this version of Tablejudge ({error})"
-            raise BrokenChainError(PREFIX + match, position, problem) from error
+    try:
+        found.extend(map(decode, bodies))
+    except FormatError as error:
+        raise BrokenChainError(PREFIX + match, len(found) + 1, str(error)) from error
     return found
 
 

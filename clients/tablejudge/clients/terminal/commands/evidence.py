@@ -1,0 +1,135 @@
+"""Proving what happened: archives, the opened seed and reports."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from google.protobuf.json_format import MessageToDict
+
+from tablejudge.clients import deal
+from tablejudge.clients.client import Client
+from tablejudge.clients.errors import ClientError
+from tablejudge.clients.terminal import output, render
+from tablejudge.clients.terminal.arguments import AsJson, MatchName
+from tablejudge.v1 import evidence_pb2 as rpc
+from tablejudge.v1.evidence_pb2_grpc import EvidenceServiceStub
+
+app = typer.Typer()
+
+PART_BYTES = 3 << 20
+_PANEL = "Prove"
+
+Target = Annotated[Path, typer.Argument(metavar="FILE", help="Where to write it.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
+
+
+def _check_free(path: Path, force: bool) -> None:
+    """Before the call, which may log a look."""
+    if os.path.lexists(path) and not force:
+        raise ClientError(f"{path} exists already. Name another file, or add --force.")
+
+
+def _save(path: Path, data: bytes) -> None:
+    """Whole or not at all, and for its owner alone."""
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".tablejudge-") as folder:
+            draft = Path(folder, "draft")
+            draft.touch(mode=0o600)
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise ClientError(f"Cannot write {path}: {error.strerror}. Check the path.") from None
+
+
+def _list(streams: Iterable[rpc.ArchivedStream], *, imported: bool = False) -> None:
+    for each in streams:
+        added = f", {each.added} new" if imported else ""
+        name = each.name.replace("/", " ", 1)
+        print(render.text(f"{name}: {each.entries} entries{added}, head {each.head}").plain)
+
+
+@app.command(rich_help_panel=_PANEL)
+def archive(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The match, or the event.")],
+    file: Target,
+    event: Annotated[bool, typer.Option("--event", help="NAME is an event.")] = False,
+    force: Force = False,
+) -> None:
+    """Write a match or an event to one file, with its facts and hashes. It holds every secret."""
+    _check_free(file, force)
+    request = (
+        rpc.ExportArchiveRequest(event=name) if event else rpc.ExportArchiveRequest(match=name)
+    )
+    with Client() as client:
+        made = client.call(EvidenceServiceStub(client.channel).ExportArchive, request)
+    _save(file, made.archive)
+    _list(made.streams)
+
+
+@app.command("import", rich_help_panel=_PANEL)
+def import_(file: Annotated[Path, typer.Argument(help="An archive.")]) -> None:
+    """Check an archive and add it to the service. It needs no catalogue, and is safe to repeat."""
+    try:
+        with file.open("rb") as opened, Client() as client:
+            send, offset = EvidenceServiceStub(client.channel).ImportArchive, 0
+            while True:
+                part = opened.read(PART_BYTES)
+                more = len(part) == PART_BYTES
+                request = rpc.ImportArchiveRequest(archive=part, offset=offset, more=more)
+                done, offset = client.call(send, request), offset + len(part)
+                if not more:
+                    break
+    except OSError as error:
+        raise ClientError(f"Cannot read {file}: {error.strerror}. Check the path.") from None
+    _list(done.streams, imported=True)
+
+
+@app.command(rich_help_panel=_PANEL)
+def check_deal(
+    match: MatchName,
+    commitment: Annotated[
+        str, typer.Option(metavar="HASH", help="The commitment that you kept before the deal.")
+    ] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Work out every shuffle and roll of a signed-off dealt match again, from its opened seed."""
+    with Client() as client:
+        request = rpc.GetDealRequest(match=match)
+        opened = client.call(EvidenceServiceStub(client.channel).GetDeal, request)
+    faults = list(deal.faults(opened, "".join(commitment.split()).lower()))
+    if as_json:
+        output.emit(**MessageToDict(opened, True, preserving_proto_field_name=True), faults=faults)
+        raise typer.Exit(bool(faults))
+    rows = [f"seed {opened.seed}", f"salt {opened.salt}", f"commitment {opened.commitment}"]
+    for each in opened.chances:
+        told = f"{each.size} cards" if each.cards_before else f"{[n + 1 for n in each.outcome]}"
+        among = "" if each.cards_before else f" of {each.size}"
+        rows.append(f"{each.entry:>4}  {each.purpose}: {told}{among}")
+    for row in (*rows, *(faults or [f"All {len(opened.chances)} follow from the seed."])):
+        print(render.text(row).plain)
+    raise typer.Exit(bool(faults))
+
+
+@app.command(rich_help_panel=_PANEL)
+def report(
+    match: MatchName,
+    file: Target,
+    dispute: Annotated[
+        int, typer.Option(metavar="N", min=0, max=2**31 - 1, show_default="the latest")
+    ] = 0,
+    look: Annotated[bool, typer.Option("--look", help="Show hidden cards. It is logged.")] = False,
+    force: Force = False,
+) -> None:
+    """Write the report of a dispute as one HTML page, fit to print."""
+    _check_free(file, force)
+    with Client() as client:
+        request = rpc.GetReportRequest(match=match, dispute=dispute, look=look)
+        made = client.call(EvidenceServiceStub(client.channel).GetReport, request)
+    _save(file, made.html.encode())
+    print(render.text(f"The report of dispute {made.dispute} is in {file}.").plain)

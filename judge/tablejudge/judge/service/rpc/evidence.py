@@ -1,0 +1,168 @@
+"""EvidenceService: archives, opened seeds and reports."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from tablejudge.judge.desk import dealing
+from tablejudge.judge.desk.verbs import NotPermittedError
+from tablejudge.judge.kernel import chance, redaction
+from tablejudge.judge.kernel.names import listing
+from tablejudge.judge.service import (
+    archives,
+    events,
+    matches,
+    messages,
+    reports,
+    requests,
+    verify,
+    what_ifs,
+)
+from tablejudge.judge.service.calls import (
+    HEAD_JUDGE,
+    JUDGES,
+    STAFF,
+    Calls,
+    Parts,
+    require,
+    require_history,
+    viewer_of,
+)
+from tablejudge.judge.service.errors import ApiError, Reason
+from tablejudge.judge.service.matches import Live
+from tablejudge.judge.service.tokens import Grant
+from tablejudge.store import chain
+from tablejudge.store.chain import Link
+from tablejudge.v1 import evidence_pb2 as rpc
+
+
+class EvidenceCalls(Calls):
+    service = rpc.DESCRIPTOR.services_by_name["EvidenceService"]
+
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts)
+        self._arriving = bytearray()
+        """The parts so far of the one archive that is being imported."""
+
+    # Archives
+
+    async def export_archive(
+        self, request: rpc.ExportArchiveRequest, caller: Grant
+    ) -> rpc.ExportArchiveResponse:
+        require(caller, STAFF, "archive a match")
+        event = request.event
+        names, wanted = await self._event(event, caller) if event else ([request.match], [])
+        for name in names:
+            await self.on(name, caller, lambda live: viewer_of(live, caller, True, "an archive"))
+            wanted += [matches.PREFIX + name, *[what_ifs.PREFIX + name] * caller.who.judges]
+        streams = {name: links for name in wanted if (links := await self.parts.store.read(name))}
+        try:
+            data = await asyncio.to_thread(_packed, streams)
+        except archives.ArchiveError as error:
+            raise requests.bad(str(error)) from None
+        return rpc.ExportArchiveResponse(
+            archive=data, streams=map(_told, archives.listing(streams))
+        )
+
+    async def _event(self, event: str, caller: Grant) -> tuple[list[str], list[str]]:
+        """Its matches, and its own stream."""
+        require(caller, JUDGES, "archive an event")
+        if caller.match:
+            raise NotPermittedError(f'This token opens only the match "{caller.match}".')
+        matches.check_name(event)
+        await self.parts.events.get(event)
+        return await self.parts.matches.names(f"{event}/"), [events.PREFIX + event]
+
+    async def import_archive(
+        self, request: rpc.ImportArchiveRequest, caller: Grant
+    ) -> rpc.ImportArchiveResponse:
+        require(caller, HEAD_JUDGE, "import an archive")
+        if not 0 <= request.offset <= len(self._arriving):
+            raise requests.bad("An earlier part of the archive is missing. Send it all again.")
+        self._arriving[request.offset :] = request.archive
+        if request.more and len(self._arriving) <= archives.LARGEST_UNPACKED:
+            return rpc.ImportArchiveResponse()
+        data, self._arriving = bytes(self._arriving), bytearray()
+        response, new = rpc.ImportArchiveResponse(), []
+        for stream in await asyncio.to_thread(_unpacked, data):
+            name = stream.listed.name
+            added = _continuation(await self.parts.store.read(name), stream.links)
+            response.streams.append(_told(stream.listed, len(added)))
+            new += added
+        if new:
+            await self.parts.store.append(new)
+        return response
+
+    # The deal
+
+    async def get_deal(self, request: rpc.GetDealRequest, caller: Grant) -> rpc.GetDealResponse:
+        def read(live: Live) -> rpc.GetDealResponse:
+            timeline, viewer = live.match.timeline, viewer_of(live, caller)
+            if not timeline.setup.dealt:
+                raise requests.bad("This match was played with physical cards, so it has no seed.")
+            if not viewer.opened:
+                raise NotPermittedError("The seed opens once the result is signed off.")
+            setup = redaction.redact_setup(timeline.setup, viewer)
+            return rpc.GetDealResponse(
+                seed=setup.seed,
+                salt=setup.salt,
+                commitment=chance.commitment(setup.salt, setup.seed),
+                chances=[rpc.Chance(**vars(each)) for each in dealing.chances(timeline)],
+                parents=[entry.parent for entry in timeline.entries],
+            )
+
+        return await self.on(request.match, caller, read)
+
+    # The report
+
+    async def get_report(
+        self, request: rpc.GetReportRequest, caller: Grant
+    ) -> rpc.GetReportResponse:
+        def take(live: Live) -> tuple[int, Callable[[], str]]:
+            require_history(live, caller, "read a dispute's report")
+            known = {each.number: each for each in live.match.docket.disputes}
+            dispute = known.get(request.dispute or max(known, default=0))
+            if dispute is None:
+                have = f"Its disputes are {listing([*map(str, known)], 'and')}." if known else ""
+                message = f"This match has had no {'such ' * bool(known)}dispute. {have}"
+                raise ApiError(Reason.NOT_FOUND, message.rstrip())
+            viewer = viewer_of(live, caller, request.look, f"a report of dispute {dispute.number}")
+            about = live.name, live.match.fork(), dispute, viewer, messages.receipt(live)
+            return dispute.number, partial(reports.report, *about)
+
+        number, write = await self.on(request.match, caller, take)
+        return rpc.GetReportResponse(html=await asyncio.to_thread(write), dispute=number)
+
+
+def _told(listed: archives.Listed, added: int = 0) -> rpc.ArchivedStream:
+    return rpc.ArchivedStream(
+        name=listed.name, entries=listed.entries, head=listed.head, added=added
+    )
+
+
+def _packed(streams: dict[str, list[Link]]) -> bytes:
+    return archives.write({name: list(chain.checked(links)) for name, links in streams.items()})
+
+
+def _unpacked(data: bytes) -> list[archives.Stream]:
+    try:
+        streams = archives.read(data)
+    except archives.ArchiveError as error:
+        raise requests.bad(f"Nothing was imported. {error}") from None
+    for report in verify.verify_archive(streams):
+        if report.problem:
+            raise requests.bad(f"Nothing was imported. In {report.stream}, {report.problem}.")
+    return streams
+
+
+def _continuation(here: Sequence[Link], archived: list[Link]) -> list[Link]:
+    """An archive may bring a log up to date, and can never change it."""
+    for ours, theirs in zip(here, archived, strict=False):
+        if ours != theirs:
+            name = ours.stream.replace("/", " ", 1)
+            raise ApiError(
+                Reason.MATCH_EXISTS,
+                f"Nothing was imported. This service has its own {name}, which differs from entry"
+                f" {ours.position} on. Import into another database.",
+            )
+    return archived[len(here) :]
