@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import pickle
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,9 @@ from contextlib import closing
 import pytest
 
 from support import matches, network, services
+from support.loop import awaited
 from tablejudge import clients as sdk
+from tablejudge.judge.service import routes
 from tablejudge.judge.service.logs import open_log
 from tablejudge.judge.service.network import Network, Tls
 from tablejudge.judge.service.server import in_background
@@ -140,6 +143,15 @@ def test_another_services_calls_go_the_same_way(service, relay, connect):
     assert 'seat: "B"' in str(client.call(join.GetCaller, join_pb2.GetCallerRequest()))
 
 
+def test_every_rpc_of_the_other_services_is_a_method(service):
+    others = [each for each in routes.methods() if each.containing_service.name != "JudgeService"]
+    for method in others:
+        group = getattr(service.head, method.containing_service.name.removesuffix("Service").lower())
+        name = re.sub(r"(?<=.)(?=[A-Z])", "_", method.name).lower()
+        assert getattr(type(group), name).method is method, "add it to clients/services.py"
+    assert others
+
+
 def test_a_closed_client_says_so(connect):
     client = connect()
     client.close()
@@ -189,7 +201,7 @@ def test_threads_and_tasks_can_share_a_client(service):
             # Blocking code is sometimes called under a running loop, as in a notebook.
             return len(list(service.head.entries("m")))
 
-    assert asyncio.run(together()) == 12
+    assert awaited(together()) == 12
     with ThreadPoolExecutor(5) as pool:
         list(pool.map(lambda line: service.head.declare("m", line), lines[10:]))
     assert sorted(recorded(service)) == sorted(lines)

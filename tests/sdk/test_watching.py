@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support import services
+from support.desk import Desk
+from support.loop import awaited
 from tablejudge import clients as sdk
 from tablejudge.v1 import match_pb2 as pb
 
@@ -103,4 +105,19 @@ def test_cancelling_its_task_is_not_swallowed(service):
         await asyncio.wait([waiting])
         return waiting.cancelled()
 
-    assert asyncio.run(watch_and_cancel())
+    assert awaited(watch_and_cancel())
+
+
+def test_a_screen_and_the_floor_follow_a_clock_that_adds_no_entry(service, connect):
+    desk = Desk(service)
+    desk.create()
+    desk.pair(1, "Ana,Bo")
+    match = desk.open(1, 1)
+    screen = connect(service.head.grant(pb.ROLE_TABLE_SCREEN, match).token).watch(match)
+    floor = connect().event.watch_floor(event="open")
+    assert not next(screen).docket.clock.running
+    assert not next(floor).round.clock.running
+    service.restart()
+    desk("SetClock")
+    assert any(update.docket.clock.running for update in screen)
+    assert any(update.round.clock.running for update in floor)

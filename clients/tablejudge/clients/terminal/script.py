@@ -91,10 +91,18 @@ def files(header: list[Line], folder: Path) -> dict[str, str]:
         if is_deck and "+" in given:
             continue
         name = Path(given).expanduser() if given.startswith("~/") else Path(given)
-        near = [path for path in (folder / name, name) if len(given) <= 250 and path.is_file()]
+        names = (name, Path(str(name).replace("\u2019", "'")))  # An editor may have curled it.
+        near = [path for each in names for path in (folder / each, each) if _is_file(path)]
         if near or not is_deck or _PATH.fullmatch(given):
             found[given] = read_text(near[0] if near else folder / name)
     return found
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # A list of cards can be too long for a name.
+        return False
 
 
 def request_ids(known_by: str, body: list[Line]) -> dict[int, str]:
