@@ -146,7 +146,9 @@ def test_another_services_calls_go_the_same_way(service, relay, connect):
 def test_every_rpc_of_the_other_services_is_a_method(service):
     others = [each for each in routes.methods() if each.containing_service.name != "JudgeService"]
     for method in others:
-        group = getattr(service.head, method.containing_service.name.removesuffix("Service").lower())
+        group = getattr(
+            service.head, method.containing_service.name.removesuffix("Service").lower()
+        )
         name = re.sub(r"(?<=.)(?=[A-Z])", "_", method.name).lower()
         assert getattr(type(group), name).method is method, "add it to clients/services.py"
     assert others
