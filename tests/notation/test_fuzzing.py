@@ -23,7 +23,7 @@ from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.notation import lines
 from tablejudge.judge.service import dockets, messages
 
-SEEDS = range(int(os.environ.get("FUZZ_FROM", 0)), int(os.environ.get("FUZZ", 1)))
+SEEDS = range(int(os.environ.get("FUZZ", 1)))
 BURSTS, BURST = 150, 4
 PRACTICE = f"""{matches.TABLE}set A arena Driftwood Sabre + Wicker Helm + Tinker's Mitts
 set B hand Sea Wall + Keystone + Rockslide + ?

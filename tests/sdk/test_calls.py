@@ -207,3 +207,13 @@ def test_threads_and_tasks_can_share_a_client(service):
     with ThreadPoolExecutor(5) as pool:
         list(pool.map(lambda line: service.head.declare("m", line), lines[10:]))
     assert sorted(recorded(service)) == sorted(lines)
+
+
+def test_a_blocking_reader_outlives_the_event_loop_that_it_was_begun_under(service):
+    service.table("resolve")
+    entries = service.head.entries("m")
+
+    async def begin():
+        return next(entries).number
+
+    assert [asyncio.run(begin()), *(each.number for each in entries)] == [1, 2, 3]

@@ -131,6 +131,8 @@ def test_an_outbox_refuses_what_it_cannot_keep(outbox, tmp_path):
     ):
         with pytest.raises(sdk.ClientError, match=words):
             sdk.Outbox(path, match).add("A pass", seen)
+    with pytest.raises(sdk.ClientError, match="not valid text"):
+        outbox.add("A play \udcff")
     assert (outbox.path.read_bytes(), (tmp_path / "cut.json").read_bytes()) == (whole, whole[:-40])
 
 

@@ -4,6 +4,7 @@ Over a BlockingWire nothing ever suspends, so one `send` runs a coroutine to its
 and no thread. Ctrl-C, tracebacks and calls from several threads work as in any blocking code.
 """
 
+import sys
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Generator
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
@@ -23,11 +24,21 @@ def finish(work: Awaitable[T]) -> T:
 def each(items: AsyncGenerator[T, None]) -> Generator[T, None, None]:
     try:
         while True:
-            yield finish(anext(items))
+            yield _next(items)
     except StopAsyncIteration:
         return
     finally:
         finish(items.aclose())
+
+
+def _next(items: AsyncGenerator[T, None]) -> T:
+    # An event loop that happens to run on this thread would adopt the generator, and end it early.
+    hooks = sys.get_asyncgen_hooks()
+    sys.set_asyncgen_hooks(None, None)
+    try:
+        return finish(anext(items))
+    finally:
+        sys.set_asyncgen_hooks(*hooks)
 
 
 def method(

@@ -65,6 +65,8 @@ class Outbox:
         `seen` is the match as the scribe last saw it, by default where the last upload left it.
         A line that joins others follows them, whatever has been seen since.
         """
+        if text != text.encode(errors="replace").decode():
+            raise ClientError(f"{text!a} is not valid text. Type it again in UTF-8.")
         line = WaitingLine(text, uuid.uuid4().hex)
         with self._changing() as queue:
             if seen is not None and not queue.lines:

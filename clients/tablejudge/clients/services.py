@@ -6,6 +6,7 @@ from typing import Generic
 from tablejudge.clients.rpcs import Kind, Service, Stream, Unary
 from tablejudge.v1 import deck_pb2 as deck
 from tablejudge.v1 import event_pb2 as event
+from tablejudge.v1 import evidence_pb2 as evidence
 from tablejudge.v1 import inquiry_pb2 as inquiry
 from tablejudge.v1 import join_pb2 as join
 from tablejudge.v1 import ruling_pb2 as ruling
@@ -33,6 +34,13 @@ class Event(Service[Kind]):
     list_penalties = Unary(event.ListPenaltiesRequest, event.ListPenaltiesResponse)
     export_results = Unary(event.ExportResultsRequest, event.ExportResultsResponse)
     export_penalties = Unary(event.ExportPenaltiesRequest, event.ExportPenaltiesResponse)
+
+
+class Evidence(Service[Kind]):
+    export_archive = Unary(evidence.ExportArchiveRequest, evidence.ExportArchiveResponse)
+    import_archive = Unary(evidence.ImportArchiveRequest, evidence.ImportArchiveResponse)
+    get_deal = Unary(evidence.GetDealRequest, evidence.GetDealResponse)
+    get_report = Unary(evidence.GetReportRequest, evidence.GetReportResponse)
 
 
 class Inquiry(Service[Kind]):
@@ -68,6 +76,10 @@ class Services(Generic[Kind]):
     @cached_property
     def event(self) -> Event[Kind]:
         return Event(self)
+
+    @cached_property
+    def evidence(self) -> Evidence[Kind]:
+        return Evidence(self)
 
     @cached_property
     def inquiry(self) -> Inquiry[Kind]:

@@ -179,7 +179,7 @@ class Prompt:
             self._refresh()
         elif line.words:
             # It is offered again unless it is safe on disk.
-            self._keyboard.offered = line.text
+            self._keyboard.offered = line.text.encode(errors="replace").decode()
             queued = self._outbox.add(line.text, self._seen)
             self._keyboard.offered = ""
             if not self._lookout.is_offline:

@@ -44,7 +44,7 @@ def _prompt(match: str) -> int:
     from tablejudge.clients.terminal.prompt import Prompt
 
     # Play does not wait for the Wi-Fi, so a line soon goes to the outbox instead.
-    with keeping.connect(patience=0.5, timeout=5) as client:
+    with keeping.connect(patience=0.5, timeout=15) as client:
         recording = Recording(client, match, output.ForPeople())
         return recording.has_findings if Prompt(recording).run() else 2
 
