@@ -85,7 +85,7 @@ async function post(rpc, type, body, signal) {
 export async function call(rpc, request) {
   let response, text;
   try {
-    const patience = AbortSignal.timeout(rpc.endsWith("/GetCaller") ? PATIENCE_MS : QUIET_MS);
+    const patience = AbortSignal.timeout(QUIET_MS);
     response = await post(rpc, "application/json", JSON.stringify(request), patience);
     text = await response.text();
   } catch {
@@ -112,7 +112,7 @@ async function* envelopes(rpc, request, signal) {
   try {
     const reader = (await post(rpc, "application/connect+json", body, signal)).body?.getReader();
     let held = new Uint8Array();
-    for (let read; (read = await reader?.read())?.value; ) {
+    for (let read; (read = await reader?.read())?.value;) {
       const joined = new Uint8Array(held.length + read.value.length);
       joined.set(held);
       joined.set(read.value, held.length);
@@ -142,7 +142,7 @@ async function* envelopes(rpc, request, signal) {
  * @param {AbortSignal} signal
  */
 export async function follow(rpc, request, take, signal) {
-  for (let failures = 0; !signal.aborted; ) {
+  for (let failures = 0; !signal.aborted;) {
     const attempt = new AbortController();
     const hangUp = () => attempt.abort();
     const whileOpen = { signal: attempt.signal };

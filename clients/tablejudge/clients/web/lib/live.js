@@ -43,6 +43,12 @@ export class LiveMatch extends EventTarget {
   /** The entry that was scrubbed to, or 0 for the present. */
   at = 0;
   looking = false;
+  /** @type {string[]} The cards that the caller's seat is being asked to pick from. */
+  candidates = [];
+  /** @type {(text: string, typing?: boolean) => void} Puts a line in the entry field, unsent. */
+  propose = () => {};
+  /** @type {(pane: string) => void} */
+  show = () => {};
   #stale = false;
   #refreshing = false;
   #read = 0;
@@ -117,7 +123,7 @@ export class LiveMatch extends EventTarget {
     if (this.#refreshing) return;
     this.#refreshing = true;
     try {
-      for (let failures = 0; this.#stale && !this.signal.aborted; ) {
+      for (let failures = 0; this.#stale && !this.signal.aborted;) {
         this.#stale = false;
         try {
           await this.#readAgain();

@@ -97,7 +97,7 @@ export class Outbox extends EventTarget {
     if (this.#sending) return;
     this.#sending = true;
     try {
-      for (let failures = 0; !this.signal.aborted; ) {
+      for (let failures = 0; !this.signal.aborted;) {
         const [line] = this.lines;
         if (!line || line.held) return;
         if (await this.#deliver(line)) failures = 0;

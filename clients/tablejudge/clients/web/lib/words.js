@@ -6,7 +6,10 @@
  * @param {string} [prefix] Needed where it is more than one word.
  */
 export function plain(value, prefix = value.split("_")[0]) {
-  return value.slice(prefix.length + 1).toLowerCase().replaceAll("_", " ");
+  return value
+    .slice(prefix.length + 1)
+    .toLowerCase()
+    .replaceAll("_", " ");
 }
 
 /** @param {string} text */
@@ -33,7 +36,10 @@ export function signed(amount) {
  * @param {string} text
  */
 export function folded(text) {
-  return text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 /**

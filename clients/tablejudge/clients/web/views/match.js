@@ -1,0 +1,129 @@
+// A match for a judge, a scribe, a seat or a spectator. The service decides what each is told.
+
+import { call } from "../lib/api.js";
+import { button, h } from "../lib/dom.js";
+import { declares, isStaff, judges, link } from "../lib/session.js";
+import { bar } from "../parts/bar.js";
+import { board } from "../parts/board.js";
+import { EntryLine } from "../parts/entry.js";
+import { invite } from "../parts/invite.js";
+import { log, showEntry } from "../parts/log.js";
+import { moves, showMoves } from "../parts/moves.js";
+import { download } from "../parts/sheet.js";
+import { chart, timeline } from "../parts/timeline.js";
+import { waiting } from "../parts/waiting.js";
+
+/** @import { LiveMatch } from "../lib/live.js" */
+/** @import { Action } from "../parts/bar.js" */
+
+/** @param {LiveMatch} live */
+export function matchView(live) {
+  const { caller } = live;
+  const open = (/** @type {api.Entry} */ entry, /** @type {api.Doubt[]} */ doubts = []) =>
+    showEntry(entry, entryActions(live, entry), doubts);
+  const panes = {
+    Board: h("div.pane.board-pane", board(live)),
+    Log: h("div.pane.log-pane", chart(live), log(live, open)),
+  };
+  const root = h(
+    "main.match",
+    tabs(live, panes),
+    timeline(live),
+    Object.values(panes),
+    declares(caller) &&
+      h(
+        `div.dock.${caller.seat && "seated"}`,
+        waiting(live),
+        caller.seat && moves(live),
+        new EntryLine(live, (answer) =>
+          open(live.entries?.[answer.entry.number - 1] ?? answer.entry, answer.doubts),
+        ).root,
+      ),
+  );
+  return [
+    bar({
+      title: live.name,
+      caller,
+      subtitle: live.game.title,
+      back: !caller.match && link(),
+      actions: () => matchActions(live),
+    }),
+    root,
+  ];
+}
+
+/**
+ * A phone shows one pane. A laptop always shows the board, and one other beside it.
+ * @param {LiveMatch} live
+ * @param {Record<string, HTMLElement>} panes
+ */
+function tabs(live, panes) {
+  const names = Object.keys(panes);
+  const show = (/** @type {string} */ chosen) =>
+    names.forEach((name, at) => {
+      const beside = name === (chosen === "Board" ? "Log" : chosen);
+      for (const each of [panes[name], buttons[at]]) {
+        each.classList.toggle("chosen", name === chosen);
+        each.classList.toggle("beside", beside);
+      }
+      buttons[at].ariaPressed = String(name === chosen);
+    });
+  const buttons = names.map((name) => button(name, () => show(name)));
+  const root = h("nav.tabs", { "aria-label": "Panes" }, buttons);
+  live.show = show;
+  show("Board");
+  return root;
+}
+
+/**
+ * @param {LiveMatch} live
+ * @returns {(Action | false)[]}
+ */
+function matchActions(live) {
+  const { caller, name } = live;
+  const save = async () => {
+    const { notation } = await call("JudgeService/Export", { match: name });
+    download(`${name}.match`, "text/plain", notation);
+  };
+  const logged = judges(caller) ? " (logged)" : "";
+  /** @type {Action[]} */
+  const legal = live.present.waitingFor.map((seat) => [
+    `${seat}'s legal moves${logged}`,
+    () => showMoves(live, seat),
+  ]);
+  return [
+    caller.role === "ROLE_HEAD_JUDGE" && ["Invite", () => invite(live.match)],
+    judges(caller) && ["Look at hidden cards (logged)", () => live.look()],
+    ...(isStaff(caller) ? legal : []),
+    isStaff(caller) && [`Export${logged}`, save],
+    declares(caller) && ["Undo", () => live.propose("undo")],
+    Boolean(caller.seat) && ["Concede", () => live.propose(`${caller.seat} concede`)],
+  ];
+}
+
+/**
+ * @param {LiveMatch} live
+ * @param {api.Entry} entry
+ * @returns {(Action | false)[]}
+ */
+function entryActions(live, entry) {
+  const { caller } = live;
+  const { number } = entry;
+  const stands =
+    !entry.abandoned && ["ENTRY_KIND_PLAY", "ENTRY_KIND_POSITION"].includes(entry.kind);
+  const mends = stands && isStaff(caller);
+  const text = (entry.typed || entry.line).replace(
+    /^\s*(judge (amend|insert) [^:]*:\s*)?(\[[^\]]*\]\s*)?/,
+    "",
+  );
+  const visit = () => {
+    live.show("Board");
+    return live.goTo(number);
+  };
+  return [
+    Boolean(live.entries) && ["Show the board", visit],
+    mends && ["Amend", () => live.propose(`judge amend ${number}: ${text}`, true)],
+    mends && ["Insert before", () => live.propose(`judge insert ${number}: `, true)],
+    mends && ["Strike", () => live.propose(`judge strike ${number}`)],
+  ];
+}

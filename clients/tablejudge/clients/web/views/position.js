@@ -1,0 +1,325 @@
+// The short form that starts a match: from a position at a table, or dealt by the service.
+
+import { call } from "../lib/api.js";
+import { button, field, fill, h, select } from "../lib/dom.js";
+import { keep, recall } from "../lib/kept.js";
+import { judges, link, randomId } from "../lib/session.js";
+import { capital, inLine } from "../lib/words.js";
+import { bar } from "../parts/bar.js";
+import { seatMark } from "../parts/board.js";
+import { Problem, form } from "../parts/sheet.js";
+import { allGames } from "./home.js";
+
+/** @typedef {(name: string) => string} Said */
+
+const SEATS = [..."ABCDEFGH"];
+
+/** @param {api.Grant} caller */
+export async function positionView(caller) {
+  const games = await allGames();
+  let game = games.find((each) => each.name === (recall("game") ?? "flesh-and-blood")) ?? games[0];
+  let [dealt, seats] = [false, SEATS.slice(0, game.leastSeats)];
+  const [fields, heroes] = [h("div.stack"), h("datalist", { id: "heroes" })];
+  const addSeat = () => {
+    seats = SEATS.slice(0, seats.length + 1);
+    draw();
+  };
+  const draw = () =>
+    fill(
+      fields,
+      h(
+        "div.stack",
+        { "data-key": `${game.name}/${dealt}` },
+        h(
+          "div.columns",
+          seats.map((seat) => seatFields(game, seats, seat, dealt)),
+        ),
+        h(
+          "div",
+          seats.length < Math.min(game.mostSeats, SEATS.length) &&
+            button("Add a seat", addSeat, "small"),
+        ),
+        !dealt && turnFields(game, seats),
+        moreFields(game, seats, dealt),
+      ),
+    );
+  const choose = async (/** @type {api.Game} */ chosen) => {
+    [game, seats] = [chosen, SEATS.slice(0, chosen.leastSeats)];
+    keep("game", game.name);
+    draw();
+    const { names } = await call("JoinService/ListHeroes", { game: game.name });
+    if (game === chosen)
+      fill(
+        heroes,
+        names.map((value) => h("option", { value })),
+      );
+  };
+  const kind = (/** @type {string} */ label, /** @type {boolean} */ value) => {
+    const onchange = () => {
+      dealt = value;
+      draw();
+    };
+    return h(
+      "label",
+      h("input", { type: "radio", name: "cards", checked: !value, onchange }),
+      label,
+    );
+  };
+  void choose(game);
+  const begun = new Beginning();
+  return [
+    bar({ title: "New position", caller, back: link() }),
+    h(
+      "main.page",
+      form(
+        "Start",
+        (said, element) => begun.start(game, seats, dealt, said, element),
+        h(
+          "div.columns",
+          field(
+            "Game",
+            select(
+              "game",
+              games.map((each) => [each.name, each.title]),
+              game.name,
+              {
+                onchange: (event) => choose(games[event.target.selectedIndex]),
+              },
+            ),
+          ),
+          judges(caller) &&
+            h(
+              "fieldset.segments",
+              h("legend", "Played"),
+              kind("At a table", false),
+              kind("Dealt here", true),
+            ),
+        ),
+        fields,
+        heroes,
+      ),
+    ),
+  ];
+}
+
+/** @param {string} name */
+function number(name, placeholder = "default") {
+  return h("input", { name, inputmode: "numeric", pattern: "[0-9]*", placeholder });
+}
+
+/**
+ * @param {api.Game} game
+ * @param {string[]} seats
+ * @param {string} seat
+ * @param {boolean} dealt
+ */
+function seatFields(game, seats, seat, dealt) {
+  const hasDeck = game.zones.some((zone) => zone.name === "deck");
+  const hero = h("input", { name: `seat ${seat}`, list: "heroes", "aria-label": `${seat} hero` });
+  const score = number(`set ${seat} ${game.score}`);
+  score.ariaLabel = `${seat} ${game.score}`;
+  return h(
+    "div.box.stack",
+    h(
+      "div.seat-fields",
+      seatMark(seats, seat),
+      field("Hero or name", hero),
+      !dealt && field(capital(game.score), score),
+    ),
+    dealt &&
+      hasDeck &&
+      pasted(`deck ${seat}`, `${seat}'s decklist`, "One card a line, as 3x Name (red)."),
+    dealt && documents(game, seat),
+  );
+}
+
+/**
+ * @param {api.Game} game
+ * @param {string[]} seats
+ */
+function turnFields(game, seats) {
+  return h(
+    "div.pairs",
+    field("Turn", number("turn", "from the start")),
+    field("Whose turn", select("active", seats)),
+    game.sharedValues.map((name) => field(capital(name), number(`set ${name}`))),
+  );
+}
+
+/**
+ * @param {api.Game} game
+ * @param {string} seat
+ */
+function documents(game, seat = "") {
+  return game.documents
+    .filter((each) => each.perSeat === Boolean(seat))
+    .map(({ name, summary }) =>
+      pasted(`file ${name} ${seat}`.trim(), capital(`${seat} ${name}`.trim()), summary),
+    );
+}
+
+/**
+ * Text that is pasted, or read from a file.
+ * @param {string} name
+ * @param {string} label
+ * @param {string} hint
+ */
+export function pasted(name, label, hint) {
+  const onchange = async (/** @type {Event & {target: HTMLInputElement}} */ { target }) => {
+    const [file] = target.files ?? [];
+    const area = target.closest(".field")?.querySelector("textarea");
+    if (file && area) area.value = decoded(new Uint8Array(await file.arrayBuffer()));
+  };
+  return field(label, h("textarea", { name, rows: 3, spellcheck: "false" }), [
+    hint,
+    " ",
+    h(
+      "label.file",
+      "Open a file",
+      h("input", { type: "file", "aria-label": `${label} file`, onchange }),
+    ),
+  ]);
+}
+
+/**
+ * Editors save UTF-8, UTF-16 with its mark, or a Windows code page.
+ * @param {Uint8Array} bytes
+ */
+function decoded(bytes) {
+  const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
+  try {
+    return new TextDecoder(marked ?? "utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
+/**
+ * @param {api.Game} game
+ * @param {string[]} seats
+ * @param {boolean} dealt
+ */
+function moreFields(game, seats, dealt) {
+  const stated = (/** @type {string} */ seat) => [
+    game.values
+      .filter((name) => name !== game.score)
+      .map((name) => field(`${seat} ${name}`, number(`set ${seat} ${name}`))),
+    game.zones
+      .filter((zone) => zone.settable && !zone.shared && zone.name !== game.score)
+      .map(({ name }) =>
+        field(
+          `${seat} ${name}`,
+          h("input", { name: `set ${seat} ${name}`, placeholder: "4, or Card + Card" }),
+        ),
+      ),
+  ];
+  const option = (/** @type {api.GameOption} */ { name, summary, choices }) =>
+    field(
+      capital(name.replace(/[-_]/g, " ")),
+      choices.length
+        ? select(`option ${name}`, [["", choices[0]], ...choices.slice(1)])
+        : h("input", { name: `option ${name}` }),
+      summary,
+    );
+  return [
+    !dealt &&
+      h(
+        "details",
+        h("summary", "More of the position"),
+        h(
+          "div.columns",
+          seats.map((seat) => h("div.pairs", stated(seat))),
+        ),
+      ),
+    h(
+      "details",
+      h("summary", "Name and options"),
+      h(
+        "div.columns",
+        field(
+          "Name of the match",
+          h("input", { name: "match", placeholder: "made up from the time" }),
+        ),
+        field(
+          "An illegal play is",
+          select("policy", [
+            ["", dealt ? "refused" : "recorded and flagged"],
+            dealt ? ["record", "recorded and flagged"] : ["enforce", "refused"],
+          ]),
+        ),
+        game.rules.length > 1 && field("Rules", select("rules", game.rules)),
+        game.options.map(option),
+        documents(game),
+        !dealt && seats.map((seat) => documents(game, seat)),
+      ),
+    ),
+  ];
+}
+
+/** Makes the match, then states its position. Either can be tried again after a lost answer. */
+class Beginning {
+  #id = randomId();
+  /** @type {Map<string, string>} The name that was made up for each header. */
+  #names = new Map();
+  /** @type {Set<string>} */
+  #ours = new Set();
+
+  /**
+   * @param {api.Game} game
+   * @param {string[]} seats
+   * @param {boolean} dealt
+   * @param {Said} said
+   * @param {HTMLFormElement} element
+   */
+  async start(game, seats, dealt, said, element) {
+    const given = [...new FormData(element).keys()].filter(said);
+    const named = (/** @type {RegExp} */ kind) => given.filter((name) => kind.test(name));
+    const files = named(/^(deck|file) /);
+    const header = [
+      `game: ${game.name}`,
+      `cards: ${dealt ? "dealt" : "table"}`,
+      ...seats.map((seat) => `seat ${seat}: ${inLine(said(`seat ${seat}`))}`),
+      ...named(/^(option |policy$|rules$)/).map((name) => `${name}: ${inLine(said(name))}`),
+      ...files.map((name) => `${name}: ${name}.txt`),
+    ].join("\n");
+    const texts = [
+      ...(said("turn") ? [`set turn ${said("turn")} ${said("active")}`] : []),
+      ...named(/^set /).map((name) => `${name} ${inLine(said(name))}`),
+    ];
+    if (!dealt && !said("turn") && said("active") !== seats[0])
+      throw new Problem(`Give the turn's number too. From the start, ${seats[0]} goes first.`);
+    const name = said("match") || this.#madeUp(header + files.map(said).join());
+    const { match } = await call("JudgeService/CreateMatch", {
+      match: name,
+      header,
+      files: Object.fromEntries(files.map((each) => [`${each}.txt`, said(each)])),
+    });
+    if (match.receipt.entry === 1) this.#ours.add(name);
+    if (!this.#ours.has(name)) throw new Problem(`"${name}" is under way already. Use a new name.`);
+    if (texts.length) await this.#state(name, texts);
+    location.hash = link({ match: name });
+  }
+
+  /** @param {string} header */
+  #madeUp(header) {
+    const time = new Date().toTimeString().slice(0, 5).replace(":", "");
+    const name = this.#names.get(header) ?? `call-${time}-${randomId().slice(0, 3)}`;
+    this.#names.set(header, name);
+    return name;
+  }
+
+  /**
+   * @param {string} match
+   * @param {string[]} texts
+   */
+  async #state(match, texts) {
+    const lines = texts.map((text, at) => ({ text, requestId: `${this.#id}-${at}` }));
+    const tried = await call("JudgeService/DeclareBatch", { match, lines, dryRun: true });
+    const refused = tried.acknowledgements.findIndex((each) => !each.entry.applied);
+    if (refused >= 0) {
+      const [finding] = tried.acknowledgements[refused].entry.verdict.findings;
+      throw new Problem(`${texts[refused]}: ${finding?.message}`);
+    }
+    await call("JudgeService/DeclareBatch", { match, lines });
+  }
+}

@@ -1,0 +1,59 @@
+// The screen that lies between two players: the score, its history and the present public state.
+
+import { button, fill, h } from "../lib/dom.js";
+import { bar } from "../parts/bar.js";
+import { centre, map, scoreOf, seatColour, seatMark } from "../parts/board.js";
+import { explain } from "../parts/details.js";
+
+/** @import { LiveMatch } from "../lib/live.js" */
+
+/** @param {LiveMatch} live */
+export function screenView(live) {
+  const [pads, middle] = [h("div.pads"), h("div.stack")];
+  live.onChange(() => {
+    fill(
+      pads,
+      live.state.seats.map((seat) => pad(live, seat)),
+    );
+    fill(middle, centre(live));
+  });
+  return [
+    bar({ title: live.name, caller: live.caller, subtitle: live.game.title }),
+    h("main.screen", pads, h("div.felt", middle, map(live))),
+  ];
+}
+
+/**
+ * As on a life pad, earlier totals are struck out.
+ * @param {LiveMatch} live
+ * @param {api.SeatState} seat
+ */
+function pad(live, seat) {
+  const { game } = live;
+  const totals = (live.scores.get(seat.name) ?? []).map((each) => each.value);
+  const earlier = totals.filter((value, at) => value !== totals[at + 1]).slice(0, -1);
+  const score = scoreOf(game, seat);
+  return h(
+    `section.pad.${seatColour(live.seats, seat.name)}`,
+    { "aria-label": `Seat ${seat.name}` },
+    h("h2", seatMark(live.seats, seat.name), h("span", seat.hero)),
+    button(
+      [h("b", score), h("span", game.score)],
+      () => explain(live, `why ${seat.name} ${game.score}`),
+      "score",
+      {
+        "aria-label": `${seat.name} ${game.score} ${score}`,
+      },
+    ),
+    h(
+      "p.history",
+      earlier.map((value) => h("s", value)),
+    ),
+    h(
+      "p.values",
+      seat.values
+        .filter((each) => each.name !== game.score)
+        .map((each) => h("span.count", h("b", each.amount), " ", each.name)),
+    ),
+  );
+}

@@ -1,0 +1,76 @@
+"""The system's Chromium, looking at a real service as a phone on the venue's network would."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from support import needs, services
+from tablejudge.judge.cli.joining import join_link
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+LAPTOP = {"viewport": {"width": 1280, "height": 800}}
+# Under any name but localhost, plain HTTP is no secure context. This one leads to loopback, and
+# no other leads anywhere.
+HOST = "venue.test"
+ARGUMENTS = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"]
+PATIENCE_MS = 60_000
+
+
+@contextmanager
+def chromium():
+    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    if not found:
+        needs.missing("Chromium is not installed")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=found, args=ARGUMENTS)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+class Devices:
+    """Each page has a browser profile of its own. `faults` has what any of them complained of."""
+
+    def __init__(self, browser, service):
+        self.browser, self.service = browser, service
+        self.faults, self._contexts = [], []
+
+    def open(self, token=services.TOKEN, match="", device=PHONE, before=None, port=0, **options):
+        context = self.browser.new_context(**device, **options)
+        self._contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda error: self.faults.append(str(error.error)))
+        context.on("console", self._note)
+        page = context.new_page()
+        if before:
+            before(page)
+        page.goto(join_link(f"http://{HOST}:{port or self.service.web.port}", token, match))
+        return page
+
+    def as_role(self, role, match="m", seat="", **options):
+        return self.open(self.service.head.grant(role, match, seat).token, **options)
+
+    def _note(self, message):
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            self.faults.append(message.text)
+
+    def close(self):
+        for context in self._contexts:
+            context.close()
+
+
+def press(place, name, role="button"):
+    place.get_by_role(role, name=name, exact=True).first.click()
+
+
+def enter(page, *lines):
+    for line in lines:
+        page.get_by_role("combobox", name="Line").fill(line)
+        page.keyboard.press("Enter")
+
+
+def tap(page, *words):
+    for word in words:
+        press(page.get_by_role("listbox"), word, "option")
