@@ -3,7 +3,7 @@
 import shutil
 from contextlib import contextmanager
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from support import needs, services
 from tablejudge.judge.cli.joining import join_link
@@ -22,6 +22,7 @@ def chromium():
     found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
     if not found:
         needs.missing("Chromium is not installed")
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=found, args=ARGUMENTS)
         try:
@@ -57,8 +58,8 @@ class Devices:
             self.faults.append(message.text)
 
     def close(self):
-        for context in self._contexts:
-            context.close()
+        while self._contexts:
+            self._contexts.pop().close()
 
 
 def press(place, name, role="button"):
@@ -74,3 +75,15 @@ def enter(page, *lines):
 def tap(page, *words):
     for word in words:
         press(page.get_by_role("listbox"), word, "option")
+
+
+def see_button(page, name):
+    expect(page.get_by_role("button", name=name, exact=True).first).to_be_visible()
+
+
+def fits(page):
+    """Whether nothing needs scrolling sideways, but for what is made to."""
+    return page.evaluate(
+        """() => [...document.querySelectorAll("html, main, .pane, .log, .sheet-body, .dock")]
+            .every((each) => each.scrollWidth <= each.clientWidth + 1)"""
+    )

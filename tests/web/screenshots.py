@@ -1,6 +1,6 @@
 """Makes the README's screenshot. With a folder, also one of every view at both sizes there.
 
-    PYTHONPATH=tests .venv/bin/python tests/web/screenshots.py [FOLDER [VIEW...]]
+PYTHONPATH=tests .venv/bin/python tests/web/screenshots.py [FOLDER [VIEW...]]
 """
 
 import os
@@ -70,7 +70,7 @@ def front(visit):
 
 def match(visit):
     page = visit("table-4")
-    page.get_by_role("button", name="B life 16", exact=True).wait_for()
+    page.get_by_role("button", name="B life 16", exact=True).first.wait_for()
     yield "match", page
     tap(page, "A", "play")
     page.get_by_role("combobox").fill("A play Breaker")

@@ -84,10 +84,7 @@ function notice(message) {
 }
 
 connection.addEventListener("change", () =>
-  fill(
-    banner,
-    !connection.up && h("p", h("b", "No connection."), " What you see may be old. Trying again…"),
-  ),
+  fill(banner, !connection.up && h("p", h("b", "No connection."), " This may be out of date.")),
 );
 connection.addEventListener("refused", () => {
   leaveView();

@@ -133,7 +133,9 @@ export class Outbox extends EventTarget {
       return true;
     } catch (thrown) {
       const error = refusal(thrown);
-      return !error.passing && this.#hold(line, error.reason, error.message);
+      // The page asks for another token, and the line waits for it.
+if (error.reason === "BAD_TOKEN") return false;
+return !error.passing && this.#hold(line, error.reason, error.message);
     }
   }
 

@@ -52,5 +52,5 @@ export function inLine(text) {
 
 /** @param {string} time */
 export function timeOfDay(time) {
-  return new Date(time).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
+  return new Date(time).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
 }

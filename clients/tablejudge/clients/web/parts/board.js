@@ -12,6 +12,7 @@ import { sheet } from "./sheet.js";
 
 /** Players keep these stacked. Every other zone is spread out. */
 const PILES = ["deck", "graveyard", "discard", "banished", "slain", "removed", "elsewhere"];
+const ALWAYS_COUNTED = ["hand", "deck"];
 
 /**
  * @param {string[]} seats
@@ -31,7 +32,11 @@ export function seatColour(seats, seat) {
 
 /** @param {LiveMatch} live */
 export function board(live) {
-  const [far, middle, near] = [h("div.side"), h("div.stack"), h("div.side")];
+  const [far, middle, near] = [
+    h("div.side"),
+    h("div.stack"),
+    h(`div.side.${live.caller.seat && "own"}`),
+  ];
   live.onChange(() => {
     const { seats } = live.state;
     const own = seats.find((each) => each.name === live.caller.seat) ?? seats.at(-1);
@@ -64,13 +69,13 @@ export function scoreOf(game, seat) {
 function side(live, seat) {
   const { game, state } = live;
   const isHero = (/** @type {api.Zone} */ zone) =>
-    zone.count === 1 && zone.cards[0]?.name === seat.hero;
+    zone.count === 1 && zone.cards[0]?.name.replace(/ \(.*\)$/, "") === seat.hero;
   const hero = seat.zones.find(isHero)?.cards[0];
   const zones = seat.zones.filter((zone) => !isHero(zone) && zone.name !== game.score);
   const spread = zones.filter((zone) => zone.cards.length && !PILES.includes(zone.name));
-  const settable = game.zones.filter((kind) => kind.settable).map((kind) => kind.name);
+
   const stacked = zones.filter(
-    (zone) => !spread.includes(zone) && (zone.count || settable.includes(zone.name)),
+    (zone) => !spread.includes(zone) && (zone.count || ALWAYS_COUNTED.includes(zone.name)),
   );
   const why = (/** @type {string} */ name) => () => explain(live, `why ${seat.name} ${name}`);
   const waited = state.waitingFor.includes(seat.name);
@@ -279,4 +284,23 @@ export function map(live) {
     fill(place, src && button(image(), () => sheet("The map", h("div.enlarged", image()))));
   });
   return place;
+}
+
+/**
+ * Both scores, for a screen too small to show both seats at once.
+ * @param {LiveMatch} live
+ */
+export function tally(live) {
+  const root = h("div.tally");
+  const one = (/** @type {api.SeatState} */ seat) => {
+    const [subject, score] = [`${seat.name} ${live.game.score}`, scoreOf(live.game, seat)];
+    return button(
+      [seatMark(live.seats, seat.name), score],
+      () => explain(live, `why ${subject}`),
+      seatColour(live.seats, seat.name),
+      { "aria-label": `${subject} ${score}` },
+    );
+  };
+  live.onChange(() => fill(root, live.seats.length <= 2 && live.state.seats.map(one)));
+  return root;
 }

@@ -129,14 +129,8 @@ export async function showMoves(live, seat) {
 
 /** @param {LiveMatch} live */
 export function moves(live) {
-  const place = h("div");
-  const auto = h("input", { type: "checkbox", checked: Boolean(recall("auto-pass")) });
-  const root = h(
-    "section.moves",
-    { "aria-label": "Your moves" },
-    place,
-    h("label.check.muted", auto, "Pass for me when nothing else is possible"),
-  );
+  const [latest, place] = [h("p.muted"), h("div")];
+  const root = h("section.moves", { "aria-label": "Your moves" }, latest, place);
   let asked = 0;
   const note = (/** @type {string} */ text) => place.replaceChildren(h("p.note", text));
 
@@ -175,7 +169,7 @@ export function moves(live) {
       live.declare(option.text, found.receipt.revision);
     live.candidates = candidates;
     const forced = complete && options.length === 1 && options[0].declaration.verb === "pass";
-    if (forced && auto.checked) return void take(options[0]);
+    if (forced && recall("auto-pass")) return void take(options[0]);
     place.replaceChildren(
       h("p.note", h("b", "Your move. "), present.prompt),
       picker(options, take),
@@ -183,12 +177,31 @@ export function moves(live) {
     if (!complete)
       place.append(h("p.muted", "There are more moves than these. Enter another below."));
   };
-  auto.onchange = () => {
-    keep("auto-pass", auto.checked);
+  live.addEventListener("auto-pass", () => {
     asked = 0;
     return offer();
-  };
+  });
   live.outbox.addEventListener("change", () => offer());
-  live.onChange(() => offer());
+  live.onChange(() => {
+    const told = live.entries?.findLast(
+      (each) => each.applied && each.declaration?.verb !== "pass",
+    );
+    fill(latest, told?.line && `Last: ${told.line}`);
+    return offer();
+  });
   return root;
+}
+
+/**
+ * It is off at first, since the speed of a pass tells the other seat that there was no choice.
+ * @param {LiveMatch} live
+ * @returns {import("./bar.js").Action}
+ */
+export function autoPassing(live) {
+  const on = recall("auto-pass");
+  const change = () => {
+    keep("auto-pass", !on);
+    live.dispatchEvent(new Event("auto-pass"));
+  };
+  return [on ? "Stop passing for me" : "Pass for me when forced", change];
 }

@@ -12,6 +12,7 @@ export function sheet(title, ...children) {
   const body = h("div.sheet-body", children);
   /** @type {() => void} */
   const close = () => dialog.close();
+  /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog.sheet",
     {

@@ -7,7 +7,7 @@ import { icon } from "./icon.js";
 
 /** @import { LiveMatch } from "../lib/live.js" */
 
-const [MAIN, BRANCH] = [14, 31];
+const [MAIN, BRANCH] = [19, 33];
 
 /**
  * @param {LiveMatch} live
@@ -41,7 +41,7 @@ export function timeline(live) {
     slider.value = String(shown());
     slider.ariaValueText = `Entry ${shown()}: ${entry?.line ?? ""}`;
     const x = across(live, shown());
-    fill(drawing, lanes(live), svg("line.cursor", { x1: x, x2: x, y1: 3, y2: 38 }));
+    fill(drawing, lanes(live), svg("line.cursor", { x1: x, x2: x, y1: 7, y2: 35 }));
     const when = live.at ? `After ${live.at}${entry?.abandoned ? ", abandoned" : ""}` : "";
     fill(
       caption,
@@ -94,8 +94,10 @@ export function chart(live) {
   live.onChange(() => {
     const all = [...live.scores].filter(([, history]) => history.length);
     root.hidden = !all.length || !live.entries;
-    const top = Math.max(1, ...all.flatMap(([, history]) => history.map((each) => each.value)));
-    const y = (/** @type {number} */ value) => `${(1 - value / top) * 100}%`;
+    const values = all.flatMap(([, history]) => history.map((each) => each.value));
+    const top = Math.max(1, ...values);
+    const foot = Math.floor(Math.min(top - 1, ...values) / 10) * 10;
+    const y = (/** @type {number} */ value) => `${((top - value) / (top - foot)) * 100}%`;
     const lines = all.map(([seat, history]) =>
       svg(
         `g.${seatColour(live.seats, seat)}`,
@@ -112,7 +114,7 @@ export function chart(live) {
         }),
       ),
     );
-    const grid = [...new Set([0, Math.round(top / 2), top])].map((value) => [
+    const grid = [...new Set([foot, Math.round((foot + top) / 2), top])].map((value) => [
       svg("line.grid", { x1: 0, x2: "100%", y1: y(value), y2: y(value) }),
       svg("text", { x: -8, y: y(value) }, value),
     ]);

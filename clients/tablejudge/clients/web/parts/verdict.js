@@ -41,7 +41,12 @@ export function gist(entry, game) {
   return entry.steps.flatMap((step) =>
     step.changes.flatMap(({ value }) =>
       value && decisive.includes(value.name) && value.before !== value.after
-        ? h("span.gist", h("b", changed(value)), " ", step.cause)
+        ? h(
+            "span.gist",
+            h("b", changed(value)),
+            " ",
+            step.origin !== "ORIGIN_OBSERVED" && step.cause,
+          )
         : [],
     ),
   );

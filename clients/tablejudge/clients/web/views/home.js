@@ -99,12 +99,16 @@ function row(match, titles) {
     h(
       "a",
       { href: link({ match: match.name }) },
-      h("span", h("b", match.name), h("span.muted", heroes(match))),
       h(
-        "span.aside",
-        h("span", titles.get(game) ?? game, dealt && ", dealt"),
-        h("span", today ? timeOfDay(match.createTime) : made.toLocaleDateString()),
+        "span",
+        h(
+          "span",
+          h("b", match.name),
+          h("span.muted", ` · ${titles.get(game) ?? game}`, dealt && ", dealt"),
+        ),
+        h("span.muted", heroes(match)),
       ),
+      h("span.aside", today ? timeOfDay(match.createTime) : made.toLocaleDateString()),
     ),
   );
 }

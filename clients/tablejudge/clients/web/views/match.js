@@ -4,11 +4,11 @@ import { call } from "../lib/api.js";
 import { button, h } from "../lib/dom.js";
 import { declares, isStaff, judges, link } from "../lib/session.js";
 import { bar } from "../parts/bar.js";
-import { board } from "../parts/board.js";
+import { board, tally } from "../parts/board.js";
 import { EntryLine } from "../parts/entry.js";
 import { invite } from "../parts/invite.js";
 import { log, showEntry } from "../parts/log.js";
-import { moves, showMoves } from "../parts/moves.js";
+import { autoPassing, moves, showMoves } from "../parts/moves.js";
 import { download } from "../parts/sheet.js";
 import { chart, timeline } from "../parts/timeline.js";
 import { waiting } from "../parts/waiting.js";
@@ -32,7 +32,7 @@ export function matchView(live) {
     Object.values(panes),
     declares(caller) &&
       h(
-        `div.dock.${caller.seat && "seated"}`,
+        `div.dock.${caller.seat && "seated"}.${caller.seat && live.match.setup.dealt ? "dealt" : ""}`,
         waiting(live),
         caller.seat && moves(live),
         new EntryLine(live, (answer) =>
@@ -69,7 +69,7 @@ function tabs(live, panes) {
       buttons[at].ariaPressed = String(name === chosen);
     });
   const buttons = names.map((name) => button(name, () => show(name)));
-  const root = h("nav.tabs", { "aria-label": "Panes" }, buttons);
+  const root = h("nav.tabs", { "aria-label": "Panes" }, buttons, tally(live));
   live.show = show;
   show("Board");
   return root;
@@ -96,6 +96,8 @@ function matchActions(live) {
     judges(caller) && ["Look at hidden cards (logged)", () => live.look()],
     ...(isStaff(caller) ? legal : []),
     isStaff(caller) && [`Export${logged}`, save],
+    Boolean(caller.seat) && ["Type a line", () => live.propose(`${caller.seat} `, true)],
+    Boolean(caller.seat) && autoPassing(live),
     declares(caller) && ["Undo", () => live.propose("undo")],
     Boolean(caller.seat) && ["Concede", () => live.propose(`${caller.seat} concede`)],
   ];
