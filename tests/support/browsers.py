@@ -14,7 +14,7 @@ LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 # no other leads anywhere.
 HOST = "venue.test"
 ARGUMENTS = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"]
-PATIENCE_MS = 60_000
+PATIENCE_MS = 30_000
 
 
 @contextmanager
@@ -87,3 +87,13 @@ def fits(page):
         """() => [...document.querySelectorAll("html, main, .pane, .log, .sheet-body, .dock")]
             .every((each) => each.scrollWidth <= each.clientWidth + 1)"""
     )
+
+
+def dialog(page):
+    return page.get_by_role("dialog").last
+
+
+def submit(page, name):
+    """Presses a sheet's button, and waits until it has been taken."""
+    press(dialog(page), name)
+    expect(page.get_by_role("dialog")).to_have_count(0)

@@ -8,12 +8,15 @@ import re
 import sys
 import tempfile
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 from support import browsers, services
-from support.browsers import LAPTOP, PHONE, enter, press, tap
+from support.browsers import LAPTOP, PHONE, dialog, enter, press, submit, tap
 from support.needs import ROOT
+from tablejudge.v1 import event_pb2 as ev
 from tablejudge.v1 import match_pb2 as pb
+from tablejudge.v1.event_pb2_grpc import EventServiceStub
 
 DISPUTED = """
 game: flesh-and-blood
@@ -52,11 +55,32 @@ def example(service, name, path, more=""):
 
 
 def set_the_scene(service):
-    record(service, "table-4", DISPUTED)
+    for name in ("call-1", "call-2", "table-4"):
+        record(service, name, DISPUTED)
     example(service, "map", "first-blood/measured-round.match")
     example(service, "fight", "clash/start-position.match", "A act Jab\nB act Jab\nA act Rest")
     example(service, "swords", "battle-cards/start-table.match", "A attack B; with Sword 3")
     example(service, "dealt", "flesh-and-blood/start-dealt.match", "seed: 3")
+    an_event(service)
+
+
+def an_event(service):
+    events, call = EventServiceStub(service.head.channel), service.head.call
+    header, level = "game: flesh-and-blood", pb.LEVEL_COMPETITIVE
+    call(events.CreateEvent, ev.CreateEventRequest(event="Open", header=header, level=level))
+    rows = [f"{n},Player {2 * n - 1},Wren,Player {2 * n},Osk" for n in range(1, 9)]
+    csv = "\n".join(("Table,Player 1,Player 1 Hero,Player 2,Player 2 Hero", *rows)).encode()
+    call(events.ImportPairings, ev.ImportPairingsRequest(event="Open", round=1, csv=csv))
+    call(events.SetClock, ev.SetClockRequest(event="Open", elapsed_seconds=1400))
+    for table, lines in {
+        1: ("set A life 12", "set B life 7", "judge extend 2:30"),
+        2: ("B concede", "judge sign"),
+        3: ("set A life 9", "A play Breaker", "resolve"),
+        5: ("A play Skipping Stone", "B defend Beachcomb", "resolve", "B dispute"),
+    }.items():
+        call(events.OpenTables, ev.OpenTablesRequest(event="Open", table=table))
+        for line in ("set turn 4 A", *lines):
+            service.head.declare(f"Open/1/{table}", line)
 
 
 def front(visit):
@@ -116,7 +140,50 @@ def roles(visit):
     yield "spectator", visit("table-4", pb.ROLE_SPECTATOR)
 
 
-VIEWS = {each.__name__: each for each in (front, match, offline, games, roles)}
+def floor(visit):
+    page = visit()
+    page.get_by_role("link", name="Open").click()
+    page.get_by_role("listitem", name="Table 8").wait_for()
+    yield "floor", page
+    page.get_by_role("listitem", name="Table 4").click()
+    dialog(page).wait_for()
+    yield "floor-table", page
+    yield "event-screen", visit("Open/1/5", pb.ROLE_TABLE_SCREEN)
+    yield "event-seat", visit("Open/1/3", pb.ROLE_SEAT, "A")
+
+
+def ruling(visit):
+    page = visit(f"call-{next(CALLS)}")
+    press(page, "Ruling")
+    yield "audit", page
+    press(page, "Open a dispute")
+    dialog(page).get_by_label("From").select_option("12")
+    dialog(page).get_by_label("What it is about").fill("A announced 4 power, and it was 6")
+    yield "dispute", page
+    submit(page, "Pause play")
+    enter(page, "B statement; text I would have defended with two cards")
+    press(page, "What if")
+    dialog(page).get_by_label("The line").fill("B defend Pebble Toss + Breaker")
+    press(page, "Try it")
+    yield "what-if", page
+    press(page, "Close")
+    press(page, "Rewind")
+    dialog(page).get_by_role("checkbox").first.check()
+    yield "rewind", page
+    submit(page, "Propose this rewind")
+    press(page, "Penalty")
+    dialog(page).get_by_label("Infraction").select_option(index=2)
+    yield "penalty", page
+    submit(page, "Propose this penalty")
+    yield "ruling", page
+    press(page, "Apply the ruling")
+    submit(page, "Apply, and play on")
+    press(page, "Print the report")
+    yield "report", page
+
+
+CALLS = count(1)
+VIEWS = {each.__name__: each for each in (front, match, offline, games, roles, floor, ruling)}
 
 
 def shoot(page, path):

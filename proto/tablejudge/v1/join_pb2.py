@@ -22,29 +22,28 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
-from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from tablejudge.v1 import judge_pb2 as tablejudge_dot_v1_dot_judge__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tablejudge/v1/join.proto\x12\rtablejudge.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19tablejudge/v1/judge.proto\"\x12\n\x10GetCallerRequest\"b\n\x11GetCallerResponse\x12#\n\x05grant\x18\x01 \x01(\x0b\x32\x14.tablejudge.v1.Grant\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x1f\n\x0f\x45ncodeQrRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\" \n\x10\x45ncodeQrResponse\x12\x0c\n\x04rows\x18\x01 \x03(\t\"!\n\x11ListHeroesRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\"#\n\x12ListHeroesResponse\x12\r\n\x05names\x18\x01 \x03(\t2\xfd\x01\n\x0bJoinService\x12N\n\tGetCaller\x12\x1f.tablejudge.v1.GetCallerRequest\x1a .tablejudge.v1.GetCallerResponse\x12K\n\x08\x45ncodeQr\x12\x1e.tablejudge.v1.EncodeQrRequest\x1a\x1f.tablejudge.v1.EncodeQrResponse\x12Q\n\nListHeroes\x12 .tablejudge.v1.ListHeroesRequest\x1a!.tablejudge.v1.ListHeroesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tablejudge/v1/join.proto\x12\rtablejudge.v1\x1a\x19tablejudge/v1/judge.proto\"\x12\n\x10GetCallerRequest\"8\n\x11GetCallerResponse\x12#\n\x05grant\x18\x01 \x01(\x0b\x32\x14.tablejudge.v1.Grant\"\x1f\n\x0f\x45ncodeQrRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\" \n\x10\x45ncodeQrResponse\x12\x0c\n\x04rows\x18\x01 \x03(\t\"!\n\x11ListHeroesRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\"#\n\x12ListHeroesResponse\x12\r\n\x05names\x18\x01 \x03(\t2\xfd\x01\n\x0bJoinService\x12N\n\tGetCaller\x12\x1f.tablejudge.v1.GetCallerRequest\x1a .tablejudge.v1.GetCallerResponse\x12K\n\x08\x45ncodeQr\x12\x1e.tablejudge.v1.EncodeQrRequest\x1a\x1f.tablejudge.v1.EncodeQrResponse\x12Q\n\nListHeroes\x12 .tablejudge.v1.ListHeroesRequest\x1a!.tablejudge.v1.ListHeroesResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tablejudge.v1.join_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GETCALLERREQUEST']._serialized_start=103
-  _globals['_GETCALLERREQUEST']._serialized_end=121
-  _globals['_GETCALLERRESPONSE']._serialized_start=123
-  _globals['_GETCALLERRESPONSE']._serialized_end=221
-  _globals['_ENCODEQRREQUEST']._serialized_start=223
-  _globals['_ENCODEQRREQUEST']._serialized_end=254
-  _globals['_ENCODEQRRESPONSE']._serialized_start=256
-  _globals['_ENCODEQRRESPONSE']._serialized_end=288
-  _globals['_LISTHEROESREQUEST']._serialized_start=290
-  _globals['_LISTHEROESREQUEST']._serialized_end=323
-  _globals['_LISTHEROESRESPONSE']._serialized_start=325
-  _globals['_LISTHEROESRESPONSE']._serialized_end=360
-  _globals['_JOINSERVICE']._serialized_start=363
-  _globals['_JOINSERVICE']._serialized_end=616
+  _globals['_GETCALLERREQUEST']._serialized_start=70
+  _globals['_GETCALLERREQUEST']._serialized_end=88
+  _globals['_GETCALLERRESPONSE']._serialized_start=90
+  _globals['_GETCALLERRESPONSE']._serialized_end=146
+  _globals['_ENCODEQRREQUEST']._serialized_start=148
+  _globals['_ENCODEQRREQUEST']._serialized_end=179
+  _globals['_ENCODEQRRESPONSE']._serialized_start=181
+  _globals['_ENCODEQRRESPONSE']._serialized_end=213
+  _globals['_LISTHEROESREQUEST']._serialized_start=215
+  _globals['_LISTHEROESREQUEST']._serialized_end=248
+  _globals['_LISTHEROESRESPONSE']._serialized_start=250
+  _globals['_LISTHEROESRESPONSE']._serialized_end=285
+  _globals['_JOINSERVICE']._serialized_start=288
+  _globals['_JOINSERVICE']._serialized_end=541
 # @@protoc_insertion_point(module_scope)

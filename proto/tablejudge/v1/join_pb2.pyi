@@ -6,7 +6,6 @@ What a front end needs before anyone sits down."""
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from tablejudge.v1 import judge_pb2 as _judge_pb2
 import builtins as _builtins
@@ -44,24 +43,18 @@ class GetCallerResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GRANT_FIELD_NUMBER: _builtins.int
-    TIME_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def grant(self) -> _judge_pb2.Grant:
         """What the token allows."""
-
-    @_builtins.property
-    def time(self) -> _timestamp_pb2.Timestamp:
-        """The service's time, by which a client can correct its own clock."""
 
     def __init__(
         self,
         *,
         grant: _judge_pb2.Grant | None = ...,
-        time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["grant", b"grant", "time", b"time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["grant", b"grant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["grant", b"grant", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["grant", b"grant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

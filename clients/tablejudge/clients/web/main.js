@@ -4,13 +4,14 @@ import { ApiError, call, connection, pause, refusal } from "./lib/api.js";
 import { button, fill, h } from "./lib/dom.js";
 import { keep, recall } from "./lib/kept.js";
 import { LiveMatch } from "./lib/live.js";
-import { leave, link, place, token } from "./lib/session.js";
+import { isStaff, leave, link, place, token } from "./lib/session.js";
 import { applyTheme, logo } from "./parts/bar.js";
-import { closeSheets, toast } from "./parts/sheet.js";
+import { Problem, closeSheets, toast } from "./parts/sheet.js";
+import { floorView } from "./views/floor.js";
 import { homeView } from "./views/home.js";
 import { joinView } from "./views/join.js";
 import { matchView } from "./views/match.js";
-import { positionView } from "./views/position.js";
+import { positionView, statingView } from "./views/position.js";
 import { screenView } from "./views/screen.js";
 
 const view = /** @type {HTMLElement} */ (document.getElementById("view"));
@@ -64,12 +65,15 @@ async function whoCalls() {
  */
 async function viewFor(fields, caller, signal) {
   const match = caller.match || fields.get("match");
+  if (match && fields.get("view") === "new" && isStaff(caller)) return statingView(caller, match);
   if (match) {
     const live = await LiveMatch.open(match, caller, signal);
     const content = caller.role === "ROLE_TABLE_SCREEN" ? screenView(live) : matchView(live);
     live.run().catch((error) => signal.aborted || show(notice(refusal(error).message)));
     return content;
   }
+  const event = fields.get("event");
+  if (event) return floorView(event, Number(fields.get("round")) || 0, caller, signal);
   return fields.get("view") === "new" ? positionView(caller) : homeView(caller);
 }
 
@@ -98,7 +102,7 @@ connection.addEventListener("outdated", () => {
   location.reload();
 });
 addEventListener("unhandledrejection", (event) => {
-  const known = event.reason instanceof ApiError;
+  const known = event.reason instanceof ApiError || event.reason instanceof Problem;
   if (known) event.preventDefault();
   toast(known ? event.reason.message : "The console broke. Reload the page: no line is lost.");
 });

@@ -3,9 +3,9 @@
 import { folded } from "./words.js";
 
 const MOST = 40;
-const PREAMBLE = /^\s*(judge\s+(amend|insert)\s[^:]*:\s*)?(\[[^\]]*\]\s*)?/i;
-const NUMBERS = ["N", "DIE", "DICE", "WOUNDS", "REF"];
-const FREE_TEXT = ["TEXT", "LINE", "POINTS", "X,Y"];
+const PREAMBLE = /^\s*(judge\s+(amend|insert|propose)\b[^:]*:\s*)?(\[[^\]]*\]\s*)?/i;
+const NUMBERS = ["N", "DIE", "DICE", "WOUNDS", "REF", "REQUEST", "MINUTES"];
+const FREE_TEXT = ["TEXT", "LINE", "POINTS", "X,Y", "MSS", "INFRACTION", "LEVEL"];
 
 /**
  * @typedef {object} Offer
@@ -41,7 +41,8 @@ export function complete(line, known) {
   if (!objects.length && !clauses.length) {
     const { seat, role } = known.caller;
     if (!actor) next.words(said, seat ? [seat] : seats, "seat");
-    for (const verb of verbs) next.words(said, [verb.name], "word", verb.summary);
+    for (const { name, usage, summary } of verbs)
+      next.words(said, [usage.includes(`${name}:`) ? `${name}:` : name], "word", summary);
     if (!actor && role !== "ROLE_SEAT") next.words(said, ["judge"]);
     return { offers: next.offers };
   }

@@ -150,3 +150,19 @@ export function answers(form) {
   const data = new FormData(form);
   return (/** @type {string} */ name) => String(data.get(name) ?? "").trim();
 }
+
+/**
+ * One choice among a few, all on show.
+ * @param {string} name
+ * @param {string} legend
+ * @param {[value: string, label: string][]} choices
+ * @param {string} chosen
+ * @param {(value: string) => unknown} [choose]
+ */
+export function segments(name, legend, choices, chosen, choose = () => {}) {
+  const one = (/** @type {[string, string]} */ [value, label]) => {
+    const props = { type: "radio", name, value, checked: value === chosen };
+    return h("label", h("input", { ...props, onchange: () => choose(value) }), label);
+  };
+  return h("fieldset.segments", h("legend", legend), choices.map(one));
+}

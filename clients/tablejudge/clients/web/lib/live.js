@@ -14,6 +14,8 @@ const SIMPLY_APPENDED = ["ENTRY_KIND_PLAY", "ENTRY_KIND_POSITION", "ENTRY_KIND_L
  * @property {api.Game} game
  * @property {api.State} present
  * @property {api.Receipt} receipt
+ * @property {api.Docket} docket
+ * @property {number} when When the docket was sent, by `Date.now`.
  */
 
 /**
@@ -21,7 +23,7 @@ const SIMPLY_APPENDED = ["ENTRY_KIND_PLAY", "ENTRY_KIND_POSITION", "ENTRY_KIND_L
  * @template T
  * @param {Promise<T>} answer
  */
-export async function ifAllowed(answer) {
+async function ifAllowed(answer) {
   try {
     return await answer;
   } catch (error) {
@@ -47,10 +49,11 @@ export class LiveMatch extends EventTarget {
   candidates = [];
   /** @type {(text: string, typing?: boolean) => void} Puts a line in the entry field, unsent. */
   propose = () => {};
-  /** @type {(pane: string) => void} */
+  /** @type {(pane: string, hint?: string) => void} */
   show = () => {};
   #stale = false;
-  #refreshing = false;
+  /** @type {Promise<void> | undefined} */
+  #refreshing;
   #read = 0;
 
   /**
@@ -62,11 +65,12 @@ export class LiveMatch extends EventTarget {
     const key = `seen/${caller.id}/${name}`;
     try {
       const { match } = await call("JudgeService/GetMatch", { match: name });
-      const [{ game }, { state, receipt }] = await Promise.all([
+      const [{ game }, { state, receipt, docket }] = await Promise.all([
         call("JudgeService/DescribeGame", { game: match.setup.game }),
         call("JudgeService/GetState", { match: name }),
       ]);
-      return new LiveMatch({ match, game, present: state, receipt }, caller, key, signal);
+      const sight = { match, game, present: state, receipt, docket, when: Date.now() };
+      return new LiveMatch(sight, caller, key, signal);
     } catch (error) {
       if (!refusal(error).passing || !recall(key)) throw error;
       return new LiveMatch(recall(key), caller, key, signal);
@@ -79,13 +83,15 @@ export class LiveMatch extends EventTarget {
    * @param {string} key
    * @param {AbortSignal} signal
    */
-  constructor({ match, game, present, receipt }, caller, key, signal) {
+  constructor({ match, game, present, receipt, docket, when }, caller, key, signal) {
     super();
     this.match = match;
     this.name = match.name;
     this.game = game;
     this.present = present;
     this.receipt = receipt;
+    this.docket = docket;
+    this.when = when;
     this.caller = caller;
     this.key = key;
     this.signal = signal;
@@ -98,6 +104,21 @@ export class LiveMatch extends EventTarget {
 
   get seats() {
     return this.match.setup.seats.map((seat) => seat.name);
+  }
+
+  /** The open one, if any. */
+  get dispute() {
+    return this.docket.disputes.find((each) => !each.closingEntry);
+  }
+
+  /** @param {string} seat */
+  who(seat) {
+    return this.player(seat) ? `${this.player(seat)} (${seat})` : seat;
+  }
+
+  /** @param {string} seat */
+  player(seat) {
+    return Object.hasOwn(this.docket.players, seat) ? this.docket.players[seat] : "";
   }
 
   /** Ends only when the page is left, or the service refuses for good. */
@@ -118,41 +139,49 @@ export class LiveMatch extends EventTarget {
   }
 
   /** However many entries arrive during one reading, one more reading covers them. */
-  async refresh() {
+  refresh() {
     this.#stale = true;
-    if (this.#refreshing) return;
-    this.#refreshing = true;
+    return (this.#refreshing ??= this.#catchUp());
+  }
+
+  async #catchUp() {
     try {
-      for (let failures = 0; this.#stale && !this.signal.aborted;) {
+      for (let failures = 0; this.#stale;) {
         this.#stale = false;
         try {
           await this.#readAgain();
         } catch (error) {
           if (!refusal(error).passing) throw error;
-          this.#stale = true;
           await pause(failures++);
+          this.#stale = !this.signal.aborted;
         }
       }
     } finally {
-      this.#refreshing = false;
+      this.#refreshing = undefined;
     }
   }
 
   async #readAgain() {
-    const { state, receipt } = await call("JudgeService/GetState", { match: this.name });
-    const same = JSON.stringify(state) === JSON.stringify(this.present);
-    if (receipt.entry === this.#read && same) return;
-    const [entries, scores] = await Promise.all([this.#log(), this.#scores(), this.#names()]);
-    if (this.looking && receipt.revision !== this.receipt.revision) this.#return();
-    [this.present, this.receipt, this.entries, this.scores] = [state, receipt, entries, scores];
-    this.#read = receipt.entry;
+    const { state, receipt, docket } = await call("JudgeService/GetState", { match: this.name });
+    const when = Date.now();
+    if (receipt.entry !== this.#read || docket.restricted !== this.docket.restricted) {
+      const log = !docket.restricted && this.caller.role !== "ROLE_TABLE_SCREEN";
+      const [entries, scores] = await Promise.all([
+        log ? this.#log() : undefined,
+        this.#scores(),
+        this.#names(),
+      ]);
+      if (!entries || (this.looking && receipt.revision !== this.receipt.revision)) this.#return();
+      [this.present, this.entries, this.scores] = [state, entries, scores];
+    }
+    [this.receipt, this.docket, this.when, this.#read] = [receipt, docket, when, receipt.entry];
+    const { match, game, present } = this;
     if (declares(this.caller) && !this.signal.aborted)
-      keep(this.key, { match: this.match, game: this.game, present: state, receipt });
+      keep(this.key, { match, game, present, receipt, docket, when });
     this.#changed();
   }
 
   async #log() {
-    if (this.caller.role === "ROLE_TABLE_SCREEN") return undefined;
     const had = this.entries ?? [];
     const added = await ifAllowed(this.#entriesAfter(had.length));
     if (!added) return undefined;

@@ -134,8 +134,8 @@ export class Outbox extends EventTarget {
     } catch (thrown) {
       const error = refusal(thrown);
       // The page asks for another token, and the line waits for it.
-if (error.reason === "BAD_TOKEN") return false;
-return !error.passing && this.#hold(line, error.reason, error.message);
+      if (error.reason === "BAD_TOKEN") return false;
+      return !error.passing && this.#hold(line, error.reason, error.message);
     }
   }
 

@@ -14,7 +14,9 @@ export function plain(value, prefix = value.split("_")[0]) {
 
 /** @param {string} text */
 export function capital(text) {
-  return /^(hp|vp)$/.test(text) ? text.toUpperCase() : text.charAt(0).toUpperCase() + text.slice(1);
+  return /^(hp|vp|dq|ip\d+)$/.test(text)
+    ? text.toUpperCase()
+    : text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /**
@@ -43,11 +45,14 @@ export function folded(text) {
 }
 
 /**
- * Free text as part of a line, where a line break or "#" would cut it short.
+ * Free text as part of a line, where a line break or a lone "#" would cut it short.
  * @param {string} text
  */
 export function inLine(text) {
-  return text.replaceAll("#", "＃").replace(/\s+/g, " ").trim();
+  return text
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/(^| )#(?=[ =!]|$)/g, "$1＃");
 }
 
 /** @param {string} time */

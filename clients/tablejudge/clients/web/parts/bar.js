@@ -1,6 +1,6 @@
 // The bar at the top of every view, and its menu.
 
-import { button, h } from "../lib/dom.js";
+import { button, h, segments } from "../lib/dom.js";
 import { keep, recall } from "../lib/kept.js";
 import { leave, link } from "../lib/session.js";
 import { capital, plain } from "../lib/words.js";
@@ -58,18 +58,12 @@ export function actionList(actions) {
  * @param {(Action | false | undefined)[]} actions
  */
 function menu(caller, actions) {
-  const themes = ["auto", "light", "dark"].map((theme) => {
-    const onchange = () => {
-      keep("theme", theme);
-      applyTheme();
-    };
-    const checked = theme === (recall("theme") ?? "auto");
-    return h(
-      "label",
-      h("input", { type: "radio", name: "theme", checked, onchange }),
-      capital(theme),
-    );
-  });
+  /** @type {[string, string][]} */
+  const themes = ["auto", "light", "dark"].map((theme) => [theme, capital(theme)]);
+  const choose = (/** @type {string} */ theme) => {
+    keep("theme", theme);
+    applyTheme();
+  };
   const signOut = () => {
     leave();
     history.replaceState(null, "", link());
@@ -78,7 +72,7 @@ function menu(caller, actions) {
   sheet(
     roleName(caller),
     actionList([...actions, ["Forget this token", signOut]]),
-    h("fieldset.segments", h("legend", "Colours"), themes),
+    segments("theme", "Colours", themes, recall("theme") ?? "auto", choose),
   );
 }
 

@@ -2,6 +2,7 @@
 
 import { call, refusal } from "../lib/api.js";
 import { button, fill, h } from "../lib/dom.js";
+import { isStaff, link } from "../lib/session.js";
 import { capital } from "../lib/words.js";
 import { back, card } from "./card.js";
 import { explain, showCard, showZone } from "./details.js";
@@ -88,6 +89,7 @@ function side(live, seat) {
       seatMark(live.seats, seat.name),
       h(
         "div.who",
+        live.player(seat.name) && h("span.player-name", live.player(seat.name)),
         hero ? button(name, () => showCard(live, seat.name, hero), "hero") : h("span.hero", name),
         h(
           "div.values",
@@ -156,6 +158,17 @@ export function centre(live) {
     .filter((zone) => zone.cards.length);
   return [
     h("p.status", { role: "status" }, h("b", state.status), " ", state.prompt),
+    isStaff(live.caller) &&
+      !live.match.setup.dealt &&
+      live.entries?.every(
+        (each) =>
+          each.kind !== "ENTRY_KIND_POSITION" &&
+          (each.kind !== "ENTRY_KIND_PLAY" || each.declaration?.actor === "judge"),
+      ) &&
+      h(
+        "p.status",
+        h("a.button.small", { href: link({ match: live.name, view: "new" }) }, "State a position"),
+      ),
     state.sharedValues.map((value) => die(live, value)),
     tiled.map((panel) =>
       h(
@@ -195,7 +208,7 @@ function tile(live, shown, at) {
       () => explain(live, question),
       name === "damage" && amount ? "figure.hit" : "figure",
       {
-        disabled: !question || live.caller.role === "ROLE_TABLE_SCREEN",
+        disabled: !question || !live.entries,
         "aria-label": `${name} ${amount}`,
         title: name,
       },
@@ -241,7 +254,7 @@ function die(live, { name, amount, spans }) {
     { "aria-label": capital(name) },
     h("h2.label", name),
     button(amount, () => explain(live, `why ${name}`), `die.${seatColour(live.seats, holder)}`, {
-      disabled: live.caller.role === "ROLE_TABLE_SCREEN",
+      disabled: !live.entries,
       "aria-label": `${name} ${amount}${holder && `, with ${holder}`}`,
     }),
     h("div.halves", [...spans].sort((a, b) => a.least - b.least).map(half)),

@@ -121,7 +121,8 @@ export class EntryLine {
   /** @param {string} text */
   async #try(text) {
     // A verdict that ignored the waiting lines would be wrong.
-    if (this.live.outbox.lines.length || this.live.signal.aborted) return;
+    if (this.live.outbox.lines.length || this.live.docket.restricted || this.live.signal.aborted)
+      return;
     try {
       const answer = await this.live.tryOut(text);
       if (text === this.#input.value) this.#tried = { text, answer };
@@ -156,14 +157,16 @@ export class EntryLine {
   #told() {
     const [text, { outbox, game }] = [this.#input.value, this.live];
     const said = (/** @type {api.Entry} */ entry) => [
-      badge(entry.verdict.outcome),
+      entry.applied && entry.verdict.outcome === "OUTCOME_WITHHELD"
+        ? h("span.tag", "recorded")
+        : badge(entry.verdict.outcome),
       h("span.said", h("code", lineOf(entry)), findings(entry.verdict), gist(entry, game)),
     ];
     if (!text.trim()) {
       const { latest } = outbox;
       return (
-        latest &&
-        !outbox.lines.length &&
+        // What the desk has taken shows in the notices.
+latest && !(latest.entry.kind === "ENTRY_KIND_DESK" && latest.entry.applied) && !outbox.lines.length &&
         button(said(latest.entry), () => this.open(latest), "told")
       );
     }

@@ -13,7 +13,8 @@ const PAGE = 150;
 
 /** @param {api.Entry} entry */
 export function lineOf(entry) {
-  if (entry.verdict?.outcome === "OUTCOME_WITHHELD") return "A line that changed nothing";
+  if (entry.verdict?.outcome === "OUTCOME_WITHHELD" && !entry.applied)
+    return "A line that changed nothing";
   return entry.line || entry.typed || capital(plain(entry.kind, "ENTRY_KIND"));
 }
 
@@ -30,7 +31,13 @@ export function entryRow(entry, game) {
       findings(entry.verdict),
       entry.abandoned ? h("span.gist", "abandoned") : gist(entry, game),
       entry.takesBack.length > 0 && h("span.gist", `takes back ${runs(entry.takesBack)}`),
-      entry.replaces > 0 && h("span.gist", `in place of ${entry.replaces}`),
+      entry.replaces > 0 &&
+        h(
+          "span.gist",
+          `in place of ${entry.replaces}`,
+          entry.verdictBefore && `, which was ${plain(entry.verdictBefore.outcome)}`,
+        ),
+      entry.ruling > 0 && h("span.gist", `carried out by ${entry.ruling}`),
     ),
     entry.verdict && badge(entry.verdict.outcome),
   ];
@@ -57,7 +64,7 @@ function runs(numbers) {
  */
 export function log(live, open) {
   const root = h("div.log");
-  let most = PAGE;
+  let [most, at] = [PAGE, 0];
   const draw = () => {
     const entries = live.entries ?? [];
     const more = () => {
@@ -85,7 +92,9 @@ export function log(live, open) {
         h("ol", { "aria-label": "Log" }, entries.slice(-most).map(row)),
       ),
     );
-    root.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+    if (at !== live.at)
+      root.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+    at = live.at;
   };
   live.onChange(draw);
   return root;
@@ -121,4 +130,12 @@ export function showEntry(entry, actions, restsOn = []) {
       ),
     doubts(restsOn),
   );
+}
+
+/**
+ * The line to start from in changing an entry.
+ * @param {api.Entry} entry
+ */
+export function textOf(entry) {
+  return (entry.applied ? entry.line : entry.typed || entry.line).replace(/^\s*\[[^\]]*\]\s*/, "");
 }

@@ -141,6 +141,11 @@ export function moves(live) {
       asked = 0;
       return note("Sending…");
     }
+    if (live.dispute || present.winner) {
+      asked = 0;
+      return place.replaceChildren();
+    }
+    if (live.docket.restricted && !live.match.setup.dealt) return place.replaceChildren();
     if (!present.waitingFor.includes(caller.seat)) {
       [asked, live.candidates] = [0, []];
       return note(
@@ -184,7 +189,11 @@ export function moves(live) {
   live.outbox.addEventListener("change", () => offer());
   live.onChange(() => {
     const told = live.entries?.findLast(
-      (each) => each.applied && each.declaration?.verb !== "pass",
+      (each) =>
+        each.applied &&
+        !each.abandoned &&
+        each.kind !== "ENTRY_KIND_LOOK" &&
+        each.declaration?.verb !== "pass",
     );
     fill(latest, told?.line && `Last: ${told.line}`);
     return offer();

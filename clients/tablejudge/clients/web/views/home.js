@@ -4,16 +4,24 @@ import { call } from "../lib/api.js";
 import { button, fill, h } from "../lib/dom.js";
 import { queued } from "../lib/outbox.js";
 import { isStaff, link } from "../lib/session.js";
-import { counted, folded, timeOfDay } from "../lib/words.js";
+import { counted, folded, plain, timeOfDay } from "../lib/words.js";
 import { bar } from "../parts/bar.js";
 import { icon } from "../parts/icon.js";
 import { invite } from "../parts/invite.js";
+import { newEvent } from "./organising.js";
 
 const MOST_SHOWN = 100;
 
 /** @param {api.Grant} caller */
 export async function homeView(caller) {
-  const [matches, games] = await Promise.all([allMatches(), allGames()]);
+  const [every, games, { events }] = await Promise.all([
+    allMatches(),
+    allGames(),
+    call("EventService/ListEvents", {}),
+  ]);
+  const matches = every.filter(
+    (match) => !events.some(({ name }) => match.name.startsWith(`${name}/`)),
+  );
   const titles = new Map(games.map((game) => [game.name, game.title]));
   const list = h("ul.rows", { "aria-label": "Matches" });
   const draw = (sought = "") => {
@@ -47,13 +55,25 @@ export async function homeView(caller) {
         h(
           "div.starts",
           h("a.button.primary", { href: link({ view: "new" }) }, icon("add"), "New position"),
-          caller.role === "ROLE_HEAD_JUDGE" && button([icon("code"), "Invite"], () => invite()),
+          caller.role === "ROLE_HEAD_JUDGE" && [
+            button([icon("code"), "Invite"], () => invite()),
+            button("New event", () => newEvent(games)),
+          ],
+        ),
+      events.length > 0 &&
+        h(
+          "section.stack",
+          h("h2", "Events"),
+          h(
+            "ul.rows",
+            events.map((each) => eventRow(each, titles)),
+          ),
         ),
       h(
         "section.stack",
         h(
           "header.spread",
-          h("h2", counted(matches.length, "match", "matches")),
+          h("h2", events.length ? "Other matches" : "Matches"),
           matches.length > 5 &&
             h("input.search", { ...search, oninput: (e) => draw(e.target.value) }),
         ),
@@ -109,6 +129,23 @@ function row(match, titles) {
         h("span.muted", heroes(match)),
       ),
       h("span.aside", today ? timeOfDay(match.createTime) : made.toLocaleDateString()),
+    ),
+  );
+}
+
+/**
+ * @param {api.Event} event
+ * @param {Map<string, string>} titles
+ */
+function eventRow({ name, game, level, rounds }, titles) {
+  const round = rounds.findLast((each) => each.tables);
+  return h(
+    "li",
+    h(
+      "a",
+      { href: link({ event: name }) },
+      h("span", h("b", name), h("span.muted", `${titles.get(game) ?? game}, ${plain(level)}`)),
+      round && h("span.aside", h("span", `Round ${round.number}`), counted(round.tables, "table")),
     ),
   );
 }

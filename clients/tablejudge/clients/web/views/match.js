@@ -1,17 +1,23 @@
 // A match for a judge, a scribe, a seat or a spectator. The service decides what each is told.
 
 import { call } from "../lib/api.js";
-import { button, h } from "../lib/dom.js";
+import { button, fill, h } from "../lib/dom.js";
 import { declares, isStaff, judges, link } from "../lib/session.js";
 import { bar } from "../parts/bar.js";
 import { board, tally } from "../parts/board.js";
+import { clock } from "../parts/clock.js";
 import { EntryLine } from "../parts/entry.js";
 import { invite } from "../parts/invite.js";
-import { log, showEntry } from "../parts/log.js";
+import { log, showEntry, textOf } from "../parts/log.js";
 import { autoPassing, moves, showMoves } from "../parts/moves.js";
-import { download } from "../parts/sheet.js";
+import { download, toast } from "../parts/sheet.js";
 import { chart, timeline } from "../parts/timeline.js";
 import { waiting } from "../parts/waiting.js";
+import { desk, notices } from "../ruling/desk.js";
+import { openDispute } from "../ruling/dispute.js";
+import { rewind } from "../ruling/rewind.js";
+import { say, stands } from "../ruling/saying.js";
+import { whatIf } from "../ruling/supposing.js";
 
 /** @import { LiveMatch } from "../lib/live.js" */
 /** @import { Action } from "../parts/bar.js" */
@@ -23,29 +29,43 @@ export function matchView(live) {
     showEntry(entry, entryActions(live, entry), doubts);
   const panes = {
     Board: h("div.pane.board-pane", board(live)),
-    Log: h("div.pane.log-pane", chart(live), log(live, open)),
+    Log: h(
+      "div.pane.log-pane",
+      chart(live),
+      log(live, open),
+      h("p.empty.closed", "At this level, the log opens once the result is signed off."),
+    ),
+    Ruling: h("div.pane.ruling-pane", desk(live, open)),
   };
   const root = h(
     "main.match",
     tabs(live, panes),
     timeline(live),
     Object.values(panes),
-    declares(caller) &&
-      h(
-        `div.dock.${caller.seat && "seated"}.${caller.seat && live.match.setup.dealt ? "dealt" : ""}`,
-        waiting(live),
-        caller.seat && moves(live),
+    h(
+      `div.dock.${caller.seat && "seated"}.${caller.seat && live.match.setup.dealt ? "dealt" : ""}`,
+      notices(live),
+      declares(caller) && waiting(live),
+      caller.seat && moves(live),
+      declares(caller) &&
         new EntryLine(live, (answer) =>
           open(live.entries?.[answer.entry.number - 1] ?? answer.entry, answer.doubts),
         ).root,
-      ),
+    ),
   );
+  const time = h("div");
+  live.onChange(() => {
+    fill(time, clock(live.docket.clock, live.when));
+    root.classList.toggle("restricted", live.docket.restricted);
+  });
+  const [event, round] = Object.keys(live.docket.players).length ? live.name.split("/") : [];
   return [
     bar({
+      extra: time,
       title: live.name,
       caller,
       subtitle: live.game.title,
-      back: !caller.match && link(),
+      back: !caller.match && link(event ? { event, round } : {}),
       actions: () => matchActions(live),
     }),
     root,
@@ -70,7 +90,10 @@ function tabs(live, panes) {
     });
   const buttons = names.map((name) => button(name, () => show(name)));
   const root = h("nav.tabs", { "aria-label": "Panes" }, buttons, tally(live));
-  live.show = show;
+  live.show = (pane, hint) => {
+    show(pane);
+    if (hint) toast(hint);
+  };
   show("Board");
   return root;
 }
@@ -99,6 +122,7 @@ function matchActions(live) {
     Boolean(caller.seat) && ["Type a line", () => live.propose(`${caller.seat} `, true)],
     Boolean(caller.seat) && autoPassing(live),
     declares(caller) && ["Undo", () => live.propose("undo")],
+    Boolean(caller.seat) && ["Ask for a take-back", () => say(live, `${caller.seat} takeback`)],
     Boolean(caller.seat) && ["Concede", () => live.propose(`${caller.seat} concede`)],
   ];
 }
@@ -111,21 +135,26 @@ function matchActions(live) {
 function entryActions(live, entry) {
   const { caller } = live;
   const { number } = entry;
-  const stands =
-    !entry.abandoned && ["ENTRY_KIND_PLAY", "ENTRY_KIND_POSITION"].includes(entry.kind);
-  const mends = stands && isStaff(caller);
-  const text = (entry.typed || entry.line).replace(
-    /^\s*(judge (amend|insert) [^:]*:\s*)?(\[[^\]]*\]\s*)?/,
-    "",
-  );
+  const open = stands(entry) && !live.docket.signedOff;
+  const mends = open && isStaff(caller);
+  const rules = open && entry.applied && judges(caller);
   const visit = () => {
     live.show("Board");
     return live.goTo(number);
   };
   return [
     Boolean(live.entries) && ["Show the board", visit],
-    mends && ["Amend", () => live.propose(`judge amend ${number}: ${text}`, true)],
+    mends && ["Amend", () => live.propose(`judge amend ${number}: ${textOf(entry)}`, true)],
     mends && ["Insert before", () => live.propose(`judge insert ${number}: `, true)],
     mends && ["Strike", () => live.propose(`judge strike ${number}`)],
+    rules && ["Rewind to before", () => rewind(live, number)],
+    stands(entry) && judges(caller) && ["What if", () => whatIf(live, number)],
+    rules && !live.dispute && ["Dispute from here", () => openDispute(live, number)],
+    open &&
+      entry.applied &&
+      Boolean(caller.seat) && [
+        "Ask to go back to before",
+        () => say(live, `${caller.seat} takeback ${number}`),
+      ],
   ];
 }

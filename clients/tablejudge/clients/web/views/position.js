@@ -1,7 +1,7 @@
 // The short form that starts a match: from a position at a table, or dealt by the service.
 
 import { call } from "../lib/api.js";
-import { button, field, fill, h, select } from "../lib/dom.js";
+import { button, field, fill, h, segments, select } from "../lib/dom.js";
 import { keep, recall } from "../lib/kept.js";
 import { judges, link, randomId } from "../lib/session.js";
 import { capital, inLine } from "../lib/words.js";
@@ -54,16 +54,9 @@ export async function positionView(caller) {
         names.map((value) => h("option", { value })),
       );
   };
-  const kind = (/** @type {string} */ label, /** @type {boolean} */ value) => {
-    const onchange = () => {
-      dealt = value;
-      draw();
-    };
-    return h(
-      "label",
-      h("input", { type: "radio", name: "cards", checked: !value, onchange }),
-      label,
-    );
+  const chooseKind = (/** @type {string} */ kind) => {
+    dealt = kind === "dealt";
+    draw();
   };
   void choose(game);
   const begun = new Beginning();
@@ -88,11 +81,15 @@ export async function positionView(caller) {
             ),
           ),
           judges(caller) &&
-            h(
-              "fieldset.segments",
-              h("legend", "Played"),
-              kind("At a table", false),
-              kind("Dealt here", true),
+            segments(
+              "cards",
+              "Played",
+              [
+                ["table", "At a table"],
+                ["dealt", "Dealt here"],
+              ],
+              "table",
+              chooseKind,
             ),
         ),
         fields,
@@ -112,10 +109,17 @@ function number(name, placeholder = "default") {
  * @param {string[]} seats
  * @param {string} seat
  * @param {boolean} dealt
+ * @param {string} [seated] Its hero, if that is settled.
  */
-function seatFields(game, seats, seat, dealt) {
+function seatFields(game, seats, seat, dealt, seated) {
   const hasDeck = game.zones.some((zone) => zone.name === "deck");
-  const hero = h("input", { name: `seat ${seat}`, list: "heroes", "aria-label": `${seat} hero` });
+  const hero = h("input", {
+    name: `seat ${seat}`,
+    list: "heroes",
+    "aria-label": `${seat} hero`,
+    value: seated,
+    disabled: seated !== undefined,
+  });
   const score = number(`set ${seat} ${game.score}`);
   score.ariaLabel = `${seat} ${game.score}`;
   return h(
@@ -164,7 +168,7 @@ function documents(game, seat = "") {
  * @param {string} label
  * @param {string} hint
  */
-export function pasted(name, label, hint) {
+function pasted(name, label, hint) {
   const onchange = async (/** @type {Event & {target: HTMLInputElement}} */ { target }) => {
     const [file] = target.files ?? [];
     const area = target.closest(".field")?.querySelector("textarea");
@@ -197,9 +201,8 @@ function decoded(bytes) {
 /**
  * @param {api.Game} game
  * @param {string[]} seats
- * @param {boolean} dealt
  */
-function moreFields(game, seats, dealt) {
+function morePosition(game, seats) {
   const stated = (/** @type {string} */ seat) => [
     game.values
       .filter((name) => name !== game.score)
@@ -213,6 +216,22 @@ function moreFields(game, seats, dealt) {
         ),
       ),
   ];
+  return h(
+    "details",
+    h("summary", "More of the position"),
+    h(
+      "div.columns",
+      seats.map((seat) => h("div.pairs", stated(seat))),
+    ),
+  );
+}
+
+/**
+ * @param {api.Game} game
+ * @param {string[]} seats
+ * @param {boolean} dealt
+ */
+function moreFields(game, seats, dealt) {
   const option = (/** @type {api.GameOption} */ { name, summary, choices }) =>
     field(
       capital(name.replace(/[-_]/g, " ")),
@@ -222,15 +241,7 @@ function moreFields(game, seats, dealt) {
       summary,
     );
   return [
-    !dealt &&
-      h(
-        "details",
-        h("summary", "More of the position"),
-        h(
-          "div.columns",
-          seats.map((seat) => h("div.pairs", stated(seat))),
-        ),
-      ),
+    !dealt && morePosition(game, seats),
     h(
       "details",
       h("summary", "Name and options"),
@@ -247,6 +258,7 @@ function moreFields(game, seats, dealt) {
             dealt ? ["record", "recorded and flagged"] : ["enforce", "refused"],
           ]),
         ),
+        field("Level", select("level", [["", "none"], "casual", "competitive", "professional"])),
         game.rules.length > 1 && field("Rules", select("rules", game.rules)),
         game.options.map(option),
         documents(game),
@@ -256,7 +268,78 @@ function moreFields(game, seats, dealt) {
   ];
 }
 
-/** Makes the match, then states its position. Either can be tried again after a lost answer. */
+/**
+ * The same form for a match that exists, such as the one at an event's table.
+ * @param {api.Grant} caller
+ * @param {string} name
+ */
+export async function statingView(caller, name) {
+  const { setup } = (await call("JudgeService/GetMatch", { match: name })).match;
+  const { game } = await call("JudgeService/DescribeGame", { game: setup.game });
+  const [seats, id] = [setup.seats.map((seat) => seat.name), randomId()];
+  return [
+    bar({ title: "Position", caller, subtitle: name, back: link({ match: name }) }),
+    h(
+      "main.page",
+      form(
+        "Start",
+        (said, element) => state(name, positionLines(seats, said, element), id),
+        h(
+          "div.columns",
+          setup.seats.map((seat) => seatFields(game, seats, seat.name, false, seat.hero)),
+        ),
+        turnFields(game, seats),
+        morePosition(game, seats),
+      ),
+    ),
+  ];
+}
+
+/**
+ * The fields of a kind that were filled in. Each is named after the line that it begins.
+ * @param {RegExp} kind
+ * @param {Said} said
+ * @param {HTMLFormElement} element
+ */
+function filled(kind, said, element) {
+  return [...new FormData(element).keys()].filter((name) => kind.test(name) && said(name));
+}
+
+/**
+ * @param {string[]} seats
+ * @param {Said} said
+ * @param {HTMLFormElement} element
+ */
+function positionLines(seats, said, element) {
+  if (!said("turn") && ![seats[0], ""].includes(said("active")))
+    throw new Problem(`Give the turn's number too. From the start, ${seats[0]} goes first.`);
+  return [
+    ...(said("turn") ? [`set turn ${said("turn")} ${said("active")}`] : []),
+    ...filled(/^set /, said, element).map((name) => `${name} ${inLine(said(name))}`),
+  ];
+}
+
+/**
+ * Records all of a position or none, and opens the match.
+ * @param {string} match
+ * @param {string[]} texts
+ * @param {string} id Makes it harmless to send the form again after a lost answer.
+ */
+async function state(match, texts, id) {
+  const lines = texts.map((text, at) => ({ text, requestId: `${id}-${at}` }));
+  if (lines.length) {
+    const tried = await call("JudgeService/DeclareBatch", { match, lines, dryRun: true });
+    const refused = tried.acknowledgements.findIndex((each) => !each.entry.applied);
+    if (refused >= 0) {
+      const [finding] = tried.acknowledgements[refused].entry.verdict.findings;
+      throw new Problem(`${texts[refused]}: ${finding?.message}`);
+    }
+    await call("JudgeService/DeclareBatch", { match, lines });
+  }
+  location.hash = link({ match });
+}
+
+/** Makes the match, then states its position. Either can be tried again. */
 class Beginning {
   #id = randomId();
   /** @type {Map<string, string>} The name that was made up for each header. */
@@ -272,22 +355,16 @@ class Beginning {
    * @param {HTMLFormElement} element
    */
   async start(game, seats, dealt, said, element) {
-    const given = [...new FormData(element).keys()].filter(said);
-    const named = (/** @type {RegExp} */ kind) => given.filter((name) => kind.test(name));
-    const files = named(/^(deck|file) /);
+    const texts = positionLines(seats, said, element);
+    const files = filled(/^(deck|file) /, said, element);
+    const settings = filled(/^(option |policy$|rules$|level$)/, said, element);
     const header = [
       `game: ${game.name}`,
       `cards: ${dealt ? "dealt" : "table"}`,
       ...seats.map((seat) => `seat ${seat}: ${inLine(said(`seat ${seat}`))}`),
-      ...named(/^(option |policy$|rules$)/).map((name) => `${name}: ${inLine(said(name))}`),
+      ...settings.map((name) => `${name}: ${inLine(said(name))}`),
       ...files.map((name) => `${name}: ${name}.txt`),
     ].join("\n");
-    const texts = [
-      ...(said("turn") ? [`set turn ${said("turn")} ${said("active")}`] : []),
-      ...named(/^set /).map((name) => `${name} ${inLine(said(name))}`),
-    ];
-    if (!dealt && !said("turn") && said("active") !== seats[0])
-      throw new Problem(`Give the turn's number too. From the start, ${seats[0]} goes first.`);
     const name = said("match") || this.#madeUp(header + files.map(said).join());
     const { match } = await call("JudgeService/CreateMatch", {
       match: name,
@@ -296,8 +373,7 @@ class Beginning {
     });
     if (match.receipt.entry === 1) this.#ours.add(name);
     if (!this.#ours.has(name)) throw new Problem(`"${name}" is under way already. Use a new name.`);
-    if (texts.length) await this.#state(name, texts);
-    location.hash = link({ match: name });
+    await state(name, texts, this.#id);
   }
 
   /** @param {string} header */
@@ -306,20 +382,5 @@ class Beginning {
     const name = this.#names.get(header) ?? `call-${time}-${randomId().slice(0, 3)}`;
     this.#names.set(header, name);
     return name;
-  }
-
-  /**
-   * @param {string} match
-   * @param {string[]} texts
-   */
-  async #state(match, texts) {
-    const lines = texts.map((text, at) => ({ text, requestId: `${this.#id}-${at}` }));
-    const tried = await call("JudgeService/DeclareBatch", { match, lines, dryRun: true });
-    const refused = tried.acknowledgements.findIndex((each) => !each.entry.applied);
-    if (refused >= 0) {
-      const [finding] = tried.acknowledgements[refused].entry.verdict.findings;
-      throw new Problem(`${texts[refused]}: ${finding?.message}`);
-    }
-    await call("JudgeService/DeclareBatch", { match, lines });
   }
 }

@@ -3,23 +3,28 @@
 import { button, fill, h } from "../lib/dom.js";
 import { bar } from "../parts/bar.js";
 import { centre, map, scoreOf, seatColour, seatMark } from "../parts/board.js";
+import { clock } from "../parts/clock.js";
 import { explain } from "../parts/details.js";
+import { notices } from "../ruling/desk.js";
+import { penalties } from "../ruling/penalty.js";
 
 /** @import { LiveMatch } from "../lib/live.js" */
 
 /** @param {LiveMatch} live */
 export function screenView(live) {
-  const [pads, middle] = [h("div.pads"), h("div.stack")];
+  const [time, pads, middle, given] = [h("div.time"), h("div.pads"), h("div.stack"), h("div")];
   live.onChange(() => {
     fill(
       pads,
       live.state.seats.map((seat) => pad(live, seat)),
     );
     fill(middle, centre(live));
+    fill(time, clock(live.docket.clock, live.when));
+    fill(given, live.docket.penalties.length > 0 && penalties(live.docket.penalties));
   });
   return [
     bar({ title: live.name, caller: live.caller, subtitle: live.game.title }),
-    h("main.screen", pads, h("div.felt", middle, map(live))),
+    h("main.screen", time, notices(live), pads, h("div.felt", middle, map(live)), given),
   ];
 }
 
@@ -36,7 +41,11 @@ function pad(live, seat) {
   return h(
     `section.pad.${seatColour(live.seats, seat.name)}`,
     { "aria-label": `Seat ${seat.name}` },
-    h("h2", seatMark(live.seats, seat.name), h("span", seat.hero)),
+    h(
+      "h2",
+      seatMark(live.seats, seat.name),
+      h("span", live.player(seat.name) && h("span.player-name", live.player(seat.name)), seat.hero),
+    ),
     button(
       [h("b", score), h("span", game.score)],
       () => explain(live, `why ${seat.name} ${game.score}`),

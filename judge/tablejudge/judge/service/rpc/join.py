@@ -16,9 +16,7 @@ class JoinCalls(Calls):
     service = rpc.DESCRIPTOR.services_by_name["JoinService"]
 
     async def get_caller(self, _: rpc.GetCallerRequest, caller: Grant) -> rpc.GetCallerResponse:
-        response = rpc.GetCallerResponse(grant=messages.grant(caller))
-        response.time.GetCurrentTime()
-        return response
+        return rpc.GetCallerResponse(grant=messages.grant(caller))
 
     async def encode_qr(self, request: rpc.EncodeQrRequest, caller: Grant) -> rpc.EncodeQrResponse:
         require(caller, HEAD_JUDGE, "make a QR code")

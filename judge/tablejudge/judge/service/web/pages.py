@@ -23,9 +23,12 @@ _TYPES = {
 }
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    "require-trusted-types-for 'script'; trusted-types 'none'"
+    "img-src 'self' blob:; frame-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 )
+# The frame in which a report is printed. A report brings its own styles, and nothing else.
+_PAPER = "paper.html"
+_PAPER_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
 _A_WEEK, _A_YEAR = 7 * 86_400, 365 * 86_400
 
 
@@ -59,7 +62,7 @@ class Pages:
         body = self._files[name]
         headers = {
             "content-type": _TYPES[name.rpartition(".")[2]],
-            "content-security-policy": _POLICY,
+            "content-security-policy": _PAPER_POLICY if name == _PAPER else _POLICY,
             "cache-control": kept,
             "vary": "accept-encoding",
         }
