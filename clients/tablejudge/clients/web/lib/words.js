@@ -59,3 +59,9 @@ export function inLine(text) {
 export function timeOfDay(time) {
   return new Date(time).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
 }
+
+/**
+ * The service puts notation in backticks, which suits a terminal.
+ * @param {string} text
+ */
+export function prose(text) { return text.replace(/`([^`]*)`/g, "“$1”"); }

@@ -3,7 +3,7 @@
 import { call, refusal } from "../lib/api.js";
 import { button, fill, h } from "../lib/dom.js";
 import { isStaff, link } from "../lib/session.js";
-import { capital } from "../lib/words.js";
+import { capital, prose } from "../lib/words.js";
 import { back, card } from "./card.js";
 import { explain, showCard, showZone } from "./details.js";
 import { icon } from "./icon.js";
@@ -157,7 +157,7 @@ export function centre(live) {
     .map((zone) => ({ ...zone, cards: zone.cards.filter((each) => !inTiles.includes(each.name)) }))
     .filter((zone) => zone.cards.length);
   return [
-    h("p.status", { role: "status" }, h("b", state.status), " ", state.prompt),
+    h("p.status", { role: "status" }, h("b", state.status), " ", prose(state.prompt)),
     isStaff(live.caller) &&
       !live.match.setup.dealt &&
       live.entries?.every(

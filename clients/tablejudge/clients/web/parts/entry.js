@@ -81,7 +81,13 @@ export class EntryLine {
       this.#take(text);
       if (typing) this.#input.focus();
     };
-    live.outbox.addEventListener("change", () => this.#draw());
+    const reach = (/** @type {KeyboardEvent} */ event) => {
+if (event.key !== "/" || document.querySelector("dialog, :is(input, textarea):focus")) return;
+event.preventDefault();
+this.#input.focus();
+};
+addEventListener("keydown", reach, { signal: live.signal });
+live.outbox.addEventListener("change", () => this.#draw());
     live.onChange(() => this.#edited());
   }
 
@@ -166,7 +172,9 @@ export class EntryLine {
       const { latest } = outbox;
       return (
         // What the desk has taken shows in the notices.
-latest && !(latest.entry.kind === "ENTRY_KIND_DESK" && latest.entry.applied) && !outbox.lines.length &&
+        latest &&
+        !(latest.entry.kind === "ENTRY_KIND_DESK" && latest.entry.applied) &&
+        !outbox.lines.length &&
         button(said(latest.entry), () => this.open(latest), "told")
       );
     }

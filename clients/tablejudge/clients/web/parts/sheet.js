@@ -2,6 +2,7 @@
 
 import { refusal } from "../lib/api.js";
 import { answers, button, fill, h } from "../lib/dom.js";
+import { prose } from "../lib/words.js";
 import { icon } from "./icon.js";
 
 /**
@@ -39,7 +40,7 @@ export function toast(message) {
   const place = /** @type {HTMLElement} */ (document.getElementById("toast"));
   // A sheet covers everything outside itself.
   const over = [...document.querySelectorAll("dialog[open]")].at(-1);
-  const note = h("p.toast", { role: over && "alert" }, message);
+  const note = h("p.toast", { role: over && "alert" }, prose(message));
   for (const old of document.querySelectorAll(".toast")) old.remove();
   (over ?? place).append(note);
   clearTimeout(fading);
@@ -66,7 +67,7 @@ export function form(action, submit, ...children) {
     try {
       await submit(answers(element), element);
     } catch (error) {
-      fill(problem, (error instanceof Problem ? error : refusal(error)).message);
+      fill(problem, prose((error instanceof Problem ? error : refusal(error)).message));
       problem.scrollIntoView({ block: "nearest" });
     } finally {
       element.ariaBusy = null;

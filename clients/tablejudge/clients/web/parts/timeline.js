@@ -93,7 +93,7 @@ export function chart(live) {
   const root = h("section.chart");
   live.onChange(() => {
     const all = [...live.scores].filter(([, history]) => history.length);
-    root.hidden = !all.length || !live.entries;
+    root.hidden = !all.length || (live.entries?.length ?? 0) < 2;
     const values = all.flatMap(([, history]) => history.map((each) => each.value));
     const top = Math.max(1, ...values);
     const foot = Math.floor(Math.min(top - 1, ...values) / 10) * 10;

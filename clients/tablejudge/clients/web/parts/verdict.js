@@ -1,7 +1,7 @@
 // Verdicts, and the arithmetic behind numbers.
 
 import { h } from "../lib/dom.js";
-import { capital, plain, signed } from "../lib/words.js";
+import { capital, plain, prose, signed } from "../lib/words.js";
 import { icon } from "./icon.js";
 
 /** @type {Record<string, Parameters<typeof icon>[0]>} */
@@ -21,7 +21,7 @@ export function cited(rule) {
 /** @param {api.Verdict | undefined} verdict */
 export function findings(verdict) {
   return (verdict?.findings ?? []).map((each) =>
-    h(`span.finding.${plain(each.outcome)}`, each.message, cited(each.rule)),
+    h(`span.finding.${plain(each.outcome)}`, prose(each.message), cited(each.rule)),
   );
 }
 
@@ -96,7 +96,7 @@ export function workings(all) {
 /** @param {api.Doubt[]} all */
 export function doubts(all) {
   const one = (/** @type {api.Doubt} */ each) =>
-    h("li", each.entry ? `Entry ${each.entry}: ` : "Assumed: ", each.text);
+    h("li", each.entry ? `Entry ${each.entry}: ` : "Assumed: ", prose(each.text));
   return all.length > 0 && h("div.callout", h("h3", "This rests on"), h("ul", all.map(one)));
 }
 

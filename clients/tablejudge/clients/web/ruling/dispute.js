@@ -125,7 +125,7 @@ export function disputeCard(live, dispute) {
     { "aria-label": `Dispute ${dispute.number}` },
     h(
       "header.spread",
-      h("h2", "Dispute", h("small", ` ${timeOfDay(dispute.openTime)}`, first > 0 && `, ${range}`)),
+      h("h2", "Dispute ", h("small", timeOfDay(dispute.openTime), first > 0 && `, ${range}`)),
       h(`span.tag.${dispute.closingEntry ? "good" : "illegal"}`, stageName(dispute.stage)),
     ),
     dispute.reason && h("p", dispute.reason),

@@ -3,7 +3,7 @@
 import { call } from "../lib/api.js";
 import { field, fill, h, segments } from "../lib/dom.js";
 import { randomId } from "../lib/session.js";
-import { capital } from "../lib/words.js";
+import { capital, prose } from "../lib/words.js";
 import { textOf } from "../parts/log.js";
 import { Problem, form, sheet } from "../parts/sheet.js";
 import { badge, findings } from "../parts/verdict.js";
@@ -81,7 +81,7 @@ function outcome({ supposed, lines, stopped, differences }) {
       side(each.second, each.onlySecond),
     );
   return [
-    h("h3", supposed),
+    h("h3", prose(supposed)),
     stopped && h("p.callout", stopped),
     differences.length
       ? h(
