@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.browsers import enter, press, see_button
+from support.browsers import dialog, enter, press, see_button, submit
 from tablejudge.v1 import match_pb2 as pb
 
 TURN = ["A play Skipping Stone (red)", "B defend Beachcomb (yellow)", "resolve"]
@@ -70,7 +70,10 @@ def test_a_line_whose_answer_was_lost_is_not_recorded_twice(service, page):
 
 def test_if_the_match_moved_meanwhile_the_lines_wait_for_a_person(service, page):
     page.context.set_offline(True)
-    enter(page, "B concede", *TURN)
+    enter(page, "B concede", TURN[0], "B defend Breaker", TURN[2])
+    press(page, "Edit B defend Breaker")
+    dialog(page).get_by_label("The line").fill(TURN[1])
+    submit(page, "Change it")
     service.head.declare("m", "judge set B life 10")
     page.context.set_offline(False)
     expect(outbox(page)).to_contain_text("4 lines held. The match moved on")

@@ -101,6 +101,38 @@ def test_a_position_and_a_disputed_turn_through_to_a_ruling(service, devices):
     see_button(page, "B life 17")
 
 
+def test_three_links_of_real_cards_are_explained_within_ninety_touches(real_cards, devices):
+    """Ninety taps and letters are a minute's work at three in two seconds."""
+    page = devices.open()
+    page.evaluate(
+        """window.touches = 0;
+        for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, () => touches++)"""
+    )
+    press(page, "New position", "link")
+    for label, text in {"A hero": "ira, c", "B hero": "bravo", "Turn": "5"}.items():
+        page.get_by_label(label, exact=True).click()
+        page.keyboard.type(text)
+    press(page, "Start")
+    page.get_by_role("combobox", name="Line").click()
+    for line in (
+        ("A", "play", "_scar", "Scar for a Scar (red)"),
+        ("B", "defend", "_sna", "Snatch (red)"),
+        ("A", "use", "_edge", "Edge of Autumn", "; pitch", "_blue"),
+        ("A", "play", "_flyi", "Flying Kick (red)"),
+        ("B", "defend", "_wounding", "Wounding Blow (blue)"),
+        ("resolve",),
+    ):
+        for piece in line:
+            page.keyboard.type(piece[1:]) if piece.startswith("_") else tap(page, piece)
+        send(page)
+    # 20, less 4 - 2, less 1 + 1, less 5 + 2 - 3.
+    press(page, "B life 12")
+    expect(dialog(page)).to_contain_text("+2Flying Kick")
+    touches = page.evaluate("touches")
+    print(f"{touches} touches")
+    assert touches <= 90
+
+
 def test_a_line_is_amended_from_the_log(service, devices):
     service.table("A play Skipping Stone", "B defend Beachcomb", "resolve")
     page = devices.as_role(pb.ROLE_SCRIBE)

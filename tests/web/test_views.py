@@ -95,7 +95,7 @@ def test_markup_for_a_character_and_in_a_line(service, devices):
 @pytest.mark.parametrize(
     ("game", "fields", "taps", "shown"),
     [
-        ("clash", {"Momentum": "7", "Turn": "2"}, [], "momentum 7, with A"),
+        ("clash", {"Momentum": "7", "Turn": "2"}, ["A act Jab"], "momentum 7, with A"),
         (
             "battle-cards",
             {"A hero": "Knight", "B hero": "Witch", "B deck": "9", "Turn": "2"},
@@ -108,13 +108,14 @@ def test_markup_for_a_character_and_in_a_line(service, devices):
 def test_the_form_and_the_taps_serve_every_game(devices, game, fields, taps, shown):
     page = devices.open()
     press(page, "New position", "link")
-    page.get_by_label("Game").select_option(game)
+    page.get_by_role("combobox", name="Game").select_option(game)
     for label, text in fields.items():
         page.get_by_label(label, exact=True).fill(text)
     press(page, "Start")
     for line in taps:
         tap(page, *(word.replace("_", " ") for word in line.split()))
         press(page, "Send")
+        expect(page.get_by_role("status", name="Verdict").locator("button .legal")).to_be_visible()
     see_button(page, shown)
     assert fits(page)
 

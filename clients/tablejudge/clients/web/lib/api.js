@@ -67,7 +67,7 @@ function told(error, reason) {
  * @param {AbortSignal} signal
  */
 async function post(rpc, type, body, signal) {
-  const headers = { "content-type": type, authorization: `Bearer ${encodeURI(token())}` };
+  const headers = { "content-type": type, authorization: `Bearer ${token().replace(/[^ -~]/g, "?")}` };
   const response = await fetch(`/tablejudge.v1.${rpc}`, { method: "POST", headers, body, signal });
   const version = response.headers.get("tablejudge-console");
   // A venue's sign-in page, or a proxy, can answer in the service's place.
@@ -140,17 +140,26 @@ async function* envelopes(rpc, request, signal) {
  * @param {() => api.Asked<api.Streams[Rpc][0]>} request
  * @param {(message: api.Streams[Rpc][1]) => void} take
  * @param {AbortSignal} signal
+ * @param {boolean} [evenHidden]
  */
-export async function follow(rpc, request, take, signal) {
-  for (let failures = 0; !signal.aborted;) {
+export async function follow(rpc, request, take, signal, evenHidden = false) {
+  for (let failures = 0; !signal.aborted; ) {
+    // A browser opens six connections to a service, so tabs in the background give theirs up.
+    while (document.hidden && !evenHidden)
+      await new Promise((shown) => document.addEventListener("visibilitychange", shown, { once: true }));
+    if (signal.aborted) return;
     const attempt = new AbortController();
-    const hangUp = () => attempt.abort();
     const whileOpen = { signal: attempt.signal };
-    signal.addEventListener("abort", hangUp, whileOpen);
-    connection.addEventListener("change", () => connection.up || hangUp(), whileOpen);
-    let timer = setTimeout(hangUp, PATIENCE_MS);
-    let heard = false;
-    let ended = false;
+    const lose = () => attempt.abort();
+    let [renewing, ended] = [false, false];
+    const renew = () => {
+      renewing = true;
+      attempt.abort();
+    };
+    signal.addEventListener("abort", renew, whileOpen);
+    document.addEventListener("visibilitychange", renew, whileOpen);
+    connection.addEventListener("change", () => connection.up || lose(), whileOpen);
+    let timer = setTimeout(lose, PATIENCE_MS);
     try {
       for await (const { last, message } of envelopes(rpc, request(), attempt.signal)) {
         ended = last;
@@ -158,19 +167,20 @@ export async function follow(rpc, request, take, signal) {
           const error = told(message.error, message.metadata?.["tablejudge-reason"]?.[0]);
           if (!error.passing) throw error;
         } else if (!last) {
-          [heard, failures] = [true, 0];
+          failures = 0;
           clearTimeout(timer);
-          timer = setTimeout(hangUp, QUIET_MS);
+          timer = setTimeout(renew, QUIET_MS);
           reached(true);
           take(message);
         }
       }
-      if (signal.aborted || (heard && attempt.signal.aborted && connection.up)) continue;
-      if (!ended) reached(false);
     } finally {
       clearTimeout(timer);
-      hangUp();
+      attempt.abort();
     }
+    if (renewing) continue;
+    // Refused for now, as by a limit on streams: either way the page is no longer live.
+    if (!ended || failures) reached(false);
     await pause(failures++);
   }
 }

@@ -5,6 +5,7 @@ import { keep, recall } from "./kept.js";
 import { Outbox } from "./outbox.js";
 import { declares } from "./session.js";
 
+const OPENING_MS = 3000;
 /** Entries of any other kind can change how earlier ones are shown. */
 const SIMPLY_APPENDED = ["ENTRY_KIND_PLAY", "ENTRY_KIND_POSITION", "ENTRY_KIND_LOOK"];
 
@@ -30,6 +31,19 @@ async function ifAllowed(answer) {
     if (["NOT_PERMITTED", "BAD_QUESTION"].includes(refusal(error).reason)) return undefined;
     throw error;
   }
+}
+
+/**
+ * @param {string} name
+ * @returns {Promise<Sight>}
+ */
+async function sight(name) {
+  const { match } = await call("JudgeService/GetMatch", { match: name });
+  const [{ game }, { state, receipt, docket }] = await Promise.all([
+    call("JudgeService/DescribeGame", { game: match.setup.game }),
+    call("JudgeService/GetState", { match: name }),
+  ]);
+  return { match, game, present: state, receipt, docket, when: Date.now() };
 }
 
 /** Fires "change". */
@@ -63,18 +77,15 @@ export class LiveMatch extends EventTarget {
    */
   static async open(name, caller, signal) {
     const key = `seen/${caller.id}/${name}`;
-    try {
-      const { match } = await call("JudgeService/GetMatch", { match: name });
-      const [{ game }, { state, receipt, docket }] = await Promise.all([
-        call("JudgeService/DescribeGame", { game: match.setup.game }),
-        call("JudgeService/GetState", { match: name }),
-      ]);
-      const sight = { match, game, present: state, receipt, docket, when: Date.now() };
-      return new LiveMatch(sight, caller, key, signal);
-    } catch (error) {
-      if (!refusal(error).passing || !recall(key)) throw error;
-      return new LiveMatch(recall(key), caller, key, signal);
-    }
+    /** @type {Sight | null} */
+    const kept = recall(key);
+    const fresh = sight(name).catch((error) => {
+      if (refusal(error).passing && kept) return kept;
+      throw error;
+    });
+    /** @type {Promise<Sight>} */
+    const tired = new Promise((use) => kept && setTimeout(use, OPENING_MS, kept));
+    return new LiveMatch(await Promise.race([fresh, tired]), caller, key, signal);
   }
 
   /**
@@ -127,8 +138,7 @@ export class LiveMatch extends EventTarget {
     await follow(
       "JudgeService/Watch",
       () => ({ match: this.name, after: Math.max(this.receipt.entry - 1, 0) }),
-      () => void this.refresh(),
-      this.signal,
+      () => void this.refresh(), this.signal, Boolean(this.caller.seat),
     );
   }
 

@@ -27,6 +27,12 @@ export function queued(beginning = "outbox/") {
     .filter(Boolean);
 }
 
+/**
+ * A line that may have arrived cannot be changed or called back.
+ * @param {Queued} line
+ */
+export function isOurs(line) { return Boolean(line.held) || !line.tried; }
+
 /** Fires "change". One key a line, so that two tabs never overwrite each other's. */
 export class Outbox extends EventTarget {
   #sending = false;
@@ -83,7 +89,21 @@ export class Outbox extends EventTarget {
   }
 
   /**
-   * A person has looked at the match as it is now, and still wants the waiting lines sent.
+ * @param {Queued} line It keeps its place in the queue.
+ * @param {string} text
+ * @returns {boolean} Whether it was still there to change.
+ */
+reword({ key }, text) {
+const line = recall(key);
+if (!line || !isOurs(line)) return false;
+keep(key, { ...line, text, id: randomId(), tried: false, held: undefined });
+this.#answer(line, undefined);
+void this.send();
+return true;
+}
+
+/**
+ * A person has looked at the match as it is now, and still wants the waiting lines sent.
    * @param {number} seen
    */
   release(seen) {
@@ -118,6 +138,7 @@ export class Outbox extends EventTarget {
       return this.#hold(line, "", message);
     }
     keep(line.key, { ...line, tried: true });
+if (!line.tried) this.#changed();
     try {
       const { acknowledgement } = await call("JudgeService/Declare", {
         match: this.match,

@@ -64,4 +64,6 @@ export function timeOfDay(time) {
  * The service puts notation in backticks, which suits a terminal.
  * @param {string} text
  */
-export function prose(text) { return text.replace(/`([^`]*)`/g, "“$1”"); }
+export function prose(text) {
+  return text.replace(/`([^`]*)`/g, "“$1”");
+}

@@ -82,12 +82,12 @@ export class EntryLine {
       if (typing) this.#input.focus();
     };
     const reach = (/** @type {KeyboardEvent} */ event) => {
-if (event.key !== "/" || document.querySelector("dialog, :is(input, textarea):focus")) return;
-event.preventDefault();
-this.#input.focus();
-};
-addEventListener("keydown", reach, { signal: live.signal });
-live.outbox.addEventListener("change", () => this.#draw());
+      if (event.key !== "/" || document.querySelector("dialog, :is(input, textarea):focus")) return;
+      event.preventDefault();
+      this.#input.focus();
+    };
+    addEventListener("keydown", reach, { signal: live.signal });
+    live.outbox.addEventListener("change", () => this.#draw());
     live.onChange(() => this.#edited());
   }
 

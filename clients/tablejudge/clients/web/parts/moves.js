@@ -131,7 +131,7 @@ export async function showMoves(live, seat) {
 export function moves(live) {
   const [latest, place] = [h("p.muted"), h("div")];
   const root = h("section.moves", { "aria-label": "Your moves" }, latest, place);
-  let asked = 0;
+  let [asked, passed] = [0, 0];
   const note = (/** @type {string} */ text) => place.replaceChildren(h("p.note", text));
 
   const offer = async (failures = 0) => {
@@ -174,7 +174,8 @@ export function moves(live) {
       live.declare(option.text, found.receipt.revision);
     live.candidates = candidates;
     const forced = complete && options.length === 1 && options[0].declaration.verb === "pass";
-    if (forced && recall("auto-pass")) return void take(options[0]);
+    // A pass would make a take-back request stale, and one that was refused must not be repeated.
+if (forced && recall("auto-pass") && !live.docket.takeBack && passed !== asked) { passed = asked; return void take(options[0]); }
     place.replaceChildren(
       h("p.note", h("b", "Your move. "), present.prompt),
       picker(options, take),

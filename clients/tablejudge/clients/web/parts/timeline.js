@@ -1,9 +1,11 @@
 // The log as a line to scrub along, and the score as a chart over it.
 
+import { call } from "../lib/api.js";
 import { button, fill, h, svg } from "../lib/dom.js";
 import { capital, plain } from "../lib/words.js";
 import { seatColour } from "./board.js";
 import { icon } from "./icon.js";
+import { closeSheets, sheet } from "./sheet.js";
 
 /** @import { LiveMatch } from "../lib/live.js" */
 
@@ -143,4 +145,21 @@ export function chart(live) {
     );
   });
   return root;
+}
+
+/**
+ * The turns and their parts, to jump to.
+ * @param {LiveMatch} live
+ */
+export async function outline(live) {
+  const { stretches } = await call("InquiryService/GetOutline", { match: live.name, branch: live.at });
+  const row = (/** @type {api.Stretch} */ { name, title, depth, last }) => {
+    const visit = () => {
+      closeSheets();
+      live.show("Board");
+      return live.goTo(last);
+    };
+    return h("li", button([h("span.number", last), h("span", depth ? capital(name) : h("b", capital(name)), h("span.muted", ` ${title}`))], visit, "entry"));
+  };
+  sheet("Go to the end of", stretches.length ? h("ol", stretches.map(row)) : h("p.empty", "Play has not begun."));
 }

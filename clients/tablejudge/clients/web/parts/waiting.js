@@ -1,9 +1,11 @@
 // The lines that the service has not acknowledged yet.
 
 import { connection } from "../lib/api.js";
-import { button, fill, h } from "../lib/dom.js";
+import { button, field, fill, h } from "../lib/dom.js";
+import { isOurs } from "../lib/outbox.js";
 import { counted } from "../lib/words.js";
 import { icon } from "./icon.js";
+import { Problem, closeSheets, form, sheet } from "./sheet.js";
 
 /** @import { LiveMatch } from "../lib/live.js" */
 /** @import { Queued } from "../lib/outbox.js" */
@@ -13,16 +15,16 @@ export function waiting(live) {
   const { outbox } = live;
   const root = h("section.waiting", { "aria-label": "Outbox" });
   const row = (/** @type {Queued} */ line) => {
-    const edit = () => {
-      outbox.discard(line);
-      live.propose(line.text, true);
-    };
-    // One that may have arrived cannot be called back.
-    const ours = line.held || !line.tried;
+const change = async (/** @type {(name: string) => string} */ said) => {
+if (!outbox.reword(line, said("line"))) throw new Problem("It has been sent meanwhile. Amend it in the log.");
+closeSheets();
+};
+const edit = () => sheet("A waiting line", form("Change it", change, field("The line", h("input", { name: "line", value: line.text, required: true }))));
+const ours = isOurs(line);
     return h(
       "li",
       h("code", line.text),
-      ours && button("Edit", edit, "small"),
+      ours && button("Edit", edit, "small", { "aria-label": `Edit ${line.text}` }),
       ours &&
         button(icon("close"), () => outbox.discard(line), "round.small", {
           "aria-label": `Discard ${line.text}`,
@@ -57,7 +59,9 @@ export function waiting(live) {
   };
   outbox.addEventListener("change", draw);
   connection.addEventListener("change", draw, { signal: live.signal });
-  addEventListener("beforeunload", (event) => outbox.durable || event.preventDefault(), {
+  // A reload needs the network, even though opening the link again does not.
+const risky = () => !outbox.durable || (!connection.up && outbox.lines.length > 0);
+addEventListener("beforeunload", (event) => risky() && event.preventDefault(), {
     signal: live.signal,
   });
   draw();

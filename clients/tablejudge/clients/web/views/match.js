@@ -11,7 +11,7 @@ import { invite } from "../parts/invite.js";
 import { log, showEntry, textOf } from "../parts/log.js";
 import { autoPassing, moves, showMoves } from "../parts/moves.js";
 import { download, toast } from "../parts/sheet.js";
-import { chart, timeline } from "../parts/timeline.js";
+import { chart, outline, timeline } from "../parts/timeline.js";
 import { waiting } from "../parts/waiting.js";
 import { desk, notices } from "../ruling/desk.js";
 import { openDispute } from "../ruling/dispute.js";
@@ -116,7 +116,8 @@ function matchActions(live) {
   ]);
   return [
     caller.role === "ROLE_HEAD_JUDGE" && ["Invite", () => invite(live.match)],
-    judges(caller) && ["Look at hidden cards (logged)", () => live.look()],
+    Boolean(live.entries) && ["Go to a turn", () => outline(live)],
+judges(caller) && ["Look at hidden cards (logged)", () => live.look()],
     ...(isStaff(caller) ? legal : []),
     isStaff(caller) && [`Export${logged}`, save],
     Boolean(caller.seat) && ["Type a line", () => live.propose(`${caller.seat} `, true)],

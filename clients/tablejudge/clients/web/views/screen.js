@@ -13,7 +13,10 @@ import { penalties } from "../ruling/penalty.js";
 /** @param {LiveMatch} live */
 export function screenView(live) {
   const [time, pads, middle, given] = [h("div.time"), h("div.pads"), h("div.stack"), h("div")];
-  live.onChange(() => {
+  const stayOn = () => void navigator.wakeLock?.request().catch(() => {});
+document.addEventListener("visibilitychange", stayOn, { signal: live.signal });
+stayOn();
+live.onChange(() => {
     fill(
       pads,
       live.state.seats.map((seat) => pad(live, seat)),
