@@ -67,7 +67,10 @@ function told(error, reason) {
  * @param {AbortSignal} signal
  */
 async function post(rpc, type, body, signal) {
-  const headers = { "content-type": type, authorization: `Bearer ${token().replace(/[^ -~]/g, "?")}` };
+  const headers = {
+    "content-type": type,
+    authorization: `Bearer ${token().replace(/[^ -~]/g, "?")}`,
+  };
   const response = await fetch(`/tablejudge.v1.${rpc}`, { method: "POST", headers, body, signal });
   const version = response.headers.get("tablejudge-console");
   // A venue's sign-in page, or a proxy, can answer in the service's place.
@@ -143,10 +146,12 @@ async function* envelopes(rpc, request, signal) {
  * @param {boolean} [evenHidden]
  */
 export async function follow(rpc, request, take, signal, evenHidden = false) {
-  for (let failures = 0; !signal.aborted; ) {
+  for (let failures = 0; !signal.aborted;) {
     // A browser opens six connections to a service, so tabs in the background give theirs up.
     while (document.hidden && !evenHidden)
-      await new Promise((shown) => document.addEventListener("visibilitychange", shown, { once: true }));
+      await new Promise((shown) =>
+        document.addEventListener("visibilitychange", shown, { once: true }),
+      );
     if (signal.aborted) return;
     const attempt = new AbortController();
     const whileOpen = { signal: attempt.signal };

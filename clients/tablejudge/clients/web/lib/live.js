@@ -138,7 +138,9 @@ export class LiveMatch extends EventTarget {
     await follow(
       "JudgeService/Watch",
       () => ({ match: this.name, after: Math.max(this.receipt.entry - 1, 0) }),
-      () => void this.refresh(), this.signal, Boolean(this.caller.seat),
+      () => void this.refresh(),
+      this.signal,
+      Boolean(this.caller.seat),
     );
   }
 

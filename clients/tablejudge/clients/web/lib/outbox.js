@@ -31,7 +31,9 @@ export function queued(beginning = "outbox/") {
  * A line that may have arrived cannot be changed or called back.
  * @param {Queued} line
  */
-export function isOurs(line) { return Boolean(line.held) || !line.tried; }
+export function isOurs(line) {
+  return Boolean(line.held) || !line.tried;
+}
 
 /** Fires "change". One key a line, so that two tabs never overwrite each other's. */
 export class Outbox extends EventTarget {
@@ -89,21 +91,21 @@ export class Outbox extends EventTarget {
   }
 
   /**
- * @param {Queued} line It keeps its place in the queue.
- * @param {string} text
- * @returns {boolean} Whether it was still there to change.
- */
-reword({ key }, text) {
-const line = recall(key);
-if (!line || !isOurs(line)) return false;
-keep(key, { ...line, text, id: randomId(), tried: false, held: undefined });
-this.#answer(line, undefined);
-void this.send();
-return true;
-}
+   * @param {Queued} line It keeps its place in the queue.
+   * @param {string} text
+   * @returns {boolean} Whether it was still there to change.
+   */
+  reword({ key }, text) {
+    const line = recall(key);
+    if (!line || !isOurs(line)) return false;
+    keep(key, { ...line, text, id: randomId(), tried: false, held: undefined });
+    this.#answer(line, undefined);
+    void this.send();
+    return true;
+  }
 
-/**
- * A person has looked at the match as it is now, and still wants the waiting lines sent.
+  /**
+   * A person has looked at the match as it is now, and still wants the waiting lines sent.
    * @param {number} seen
    */
   release(seen) {
@@ -138,7 +140,7 @@ return true;
       return this.#hold(line, "", message);
     }
     keep(line.key, { ...line, tried: true });
-if (!line.tried) this.#changed();
+    if (!line.tried) this.#changed();
     try {
       const { acknowledgement } = await call("JudgeService/Declare", {
         match: this.match,

@@ -175,7 +175,10 @@ export function moves(live) {
     live.candidates = candidates;
     const forced = complete && options.length === 1 && options[0].declaration.verb === "pass";
     // A pass would make a take-back request stale, and one that was refused must not be repeated.
-if (forced && recall("auto-pass") && !live.docket.takeBack && passed !== asked) { passed = asked; return void take(options[0]); }
+    if (forced && recall("auto-pass") && !live.docket.takeBack && passed !== asked) {
+      passed = asked;
+      return void take(options[0]);
+    }
     place.replaceChildren(
       h("p.note", h("b", "Your move. "), present.prompt),
       picker(options, take),

@@ -152,14 +152,30 @@ export function chart(live) {
  * @param {LiveMatch} live
  */
 export async function outline(live) {
-  const { stretches } = await call("InquiryService/GetOutline", { match: live.name, branch: live.at });
+  const { stretches } = await call("InquiryService/GetOutline", {
+    match: live.name,
+    branch: live.at,
+  });
   const row = (/** @type {api.Stretch} */ { name, title, depth, last }) => {
     const visit = () => {
       closeSheets();
       live.show("Board");
       return live.goTo(last);
     };
-    return h("li", button([h("span.number", last), h("span", depth ? capital(name) : h("b", capital(name)), h("span.muted", ` ${title}`))], visit, "entry"));
+    return h(
+      "li",
+      button(
+        [
+          h("span.number", last),
+          h("span", depth ? capital(name) : h("b", capital(name)), h("span.muted", ` ${title}`)),
+        ],
+        visit,
+        "entry",
+      ),
+    );
   };
-  sheet("Go to the end of", stretches.length ? h("ol", stretches.map(row)) : h("p.empty", "Play has not begun."));
+  sheet(
+    "Go to the end of",
+    stretches.length ? h("ol", stretches.map(row)) : h("p.empty", "Play has not begun."),
+  );
 }

@@ -15,12 +15,21 @@ export function waiting(live) {
   const { outbox } = live;
   const root = h("section.waiting", { "aria-label": "Outbox" });
   const row = (/** @type {Queued} */ line) => {
-const change = async (/** @type {(name: string) => string} */ said) => {
-if (!outbox.reword(line, said("line"))) throw new Problem("It has been sent meanwhile. Amend it in the log.");
-closeSheets();
-};
-const edit = () => sheet("A waiting line", form("Change it", change, field("The line", h("input", { name: "line", value: line.text, required: true }))));
-const ours = isOurs(line);
+    const change = async (/** @type {(name: string) => string} */ said) => {
+      if (!outbox.reword(line, said("line")))
+        throw new Problem("It has been sent meanwhile. Amend it in the log.");
+      closeSheets();
+    };
+    const edit = () =>
+      sheet(
+        "A waiting line",
+        form(
+          "Change it",
+          change,
+          field("The line", h("input", { name: "line", value: line.text, required: true })),
+        ),
+      );
+    const ours = isOurs(line);
     return h(
       "li",
       h("code", line.text),
@@ -60,8 +69,8 @@ const ours = isOurs(line);
   outbox.addEventListener("change", draw);
   connection.addEventListener("change", draw, { signal: live.signal });
   // A reload needs the network, even though opening the link again does not.
-const risky = () => !outbox.durable || (!connection.up && outbox.lines.length > 0);
-addEventListener("beforeunload", (event) => risky() && event.preventDefault(), {
+  const risky = () => !outbox.durable || (!connection.up && outbox.lines.length > 0);
+  addEventListener("beforeunload", (event) => risky() && event.preventDefault(), {
     signal: live.signal,
   });
   draw();

@@ -117,7 +117,7 @@ function matchActions(live) {
   return [
     caller.role === "ROLE_HEAD_JUDGE" && ["Invite", () => invite(live.match)],
     Boolean(live.entries) && ["Go to a turn", () => outline(live)],
-judges(caller) && ["Look at hidden cards (logged)", () => live.look()],
+    judges(caller) && ["Look at hidden cards (logged)", () => live.look()],
     ...(isStaff(caller) ? legal : []),
     isStaff(caller) && [`Export${logged}`, save],
     Boolean(caller.seat) && ["Type a line", () => live.propose(`${caller.seat} `, true)],

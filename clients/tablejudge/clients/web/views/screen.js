@@ -14,9 +14,9 @@ import { penalties } from "../ruling/penalty.js";
 export function screenView(live) {
   const [time, pads, middle, given] = [h("div.time"), h("div.pads"), h("div.stack"), h("div")];
   const stayOn = () => void navigator.wakeLock?.request().catch(() => {});
-document.addEventListener("visibilitychange", stayOn, { signal: live.signal });
-stayOn();
-live.onChange(() => {
+  document.addEventListener("visibilitychange", stayOn, { signal: live.signal });
+  stayOn();
+  live.onChange(() => {
     fill(
       pads,
       live.state.seats.map((seat) => pad(live, seat)),
