@@ -6,7 +6,8 @@ PROTOS := $(wildcard proto/tablejudge/v1/*.proto)
 SERVICES := $(shell grep -l '^service ' $(PROTOS))
 GENERATED ?= proto
 
-.PHONY: abilities bench kills selfplay demo test lint generate check-generated install constraints
+.PHONY: abilities bench fixtures kills screenshots selfplay
+.PHONY: demo test lint generate check-generated install constraints
 
 demo: $(INSTALLED)
 	@$(BIN)/tablejudge demo
@@ -16,6 +17,13 @@ test: $(INSTALLED)
 
 bench: $(INSTALLED)
 	@PYTHONPATH=tests $(BIN)/python -m bench $(if $(QUICK),--quick) $(addprefix --only ,$(ONLY))
+
+fixtures: $(INSTALLED)
+	PYTHONPATH=tests $(BIN)/python -m support.fixtures
+
+# The README's picture or, with SHOTS=FOLDER, every view of the console.
+screenshots: $(INSTALLED)
+	PYTHONPATH=tests $(BIN)/python tests/web/screenshots.py $(SHOTS)
 
 kills: $(INSTALLED)
 	KILLS=$(or $(KILLS),200) $(BIN)/pytest -s tests/operations/test_kills.py
@@ -33,6 +41,7 @@ lint: $(INSTALLED) check-generated
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
+	VENV=$(VENV) .ci/check-console
 
 generate: $(INSTALLED)
 	$(BIN)/python -m grpc_tools.protoc -I proto \

@@ -1,5 +1,6 @@
 """Past a limit comes a quick, clear refusal, and no match harms another."""
 
+import gc
 import threading
 import time
 from contextlib import closing
@@ -17,6 +18,7 @@ from tablejudge.judge.kernel.entry import Recorder, Role
 from tablejudge.judge.service import appending
 from tablejudge.judge.service.errors import ApiError
 from tablejudge.judge.service.limits import Allowances, Limits
+from tablejudge.judge.service.matches import Live
 from tablejudge.judge.service.network import StartError
 from tablejudge.judge.service.tokens import Grant
 from tablejudge.store.sqlite import SqliteStreams
@@ -255,3 +257,16 @@ def test_a_long_batch_lets_other_matches_through_and_is_still_all_or_nothing(ser
     assert len(judged) < 500
     batch.cancel()
     assert service.head.match("m").match.receipt.entry == 2
+
+
+def test_an_idle_match_leaves_memory(monkeypatch, tmp_path):
+    def held():
+        return sum(type(each) is Live and each.name == "idle" for each in gc.get_objects())
+
+    with limited(monkeypatch, tmp_path, idle_seconds=1) as service:
+        service.table("judge set B life 3", match="idle")
+        deadline = time.monotonic() + 60
+        while held():
+            assert time.monotonic() < deadline, "it is still in memory"
+            time.sleep(0.5)
+        assert service.head.ask("idle", "show B life").number == 3

@@ -14,6 +14,7 @@ from tablejudge.judge.service.network import StartError
 from tablejudge.judge.service.streams import Streams
 from tablejudge.store.errors import PositionTakenError
 from tablejudge.store.store import Store
+from tablejudge.v1 import event_pb2, event_pb2_grpc
 from tablejudge.v1 import judge_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb
 
@@ -148,3 +149,16 @@ def test_a_bad_url_is_explained_without_its_password(url, password, words):
 def test_a_database_that_cannot_hold_every_name_is_refused(postgres):
     with pytest.raises(StartError, match="ENCODING 'UTF8'"):
         services.Service(postgres.create("ENCODING 'LATIN1' TEMPLATE template0"))
+
+
+def test_a_tables_screen_follows_a_clock_started_through_another_service(pair):
+    here, there = (each.head for each in pair)
+    events, at = event_pb2_grpc.EventServiceStub(here.channel), {"event": "e", "round": 1}
+    shared = {"header": "game: flesh-and-blood", "level": pb.LEVEL_CASUAL, "minutes": 50}
+    here.call(events.CreateEvent, event_pb2.CreateEventRequest(event="e", **shared))
+    here.call(events.ImportPairings, event_pb2.ImportPairingsRequest(csv=b"1,One,Two", **at))
+    there.create_match("e/1/1", matches.SEATS)
+    with closing(pair[1].role(pb.ROLE_TABLE_SCREEN, "e/1/1").watch("e/1/1")) as screen:
+        before = next(screen).docket.clock
+        here.call(events.SetClock, event_pb2.SetClockRequest(**at))
+        assert next(screen).docket.clock != before

@@ -64,28 +64,18 @@ def _fold(match: Match, links: Iterable[Link], last: Link | None) -> None:
 class Live:
     """One match with its hashes. It is used only while its lock is held."""
 
-    def __init__(self, name: str, signals: WeakValueDictionary[str, asyncio.Event]) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
         self.lock = asyncio.Lock()
         self.users = 0
         self.used = 0.0
         self.stale = False
         """The log may have grown since it was last read."""
-        self._signals = signals
         self.forget()
 
     @property
     def exists(self) -> bool:
         return bool(self.match.timeline.entries)
-
-    @property
-    def grown(self) -> asyncio.Event:
-        """Set when more entries are durable. Waiting for it keeps no match in memory."""
-        if self.stale:
-            already = asyncio.Event()
-            already.set()
-            return already
-        return self._signals.get(self.name) or self._signals.setdefault(self.name, asyncio.Event())
 
     def forget(self) -> None:
         """The next user reads the match from the log."""
@@ -135,12 +125,9 @@ class Matches:
         self._most_in_memory = most_in_memory
         self._log = log
         self._live: dict[str, Live] = {}
+        # Apart from the matches, so that a watcher keeps none in memory.
         self._signals: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
         store.subscribe(self)
-
-    def __len__(self) -> int:
-        """How many are in memory."""
-        return len(self._live)
 
     async def run(self, name: str, work: Work[T], *, creating: bool = False) -> T:
         """Do some work on a match, and return its result once all that it added is durable.
@@ -180,7 +167,7 @@ class Matches:
             check_name(name)
             if len(self._live) >= self._most_in_memory:
                 self._evict_oldest()
-            live = self._live[name] = Live(name, self._signals)
+            live = self._live[name] = Live(name)
         live.users += 1
         try:
             await live.lock.acquire()

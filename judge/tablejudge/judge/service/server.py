@@ -110,6 +110,7 @@ async def _evict_idle(matches: Matches, idle_seconds: int) -> None:
     while True:
         await asyncio.sleep(idle_seconds / 10)
         matches.evict(idle_seconds)
+        matches.streams.evict(idle_seconds)
 
 
 async def _follow_tokens(parts: Parts, streams: Streams) -> None:

@@ -1,6 +1,7 @@
 """Small hash-chained streams that are kept whole in memory, and news of any stream's growth."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ class _Kept:
     last: Link | None = None
     announced: int = 0
     """The length that the store last reported."""
+    used: float = 0
     writing: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
@@ -97,6 +99,11 @@ class Streams:
         finally:
             self._followers.remove(follower)
 
+    def evict(self, idle_seconds: float) -> None:
+        """Drop the streams that nobody has read for so long."""
+        since = time.monotonic() - idle_seconds
+        self._kept = {name: kept for name, kept in self._kept.items() if kept.used > since}
+
     def wake_all(self) -> None:
         for follower in self._followers:
             follower.woken.set()
@@ -122,6 +129,7 @@ class Streams:
                 return _Kept()  # Names that callers make up must not pile up in memory.
             kept = self._kept.setdefault(name, _Kept(announced=len(links)))
             _take(kept, links)
+        kept.used = time.monotonic()
         if self._store.shared:
             length = await self._store.length(name)
             kept.announced = max(kept.announced, length)
