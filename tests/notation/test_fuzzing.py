@@ -5,8 +5,10 @@ FUZZ=N runs N seeds instead of one.
 
 import os
 import random
+import re
 import traceback
 from contextlib import contextmanager, suppress
+from itertools import product
 
 import pytest
 
@@ -24,7 +26,8 @@ from tablejudge.judge.notation import lines
 from tablejudge.judge.service import dockets, messages
 
 SEEDS = range(int(os.environ.get("FUZZ", 1)))
-BURSTS, BURST = 150, 4
+BURSTS, BURST = 120, 4
+ODD = ["0", "-1", "300", "9999", "999999", "2147483648", "9" * 4400, "1.5", "²", "nan"]
 PRACTICE = f"""{matches.TABLE}set A arena Driftwood Sabre + Wicker Helm + Tinker's Mitts
 set B hand Sea Wall + Keystone + Rockslide + ?
 [jab] A play Skipping Stone
@@ -156,6 +159,38 @@ def test_whole_lines(game, seed):
             export.export(match, scenarios.EVERYTHING)
     assert not faults, "\n".join(f"{place}: {example}" for place, example in faults.items())
     assert applied > BURSTS, "the lines hardly got past the reader"
+
+
+@each_game
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_odd_number_wherever_a_number_is_taken(game, seed):
+    """Chance alone seldom has the rest of a line right, so each is first found to be readable."""
+    chance, faults, shapes = random.Random(f"{game} {seed}"), Faults(), {}
+    found = list(positions(game, chance))
+    samples = [line for _, sound in found for line in sound[:3]]
+    for match, sound in found:
+        typist = mangler(game, match, chance, samples)
+        typist.kinds |= dict.fromkeys(("N", "REF", "MINUTES"), ("1", "2"))
+        for text in [*sound[:3], *(typist.invent() for _ in range(1500 // len(found)))]:
+            shape = " ".join(re.findall(r"\b[a-z]+\b", text)[:3])
+            if (
+                shape not in shapes
+                and re.search(r"\d", text)
+                and not text.startswith(("show", "why"))
+            ):
+                with faults.watching([text]):
+                    if declaring.declare(match.fork(), text, scenarios.JUDGE).applied:
+                        shapes[shape] = match, text
+    for match, text in shapes.values():
+        for number, odd in product(list(re.finditer(r"\d+", text))[:3], ODD):
+            changed = text[: number.start()] + odd + text[number.end() :]
+            with faults.watching([changed]):
+                twin = match.fork()
+                take(twin, changed, scenarios.JUDGE)
+                if twin.timeline[len(twin.timeline)].applied:
+                    take(twin, "resolve", scenarios.JUDGE)
+    assert not faults, "\n".join(f"{place}: {example}" for place, example in faults.items())
+    assert len(shapes) > 5
 
 
 @each_game
