@@ -1,6 +1,7 @@
 """Run the benchmarks and print their table. The last line is the three ratios, as JSON."""
 
 import argparse
+import gc
 import json
 import os
 import platform
@@ -50,6 +51,7 @@ def main():
     parser.add_argument("--only", choices=PARTS, action="append")
     asked = parser.parse_args()
     parts = asked.only or (PARTS[:1] if asked.quick else PARTS)
+    gc.set_threshold(100_000)  # As the `tablejudge` command does. The peer gets the same.
     CACHE.mkdir(exist_ok=True)
     sides, cards = _cards()
     played = [games.play(sides, seed) for seed in range(8 if asked.quick else 32)]

@@ -5,6 +5,7 @@ hash chain and writes no log. `main` serves it and prints its address.
 """
 
 import asyncio
+import gc
 from concurrent.futures import ThreadPoolExecutor
 from uuid import NAMESPACE_URL, uuid5
 
@@ -98,6 +99,7 @@ def _serve_on_threads(app, count):
 
 
 def main(path, style):
+    gc.set_threshold(100_000)
     if style == "asyncio":
         asyncio.run(_serve_on_a_loop(application(path)))
     else:

@@ -10,6 +10,7 @@ from tablejudge.store.errors import BrokenChainError
 
 SALT_BYTES = 16
 _BEFORE_FIRST = bytes(32)
+_salts: list[bytes] = []
 _one, _two = struct.Struct(">Q").pack, struct.Struct(">QQ").pack
 
 
@@ -30,6 +31,16 @@ def _digest(previous: bytes, stream: str, position: int, salt: bytes, body: byte
     return hashlib.sha256(previous + b"".join(fields)).digest()
 
 
+def _salt() -> bytes:
+    """Drawn many at a time, since each call to the system lets another thread take the GIL."""
+    while True:
+        try:
+            return _salts.pop()
+        except IndexError:
+            drawn = secrets.token_bytes(256 * SALT_BYTES)
+            _salts.extend([drawn[n : n + SALT_BYTES] for n in range(0, len(drawn), SALT_BYTES)])
+
+
 def extend(stream: str, last: Link | None, bodies: Iterable[bytes]) -> list[Link]:
     """Chain bodies onto the last link of a stream, or begin the stream."""
     position, previous = (last.position, last.hash) if last else (0, _BEFORE_FIRST)
@@ -37,7 +48,7 @@ def extend(stream: str, last: Link | None, bodies: Iterable[bytes]) -> list[Link
     for body in bodies:
         position += 1
         # Unsalted, a published hash would give a hidden card away to whoever tries them all.
-        salt = secrets.token_bytes(SALT_BYTES)
+        salt = _salt()
         previous = _digest(previous, stream, position, salt, body)
         links.append(Link(stream, position, salt, body, previous))
     return links

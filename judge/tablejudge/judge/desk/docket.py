@@ -59,6 +59,12 @@ class Docket:
         """The open one."""
         return self.disputes[-1] if self.disputes and not self.disputes[-1].closed else None
 
+    def heeds(self, entry: Entry) -> bool:
+        """A quick test, which lets nearly every play of a replay go by."""
+        if entry.kind is Kind.DESK or self.signatures or self.take_back:
+            return True
+        return entry.line.full is not None and entry.line.full.actor == JUDGE
+
     def after(self, entry: Entry, seats: int) -> "Docket":
         said = entry.line.full
         if not entry.applied or said is None or entry.kind is Kind.LOOK:

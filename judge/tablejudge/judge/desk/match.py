@@ -106,7 +106,8 @@ class Match:
 
     def add(self, entry: Entry) -> Entry:
         self.timeline.add(entry)
-        self.docket = self.docket.after(entry, len(self.timeline.setup.seats))
+        if self.docket.heeds(entry):
+            self.docket = self.docket.after(entry, len(self.timeline.setup.seats))
         if entry.request:
             self._requests[entry.recorder.seat, entry.request] = entry.number
         unsure = entry.verdict.outcome in _UNSURE if entry.verdict.findings else False

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, Audience
 from tablejudge.judge.kernel.guide import Guide
@@ -23,7 +24,9 @@ class Zone:
     """Whether a position, a fix or a manual effect may put cards there."""
 
     def audience(self, seat: str) -> Audience:
-        return {Seen.BY_ALL: EVERYONE, Seen.BY_OWNER: (seat,), Seen.BY_NOBODY: NOBODY}[self.seen]
+        if self.seen is Seen.BY_ALL:
+            return EVERYONE
+        return (seat,) if self.seen is Seen.BY_OWNER else NOBODY
 
 
 class Speaker(Enum):
@@ -90,7 +93,11 @@ class Sheet:
     """Without one, a judge names each infraction and its penalty."""
 
     def zone(self, name: str) -> Zone:
-        return next(zone for zone in self.zones if zone.name == name)
+        return self._zones[name]
+
+    @cached_property
+    def _zones(self) -> dict[str, Zone]:
+        return {zone.name: zone for zone in self.zones}
 
     @property
     def settable_zones(self) -> list[str]:

@@ -32,6 +32,7 @@ MOST_EFFORT = 400_000
 """Cards and records looked at in one line, with each change counted as many. Real lines need
 about a thousand. It is a count and not a time, so that a line's verdict is the same anywhere."""
 _EFFORT_OF_A_CHANGE = 40
+_PASSED = Step("everyone passed in turn", Origin.ASSUMED)
 
 
 class Table:
@@ -116,9 +117,10 @@ class Table:
 
     def passed(self) -> None:
         """Note, once a line, that it implied passes."""
-        note = Step("everyone passed in turn", Origin.ASSUMED)
-        if all(step != note for step, _ in self._steps):
-            self._steps.append((note, []))
+        for step, _ in self._steps:
+            if step is _PASSED:
+                return
+        self._steps.append((_PASSED, []))
 
     def emit(self, fact: Fact) -> None:
         self._spend()
