@@ -4,6 +4,8 @@ The amend's own entry branches off just before the mistake. The later lines are 
 again, and follow it as new entries.
 """
 
+from typing import TypeGuard
+
 from msgspec.structs import replace
 
 from tablejudge.judge.desk import rewinding, verbs
@@ -20,7 +22,7 @@ from tablejudge.judge.notation import lines
 def _laid_out(match: Match, at: int) -> int:
     """The entry that laid out the game which is on the table after that one."""
     game = match.referee.game
-    if not isinstance(game, Backdating):
+    if not _backdates(game):
         return 0
     return game.laid_out(match.referee.table(match.timeline.state_at(at)))
 
@@ -119,12 +121,17 @@ def amend_position(
     return _put_before(match, first, Kind.POSITION, decision, cause, who, line, request)
 
 
+def _backdates(game: object) -> TypeGuard[Backdating]:
+    # It is asked on every line, and isinstance() of a protocol is slow.
+    return hasattr(game, "backdate")
+
+
 def backdate(
     match: Match, said: Declaration, who: Recorder, line: Line, request: str
 ) -> Entry | None:
     """Put a line where its game says that it belongs, if that is not at the end."""
     game, timeline = match.referee.game, match.timeline
-    if not isinstance(game, Backdating):
+    if not _backdates(game):
         return None
     t = match.referee.table(timeline.state_at(len(timeline)), len(timeline) + 1, who.seat)
     try:
