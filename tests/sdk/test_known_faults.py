@@ -123,3 +123,21 @@ def test_what_a_caller_does_to_an_update_cannot_move_the_cursor(service, relay, 
     relay.cut()
     service.head.declare("m", "A play Skipping Stone")
     assert next(watch).entry.number == 3
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_a_player_who_doubts_the_damage_is_shown_each_prevention(service):
+    position = "set B life 8", "set B arena Spectral Shield + Spectral Shield"
+    *_, hit = service.table(
+        *position,
+        "A play Voltic Bolt (red); pitch blue",
+        "resolve",
+        header="game: flesh-and-blood\nseat A: Kano\nseat B: Prism",
+    )
+    answer = service.seats()[1].ask("m", "why B life")
+    change = answer.working[-1]
+    assert (answer.number, change.before, change.entry) == (5, 8, hit.entry.number)
+    assert [(part.amount, part.source) for part in change.parts[0].parts] == [
+        (5, "Voltic Bolt (red)"),
+        *[(-1, "prevented by Spectral Shield")] * 2,
+    ]
