@@ -6,7 +6,7 @@ PROTOS := $(wildcard proto/tablejudge/v1/*.proto)
 SERVICES := $(shell grep -l '^service ' $(PROTOS))
 GENERATED ?= proto
 
-.PHONY: abilities bench fixtures kills screenshots selfplay
+.PHONY: abilities bench fixtures fuzz kills screenshots selfplay
 .PHONY: demo test lint generate check-generated install constraints
 
 demo: $(INSTALLED)
@@ -24,6 +24,9 @@ fixtures: $(INSTALLED)
 # The README's picture or, with SHOTS=FOLDER, every view of the console.
 screenshots: $(INSTALLED)
 	PYTHONPATH=tests $(BIN)/python tests/web/screenshots.py $(SHOTS)
+
+fuzz: $(INSTALLED)
+	FUZZ=$(or $(FUZZ),50) $(BIN)/pytest -n auto tests/notation/test_fuzzing.py
 
 kills: $(INSTALLED)
 	KILLS=$(or $(KILLS),200) $(BIN)/pytest -s tests/operations/test_kills.py

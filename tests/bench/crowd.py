@@ -8,9 +8,11 @@ from contextlib import AsyncExitStack
 from statistics import median, quantiles
 
 from bench import harness
-from bench.harness import Row
+from bench.harness import HEAD, Row
+from tablejudge.v1 import event_pb2
 from tablejudge.v1 import judge_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb
+from tablejudge.v1.event_pb2_grpc import EventServiceStub
 
 MATCHES = 1_000
 RATE = 200
@@ -22,7 +24,7 @@ class Table:
     """A match about half played, with a scribe, a table screen and a spectator."""
 
     def __init__(self, number, game, stub, delays):
-        self.name, self.game, self.stub, self.delays = f"hall/1/{number}", game, stub, delays
+        self.name, self.game, self.stub, self.delays = f"hall/1/{number + 1}", game, stub, delays
         self.played = len(game.lines) // 2
         self.due, self.turn = {}, asyncio.Lock()
 
@@ -56,16 +58,35 @@ class Table:
             harness.check((await self.stub.Declare(request, metadata=self.scribe)).acknowledgement)
 
 
-async def _hall(address, games):
+async def _open_round(events):
+    at = {"event": "hall", "round": 1}
+    shared = {"header": "game: flesh-and-blood", "level": pb.LEVEL_CASUAL, "minutes": 55}
+    await events.CreateEvent(event_pb2.CreateEventRequest(event="hall", **shared), metadata=HEAD)
+    csv = "".join(f"{n + 1},Player {n}a,Player {n}b\n" for n in range(MATCHES)).encode()
+    await events.ImportPairings(event_pb2.ImportPairingsRequest(csv=csv, **at), metadata=HEAD)
+    await events.SetClock(event_pb2.SetClockRequest(**at), metadata=HEAD)
+
+
+async def _watch_floor(events, ready):
+    request = event_pb2.WatchFloorRequest(event="hall", round=1)
+    async for _ in events.WatchFloor(request, metadata=HEAD):
+        ready.set()
+
+
+async def _hall(served, games):
     delays, ready, chance = [], asyncio.Semaphore(0), random.Random(1)
     async with AsyncExitStack() as running:
         stubs = [
-            await running.enter_async_context(harness.connected(address))
+            await running.enter_async_context(harness.connected(served.address))
             for _ in range(CONNECTIONS)
         ]
         tables = [
             Table(n, games[n % len(games)], stubs[n % CONNECTIONS], delays) for n in range(MATCHES)
         ]
+        events = await running.enter_async_context(
+            harness.connected(served.address, EventServiceStub)
+        )
+        await _open_round(events)
         for start in range(0, MATCHES, 50):
             await harness.together(each.seat() for each in tables[start : start + 50])
         watches = [
@@ -74,6 +95,10 @@ async def _hall(address, games):
             for token in each.watchers
         ]
         await harness.together(ready.acquire() for _ in watches)
+        floor = asyncio.Event()
+        watches.append(asyncio.create_task(_watch_floor(events, floor)))
+        await harness.together([floor.wait()])
+        cpu = served.cpu_seconds()
         # The client's own collector must not be charged to the service.
         gc.freeze()
         # A delay counts from when its line was due, so a stall cannot hide by holding up the load.
@@ -86,19 +111,21 @@ async def _hall(address, games):
         async with asyncio.timeout(harness.DEADLINE_SECONDS):
             while len(delays) < 2 * len(sent):
                 await asyncio.sleep(0.1)
+        cpu = (served.cpu_seconds() - cpu) / SECONDS
         for each in watches:
-            each.cancel()
+            assert each.cancel(), "a watch ended early"
         gc.unfreeze()
-    return delays
+    return [each * 1000 for each in delays], cpu
 
 
 def measure(folder, games):
     with harness.tablejudge(folder / "hall.db") as served:
-        delays = [each * 1000 for each in asyncio.run(_hall(served.address, games))]
+        delays, cpu = asyncio.run(_hall(served, games))
         peak = served.peak_megabytes()
     p99 = quantiles(delays, n=100)[-1]
     return [
         Row("Full hall: median and longest delay", f"{median(delays):.1f}, {max(delays):.0f} ms"),
+        Row("Full hall: the service's CPU", f"{cpu:.0%} of a core"),
         Row("Full hall: p99 to a watcher", f"{p99:.1f} ms", "under 100 ms", p99 < 100),
         Row("Full hall: peak memory", f"{peak:,.0f} MB", "under 1 GB", peak < 1000),
     ]

@@ -68,11 +68,11 @@ def peer(db, style):
 
 
 @asynccontextmanager
-async def connected(address):
+async def connected(address, stub=judge_pb2_grpc.JudgeServiceStub):
     options = [("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1)]
     async with grpc.aio.insecure_channel(address, options) as channel:
         await asyncio.wait_for(channel.channel_ready(), DEADLINE_SECONDS)
-        yield judge_pb2_grpc.JudgeServiceStub(channel)
+        yield stub(channel)
 
 
 async def grant(stub, role=pb.ROLE_SCRIBE, match=""):

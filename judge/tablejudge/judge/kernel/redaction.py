@@ -4,9 +4,9 @@ Every view, option, answer, preview and log line is made from what this module r
 """
 
 import dataclasses
-import hmac
 from collections.abc import Callable
 from dataclasses import dataclass
+from hashlib import blake2b
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -117,9 +117,13 @@ def handle(setup: Setup, thing: Thing, viewer: Viewer) -> str:
     """Follows a card while the viewer can see it, and changes each time they lose sight of it."""
     if viewer.restricted:
         return ""
-    lapses = sum(viewer.sees(before) and not viewer.sees(after) for before, after in thing.lapses)
-    whose = f"{viewer.who.seat}/{viewer.sees_all}/{thing.id}/{lapses}"
-    return hmac.digest(setup.secret.encode(), whose.encode(), "sha256")[:6].hex()
+    lapses = 0
+    for before, after in thing.lapses:
+        lapses += viewer.sees(before) and not viewer.sees(after)
+    whose = f"{viewer.who.seat}/{viewer.sees_all}/{thing.id}/{lapses}".encode()
+    return blake2b(
+        whose, key=setup.secret.encode()[: blake2b.MAX_KEY_SIZE], digest_size=6
+    ).hexdigest()
 
 
 class SeenCards(Struct, frozen=True):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import asdict
 from enum import Enum
+from functools import lru_cache
 from typing import Any
 
 from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
@@ -14,7 +15,7 @@ from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import chance, redaction
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Role, Verdict
-from tablejudge.judge.kernel.facts import Origin, Part
+from tablejudge.judge.kernel.facts import Definition, Origin, Part
 from tablejudge.judge.kernel.game import Board, Panel, Working
 from tablejudge.judge.kernel.redaction import SeenCards, SeenStep, Viewer
 from tablejudge.judge.kernel.sheet import Seen, Sheet, Verb
@@ -199,30 +200,27 @@ def state(of: Match, at: int, viewer: Viewer) -> pb.State:
     def values(seat: str, names: Iterable[str]) -> list[pb.Value]:
         return [_value(name, seen.values.get(key(seat, name), 0), board) for name in names]
 
-    def zones(seat: str) -> list[pb.Zone]:
-        names = [zone.name for zone in redaction.zones(sheet, viewer) if zone.shared != bool(seat)]
-        return [_zone(of, seen, board, key(seat, name), viewer) for name in names]
-
-    seats = [
-        pb.SeatState(
-            name=seat.name,
-            hero=seat.hero,
-            values=values(seat.name, sheet.values),
-            zones=zones(seat.name),
-        )
-        for seat in referee.setup.seats
-    ]
-    return pb.State(
+    message = pb.State(
         entry=at,
         status=board.status,
         prompt=board.prompt,
         waiting_for=board.waiting_for,
         winner=seen.winner,
-        seats=seats,
         shared_values=values("", sheet.shared_values),
-        shared_zones=zones(""),
         panels=[_panel(panel) for panel in board.panels],
     )
+    zones = redaction.zones(sheet, viewer)
+    for seat in referee.setup.seats:
+        own = message.seats.add(
+            name=seat.name, hero=seat.hero, values=values(seat.name, sheet.values)
+        )
+        for zone in zones:
+            if not zone.shared:
+                _fill_zone(own.zones.add(), of, seen, board, key(seat.name, zone.name), viewer)
+    for zone in zones:
+        if zone.shared:
+            _fill_zone(message.shared_zones.add(), of, seen, board, zone.name, viewer)
+    return message
 
 
 def _value(name: str, amount: int, board: Board) -> pb.Value:
@@ -236,17 +234,23 @@ def _panel(panel: Panel) -> pb.Panel:
     return pb.Panel(title=panel.title, rows=panel.rows, tiles=tiles)
 
 
-def _zone(of: Match, seen: State, board: Board, zone: str, viewer: Viewer) -> pb.Zone:
-    cards = [
-        pb.Card(
-            name=thing.card,
-            handle=redaction.handle(of.timeline.setup, thing, viewer),
-            notes=board.notes.get(thing.id, ()),
-            traits=dict(seen.definitions[thing.card].traits),
-        )
-        for thing in redaction.faces(seen, zone, viewer)
-    ]
-    return pb.Zone(name=split_key(zone)[1], count=len(seen.zones.get(zone, ())), cards=cards)
+def _fill_zone(
+    message: pb.Zone, of: Match, seen: State, board: Board, zone: str, viewer: Viewer
+) -> None:
+    message.name, message.count = split_key(zone)[1], len(seen.zones.get(zone, ()))
+    setup = of.timeline.setup
+    for thing in redaction.faces(seen, zone, viewer) if message.count else ():
+        card = message.cards.add()
+        card.MergeFromString(_printed(seen.definitions[thing.card]))
+        card.handle = redaction.handle(setup, thing, viewer)
+        if notes := board.notes.get(thing.id):
+            card.notes.extend(notes)
+
+
+@lru_cache(maxsize=8192)
+def _printed(definition: Definition) -> bytes:
+    """Filling a map is slow, and a state shows dozens of cards."""
+    return pb.Card(name=definition.key, traits=dict(definition.traits)).SerializeToString()
 
 
 def game(sheet: Sheet) -> game_pb2.Game:

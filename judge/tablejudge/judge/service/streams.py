@@ -11,6 +11,7 @@ from tablejudge.store.chain import Link
 from tablejudge.store.errors import PositionTakenError, StoreError
 from tablejudge.store.store import Store
 
+_MOST_KEPT = 10_000
 MOST_RACES = 100
 """How often an append is tried again because another service got in first."""
 
@@ -125,7 +126,7 @@ class Streams:
         kept = self._kept.get(name)
         if kept is None:
             links = await self._store.read(name)
-            if not links:
+            if not links and len(self._kept) >= _MOST_KEPT:
                 return _Kept()  # Names that callers make up must not pile up in memory.
             kept = self._kept.setdefault(name, _Kept(announced=len(links)))
             _take(kept, links)
