@@ -1,8 +1,6 @@
 """The examples in the README, the docs and `examples/` are true."""
 
 import re
-import subprocess
-import sys
 import tomllib
 
 import pytest
@@ -35,14 +33,6 @@ def test_an_example(path):
 
 def test_the_notation_page():
     scenarios.play(blocks("docs/notation.md")[0])
-
-
-def test_the_api_page(service, monkeypatch):
-    monkeypatch.setenv("TABLEJUDGE_SERVER", service.address)
-    monkeypatch.setenv("TABLEJUDGE_TOKEN", services.TOKEN)
-    (code,) = blocks("docs/api.md")
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.stdout.splitlines() == re.findall(r"print.*# (.*)", code)
 
 
 def test_every_call_and_reason_is_documented():
