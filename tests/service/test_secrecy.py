@@ -7,7 +7,7 @@ from itertools import islice
 import pytest
 from google.protobuf.json_format import MessageToDict
 
-from support import matches, services
+from support import inquiries, matches, services
 from tablejudge.clients.errors import ServiceError
 from tablejudge.judge.games.flesh_and_blood.cards import catalogue
 from tablejudge.judge.games.flesh_and_blood.cards.card import card_of
@@ -63,6 +63,11 @@ def past(client, names):
         attempt(client.card_names, "m") == sorted(client.card_names("m")),
         *(attempt(client.state, "m", number) for number in range(1, last + 1)),
         *(attempt(client.ask, "m", question) for question in questions),
+        *(
+            attempt(inquiries.call, client, name, **fields)
+            for name, fields in inquiries.questions(last, (2, last // 2, last - 2))
+        ),
+        attempt(inquiries.call, client, "ExportArchive"),
     ]
 
 

@@ -37,3 +37,18 @@ def differences(found):
         each.subject: (each.first, each.second, [*each.only_first], [*each.only_second])
         for each in found
     }
+
+
+def questions(last, entries):
+    """Each call that investigates or proves, with its fields, for a log of `last` entries."""
+    yield from ((name, {}) for name in ("GetOutline", "Recheck", "ListWhatIfs", "GetDeal"))
+    yield "Replay", {"stretch": "turn"}
+    yield "Replay", {"first": max(1, last - 3), "side": {"public": True}}
+    yield (
+        "Audit",
+        {"pads": [{"seat": "A", "totals": [7]}, {"seat": "A", "name": "hand", "totals": [1]}]},
+    )
+    for entry in entries:
+        yield "Compare", {"first": entry}
+        yield "PreviewRewind", {"entry": str(entry)}
+        yield "WhatIf", {"entry": str(entry), "strike": True}

@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from tablejudge.judge.desk import auditing, comparing, explaining, reconciling, walking
 from tablejudge.judge.desk.docket import Dispute
 from tablejudge.judge.desk.match import ENGINE, Match, now
+from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.entry import Entry, Kind
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.kernel.state import key
@@ -31,8 +32,9 @@ def report(name: str, match: Match, dispute: Dispute, viewer: Viewer, head: pb.R
     timeline, sheet = match.timeline, match.referee.game.sheet
     end = dispute.closed or len(timeline)
     branch, disputed = _disputed(match, dispute, end)
-    start = disputed[0].parent if disputed else dispute.number
-    lines = [e for e in branch if e.number > start and e.is_move and e.line.typed]
+    disputed = [entry for entry in disputed if _is_shown(entry, viewer)]
+    start = disputed[0].parent if disputed else end
+    lines = [entry for entry in branch if entry.number > start and _is_shown(entry, viewer)]
     ruled = [e for e in timeline.entries[end:] if e.ruling == end and dispute.closed]
     after = ruled[-1].number if ruled else end
     heard = [e for e in timeline.entries[dispute.number - 1 : end] if _is_heard(e)]
@@ -107,6 +109,10 @@ def _disputed(match: Match, dispute: Dispute, end: int) -> tuple[list[Entry], li
         if named:
             return among, [e for e in among[named[0] : named[-1] + 1] if e.is_move]
     return branch, []
+
+
+def _is_shown(entry: Entry, viewer: Viewer) -> bool:
+    return entry.is_move and redaction.redact_line(entry, viewer).verdict is not None
 
 
 def _is_heard(entry: Entry) -> bool:
