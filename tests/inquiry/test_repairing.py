@@ -14,8 +14,11 @@ DREW = """
 """
 
 
-def play(lines):
-    return scenarios.play(matches.TABLE + lines)
+FORMAL = f"level: casual\n{matches.TABLE}"
+
+
+def play(lines, header=matches.TABLE):
+    return scenarios.play(header + lines)
 
 
 def test_the_rewind_asks_for_a_repair_and_changes_nothing_without_one():
@@ -30,7 +33,8 @@ def test_the_rewind_asks_for_a_repair_and_changes_nothing_without_one():
         show B life  #= 20
         show A deck  #= 30
         show A hand Breaker  #= 1
-        """
+        """,
+        FORMAL,
     )
     entry = next(each for each in match.timeline.entries if each.kind == "rewind" and each.applied)
     assert entry.line.full.single("repair") == "same"
@@ -54,8 +58,8 @@ def test_when_any_card_may_have_gone_back_the_record_knows_the_hand_no_longer(re
 
 
 def test_no_repair_is_needed_for_a_named_card_an_undo_or_a_dealt_match():
-    play("set A deck Rockslide" + DREW + "judge rewind x\nshow A deck Rockslide  #= 1")
-    play(DREW + "undo\nshow B life  #= 20")
+    play("set A deck Rockslide" + DREW + "judge rewind x\nshow A deck Rockslide  #= 1", FORMAL)
+    play(DREW + "undo\nshow B life  #= 20", FORMAL)
     scenarios.play(
         matches.dealt(1, a="9 Beachcomb")
         + "set turn 5 A\n[x] A play Beachcomb\nresolve\nshow A deck  #= 4\n"
@@ -74,10 +78,13 @@ def test_a_deck_that_was_shuffled_does_not_get_its_order_back(repair, verdict):
     """)
 
 
-def test_an_agreed_take_back_puts_back_what_was_drawn():
-    match = play(DREW + "A takeback x\nB allow\nshow A deck  #= 30")
-    rewind = match.timeline.entries[-1]
-    assert (rewind.line.full.single("repair"), rewind.steps[1].origin) == ("same", "assumed")
+@pytest.mark.parametrize(
+    ("lines", "header"), [("A takeback x\nB allow", FORMAL), ("judge rewind x", matches.TABLE)]
+)
+def test_a_take_back_and_an_informal_rewind_assume_a_repair_and_say_so(lines, header):
+    rewind = play(f"{DREW}{lines}\nshow A deck  #= 30", header).timeline.entries[-1]
+    assert (rewind.verdict.outcome, rewind.steps[1].origin) == ("legal", "assumed")
+    assert "No `repair` is stated" in rewind.verdict.findings[0].message
 
 
 def test_a_proposed_rewind_asks_too():
@@ -94,7 +101,7 @@ def test_a_proposed_rewind_asks_too():
 
 
 def test_the_api_takes_a_repair(service):
-    record(service.head, DREW)
+    record(service.head, FORMAL + DREW)
     assert not call(service.head, "Rewind", entry=4).acknowledgement.entry.applied
     with refused("BAD_REQUEST", "one word"):
         call(service.head, "Rewind", entry=4, repair="same; reason forged")

@@ -1,6 +1,7 @@
 """An investigation tells nobody what they cannot see, a judge who has not looked included."""
 
 import re
+from itertools import chain
 
 import pytest
 from google.protobuf.json_format import MessageToJson
@@ -34,7 +35,7 @@ TWINS = {
         TABLE.format(held="Undertow", top="Dredge", next="Breaker", kept="Undertow"),
         TABLE.format(held="Rockslide", top="Knucklebones", next="Undertow", kept="Knucklebones"),
     ],
-    "clash": [CLASH.format("Straight"), CLASH.format("Jab")],
+    "clash": [CLASH.format("Straight"), CLASH.format("Hook")],
     "dealt": [
         matches.dealt(seed, a="9 Pebble Toss + Breaker + Undertow", b="9 Pebble Toss")
         + "A play Pebble Toss\nresolve\nA end\njudge dispute 2"
@@ -53,7 +54,7 @@ def told(client, match, last, *, judge):
         random = (
             r'\b[0-9a-f]{64}\b|"(handle|time|recorderId)": ".*"|\d\d:\d\d(:\d\d)?|\d{4}-\d\d-\d\d'
         )
-        found.append(re.sub(random, "", text.replace(match, "")))
+        found.append(re.sub(random, "", text.replace(match, "").replace("\\n", "\n")))
     return found
 
 
@@ -68,8 +69,11 @@ def test_matches_that_differ_only_in_secrets_look_alike(service, kind):
         seen[-1].append(told(service.role(pb.ROLE_JUDGE, match), match, last, judge=True))
         assert service.head.match(match).match.receipt.entry == last, "nobody took a look"
         full.append(call(service.head, "Replay", match=match, side={"look": True}))
-    assert seen[0] == seen[1]
-    states = [re.sub(r'handle: "\w+"', "", str(each.frames[-1].state)) for each in full]
+    for one, two in zip(chain(*seen[0]), chain(*seen[1]), strict=True):
+        assert one.splitlines() == two.splitlines()
+    states = [
+        re.sub(r'handle: "\w+"', "", str([frame.state for frame in each.frames])) for each in full
+    ]
     assert states[0] != states[1]
 
 

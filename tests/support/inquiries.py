@@ -1,5 +1,7 @@
 """Calling InquiryService and EvidenceService by name, and recording a file's worth of lines."""
 
+from pathlib import Path
+
 from google.protobuf.message_factory import GetMessageClass
 
 from support import matches
@@ -18,7 +20,7 @@ def call(client, name, **fields):
     return client.call(stub, asked(**fields))
 
 
-def record(client, text, match="m", folder=None):
+def record(client, text, match="m", folder=Path()):
     """With no header, it is a practice match in A's turn 5, whose first line is entry 3."""
     text = text if "game:" in text else matches.TABLE + text
     lines = list(script.numbered(text.splitlines()))

@@ -100,10 +100,6 @@ def picture(match):
 
 
 def sections(path):
-    """The scenarios of a `.scenarios` file: each begins with a line `=== title`.
-
-    They rewind to try another line, so a bare rewind needs nothing put back.
-    """
-    text = re.sub(r"(?m)^( *judge rewind [\w-]+) *$", r"\1; repair none", path.read_text("utf-8"))
-    parts = re.split(r"(?m)^=== *(.+)\n", text)
+    """The scenarios of a `.scenarios` file: each begins with a line `=== title`."""
+    parts = re.split(r"(?m)^=== *(.+)\n", path.read_text("utf-8"))
     return list(zip(parts[1::2], parts[2::2], strict=True))

@@ -101,7 +101,7 @@ class _Previewer:
     # At the table
 
     def _place(self, zone: str, end: str) -> str:
-        ordered = end and self.sheet.zone(split_key(zone)[1]).ordered
+        ordered = zone and end and self.sheet.zone(split_key(zone)[1]).ordered
         return f"the {end} of {_whose(zone)}" if ordered else _whose(zone)
 
     def _undoing(self, way: Journey) -> str:

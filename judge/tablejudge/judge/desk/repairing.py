@@ -61,6 +61,10 @@ def asking(drawn: Counter[str]) -> str:
     return f"{need(drawn)} Say how that is put back: add `; {CLAUSE}` and {listing([*REPAIRS])}."
 
 
+def assuming(drawn: Counter[str]) -> str:
+    return f"{need(drawn)} No `{CLAUSE}` is stated, so it is taken that {REPAIRS[SAME]}."
+
+
 def read(said: Declaration) -> str:
     """The repair that a line states, if any."""
     return one_of(said.single(CLAUSE), REPAIRS, "a repair") if said.has(CLAUSE) else ""

@@ -1,12 +1,23 @@
 """Undo and rewind: the cards go back, and what is left behind stays in the log."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from tablejudge.judge.desk import repairing, verbs
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration, is_number
-from tablejudge.judge.kernel.entry import Entry, Kind, Line, Recorder, Role
+from tablejudge.judge.kernel.entry import (
+    Entry,
+    Finding,
+    Kind,
+    Line,
+    Outcome,
+    Recorder,
+    Role,
+    Verdict,
+)
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Origin, Step
 from tablejudge.judge.kernel.names import fold, listing, nearest
@@ -59,10 +70,11 @@ def rewind(
             raise UnreadableError("`undo` takes nothing after it. Use `judge rewind REF`.")
         target, parent = _last_standing(match, who)
         step = Step(f"entry {target.number} was taken back", Origin.DECLARED)
-        return _branch(match, who, about(line, declaration, 0), parent, (step,), request)
+        return _branch(match, who, about(line, declaration, 0), parent, request, steps=(step,))
     ref = declaration.only("a label or an entry number")
     drawn = repairing.unknown_draws(match.timeline, just_before(match.timeline, ref)[1])
-    if not repairing.read(declaration) and drawn:
+    formal = match.timeline.setup.level or match.docket.dispute
+    if not repairing.read(declaration) and drawn and formal:
         raise CannotError(repairing.asking(drawn))
     return go_back(match, declaration, who, line, ref, request)
 
@@ -70,21 +82,20 @@ def rewind(
 def go_back(
     match: Match, said: Declaration, who: Recorder, line: Line, ref: str | int, request: str = ""
 ) -> Entry:
-    """Players who agree on a take-back state no repair: they put back what they drew."""
+    """Where no repair is stated, as in a take-back, the very cards are taken to go back."""
     timeline = match.timeline
     target, parent = just_before(timeline, str(ref))
     steps = [Step(f"play went back to just before entry {target.number}", Origin.RULED)]
-    stated = repairing.read(said)
-    repair = stated or repairing.SAME * bool(repairing.unknown_draws(timeline, parent))
+    repair, verdict = repairing.read(said), Verdict()
     if repair:
-        origin = Origin.RULED if stated else Origin.ASSUMED
-        steps.append(Step(f"repair: {repairing.REPAIRS[repair]}", origin))
+        steps.append(Step(f"repair: {repairing.REPAIRS[repair]}", Origin.RULED))
+    elif drawn := repairing.unknown_draws(timeline, parent):
+        steps.append(Step(repairing.REPAIRS[repairing.SAME], Origin.ASSUMED))
+        verdict = Verdict((Finding(Outcome.LEGAL, repairing.assuming(drawn)),))
     clauses = [Clause(repairing.CLAUSE, (repair,))] * bool(repair)
-    line, mixes = (
-        about(line, said, target.number, *clauses),
-        [*repairing.mixes(timeline, parent, repair)],
-    )
-    entry = _branch(match, who, line, parent, tuple(steps), request)
+    mixes = list(repairing.mixes(timeline, parent, repair))
+    line = about(line, said, target.number, *clauses)
+    entry = _branch(match, who, line, parent, request, steps=tuple(steps), verdict=verdict)
     for mix in mixes:
         decision = match.decide(mix, replace(who, seat=""), len(timeline), len(timeline) + 1)
         match.record(Kind.PLAY, who, Line(write(mix)), decision, amendment=entry.number)
@@ -92,12 +103,12 @@ def go_back(
 
 
 def _branch(
-    match: Match, who: Recorder, line: Line, parent: int, steps: tuple[Step, ...], request: str
+    match: Match, who: Recorder, line: Line, parent: int, request: str, **more: Any
 ) -> Entry:
     """Only play goes back. A penalty or a call of time that is crossed is declared again."""
     timeline, sheet = match.timeline, match.referee.game.sheet
     entry = match.append(
-        Kind.REWIND, who, line, parent=parent, applied=True, steps=steps, request=request
+        Kind.REWIND, who, line, parent=parent, applied=True, request=request, **more
     )
     for old in timeline.taken_back_by(entry):
         if not (old.applied and old.line.full and verbs.is_lasting(old.line.full, sheet)):

@@ -55,9 +55,16 @@ class _Bystander(Viewer):
         return False
 
 
+_SPECTATOR = Viewer(Recorder(Role.SPECTATOR))
+
+
+def _reading(entry: Entry, viewer: Viewer) -> Viewer:
+    return _SPECTATOR if isinstance(viewer, _Bystander) and entry.kind is Kind.DESK else viewer
+
+
 def _side(live: Live, caller: Grant, side: rpc.Side, what: str) -> Viewer:
     if side.public:
-        return Viewer(Recorder(Role.SPECTATOR))
+        return _SPECTATOR
     if not side.seat:
         return viewer_of(live, caller, side.look, what)
     seat = seat_in(live, requests.limited(side.seat, LONGEST_NAME, "The seat"))
@@ -122,7 +129,7 @@ class InquiryCalls(Calls):
             shown = shown[::-1] if request.backwards else shown
             for entry in shown[:size]:
                 response.frames.add(
-                    entry=messages.entry(match, entry, viewer),
+                    entry=messages.entry(match, entry, _reading(entry, viewer)),
                     state=messages.state(match, entry.number, viewer),
                     stretches=[each.name for each in stretches if entry.number in each.entries],
                 )
