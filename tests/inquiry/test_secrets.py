@@ -43,6 +43,8 @@ TWINS = {
     ],
 }
 
+RANDOM = r'\b[0-9a-f]{64}\b|"(handle|time|recorderId)": ".*"|\b\d\d:\d\d(:\d\d)?\b|\d{4}-\d\d-\d\d'
+
 
 def told(client, match, last, *, judge):
     found = []
@@ -51,10 +53,7 @@ def told(client, match, last, *, judge):
             text = MessageToJson(call(client, name, match=match, **fields))
         except ServiceError as error:
             text = str(error)
-        random = (
-            r'\b[0-9a-f]{64}\b|"(handle|time|recorderId)": ".*"|\d\d:\d\d(:\d\d)?|\d{4}-\d\d-\d\d'
-        )
-        found.append(re.sub(random, "", text.replace(match, "").replace("\\n", "\n")))
+        found.append(re.sub(RANDOM, "", text.replace(match, "").replace("\\n", "\n")))
     return found
 
 

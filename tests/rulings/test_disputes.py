@@ -196,3 +196,24 @@ def test_the_suggestion_comes_with_its_working_and_its_line(judges):
     assert (told.suggestion.needs_head_judge, len(told.suggestion.earlier)) == (True, 2)
     with refused("BAD_QUESTION", "not an infraction"):
         call(judge, "SuggestPenalty", match="m", seat="A", infraction="whistling")
+
+
+def test_a_penalty_is_struck_only_by_its_judge_or_the_head_judge(service, judges):
+    one, other = judges
+    for striker in (one, service.head):
+        number = say(one, "judge penalty A game rules").entry.number
+        say(other, f"judge strike {number}", "illegal", "Another judge gave")
+        say(striker, f"judge amend {number}: resolve", "illegal", "is a penalty")
+        assert len(docket(one).penalties) == 1
+        say(striker, f"judge strike {number}")
+        assert not docket(one).penalties
+
+
+def test_a_floor_judge_cannot_count_fewer_repeats_than_the_ledger(service, judges):
+    judge, _ = judges
+    say(judge, "judge penalty A game rules")
+    say(judge, "judge penalty A game rules; earlier 1")
+    say(judge, "judge penalty A game rules; earlier 0", "illegal", "The ledger counts 2")
+    say(judge, "judge dispute 3")
+    say(judge, "judge propose: judge penalty A game rules; earlier 1", "illegal", "counts 2")
+    say(service.head, "judge propose: judge penalty A game rules; earlier 1")

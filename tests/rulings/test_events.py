@@ -207,3 +207,33 @@ def test_exports_hold_no_formula(desk, clock):
     (row,) = rows(desk("ExportPenalties").csv)
     assert (row["Player"], row["Penalty"], row["Reason"]) == ("'=SUM(1,2)", "caution", "'=cmd()")
     assert row["Time"] == "2026-06-14 08:30:00+12:00"
+
+
+@pytest.mark.parametrize(("found_at", "due_in"), [("10:30", 2), ("11:00", 3), ("11:40", 3)])
+def test_a_loss_that_comes_to_light_late_is_not_due_in_a_finished_round(
+    desk, clock, found_at, due_in
+):
+    desk.create()
+    desk.pair(1, "Ana,Bo")
+    first = desk.open(1, 1)
+    say(desk.head, "judge award draw", match=first)
+    for number, start in ((2, "10:00"), (3, "11:30")):
+        desk.pair(number, "Ana,Bo")
+        if start < found_at:
+            clock(f"2026-06-13T{start}:00Z")
+            desk("SetClock", round=number)
+    clock(f"2026-06-13T{found_at}:00Z")
+    say(desk.head, "judge penalty B improper-concession", match=first)
+    assert [n for n in (2, 3) if desk("GetFloor", round=n).tables[0].due] == [due_in]
+
+
+@pytest.mark.parametrize(("late", "hands"), [(["Ana"], [3, 4]), (["Ana", "Bo"], [4, 4])])
+def test_two_late_players_equal_intellect_penalties_change_nothing(desk, late, hands):
+    desk.create()
+    desk.pair(1, "Ana,Bo")
+    for player in late:
+        assert desk("GivePenalty", player=player, infraction="tardiness").penalty.level == "IP2"
+    name = desk.open(1, 1)
+    say(desk.head, "A end", match=name)
+    assert [desk.head.ask(name, f"show {seat} hand").number for seat in "AB"] == hands
+    assert not desk("GetFloor").tables[0].due

@@ -95,3 +95,10 @@ def test_only_its_own_errors_come_out():
         except EventError:
             continue
     assert 0 < read < 1500
+
+
+@pytest.mark.parametrize("nothing", ["N/A", "-", "0", "000", "none", "?"])
+def test_a_stand_in_for_an_id_is_no_id(nothing):
+    (first,) = pairings.read(f"Table,P1,ID 1,P2,ID 2\n1,Al,{nothing},Bo,8\n".encode(), 1)
+    data = f"Table,P1,ID 1,P2,ID 2\n1,Cy,{nothing},Bo,8\n"
+    assert seated(data, 2, first.pairings[0].players) == ({1: ["Cy", "Bo (8)"]}, [])

@@ -57,7 +57,7 @@ def amend(match: Match, said: Declaration, who: Recorder, line: Line, request: s
         raise rewinding.CannotError(f"Entry {target.number} has been taken back.")
     later = _moves_from(match, target)
     if said.verb != verbs.INSERT.name:
-        rewinding.check_not_a_ruling(match.timeline, later.pop(0), who)
+        rewinding.check_may_take_out(match.timeline, later.pop(0), said, who)
     if said.verb == verbs.STRIKE.name:
         line, cause = (
             rewinding.about(line, said, target.number),

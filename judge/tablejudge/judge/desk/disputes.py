@@ -27,7 +27,9 @@ MOST_STEPS = 30
 def check_not_paused(match: Match, said: Declaration, verb: Verb, who: Recorder) -> None:
     """The record may still be mended and questioned. The table may not change."""
     dispute = match.docket.dispute
-    if not dispute or verb.position or verb.name == "see" or verb in verbs.AMENDING:
+    if not dispute or verb.position or verb.name == "see":
+        return
+    if verb in verbs.AMENDING and not _puts_in_a_fix(match, said):
         return
     if said.actor == JUDGE:
         if verb is verbs.PENALTY or not verb.lasting:
@@ -37,6 +39,11 @@ def check_not_paused(match: Match, said: Declaration, verb: Verb, who: Recorder)
             )
     elif dispute.first or dispute.steps or who.seat:
         raise CannotError(f"Play is paused until dispute {dispute.number} has been ruled on.")
+
+
+def _puts_in_a_fix(match: Match, amend: Declaration) -> bool:
+    text = lines.split_label(amend.single(NESTED))[1]
+    return bool(text) and match.parse(text)[0].actor == JUDGE
 
 
 def open_(motion: Motion) -> Entry:
@@ -82,6 +89,7 @@ def propose(motion: Motion) -> Entry:
         raise UnreadableError(f"`{verb.name}` is no fix and no penalty, so it cannot be proposed.")
     earlier, findings = _steps(match, dispute), []
     if verb is verbs.PENALTY:
+        ledger.check_count(match, said, motion.who)
         weighed = ledger.weigh(match, said)
         said, findings = weighed.said, [*weighed.findings, *_one_penalty(match, said, earlier)]
         if weighed.why_head_judge and motion.who.role is not Role.HEAD_JUDGE:
@@ -122,7 +130,9 @@ def appeal(motion: Motion) -> Entry:
         raise CannotError("The ruling is already with the head judge.")
     if dispute.appeal:
         raise CannotError("The head judge has decided the appeal, and that is final.")
-    return motion.enter(f"{motion.said.actor} appealed to the head judge")
+    early = "No fix or penalty is proposed. Unless the judge has let play stand, this is too soon."
+    findings = (Finding(Outcome.LEGAL, early),) * (not dispute.steps)
+    return motion.enter(f"{motion.said.actor} appealed to the head judge", findings=findings)
 
 
 def confirm(motion: Motion) -> Entry:

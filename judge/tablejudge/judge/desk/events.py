@@ -253,6 +253,13 @@ class Event:
             return None
         for number in sorted(self.rounds):
             table = self.rounds[number].seated.get(offence.player)
-            if table and number >= offence.round + offence.deferred:
+            waits = offence.deferred and self._was_over(number, table or 0, offence.time)
+            if table and number >= offence.round + offence.deferred and not waits:
                 return number, table
         return None
+
+    def _was_over(self, number: int, table: int, time: int) -> bool:
+        """Whether, by the clocks, a table had finished when a penalty came to light."""
+        clock = self.clock(self.rounds[number], table)
+        later = (each.started for each in self.rounds.values() if each.number > number)
+        return clock.remaining(time) < 0 < clock.minutes or any(0 < at <= time for at in later)

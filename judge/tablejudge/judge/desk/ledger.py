@@ -13,7 +13,7 @@ from tablejudge.judge.desk.rewinding import CannotError
 from tablejudge.judge.desk.venue import Offence
 from tablejudge.judge.kernel import penalties
 from tablejudge.judge.kernel.declaration import Clause, Declaration, number
-from tablejudge.judge.kernel.entry import Entry, Finding, Kind, Level, Outcome, Role
+from tablejudge.judge.kernel.entry import Entry, Finding, Kind, Level, Outcome, Recorder, Role
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.severity import Sanction
 from tablejudge.judge.notation.lines import REASON
@@ -117,9 +117,23 @@ def weigh(match: Match, said: Declaration, *, settled: bool = False) -> Weighed:
     return Weighed(settled_line, policy.why_head_judge(advice, given), findings)
 
 
+def check_count(match: Match, said: Declaration, who: Recorder) -> None:
+    """Counting fewer offences than the ledger has is a deviation by another name."""
+    if not said.has("earlier") or who.role is Role.HEAD_JUDGE or not policy_of(match):
+        return
+    seats, infraction = penalties.offenders(said, match.timeline.setup.names)
+    stated = number(said.single("earlier"), "`earlier`", MOST_EARLIER)
+    for seat in seats:
+        if stated < (counted := advise(match, seat, infraction).earlier):
+            raise CannotError(
+                f"The ledger counts {counted} for {seat}, and only the head judge may count fewer."
+            )
+
+
 def give(motion: Motion) -> Entry:
     """A penalty outside any dispute."""
     match, who = motion.match, motion.who
+    check_count(match, motion.said, who)
     weighed = weigh(match, motion.said)
     if weighed.why_head_judge and who.role is not Role.HEAD_JUDGE:
         raise CannotError(f"{weighed.why_head_judge} Open a dispute, and propose it there.")

@@ -27,6 +27,7 @@ _COLUMN = re.compile(
 _NUMBERED = re.compile(r"(table|tbl|round|rd|rnd)(?:no|nr|num|number)?")
 _NUMBER = re.compile(r"(?:table|round|[tr])? ?#? ?0*([0-9]{1,9})(?:[.,]0+)?", re.IGNORECASE)
 _BYES = ("", "bye", "none", "na", "noopponent")
+_NO_ID = ("", "na", "none", "null", "tbd", "unknown", "guest")
 
 Row = tuple[int, list[str]]
 """A line's number and its cells."""
@@ -186,7 +187,9 @@ def _seat(paired: _Round, line: int, cells: list[str], columns: _Columns, roll: 
     players, heroes = [], []
     for _, own in sorted(columns.seats.items()):
         name, id_ = _at(cells, own.get("name")), _at(cells, own.get("id")).removesuffix(".0")
-        if id_.strip("0") and not name:
+        if fold(id_).strip("0") in _NO_ID:  # Or all who lack one would be one player.
+            id_ = ""
+        if id_ and not name:
             raise EventError(f"the id {id_} has no name beside it")
         if name.casefold().strip("*-() \u2013\u2014") not in ("", "bye", "n/a"):
             players.append(roll.find(name, id_))

@@ -127,6 +127,7 @@ def just_before(timeline: Timeline, ref: str) -> tuple[Entry, int]:
     """The entry that a rewind names, and the one that play then follows."""
     for entry in timeline.standing():
         if (entry.kind, entry.applied, str(entry.number)) == (Kind.REWIND, True, ref):
+            _check_none_revives(timeline, entry.number - 1)
             return entry, entry.number - 1  # The way to take back a mistaken rewind.
     target = find(timeline, ref)
     if not timeline.stands(target.parent):
@@ -166,6 +167,32 @@ def check_not_a_ruling(timeline: Timeline, entry: Entry, who: Recorder | None) -
         if (ruling or a_step) and said.recorder.judges and not (who and who.judges):
             raise CannotError(
                 f"Entry {entry.number} is a judge's ruling. Only a judge can change it."
+            )
+
+
+def check_may_take_out(timeline: Timeline, entry: Entry, said: Declaration, who: Recorder) -> None:
+    """A penalty goes only by a strike, and only by the judge who gave it or the head judge."""
+    check_not_a_ruling(timeline, entry, who)
+    if not (entry.applied and verbs.says(entry.line.full, verbs.PENALTY)):
+        return
+    if said.verb != verbs.STRIKE.name:
+        raise CannotError(f"Entry {entry.number} is a penalty. Strike it, and give another.")
+    if who.role is not Role.HEAD_JUDGE and who != entry.recorder:
+        raise CannotError(
+            f"Another judge gave the penalty in entry {entry.number}. Only they or the head judge"
+            " can strike it."
+        )
+
+
+def _check_none_revives(timeline: Timeline, parent: int) -> None:
+    """Going back to an abandoned branch must not bring back a penalty that was struck since."""
+    standing = {timeline.lives(each)[-1] for each in timeline.standing() if each.applied}
+    for entry in timeline.lineage(parent):
+        penalty = entry.applied and verbs.says(entry.line.full, verbs.PENALTY)
+        if penalty and timeline.lives(entry)[-1] not in standing:
+            raise CannotError(
+                f"That would bring back the penalty of entry {entry.number}, which has been struck."
+                " Record the lines again instead."
             )
 
 

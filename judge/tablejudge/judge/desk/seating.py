@@ -73,10 +73,18 @@ def prepare(event: Event, round_: Round, table: int, asked: Header) -> Setup:
 
 
 def serve(match: Match, players: Mapping[str, str], due: Sequence[Offence]) -> None:
-    """Carry penalties into a new match. Losses go in together, since all may have one."""
+    """Carry penalties into a new match. What every seat has goes in together."""
     seats = {player: seat for seat, player in players.items()}
     losses = [each for each in due if each.sanction.severity.loses]
-    groups = [[each] for each in due if each not in losses]
+    # Equal intellect penalties for everyone, as when both are late, are only recorded.
+    alike: dict[object, list[Offence]] = {}
+    for each in due:
+        if each not in losses:
+            alike.setdefault((each.infraction, each.sanction, each.round), []).append(each)
+    groups = []
+    for same in alike.values():
+        everyone = sorted(each.player for each in same) == sorted(seats)
+        groups += [same] if everyone else [[each] for each in same]
     groups += [losses] if len({e.player for e in losses}) == len(seats) else [[e] for e in losses]
     for group in groups:
         worst = max(group, key=lambda each: each.sanction.severity.weight)
