@@ -102,3 +102,14 @@ def test_a_stand_in_for_an_id_is_no_id(nothing):
     (first,) = pairings.read(f"Table,P1,ID 1,P2,ID 2\n1,Al,{nothing},Bo,8\n".encode(), 1)
     data = f"Table,P1,ID 1,P2,ID 2\n1,Cy,{nothing},Bo,8\n"
     assert seated(data, 2, first.pairings[0].players) == ({1: ["Cy", "Bo (8)"]}, [])
+
+
+@pytest.mark.parametrize("written", ["12,345,678", "12.345.678", "12 345 678", "12345678,00"])
+def test_an_id_is_the_same_however_it_is_formatted(written):
+    data = f"Table;P1;ID 1;P2\n1;Alan Ng;{written};Bo\n"
+    assert seated(data, 2, [Player("Al Ng", "12345678")]) == ({1: ["Al Ng (12345678)", "Bo"]}, [])
+
+
+def test_an_id_that_a_spreadsheet_has_rounded_is_refused():
+    with pytest.raises(EventError, match=r"Line 2: the id 1.23E\+07 has lost digits"):
+        pairings.read(b"Table,P1,ID 1,P2\n1,Al,1.23E+07,Bo\n", 1)

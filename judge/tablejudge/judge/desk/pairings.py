@@ -27,6 +27,8 @@ _COLUMN = re.compile(
 _NUMBERED = re.compile(r"(table|tbl|round|rd|rnd)(?:no|nr|num|number)?")
 _NUMBER = re.compile(r"(?:table|round|[tr])? ?#? ?0*([0-9]{1,9})(?:[.,]0+)?", re.IGNORECASE)
 _BYES = ("", "bye", "none", "na", "noopponent")
+_GROUPED = re.compile(r"[0-9]{1,3}([ ,.'][0-9]{3})+")
+_ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?[Ee]\+[0-9]+")
 _NO_ID = ("", "na", "none", "null", "tbd", "unknown", "guest")
 
 Row = tuple[int, list[str]]
@@ -183,12 +185,19 @@ def _number(cells: list[str], column: int | None, what: str, most: int) -> int:
     return int(found[1])
 
 
+def _id(text: str) -> str:
+    """One player must have one id, however a spreadsheet formats it from round to round."""
+    if _ROUNDED.fullmatch(text):
+        raise EventError(f"the id {text} has lost digits: format its column as text, and save again")
+    digits = re.sub(r"(?<=[0-9])[.,]00?$", "", text)
+    text = re.sub(r"[^0-9]", "", digits) if _GROUPED.fullmatch(digits) else digits
+    return "" if fold(text).strip("0") in _NO_ID else text
+
+
 def _seat(paired: _Round, line: int, cells: list[str], columns: _Columns, roll: _Roll) -> None:
     players, heroes = [], []
     for _, own in sorted(columns.seats.items()):
-        name, id_ = _at(cells, own.get("name")), _at(cells, own.get("id")).removesuffix(".0")
-        if fold(id_).strip("0") in _NO_ID:  # Or all who lack one would be one player.
-            id_ = ""
+        name, id_ = _at(cells, own.get("name")), _id(_at(cells, own.get("id")))
         if id_ and not name:
             raise EventError(f"the id {id_} has no name beside it")
         if name.casefold().strip("*-() \u2013\u2014") not in ("", "bye", "n/a"):
