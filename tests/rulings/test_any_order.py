@@ -1,4 +1,7 @@
-"""Plays, rewinds, amends, penalties, disputes and take-backs in a seeded random order."""
+"""Plays, rewinds, amends, penalties, disputes and take-backs in a seeded random order.
+
+MIXED_SEEDS=50 tries more orders of each kind of match.
+"""
 
 import os
 import random

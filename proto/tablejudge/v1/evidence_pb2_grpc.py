@@ -77,7 +77,7 @@ class EvidenceServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetDeal(self, request, context):
-        """For anyone, once a dealt match is signed off: its seed, and all that was derived from it.
+        """For any reader, once a dealt match is signed off: its seed, and all that was derived from it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

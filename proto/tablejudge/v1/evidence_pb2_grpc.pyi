@@ -40,7 +40,7 @@ class EvidenceServiceStub:
     ImportArchive: _grpc.UnaryUnaryMultiCallable[_evidence_pb2.ImportArchiveRequest, _evidence_pb2.ImportArchiveResponse]
     """For the head judge: checks an archive and stores all of it, or none. It is safe to repeat."""
     GetDeal: _grpc.UnaryUnaryMultiCallable[_evidence_pb2.GetDealRequest, _evidence_pb2.GetDealResponse]
-    """For anyone, once a dealt match is signed off: its seed, and all that was derived from it."""
+    """For any reader, once a dealt match is signed off: its seed, and all that was derived from it."""
     GetReport: _grpc.UnaryUnaryMultiCallable[_evidence_pb2.GetReportRequest, _evidence_pb2.GetReportResponse]
     """The report of a dispute, with what the caller may see of it."""
 
@@ -56,7 +56,7 @@ class EvidenceServiceAsyncStub(EvidenceServiceStub):
     ImportArchive: _aio.UnaryUnaryMultiCallable[_evidence_pb2.ImportArchiveRequest, _evidence_pb2.ImportArchiveResponse]  # type: ignore[assignment]
     """For the head judge: checks an archive and stores all of it, or none. It is safe to repeat."""
     GetDeal: _aio.UnaryUnaryMultiCallable[_evidence_pb2.GetDealRequest, _evidence_pb2.GetDealResponse]  # type: ignore[assignment]
-    """For anyone, once a dealt match is signed off: its seed, and all that was derived from it."""
+    """For any reader, once a dealt match is signed off: its seed, and all that was derived from it."""
     GetReport: _aio.UnaryUnaryMultiCallable[_evidence_pb2.GetReportRequest, _evidence_pb2.GetReportResponse]  # type: ignore[assignment]
     """The report of a dispute, with what the caller may see of it."""
 
@@ -87,7 +87,7 @@ class EvidenceServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _evidence_pb2.GetDealRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_evidence_pb2.GetDealResponse, _abc.Awaitable[_evidence_pb2.GetDealResponse]]:
-        """For anyone, once a dealt match is signed off: its seed, and all that was derived from it."""
+        """For any reader, once a dealt match is signed off: its seed, and all that was derived from it."""
 
     @_abc_1.abstractmethod
     def GetReport(

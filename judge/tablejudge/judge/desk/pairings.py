@@ -188,7 +188,9 @@ def _number(cells: list[str], column: int | None, what: str, most: int) -> int:
 def _id(text: str) -> str:
     """One player must have one id, however a spreadsheet formats it from round to round."""
     if _ROUNDED.fullmatch(text):
-        raise EventError(f"the id {text} has lost digits: format its column as text, and save again")
+        raise EventError(
+            f"the id {text} has lost digits: format its column as text, and save again"
+        )
     digits = re.sub(r"(?<=[0-9])[.,]00?$", "", text)
     text = re.sub(r"[^0-9]", "", digits) if _GROUPED.fullmatch(digits) else digits
     return "" if fold(text).strip("0") in _NO_ID else text

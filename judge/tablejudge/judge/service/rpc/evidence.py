@@ -21,6 +21,7 @@ from tablejudge.judge.service import (
 from tablejudge.judge.service.calls import (
     HEAD_JUDGE,
     JUDGES,
+    READERS,
     STAFF,
     Calls,
     Parts,
@@ -96,6 +97,8 @@ class EvidenceCalls(Calls):
     # The deal
 
     async def get_deal(self, request: rpc.GetDealRequest, caller: Grant) -> rpc.GetDealResponse:
+        require(caller, READERS, "check the deal")
+
         def read(live: Live) -> rpc.GetDealResponse:
             timeline, viewer = live.match.timeline, viewer_of(live, caller)
             if not timeline.setup.dealt:
