@@ -15,7 +15,7 @@ from . import status
 from .lines import naming, setting
 from .rules import board, continuous, penalties, results, targets
 from .rules.continuous import total
-from .rules.records import Attack, Counters, Lasting, Layer, Shortfall
+from .rules.records import Attack, Counters, Lasting, Layer, Shortfall, Status
 from .text import vocabulary as v
 
 _KEYWORDS = ("go again", "dominate", "overpower")
@@ -36,6 +36,10 @@ def describe(t: Table) -> Board:
     notes: dict[int, tuple[str, ...]] = {}
     for each in t.all(Counters):
         notes[each.card] = (*notes.get(each.card, ()), counted(each.count, f"{each.name} counter"))
+    for state in t.all(Status):
+        if state.name not in ("counted", "face up"):
+            note = f"{state.count} damage" if state.name == "damage" else state.name
+            notes[state.card] = (*notes.get(state.card, ()), note)
     for seat in t.seats:
         if about := status.hero_notes(t, seat):
             notes[board.hero(t, seat)] = (*notes.get(board.hero(t, seat), ()), *about)
@@ -124,7 +128,9 @@ def _layers(t: Table, layers: list[Layer]) -> Iterator[str]:
 def _effects(t: Table) -> Iterator[str]:
     for effect in t.all(Lasting):
         # What is on an attack shows in its link.
-        if not t.get(Attack, effect.on) and (
+        if effect.later:
+            yield f"{effect.seat}: a delayed trigger ({effect.source})"
+        elif not t.get(Attack, effect.on) and (
             grants := list(filter(None, map(_grant, effect.grants)))
         ):
             later = (
@@ -136,8 +142,14 @@ def _effects(t: Table) -> Iterator[str]:
 
 def _grant(grant: v.Grant) -> str:
     match grant:
-        case v.Stat("shield", int(amount)):
-            return f"prevents {amount} damage" if amount else ""
+        case v.Shield(amount, type_):
+            return " ".join(filter(None, ("prevents", str(amount or "all"), type_, "damage")))
+        case v.Extra(what, int(plus)) if plus:
+            return f"{plus:+} {what} damage" if what == "arcane" else f"{plus:+} {what}"
+        case v.Trait(word):
+            return f"is {word}" if word else "has no colour"
+        case v.Lose(word):
+            return f"no {word}"
         case v.Stat(name, int(amount)):
             return f"{amount:+} {name}"
         case v.Keyword(word):
@@ -151,12 +163,10 @@ def _recipient(t: Table, effect: Lasting) -> str:
     if selector := effect.next or effect.each:
         kind = selector.kind
         noun = " ".join((*kind.words, "attack" if kind.attack else "card" if kind.card else ""))
-        if kind.cost:
-            noun += (
-                f" costing {kind.cost.least}+"
-                if kind.cost.least
-                else f" costing up to {kind.cost.most}"
-            )
+        for test in kind.having:
+            least, most = test.bound.least, test.bound.most
+            number = "costing" if test.name == "cost" else f"with {test.name}"
+            noun += f" {number} {least}+" if most is None else f" {number} up to {most}"
         if effect.next:
             return f"{effect.seat}'s next {'defender' if effect.next.defends else noun.strip()}"
         return f"each of {effect.seat}'s: {noun.strip()}"

@@ -6,10 +6,10 @@ from tablejudge.judge.kernel.sheet import Option, Seen, Sheet, Speaker, Verb, Zo
 from .cards.card import NUMBERS
 from .decks import formats
 from .guide import GUIDE
-from .lines.costs import CARD_CLAUSES
+from .lines.costs import ALIASES, CARD_CLAUSES
 
 _SEAT, _TABLE, _JUDGE = Speaker.SEAT, Speaker.TABLE, Speaker.JUDGE
-_PLAYING = ("pitch", "mode", "target", "respond", *CARD_CLAUSES)
+_PLAYING = ("pitch", "mode", "target", "pay", "respond", *CARD_CLAUSES, *ALIASES)
 
 
 def _by_hand(name: str, usage: str, summary: str, *clauses: str) -> Verb:
@@ -137,9 +137,7 @@ SHEET = Sheet(
         position.ELSEWHERE,
     ),
     verbs=(
-        Verb(
-            "play", _SEAT, "SEAT play CARD; pitch CARDS", "Play a card.", (*_PLAYING, "from", "pay")
-        ),
+        Verb("play", _SEAT, "SEAT play CARD; pitch CARDS", "Play a card.", (*_PLAYING, "from")),
         Verb(
             "use",
             _SEAT,

@@ -3,16 +3,13 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
 
 from tablejudge.judge.kernel.declaration import is_number
 from tablejudge.judge.kernel.facts import Definition
 
 from ..text import vocabulary as v
+from ..text.wording import type_words
 from . import compiled
-
-if TYPE_CHECKING:
-    from ..text.meaning import Bearer
 
 COLOURS = ("red", "yellow", "blue")
 COLOUR_WORDS = {
@@ -23,12 +20,7 @@ COLOUR_WORDS = {
 NUMBERS = ("cost", "pitch", "power", "defense", "life", "intellect")
 SLOTS = ("head", "chest", "arms", "legs")
 
-_TYPE_WORD = re.compile(r"(?:attack|defense) reaction|\w+(?:-\w+)*")
 _PLAYED_PERMANENTS = {"aura", "item", "ally", "ash", "landmark", "affliction", "figment"}
-_TYPES_WITH_MANUAL_RULES = {
-    *("ally", "ash", "affliction", "landmark", "figment", "invocation", "construct"),
-    *("evo", "chi", "demi-hero", "mentor", "macro", "companion"),
-}
 
 
 def define(name: str, colour: str, types: str, text: str = "", **traits: object) -> Definition:
@@ -38,7 +30,7 @@ def define(name: str, colour: str, types: str, text: str = "", **traits: object)
     return Definition(name, colour, kept)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Card:
     key: str
     name: str
@@ -51,8 +43,11 @@ class Card:
     defense: int | None
     life: int | None
     intellect: int | None
-    oddities: tuple[str, ...]
-    """What the engine does not handle about this card besides its text."""
+    type_line: str
+    variable: tuple[tuple[str, str], ...]
+    """Its printed numbers that are not plain ones, such as a cost of X."""
+    back: str
+    """The key of its back face, where the catalogue says."""
 
     @property
     def is_attack(self) -> bool:
@@ -81,8 +76,7 @@ class Card:
 
     @cached_property
     def abilities(self) -> tuple[v.Ability, ...]:
-        printed = compiled.abilities(self.text, self.name, self._bearer())
-        return (*printed, *map(v.Manual, self.oddities))
+        return compiled.abilities(self.text, self.name, self.type_line, self.variable)
 
     @cached_property
     def keywords(self) -> frozenset[str]:
@@ -110,40 +104,21 @@ class Card:
         heads = (each.text.casefold() for each in self.manual)
         return keyword in self.keywords or any(head.startswith(keyword) for head in heads)
 
-    def _bearer(self) -> "Bearer":
-        if self.is_attack:
-            return "attack"
-        if "weapon" in self.types:
-            return "weapon"
-        if "equipment" in self.types:
-            return "equipment"
-        if self.timing is None and self.types & {"hero", "token", *_PLAYED_PERMANENTS}:
-            return "permanent"
-        if self.becomes_permanent:
-            return "aura"
-        return "defense" if self.timing == "defense reaction" else "other"
-
 
 @lru_cache(maxsize=16384)
 def card_of(definition: Definition) -> Card:
     traits = dict(definition.traits)
-    type_line = " ".join(traits.get("types", "").casefold().split())
-    types = frozenset(_TYPE_WORD.findall(type_line))
     printed = {name: traits[name] for name in NUMBERS if name in traits}
-    oddities = [f"Its {name} is {n}." for name, n in printed.items() if not is_number(n)]
-    oddities += [
-        f"The rules for {kind} cards." for kind in sorted(types & _TYPES_WITH_MANUAL_RULES)
-    ]
-    if "//" in definition.name:
-        oddities.append("The rules for split cards.")
     # An X or * that nothing has defined counts as 0 (CR 1.12.2a, 1.12.3a).
     numbers = {name: int(re.sub(r"\D", "", n) or 0) for name, n in printed.items()}
     return Card(
         definition.key,
         definition.name,
         definition.variant,
-        types,
+        type_words(traits.get("types", "")),
         traits.get("text", ""),
-        oddities=tuple(oddities),
+        type_line=traits.get("types", ""),
+        variable=tuple((name, n) for name, n in printed.items() if not is_number(n)),
+        back=traits.get("back", ""),
         **{name: numbers.get(name) for name in NUMBERS},
     )

@@ -23,7 +23,7 @@ from ..text import vocabulary as v
 
 Abilities = tuple[v.Ability, ...]
 
-SOURCES = Path(v.__file__).parent
+SOURCES = Path(v.__file__).parents[1]
 KEPT_VERSIONS = 12
 """Several installations may share one data folder."""
 

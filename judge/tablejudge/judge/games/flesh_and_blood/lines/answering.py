@@ -1,25 +1,20 @@
 """`choose`, `order`, and `use` of an optional effect: answering the game's questions."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from tablejudge.judge.kernel import knowledge
-from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, is_number, number
+from tablejudge.judge.kernel.declaration import Declaration, is_number, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Part
-from tablejudge.judge.kernel.names import counted, fold
-from tablejudge.judge.kernel.position import MOST_CARDS
+from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
-from ..cards.card import Card, card_of
-from ..rules import board, conditions, machine, picks, targets, triggers
+from ..cards.card import Card
+from ..rules import board, machine, picks, targets, triggers
 from ..rules.records import Ordering, Question, Reply
 from ..text import vocabulary as v
-from . import costs, ending, naming, passing
-
-_NO = ("no", "none", "nothing")
-_PICK_CLAUSES = ("discard", "bottom", "banish", "reveal")
+from . import costs, ending, naming, passing, picking
+from .picking import ENDS, NO
 
 
 def choose(t: Table, d: Declaration) -> None:
@@ -35,23 +30,18 @@ def choose(t: Table, d: Declaration) -> None:
         t.refuse(f"No question that this answers is put to {d.actor}.", "CR 1.8.6")
     word = fold(d.objects[0])
     match asked.kind:
-        case "may" if word in ("yes", *_NO):
+        case "may" if word in ("yes", *NO):
             t.line.say(OBJECTS, "yes" if word == "yes" else "no")
             _decide(t, d, asked, word == "yes", ())
-        case "may" | "target":
+        case "may":
             _decide(t, d, asked, True, d.objects, OBJECTS)
         case "roll":
             rolled = number(d.objects[0], "The roll", asked.most, 1)
             t.line.say(OBJECTS, str(rolled))
             machine.resume(t, asked, Reply(number=rolled))
-        case "word":
-            chosen = next(each for each in asked.words if fold(each) == word)
-            t.line.say(OBJECTS, chosen)
-            passing.declared(t, f"{d.actor} chose {chosen}")
-            machine.resume(t, asked, Reply(word=chosen))
         case "order":
             order(t, d)
-        case "arsenal" if word in _NO:
+        case "arsenal" if word in NO:
             t.line.say(OBJECTS, "none")
             machine.resume(t, asked, Reply())
         case "arsenal":
@@ -59,26 +49,63 @@ def choose(t: Table, d: Declaration) -> None:
         case "bottom":
             machine.resume(t, asked, ending.pitch_order(t, asked, d.objects, OBJECTS))
         case _:
-            _give_cards(t, asked, d.objects)
+            _answer(t, asked, d.objects, OBJECTS)
+
+
+def _answer(t: Table, asked: Question, texts: Sequence[str], clause: str) -> None:
+    if asked.kind == "cards":
+        _give_cards(t, asked, texts, clause)
+        return
+    if asked.kind == "target":
+        reply = Reply(cards=picking.read_targets(t, asked, texts, clause))
+    else:
+        word = _card_name(t, texts[0]) if asked.kind == "name" else _word(asked, texts[0])
+        t.line.say(clause, word)
+        reply = Reply(word=word)
+    passing.declared(t, f"{asked.seat} chose {reply.word or f'for {asked.context.name}'}")
+    machine.resume(t, asked, reply)
+
+
+def _word(asked: Question, text: str) -> str:
+    """The word on offer that the text is, or alone begins; or "" if there is none."""
+    exact = [each for each in asked.words if fold(each) == fold(text)]
+    begun = [
+        each for each in asked.words if len(fold(text)) > 2 and fold(each).startswith(fold(text))
+    ]
+    return exact[0] if exact else begun[0] if len(begun) == 1 else ""
+
+
+def _card_name(t: Table, text: str) -> str:
+    names = {each.name for each in t.library.readings(text, (), t.state.homemade)}
+    return names.pop() if len(names) == 1 else t.read_card(text).name
 
 
 def _reach_question(t: Table, d: Declaration) -> bool:
     """A question that the known cards settle takes a different answer only if no other will."""
+    in_end_phase = board.flow(t).step.startswith("end")
 
     def fits() -> bool:
-        return _is_answered_by(t, board.question(t), d)
+        asked = board.question(t)
+        # Only a seat that is already ending its turn can mean the card for its arsenal.
+        stray = asked is not None and asked.kind == "arsenal" and not in_end_phase
+        return not stray and _is_answered_by(t, asked, d)
 
     def is_open() -> bool:
-        return fits() and not _needs_other_cards(t, board.question(t), d)
+        asked = board.question(t)
+        return fits() and not (asked and picking.needs_other_cards(t, asked, d.objects))
 
-    return passing.seek(t, is_open) or passing.seek(t, fits)
+    return passing.seek(t, is_open) or passing.seek(t, fits) or _in_end_phase(t, fits)
 
 
-def _give_cards(t: Table, asked: Question, texts: Sequence[str]) -> None:
+def _in_end_phase(t: Table, arrived: Callable[[], object]) -> bool:
+    return passing.implied(t) and passing.seek(t, arrived, into_end=True)
+
+
+def _give_cards(t: Table, asked: Question, texts: Sequence[str], clause: str) -> None:
     """Random picks that follow one another, as several intimidates do, can share a line."""
 
     def answer(some: Sequence[str]) -> None:
-        cards = _read_cards(t, asked, some, OBJECTS)
+        cards = picking.read_cards(t, asked, some, clause)
         passing.declared(t, f"{asked.seat} chose for {asked.context.name}")
         machine.resume(t, asked, Reply(cards=cards))
 
@@ -90,54 +117,64 @@ def _give_cards(t: Table, asked: Question, texts: Sequence[str]) -> None:
         restore = t.savepoint()
         answer(texts[: asked.most])
         if passing.seek(t, asked_again) and (again := asked_again()):
-            _give_cards(t, again, texts[asked.most :])
+            _give_cards(t, again, texts[asked.most :], clause)
             return
         restore()
     answer(texts)
 
 
 def _names_cards(d: Declaration) -> bool:
-    return len(d.objects) > 1 or fold(d.objects[0]) not in ("yes", "top", "bottom", *_NO)
+    return any(fold(each) not in ("yes", *ENDS, *NO) for each in d.objects)
 
 
 def _is_answered_by(t: Table, asked: Question | None, d: Declaration) -> bool:
     """A question that the answer plainly does not fit is passed over."""
-    if asked is None or asked.seat != d.actor:
+    if asked is None:
+        return False
+    # Nobody chooses a card that comes off the top of a deck, so its owner can name it too.
+    off_top = passing.implied(t) and asked.pick is not None and asked.pick.how in ("top", "random")
+    if asked.seat != d.actor and not (off_top and asked.owner == d.actor):
         return False
     word = fold(d.objects[0]) if len(d.objects) == 1 else ""
     names_cards = _names_cards(d)
     match asked.kind:
+        case "may" if _asks_how_much(asked):
+            return word in NO or is_number(word)
         case "may":
-            takes_cards = bool(asked.pick or targets.on_offer(asked))
-            return word in ("yes", *_NO) or (names_cards and takes_cards)
+            return word in ("yes", *NO) or (names_cards and _leads_to(asked, d.objects))
         case "roll":
             return is_number(word)
         case "word":
-            return word in map(fold, asked.words)
-        case "cards" if word in _NO:
-            return not asked.least
+            return bool(word and _word(asked, word))
+        case "name":
+            return bool(word) and names_cards and not is_number(word)
+        case "cards" if not names_cards:
+            return (asked.purpose == "opt" and word != "yes") or (word in NO and not asked.least)
         case "arsenal":
-            return names_cards or word in _NO
+            return names_cards or word in NO
+        case "target" if word in NO:
+            return not asked.least
         case "cards" | "target" | "order" | "bottom":
             return names_cards
     return False
 
 
-def _needs_other_cards(t: Table, asked: Question | None, d: Declaration) -> bool:
-    """Whether the known cards leave one answer only, and the line gives another."""
-    if asked is None or asked.kind != "cards" or asked.pick is None or not asked.least:
-        return False
-    offered = picks.candidates(t, asked.owner, asked.pick)
-    if asked.pick.how == "top":
-        offered = offered[: asked.most]
-    known = [each for thing in offered if (each := t.definition(thing))]
-    if asked.pick.zone == "arena" or not asked.least == len(offered) == len(known):
-        return False
-    read = [t.library.readings(text, known, t.state.homemade) for text in d.objects]
-    return Counter(each[0].key for each in read if each) != Counter(each.key for each in known)
+def _asks_how_much(asked: Question) -> bool:
+    return asked.pick is None and asked.most > 0
 
 
-def accept(t: Table, d: Declaration, card: Card) -> bool:
+def _leads_to(asked: Question, texts: Sequence[str]) -> bool:
+    """Whether accepting the offer goes straight on to a choice that the texts could make."""
+    offer = asked.todo[0]
+    if asked.pick or not isinstance(offer, v.May):
+        return bool(asked.pick)
+    lead = offer.effects[0]
+    if isinstance(lead, v.Either) and fold(texts[0]) in map(fold, lead.words):
+        return True
+    return bool(targets.every(lead)) or (isinstance(lead, v.Pick) and not is_number(texts[0]))
+
+
+def accept(t: Table, d: Declaration, card: Card, has_use: bool) -> bool:
     """Take the card's next optional effect, if one comes before its activation would."""
 
     def offered() -> bool:
@@ -149,12 +186,15 @@ def accept(t: Table, d: Declaration, card: Card) -> bool:
         return card.key in (asked.offer, bearer.key if bearer and gained else "")
 
     restore = t.savepoint()
-    passing.seek(t, lambda: offered() or (card.activations and passing.settled(t)))
+    if not passing.seek(t, lambda: offered() or (has_use and passing.settled(t))) and not has_use:
+        _in_end_phase(t, offered)
     asked = board.question(t)
     if asked is None or not offered():
         restore()
         return False
-    clause = next((each for each in (*_PICK_CLAUSES, "target") if d.has(each)), "")
+    clause = next(
+        (each for each in (*costs.CARD_CLAUSES, "target", "mode", "pay") if d.has(each)), ""
+    )
     _decide(t, d, asked, True, d.clause(clause), clause)
     return True
 
@@ -162,86 +202,50 @@ def accept(t: Table, d: Declaration, card: Card) -> bool:
 def _decide(
     t: Table, d: Declaration, asked: Question, yes: bool, texts: Sequence[str], clause: str = ""
 ) -> None:
-    """Accept or decline. The line may also name the cards that accepting would ask for."""
+    """Accept or decline. The line may also make the choice that accepting leads to."""
     if not yes:
         passing.declared(t, f"{d.actor} did not use {asked.offer}")
         machine.resume(t, asked, Reply())
         return
-    if texts and asked.pick is None and clause in ("target", OBJECTS):
-        passing.declared(t, f"{d.actor} used {asked.context.name}", "CR 1.8.3")
-        machine.resume(t, asked, Reply(yes=True, cards=(_read_target(t, asked, texts, clause),)))
-        return
-    if texts and asked.pick is None:
-        raise UnreadableError(f"{asked.offer} asks for no card here.")
-    if asked.pick and not asked.most:
+    unmet = asked.pick and not asked.most and not picks.is_of_arena(asked.pick)
+    if asked.barred or unmet:
         t.refuse(f"{d.actor} has no card that {asked.offer} can take.", "CR 1.8.3b")
-    cards = _read_cards(t, asked, texts, clause) if texts else ()
-    costs.pay_resources(t, d, asked.offer, [Part(asked.pay, "printed")])
+    paid = asked.pay
+    cards: tuple[int, ...] = ()
+    if _asks_how_much(asked):
+        if len(texts) != 1:
+            raise UnreadableError(f"Say how much is paid for {asked.offer}, as in `; pay 2`.")
+        paid, texts = number(texts[0], "The payment", asked.most), ()
+        t.line.say(clause, str(paid))
+    elif asked.pick and texts:
+        cards, texts = picking.read_cards(t, asked, texts, clause), ()
+    costs.pay_points(t, d, asked.offer, [Part(paid, "printed")])
     passing.declared(t, f"{d.actor} used {asked.offer}", "CR 1.8.3")
-    machine.resume(t, asked, Reply(yes=True))
-    which = board.question(t)
-    if cards and which and (which.kind, which.pick) == ("cards", asked.pick):
-        machine.resume(t, which, Reply(cards=cards))
+    machine.resume(t, asked, Reply(yes=True, number=paid, cards=cards))
+    _follow_up(t, asked, texts, clause)
 
 
-def _read_target(t: Table, asked: Question, texts: Sequence[str], clause: str) -> int:
-    if len(texts) > 1:
-        raise UnreadableError(f"{asked.context.name} takes one target.")
-    aimed = targets.on_offer(asked)
-    legal = targets.legal(t, aimed, asked.seat) if aimed else []
-    if is_number(texts[0]):
-        name = str(number(texts[0], "A defense value", 99))
-    elif (name := texts[0]) != UNNAMED:
-        known = knowledge.known(t, [targets.card_behind(t, each) for each in legal])
-        name = t.read_card(name, known).key
-    t.line.say(clause, name)
-    found = [each for each in legal if targets.called(t, each) == name]
-    if not found:
-        t.refuse(f"{name} is not a legal target for {asked.context.name}.", "CR 1.8.5")
-    return found[0]
+def _follow_up(t: Table, accepted: Question, texts: Sequence[str], clause: str) -> None:
+    def following() -> Question | None:
+        asked = board.question(t)
+        same = asked and (asked.seat, asked.context.source) == (
+            accepted.seat,
+            accepted.context.source,
+        )
+        return asked if same and asked and asked.kind in ("cards", "target", "word") else None
 
-
-def _read_cards(t: Table, asked: Question, texts: Sequence[str], clause: str) -> tuple[int, ...]:
-    pick, owner = asked.pick, asked.owner
-    assert pick
-    if len(texts) == 1 and fold(texts[0]) in _NO:
-        texts = []
-    elif len(texts) == 1 and is_number(texts[0]):
-        texts = [UNNAMED] * number(texts[0], "The number of cards", MOST_CARDS)
-    if not texts:
-        t.line.say(clause, "none")
-    known = knowledge.known(t, picks.candidates(t, owner, pick))
-    known += [t.state.definitions[key] for key in asked.cards]
-    audience = t.sheet.zone(pick.zone).audience(owner) or (asked.seat,)
-    chosen: tuple[int, ...] = ()
-    for text in texts:
-        definition = None if text == UNNAMED else t.read_card(text, known)
-        t.line.confide(clause, definition.key if definition else UNNAMED, audience)
-        if definition is None:
-            chosen += _one_unnamed(t, asked, pick, chosen)
-            continue
-        if not conditions.fits(card_of(definition), pick.kind):
-            t.illegal(f"That is not a card that {asked.context.name} can take.", "CR 1.8.6")
-        if pick.zone == "arena":
-            naming.in_arena(t, owner, definition)
-        rest = [each for each in t.zone(owner, pick.zone) if each not in chosen]
-        besides = (*chosen, *(rest[1:] if pick.how == "top" else ()))
-        chosen += (knowledge.take(t, owner, pick.zone, definition, besides=besides),)
-    most = max(asked.most, 1) if pick.zone == "arena" else asked.most
-    if not asked.least <= len(chosen) <= most:
-        due = counted(most if len(chosen) > most else asked.least, "card")
-        t.illegal(f"{asked.context.name} takes {due} here, not {len(chosen)}.", "CR 1.8.6")
-    return chosen
-
-
-def _one_unnamed(t: Table, asked: Question, pick: v.Pick, chosen: tuple[int, ...]) -> tuple[int]:
-    if t.setup.dealt:
-        raise UnreadableError("In a dealt match, name the cards that you choose.")
-    found = picks.unnamed(t, asked.owner, pick, 1, chosen)
-    thing = found[0] if found else knowledge.take(t, asked.owner, pick.zone, None, besides=chosen)
-    if pick.how != "search" and conditions.thing_fits(t, thing, pick.kind) is None:
-        conditions.depends_on_unknown(t, asked.context.name)
-    return (thing,)
+    asked = following()
+    if asked and asked.kind == "word" and clause in asked.words:
+        machine.resume(t, asked, Reply(word=clause))  # "Discard a card or destroy an item"
+        if not texts:
+            t.line.say(clause)
+        asked = following()
+    if texts and asked:
+        _answer(t, asked, texts, clause)
+    elif texts and not _leads_to(accepted, texts):
+        raise UnreadableError(f"{accepted.offer} asks for no card here.")
+    elif texts:
+        t.line.say(clause, *texts)  # There was only one to take.
 
 
 def order(t: Table, d: Declaration) -> None:

@@ -1,5 +1,7 @@
 """Primitive lines that declare what manual text did. Each names its source, and is unverified."""
 
+from typing import Any, cast
+
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel import position
@@ -133,7 +135,8 @@ def _grants(t: Table, d: Declaration) -> tuple[v.Grant, ...]:
         if d.has(name):
             amount = number(d.single(name), f"The change in {name}", 99, -99)
             t.line.say(name, str(amount))
-            grants.append(v.Stat(name, amount))
+            shield = v.Shield(max(0, amount), lasts="pool")
+            grants.append(shield if name == "shield" else v.Stat(cast("Any", name), amount))
     for text in d.clause("gains"):
         word = one_of(text, _GAINED, "a keyword that can be gained")
         t.line.say("gains", word)

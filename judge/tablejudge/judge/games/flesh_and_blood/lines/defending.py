@@ -9,8 +9,8 @@ from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
 from ..cards.card import Card, card_of
-from ..rules import board, combat, machine, manual
-from ..rules.records import Defender, Question, Reply
+from ..rules import board, combat, continuous, machine, manual, objects, selecting
+from ..rules.records import Attack, Defender, Question, Reply, Step
 from . import naming, passing
 
 _ZONES = ("hand", "arsenal", "banished", "graveyard", "pitch", "deck")
@@ -33,9 +33,13 @@ def defend(t: Table, d: Declaration) -> None:
     seat = d.actor
     zone = one_of(d.single("from") or "hand", _ZONES, "a zone to defend from")
     texts = [text for text in d.objects if fold(text) not in ("none", "nothing")]
+    if _protects(t, d, zone, texts):
+        return
     if not passing.seek(t, lambda: _asked_to_defend(t, seat)):
         passing.let_stack_resolve(t, d)
     link, asked = board.active_link(t), _asked_to_defend(t, seat)
+    if link and link.aimed_at and link.target == seat:
+        t.refuse("Nothing can defend against an attack on an ally or an aura.", "CR 8.2.8d")
     if link is None or link.target != seat:
         t.refuse(f"No attack is waiting for {seat}'s defenders.", "CR 7.3.2a")
     if asked is None:
@@ -46,7 +50,9 @@ def defend(t: Table, d: Declaration) -> None:
 
     defenders: list[Defender] = []
     for text in texts:
-        defenders.append(_defender(t, seat, zone, text, defenders))
+        # An arsenal holds one card, so any others come from hand.
+        emptied = zone == "arsenal" and any(each.came_from == zone for each in defenders)
+        defenders.append(_defender(t, seat, "hand" if emptied else zone, text, defenders))
         if t.zone_of(defenders[-1].card) != "arena":
             passing.declared(t, f"{seat} defended", "CR 7.3.2")
             t.move(defenders[-1].card, "chain")
@@ -58,6 +64,7 @@ def defend(t: Table, d: Declaration) -> None:
     passing.declared(
         t, f"{seat} defended" if texts else f"{seat} declared no defenders", "CR 7.3.2"
     )
+    _check_duty(t, link, defenders)
     combat.add_defenders(t, link, defenders)
     if defenders:
         manual.could_have_changed(t, "what can defend")
@@ -65,6 +72,69 @@ def defend(t: Table, d: Declaration) -> None:
         machine.resume(t, asked, Reply())
     else:
         machine.run(t)
+
+
+def _protects(t: Table, d: Declaration, zone: str, texts: list[str]) -> bool:
+    """Whether the line adds cards with protect to another hero's defenders (CR 8.3.31)."""
+    seat, attack = d.actor, t.latest(Attack)
+    if attack is None or attack.status == "closed" or seat in (attack.seat, attack.target):
+        return False
+    known = naming.known_in(t, seat, "hand", "arena")
+    if not texts or any(each == UNNAMED or is_number(each) for each in texts):
+        return False
+    if not all("protect" in card_of(t.read_card(each, known)).keywords for each in texts):
+        return False
+
+    def in_defend_step() -> bool:
+        flow = board.flow(t)
+        mine = passing.implied(t) or flow.priority == seat
+        return flow.step is Step.DEFEND and not flow.asking and mine
+
+    link = board.active_link(t) if passing.seek(t, in_defend_step) else None
+    if link is None or link.aimed_at:
+        t.refuse("A card with protect defends a hero in the defend step.", "CR 8.3.31")
+    defenders: list[Defender] = []
+    passing.declared(t, f"{seat} protected {link.target}", "CR 8.3.31")
+    for text in texts:
+        defenders.append(_defender(t, seat, zone, text, defenders))
+        if t.zone_of(defenders[-1].card) != "arena":
+            t.move(defenders[-1].card, "chain")
+    joining = [(board.card(t, each.card), each.came_from) for each in defenders]
+    if limit := combat.limit_on_defenders(t, link, joining):
+        t.illegal(*limit)
+    combat.add_defenders(t, link, defenders)
+    machine.run(t)
+    return True
+
+
+def _check_duty(t: Table, link: Attack, defenders: list[Defender]) -> None:
+    for rule, context in continuous.rules(t, link, "must defend"):
+        able = [
+            thing
+            for thing in t.zone(link.target, "arena")
+            if is_able(t, link.target, thing) and rule.kind
+            if selecting.matches(t, objects.of(t, thing), rule.kind, context)
+        ]
+        if able and not any(each.card in able for each in defenders):
+            t.illegal(f"{context.name} must be defended by an equipment.", "CR 1.0.2")
+
+
+def is_able(t: Table, seat: str, thing: int) -> bool:
+    """Whether a known card could be declared as a defender from where it is."""
+    card, zone = board.card(t, thing), t.zone_of(thing)
+    if card is None or not can_defend(card) or thing in already_defending(t):
+        return False
+    if zone == "arena":
+        return "equipment" in card.types and not board.is_face_down(t, thing)
+    return zone == "hand" or _may_defend_from_arsenal(t, seat, thing)
+
+
+def _may_defend_from_arsenal(t: Table, seat: str, thing: int) -> bool:
+    if t.zone_of(thing) != "arsenal":
+        return False
+    o = objects.of(t, thing)
+    allowed = continuous.hero_rule(t, seat, "defend from arsenal", o)
+    return bool(allowed) or continuous.has_keyword(t, o, "ambush")
 
 
 def _defender(t: Table, seat: str, zone: str, text: str, declared: list[Defender]) -> Defender:
@@ -81,8 +151,12 @@ def _defender(t: Table, seat: str, zone: str, text: str, declared: list[Defender
         t.illegal(f"{card.key} is a defense reaction: it is played, not declared.", "CR 7.3.2a")
     if card.is_equipped or ("equipment" in card.types and definition in armour):
         return _equipment(t, seat, definition, copy, declared)
-    _check_zone(t, zone, card)
-    return Defender(knowledge.take(t, seat, zone, definition), zone)
+    thing = knowledge.take(t, seat, zone, definition)
+    if not _may_defend_from_arsenal(t, seat, thing):
+        _check_zone(t, zone, card)
+    if source := continuous.hero_rule(t, seat, "cannot defend", objects.of(t, thing)):
+        t.illegal(f"{source} does not let {card.key} defend.", "CR 1.0.2")
+    return Defender(thing, zone)
 
 
 def _check_zone(t: Table, zone: str, card: Card | None) -> None:
@@ -117,6 +191,8 @@ def _equipment(
         return Defender(naming.copies(t, gone, definition.key)[0], "arena")
     busy = already_defending(t) | {each.card for each in declared}
     free = [thing for thing in things if thing not in busy]
+    if free and board.is_face_down(t, free[0]):
+        t.refuse("Face-down equipment cannot defend.", "CR 7.3.2a")
     if not free:
         t.illegal(f"{definition.key} is already defending on this combat chain.", "CR 7.3.2b")
     return Defender((free or things)[0], "arena")

@@ -9,9 +9,10 @@ from tablejudge.judge.kernel.facts import Definition, Origin
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 
-from ..cards.card import SLOTS, Card, card_of
-from ..rules import board
+from ..cards.card import card_of
 from ..rules.records import Assumed, Attack, Layer, Question
+from ..rules.slots import equipped as equipped
+from ..rules.slots import room_for as room_for
 
 _COPY = re.compile(r"(.*?)\s*@\s*([1-9][0-9]?)")
 
@@ -51,24 +52,6 @@ def copies(t: Table, things: Iterable[int], key: str, copy: int = 0) -> list[int
     if copy > len(found):
         raise UnreadableError(f"There is no copy {copy} of {key} in play.")
     return found[copy - 1 : copy] if copy else found
-
-
-def room_for(equipped: Sequence[Card], card: Card) -> bool:
-    """One card a slot, and two hands (CR 3.16, 8.2.1, 8.2.2)."""
-    if slots := card.types.intersection(SLOTS):
-        return not any(slots & each.types for each in equipped)
-    return sum(map(_hands, (*equipped, card))) <= 2
-
-
-def _hands(card: Card) -> int:
-    if card.mentions("perched"):
-        return 0
-    return 2 if "2h" in card.types else bool(card.types & {"1h", "off-hand"})
-
-
-def equipped(t: Table, seat: str) -> list[Card]:
-    cards = (board.card(t, thing) for thing in t.zone(seat, "arena"))
-    return [card for card in cards if card and card.types & {"weapon", "equipment"}]
 
 
 def assume_equipped(t: Table, seat: str, definition: Definition) -> int:

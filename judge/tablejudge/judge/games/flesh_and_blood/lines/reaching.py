@@ -8,7 +8,7 @@ from tablejudge.judge.kernel.names import listing
 from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import Card
-from ..rules import board, manual, seating
+from ..rules import manual, seating, targets
 from ..rules.records import Attack, Context
 from ..text import vocabulary as v
 
@@ -48,8 +48,10 @@ def attacked(t: Table, context: Context) -> str:
     return named or seating.left_of(t, seat)
 
 
-def _takes_a_hero(effects: tuple[v.Effect, ...]) -> bool:
-    return any(deal.who == "target" for deal in v.within(effects, v.Deal))
+def _takes_a_hero(effects: v.Effects) -> bool:
+    """An intimidate in combat is for the defender, and needs no name."""
+    heroes = [e for e in targets.required(effects) if v.HERO in v.within(e.group.kind, v.Kind)]
+    return bool(set(heroes) - {each.who for each in v.within(effects, v.Intimidate)})
 
 
 def check_target(t: Table, card: Card, effects: tuple[v.Effect, ...], context: Context) -> None:
@@ -62,12 +64,3 @@ def check_target(t: Table, card: Card, effects: tuple[v.Effect, ...], context: C
         manual.unless_allowed(t, message, seating.PIT_FIGHT, _ANY_HERO)
     if not target and len(near) > 1 and _takes_a_hero(effects) and not card.is_attack:
         raise _say_which(card.key, near)
-
-
-def heroes_on_offer(t: Table, seat: str, effects: tuple[v.Effect, ...], attack: bool) -> list[str]:
-    """The seats that an option should name, or none if it needs no name."""
-    near = seating.neighbours(t, seat)
-    if _takes_a_hero(effects):
-        return [each for each in t.seats if each in (seat, *near)]
-    intimidates = any(v.within(effects, v.Intimidate)) and not board.active_link(t)
-    return list(near) if len(near) > 1 and (attack or intimidates) else []

@@ -1,79 +1,115 @@
 """The steps that playing a card and activating an ability share (CR 5.2.2b)."""
 
-import dataclasses
-
 from msgspec.structs import replace
 
-from tablejudge.judge.kernel.facts import Part
 from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import Card
-from ..rules import board, conditions, lasting, machine, manual, triggers
-from ..rules.records import Attack, Context, Lasting, Layer, Step
-from ..rules.triggers import Happened
+from ..rules import board, conditions, continuous, lasting, machine, manual, selecting, triggers
+from ..rules.history import Happened
+from ..rules.objects import Object
+from ..rules.records import Attack, Context, Deed, Lasting, Layer, Step
 from ..text import vocabulary as v
 from . import reaching
 
 
-def declare_attack(t: Table, context: Context, *, weapon: bool) -> Context:
-    seat = context.seat
+def pending(card: Card, context: Context, use: v.Activated | None = None) -> Object:
+    """The card, or that ability of it, as it will be once it has been announced."""
+    return Object(
+        context.source, card, replace(context, marks=(*context.marks, "pending")), use=use
+    )
+
+
+def attackable(t: Table, seat: str) -> list[int]:
+    """The permanents that a seat can attack in place of a hero (CR 1.4.5a)."""
+    things = (each for other in board.in_reach(t, seat) for each in t.zone(other, "arena"))
+    return [
+        thing
+        for thing in things
+        if (card := board.card(t, thing)) and not card.mentions("perched")
+        if "ally" in card.types or continuous.has_keyword(t, thing, "spectra")
+    ]
+
+
+def _can_be_attacked(card: Card) -> bool:
+    return "ally" in card.types or card.mentions("spectra")
+
+
+def declare_attack(t: Table, context: Context, *, weapon: bool, copy: int = 0) -> Context:
+    seat, aimed_at = context.seat, 0
+    for key in context.hints:
+        alike = [each for each in attackable(t, seat) if t.thing(each).card == key]
+        if alike and not aimed_at:
+            aimed_at = alike[min(max(copy, 1), len(alike)) - 1]
+            hints = tuple(each for each in context.hints if each != key)
+            context = replace(context, hints=hints, target_seat=board.controller(t, aimed_at))
+        elif not aimed_at and _can_be_attacked(board.named(t, key)):
+            t.refuse(f"No opponent has a {key} that can be attacked.", "CR 1.4.5")
     target = reaching.attacked(t, context)
     if context.target_seat == seat:
         t.illegal("An attack must target an opponent.", "CR 1.4.5")
-    for key in context.hints:
-        aimed_at = board.named(t, key)
-        if "ally" in aimed_at.types or aimed_at.mentions("spectra"):
-            t.unverified(f"Attacks on {key} are not automated.", "CR 1.4.5a")
-            target = ""
     nth = len(board.attacks_this_turn(t, seat)) + 1
-    attack = t.put(Attack(context, weapon, target, board.flow(t).turn, nth))
+    attack = t.put(Attack(context, weapon, target, board.flow(t).turn, nth, aimed_at=aimed_at))
     if board.flow(t).step in (Step.ACTION, Step.RESOLUTION):
         board.change_flow(t, step=Step.LAYER)
-    return replace(context, attack=attack.id)
+    context = replace(context, attack=attack.id)
+    board.change_attack(t, attack.id, context=context)
+    return context
 
 
-def next_effects(t: Table, seat: str, card: Card, use: v.Activated | None = None) -> list[Lasting]:
-    """The waiting effects that this card, or that ability of it, would take (CR 5.1.2a)."""
-    if use:
-        card = dataclasses.replace(card, types=card.types | {use.timing})
-    attacking = use.attack if use else card.is_attack
-    return [
-        effect
-        for effect, waits_for in lasting.awaiting(t, seat)
-        if conditions.fits(card, waits_for.kind, attacking=attacking, ability=use is not None)
-    ]
-
-
-def cost_changes(effects: list[Lasting]) -> list[Part]:
-    return [
-        Part(grant.amount, effect.source, "CR 5.1.6a", effect.entry)
-        for effect in effects
-        for grant in effect.grants
-        if isinstance(grant, v.Stat) and grant.name == "cost" and isinstance(grant.amount, int)
-    ]
-
-
-def take_next_effects(
-    t: Table, seat: str, card: Card, bearer: int, use: v.Activated | None = None
-) -> list[Part]:
-    effects = next_effects(t, seat, card, use)
-    for effect in effects:
+def take_next_effects(t: Table, o: Object, bearer: int) -> None:
+    """The effects that waited for this play are now on it, or are spent (CR 5.1.2a)."""
+    for effect in [each for each in board.in_force(t) if continuous.awaits(t, each, o)]:
         if bearer:
             lasting.attach(t, effect, bearer)
         else:
             t.drop(effect)
-    return cost_changes(effects)
 
 
-def finish(t: Table, layer: Layer) -> None:
+def give(t: Table, context: Context, bearer: int, grants: tuple[v.Grant, ...]) -> None:
+    if grants:
+        t.put(Lasting(grants, context.name, t.entry, context.seat, board.flow(t).turn, on=bearer))
+
+
+def prohibition(t: Table, o: Object, is_action: bool) -> tuple[str, str] | None:
+    """Why an effect forbids this play or activation, and the rule; or None if none does."""
+    assert o.card
+    seat, name, link = o.seat, o.card.key, board.active_link(t)
+    if source := continuous.hero_rule(t, seat, "cannot play", o):
+        return f"{source} does not let {seat} {'use' if o.use else 'play'} {name}.", "CR 1.0.2"
+    if t.zone_of(o.thing) and (frozen := continuous.rules(t, o.thing, "frozen")):
+        return f"{name} is frozen by {frozen[0][1].name}.", "CR 8.5.34"
+    for rule, context in (
+        continuous.rules(t, board.hero(t, seat), "most actions") if is_action else ()
+    ):
+        taken = sum(each.seat == seat and "action" in each.tags for each in t.all(Deed))
+        if taken >= (most := conditions.amount(t, rule.amount, context)):
+            return f"{context.name} lets {seat} take only {most} action this turn.", "CR 1.0.2"
+    for rule, context in continuous.rules(t, link, "no reactions") if link else ():
+        if rule.kind and selecting.matches(t, o, replace(rule.kind, card=True), context):
+            return f"{context.name} does not let {name} be played to this chain link.", "CR 1.0.2"
+    for only in (each for each in o.card.abilities if isinstance(each, v.PlayOnly)):
+        if (not o.use or o.use.attack) and not conditions.holds(t, only.condition, o.context):
+            return (
+                f"The condition for {'attacking with' if o.use else 'playing'} {name} is not met.",
+                "CR 5.1.5",
+            )
+    return None
+
+
+def finish(t: Table, layers: list[Layer], o: Object, is_action: bool) -> None:
     """The layer now counts as played, and its player keeps priority (CR 5.1.10)."""
-    context = layer.context
-    board.push(t, layer)
+    context = layers[0].context
+    for layer in layers:
+        board.push(t, layer)
     manual.could_have_changed(t, "this play")
-    if layer.kind == "attack":
+    subject = Object(context.source, o.card, context, use=o.use)
+    if context.attack:
         attack = board.change_attack(t, context.attack, context=context)
-        triggers.announce(t, Happened("played", context.seat, attack))
-    elif layer.kind == "card":
-        triggers.announce(t, Happened("played", context.seat, context.source, context=context))
+        subject = Object(attack.id, o.card, context, attack, o.use)
+    what: v.Happening = "activated" if o.use else "played"
+    triggers.announce(t, Happened(what, context.seat, subject, tags=("action",) * is_action))
+    if subject.attack and subject.attack.aimed_at:
+        triggers.announce(t, Happened("targeted", context.seat, subject.attack.aimed_at))
     board.change_flow(t, priority=context.seat, passes=0)
     machine.run(t)

@@ -1,5 +1,7 @@
 """`use`: activating an ability (CR 5.2), or accepting an optional effect."""
 
+from msgspec.structs import astuple, replace
+
 from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.declaration import Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
@@ -8,21 +10,38 @@ from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
 from ..cards.card import Card, card_of
-from ..rules import board, conditions, machine, manual, triggers
-from ..rules.records import Assumed, Context, Lasting, Layer, Used
+from ..rules import (
+    board,
+    conditions,
+    continuous,
+    keywords,
+    machine,
+    manual,
+    objects,
+    picks,
+    triggers,
+)
+from ..rules.objects import Object
+from ..rules.records import Assumed, Context, Deed, Layer, Reply, Step, Used
 from ..text import vocabulary as v
 from . import aiming, answering, costs, naming, passing, stacking
+
+_GO_AGAIN = v.Keyword("go again")
 
 
 def use(t: Table, d: Declaration) -> None:
     seat = d.actor
     text, copy = naming.split_copy(d.only("one card"))
-    definition = naming.read_in_play(t, text, naming.at_work(t, seat))
+    known = [*naming.at_work(t, seat), *_held_with_a_use(t, seat)]
+    definition = naming.read_in_play(t, text, known)
     card = card_of(definition)
     t.line.say(OBJECTS, naming.with_copy(card.key, copy))
     if card.is_equipped:
         naming.in_arena(t, seat, definition)
-    if answering.accept(t, d, card):
+    if answering.accept(t, d, card, bool(card.activations)):
+        return
+    if hidden := hidden_trigger(card):
+        _show_hidden_trigger(t, d, definition, hidden)
         return
     if not card.activations:
         _use_manual_text(t, d, card)
@@ -32,38 +51,66 @@ def use(t: Table, d: Declaration) -> None:
     if late := passing.reach_window(t, d, "attack" if ability.attack else ability.timing):
         manual.unless_allowed(t, *late, manual.TIMING, card)
     passing.note_response(t)
-    thing = _source(t, seat, definition, copy, index)
-    context = aiming.aim(t, d, card, ability.effects, Context(seat, thing, card.key))
-    _check_activation(t, card, index, context)
+    context = context_for(t, _source(t, seat, definition, copy, index), ability)
+    _check_activation(t, stacking.pending(card, context, ability), index)
+    context = aiming.aim(t, d, card, () if ability.attack else ability.effects, context)
     passing.declared(t, f"{seat} used {card.key}", "CR 5.2")
-    if ability.once:
-        t.put(Used(thing, f"ability {index}"))
-    effects = ability.effects
-    if ability.attack:
-        context, effects = stacking.declare_attack(t, context, weapon=True), ()
-        if v.GoAgain() in ability.effects:
-            grant, turn = (v.Keyword("go again"),), board.flow(t).turn
-            t.put(Lasting(grant, card.key, t.entry, seat, turn, on=context.attack))
-    elif any(
-        v.Keyword("go again") in e.grants for e in stacking.next_effects(t, seat, card, ability)
-    ):
-        effects += (v.GoAgain(),)
+    if ability.limit:
+        t.put(Used(context.source, f"ability {index}"))
+    _activate(t, d, card, ability, context, automated)
 
-    changes = stacking.take_next_effects(t, seat, card, context.attack, ability)
-    costs.pay_resources(t, d, card.key, [Part(resource_cost(ability), "printed"), *changes], card)
+
+def context_for(t: Table, thing: int, ability: v.Activated) -> Context:
+    """An ability of an attack card on the chain is that attack's. A weapon's is its own."""
+    o = objects.of(t, thing)
+    context = replace(o.context, targets=(), hints=(), target_seat="", spent=(), did=False)
+    return replace(context, rests=ability.zone) if ability.zone else context
+
+
+def price(t: Table, o: Object) -> list[Part]:
+    assert o.use
+    surcharge = Part(conditions.amount(t, o.use.surcharge, o.context), o.context.name, "CR 5.1.6a")
+    printed = Part(costs.points(o.use.costs), "printed")
+    return [printed, *[surcharge] * bool(surcharge.amount), *continuous.cost_changes(t, o)]
+
+
+def _activate(
+    t: Table, d: Declaration, card: Card, ability: v.Activated, context: Context, automated: bool
+) -> None:
+    effects, bearer = ability.effects, 0
+    o = stacking.pending(card, context, ability)
+    if ability.attack:
+        context = stacking.declare_attack(t, context, weapon=True, copy=aiming.copy_named(d))
+        bearer, attack = context.attack, board.attack(t, context.attack)
+        o = Object(bearer, card, stacking.pending(card, context).context, attack, ability)
+        stacking.give(t, context, bearer, tuple(map(_as_grant, effects)))
+        effects = ()
+    elif not continuous.may_gain(t, o, "go again"):
+        context = replace(context, marks=(*context.marks, "no go again"))
+    elif continuous.has_keyword(t, o, "go again"):
+        effects += (v.GoAgain(),)
+    parts, purse = price(t, o), costs.Purse(d)
+    stacking.take_next_effects(t, o, bearer)
+    pitched = costs.pay_points(t, d, card.key, parts, card, costs.points(ability.costs, "chi"))
     if ability.timing == "action":
-        costs.pay_action_point(t, seat, card.key, card)
-    machine.perform(t, ability.costs, context)
-    costs.pay_with_cards(t, d, card, context, activated=True)
+        costs.pay_action_point(t, context.seat, card.key, card)
+    context = costs.pay_effects(t, purse, ability.costs, replace(context, spent=pitched), card)
+    costs.pay_what_is_left(t, purse, context, card)
+    context = costs.doubt_unnamed(t, (ability,), context)
     if not automated:
         manual.flag(t, card)
-    stacking.finish(
-        t, Layer("attack" if ability.attack else "ability", context, effects, manual=not automated)
-    )
+    layer = Layer("attack" if ability.attack else "ability", context, effects, manual=not automated)
+    stacking.finish(t, [layer], o, ability.timing == "action")
 
 
-def resource_cost(ability: v.Activated) -> int:
-    return sum(each.amount or 0 for each in ability.costs if isinstance(each, v.Pay))
+def _as_grant(effect: v.Effect) -> v.Grant:
+    """Whatever follows "Attack" is something that this one attack has."""
+    match effect:
+        case v.If(condition, (v.Give(_, grants),)):
+            return v.Text(v.Static("this", grants, condition))
+        case v.Give(_, grants):
+            return v.Text(v.Static("this", grants))
+    return _GO_AGAIN
 
 
 def _which_ability(t: Table, d: Declaration, card: Card) -> int:
@@ -78,20 +125,32 @@ def _which_ability(t: Table, d: Declaration, card: Card) -> int:
 
 
 def _uses_left(t: Table, thing: int, ability: v.Activated, index: int) -> bool:
-    again = [e for e in board.in_force(t) if e.on == thing and v.Rule("attack again") in e.grants]
-    allowed = 1 + (len(again) if ability.attack else 0)
-    return not ability.once or triggers.uses(t, Used(thing, f"ability {index}")) < allowed
+    allowed = ability.limit
+    if allowed and ability.attack:
+        allowed = max(allowed, 2 * bool(continuous.rules(t, thing, "attack twice")))
+        allowed += len(continuous.rules(t, thing, "attack again"))
+    return not allowed or triggers.uses(t, Used(thing, f"ability {index}")) < allowed
+
+
+def _is_ready(t: Table, thing: int, ability: v.Activated, index: int) -> bool:
+    context = context_for(t, thing, ability)
+    own = (each for each in ability.costs if not isinstance(each, v.Pick | v.Pay))
+    payable = all(picks.possible(t, (e,), context) for e in own if "picked" not in astuple(e))
+    return payable and _uses_left(t, thing, ability, index)
 
 
 def _source(t: Table, seat: str, definition: Definition, copy: int, index: int) -> int:
     """A copy for which the line is legal, if there is one."""
     card = card_of(definition)
     ability, automated = card.activations[index]
-    if not automated and card.is_deck_card and not card.becomes_permanent:
+    if ability.zone or (card.is_deck_card and not card.becomes_permanent):
         # Such an ability works from the hand, or while the card is on the chain.
-        on_chain = naming.copies(t, t.zone("", "chain"), card.key)
-        if on_chain:
-            return on_chain[-1]
+        shared = [*t.zone("", "chain"), *t.zone("", "stack")] if not ability.zone else []
+        mine = [each for each in shared if t.thing(each).owner == seat]
+        if on_chain := naming.copies(t, mine, card.key)[::-1]:
+            return max(on_chain, key=lambda each: _uses_left(t, each, ability, index))
+        if automated and not ability.zone:
+            t.refuse(f"{card.key} is not on the combat chain.", "CR 1.7.4")
         thing = knowledge.take(t, seat, "hand", definition)
         t.show(thing)
         return thing
@@ -100,32 +159,75 @@ def _source(t: Table, seat: str, definition: Definition, copy: int, index: int) 
         t.illegal(f"{card.key} is no longer in the arena.", "CR 1.7.4")
         gone = (*t.zone(seat, "graveyard"), *t.zone(seat, "banished"))
         return naming.copies(t, gone, card.key)[0]
-    if fresh := [each for each in things if _uses_left(t, each, ability, index)]:
+    if fresh := [each for each in things if _is_ready(t, each, ability, index)]:
         return fresh[0]
     assumed = things[0] in (each.card for each in t.all(Assumed))
-    if (
-        assumed
-        and not copy
-        and "1h" in card.types
-        and naming.room_for(naming.equipped(t, seat), card)
-    ):
+    room = "1h" in card.types and naming.room_for(naming.equipped(t, seat), card)
+    if assumed and not copy and room and not _uses_left(t, things[0], ability, index):
         return naming.assume_equipped(t, seat, definition)
     return things[0]
 
 
-def _check_activation(t: Table, card: Card, index: int, context: Context) -> None:
-    ability, thing, seat = card.activations[index][0], context.source, context.seat
-    if t.zone_of(thing) == "hero" and (source := board.forbids(t, seat, "no abilities")):
+def _check_activation(t: Table, o: Object, index: int) -> None:
+    card, ability, thing, zone = o.card, o.use, o.thing, t.zone_of(o.thing)
+    assert card
+    assert ability
+    if zone == "hero" and (source := board.forbids(t, o.seat, "no abilities")):
         t.illegal(f"{card.key} has lost its abilities to {source}.", "CR 1.7.7")
+    states = {state for each in v.within(ability.condition, v.Kind) for state in each.states}
+    works_hidden = v.Become("this", "face up") in ability.costs or "face down" in states
+    if zone == "arena" and board.is_face_down(t, thing) and not works_hidden:
+        t.refuse("That ability does not work while its card is face down.", "CR 1.7.4")
+    if zone == "chain" and objects.defended_by(t, thing) and "defending" not in states:
+        t.illegal(f"That ability of {card.key} does not work while it defends.", "CR 1.7.4a")
     if not _uses_left(t, thing, ability, index):
         message = f"{card.key} has already been used this turn."
         manual.unless_allowed(t, message, "CR 5.2.1a", manual.LIMIT, card)
-    if not conditions.holds(t, ability.condition, context):
+    if not conditions.holds(t, ability.condition, o.context):
         t.illegal(f"The condition for using {card.key} is not met.", "CR 5.2.1e")
-    for cost in v.within(ability.costs, v.PutCounters):
-        if isinstance(cost.amount, int) and board.counters(t, thing, cost.counter) < -cost.amount:
-            message = f"{card.key} has too few {cost.counter} counters."
-            manual.unless_allowed(t, message, "CR 5.1.8a", manual.COUNTERS, card)
+    if forbidden := stacking.prohibition(t, o, ability.timing == "action"):
+        t.illegal(*forbidden)
+
+
+# Triggers of hidden cards. Asking about one would give it away, so its owner must speak up.
+
+
+def hidden_trigger(card: Card) -> v.Hidden | None:
+    return next((each for each in keywords.printed(card) if isinstance(each, v.Hidden)), None)
+
+
+def _held_with_a_use(t: Table, seat: str) -> list[Definition]:
+    held = naming.known_in(t, seat, "hand", "arsenal")
+    return [e for e in held if hidden_trigger(card_of(e)) or card_of(e).activations]
+
+
+def is_moment_for(t: Table, seat: str, hidden: v.Hidden) -> bool:
+    flow, asked = board.flow(t), board.question(t)
+    if hidden.moment == "end phase":
+        return asked is not None and (asked.kind, asked.seat) == ("arsenal", seat)
+    acted = any(each.what in ("played", "activated") for each in t.all(Deed))
+    return (flow.seat, flow.step, flow.asking) == (seat, Step.ACTION, "") and not acted
+
+
+def _show_hidden_trigger(
+    t: Table, d: Declaration, definition: Definition, hidden: v.Hidden
+) -> None:
+    seat, name = d.actor, definition.key
+    at_end = hidden.moment == "end phase"
+    if not passing.seek(t, lambda: is_moment_for(t, seat, hidden), into_end=at_end):
+        t.refuse(f"The moment to show {name} is its owner's {hidden.moment}.", "CR 5.4.7b")
+    thing = knowledge.take(t, seat, hidden.zone, definition)
+    if not board.is_face_down(t, thing) or (at_end and t.zone(seat, "arsenal")):
+        t.refuse(f"{name} cannot be put or turned face up in {seat}'s arsenal.", "CR 5.4.7b")
+    passing.declared(t, f"{seat} showed {name}", "CR 5.4.7b")
+    context = Context(seat, thing, name, rests=hidden.zone)
+    if at_end:  # It leaves the hand first, so that it cannot be pitched for itself.
+        context = machine.settle(t, hidden.effects[:1], context)
+    costs.pay_points(t, d, name, [Part(hidden.pay, "printed")])
+    machine.settle(t, hidden.effects[at_end:], context)
+    if asked := board.question(t):
+        machine.resume(t, asked, Reply())  # The arsenal is full now.
+    machine.run(t)
 
 
 def _use_manual_text(t: Table, d: Declaration, card: Card) -> None:

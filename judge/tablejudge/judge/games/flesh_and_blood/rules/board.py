@@ -4,12 +4,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tablejudge.judge.kernel.facts import EVERYONE
+from tablejudge.judge.kernel.state import split_key
 from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import Card, card_of
 from ..text import vocabulary as v
 from . import seating
-from .records import Attack, Context, Counters, Flow, Lasting, Layer, Question, Step
+from .records import Attack, Context, Counters, Flow, Lasting, Layer, Played, Question, Status, Step
 
 
 def flow(t: Table) -> Flow:
@@ -80,9 +82,36 @@ def permanents(t: Table, seat: str) -> list[int]:
     return [*heroes, *t.zone(seat, "arena")]
 
 
-def context_of(t: Table, thing: int) -> Context:
+def controller(t: Table, thing: int) -> str:
     found = t.thing(thing)
-    return Context(found.owner, thing, found.card)
+    seat, zone = split_key(found.zone)
+    return seat if zone == "arena" else found.owner
+
+
+def context_of(t: Table, thing: int) -> Context:
+    seat, key = controller(t, thing), t.thing(thing).card
+    for each in t.all(Played):
+        if each.card == thing:
+            return replace(each.context, seat=seat, name=key)
+    return Context(seat, thing, key)
+
+
+def status(t: Table, thing: int, name: str) -> int:
+    return sum(each.count for each in t.all(Status) if (each.card, each.name) == (thing, name))
+
+
+def set_status(t: Table, thing: int, name: str, count: int = 1) -> None:
+    t.drop(*(each for each in t.all(Status) if (each.card, each.name) == (thing, name)))
+    if count:
+        t.put(Status(thing, name, int(count)))
+
+
+def is_face_down(t: Table, thing: int) -> bool:
+    """A position names its cloaked equipment openly, and it is face down all the same."""
+    if t.thing(thing).audience != EVERYONE:
+        return True
+    found = card(t, thing) if t.zone_of(thing) == "arena" else None
+    return bool(found and "cloaked" in found.keywords and not status(t, thing, "face up"))
 
 
 def counters(t: Table, thing: int, name: str) -> int:
@@ -149,16 +178,35 @@ def forbids(t: Table, seat: str, rule: str) -> str:
     return ""
 
 
-def seat_of(t: Table, who: v.Who, context: Context) -> str:
-    if who == "you":
-        return context.seat
-    if who == "target" and context.target_seat:
-        return context.target_seat
-    if who in ("attacker", "defender"):
-        link = t.get(Attack, context.about) or active_link(t)
-        if link is None:
-            return ""
-        return link.seat if who == "attacker" else link.target or opponent(t, link.seat)
-    if context.target_seat not in ("", context.seat):
-        return context.target_seat
-    return opponent(t, context.seat)
+def seats_of(t: Table, who: v.Who, context: Context) -> list[str]:
+    """The heroes that a word means, in turn order."""
+    seat = context.seat
+    if isinstance(who, v.Target):
+        aimed = [each for slot, each in context.targets if slot == who.slot and t.zone_of(each)]
+        return [controller(t, each) for each in aimed]
+    match who:
+        case "you" | "actor":
+            return [context.doer if who == "actor" else seat]
+        case "anyone":
+            return list(in_turn_order(t))
+        case "opponents":
+            return opponents(t, seat)
+        case "attacker" | "defender":
+            link = t.get(Attack, context.attack or context.about) or latest_attack(t)
+            found = "" if link is None else link.seat if who == "attacker" else link.target
+            if not found and "pending" in context.marks and who == "defender":
+                found = context.target_seat or seating.left_of(t, seat)
+        case "winner" | "loser":
+            found = getattr(context, who)
+        case "victim":
+            found = controller(t, context.victim) if t.zone_of(context.victim) else ""
+        case "owner":
+            found = next((t.thing(e).owner for e in context.picked if t.zone_of(e)), "")
+        case _:
+            found = context.they
+    return [found] if found and not seating.is_out(t, found) else []
+
+
+def latest_attack(t: Table) -> Attack | None:
+    """The active link, or else the last on the open chain."""
+    return active_link(t) or next(reversed(links(t)), None)

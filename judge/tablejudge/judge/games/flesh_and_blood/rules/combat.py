@@ -2,13 +2,28 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from tablejudge.judge.kernel.facts import Part
 from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import Card
-from . import board, conditions, continuous, damage, keywords, lasting, manual, moves, triggers
-from .records import Attack, Damage, Defender, Step
-from .triggers import Happened
+from ..text import vocabulary as v
+from . import (
+    board,
+    conditions,
+    continuous,
+    damage,
+    keywords,
+    lasting,
+    manual,
+    moves,
+    objects,
+    selecting,
+    triggers,
+)
+from .history import Happened
+from .records import Attack, Damage, Defender, Lasting, Step
 
 
 def queued(t: Table) -> list[Attack]:
@@ -16,13 +31,22 @@ def queued(t: Table) -> list[Attack]:
 
 
 def begin_attack_step(t: Table, attack: Attack) -> None:
+    target = selecting.target_of(t, attack)
+    if target is None:
+        t.because(f"{attack.context.name} had nothing left to attack", "CR 7.2.2c")
+        if not attack.weapon:
+            moves.to_graveyard(t, attack.card)
+        board.change_attack(t, attack.id, status="closed")
+        if not queued(t):
+            begin_close_step(t)
+        return
     link = len(board.links(t)) + 1
     t.because(f"{attack.context.name} became chain link {link}", "CR 7.2.2")
     attack = board.change_attack(t, attack.id, status="active", link=link)
     if not attack.weapon:
         moves.move(t, attack.card, "chain")
     board.enter_step(t, Step.ATTACK)
-    triggers.announce(t, Happened("attacks", attack.seat, attack))
+    triggers.announce(t, Happened("attacks", attack.seat, attack, target))
 
 
 def limit_on_defenders(
@@ -42,33 +66,67 @@ def limit_on_defenders(
     unnamed = len(old) + len(new) > 1 and any(card is None for card, _ in (*old, *new))
     if unnamed and continuous.has_keyword(t, link, "overpower"):
         conditions.depends_on_unknown(t, "overpower")
+    for rule, context in continuous.rules(t, link, "most defenders"):
+        kind = selecting.fixed(t, rule.kind or v.Kind(), context)
+        answers = [_is_of(card, zone, kind) for card, zone in (*old, *new)]
+        least, most = conditions.tally(answers)
+        allowed = conditions.amount(t, rule.amount, context)
+        if least > allowed and True in answers[len(old) :]:
+            return f"{context.name} does not let those cards defend.", "CR 7.3.2b"
+        if most > allowed and None in answers:
+            conditions.depends_on_unknown(t, context.name)
     return None
 
 
+def _is_of(card: Card | None, zone: str, kind: v.Kind) -> bool | None:
+    if any(each.startswith("from ") and each != f"from {zone}" for each in kind.states):
+        return False
+    if card:
+        return selecting.fits(card, kind)
+    if "equipment" in kind.words:
+        return False  # Equipment is always named.
+    return (
+        replace(kind, states=(), without=(), card=True) == v.ANY_CARD
+        and (set(kind.without) <= {"equipment"})
+    ) or None
+
+
 def add_defenders(t: Table, link: Attack, defenders: Sequence[Defender]) -> None:
-    from_hand = link.defended_from_hand or any(each.came_from == "hand" for each in defenders)
-    seat = link.target
+    from_hand = [each.card for each in defenders if each.came_from == "hand"]
     link = board.change_attack(
-        t, link.id, defenders=(*link.defenders, *defenders), defended_from_hand=from_hand
+        t,
+        link.id,
+        defenders=(*link.defenders, *defenders),
+        defended_from_hand=link.defended_from_hand or bool(from_hand),
     )
     for defender in defenders:
         thing = defender.card
         if t.zone_of(thing) not in ("arena", "chain"):
             moves.move(t, thing, "chain")
-        for effect, waits_for in lasting.awaiting(t, seat, defends=True):
+        for effect, waits_for in lasting.awaiting_defender(t, board.controller(t, thing)):
             if effect.spares != thing:
-                fits = conditions.thing_fits(t, thing, waits_for.only or waits_for.kind)
-                if fits is None:
-                    conditions.depends_on_unknown(t, effect.source)
-                if fits:
-                    lasting.attach(t, effect, thing)
-                else:
-                    t.drop(effect)
+                _offer_effect(t, effect, waits_for, objects.of(t, thing))
         if card := board.card(t, thing):
             manual.note(t, card, manual.ON_DEFENDING)
-    for defender in defenders:
-        triggers.announce(t, Happened("defends", seat, defender.card, link))
-        triggers.announce(t, Happened("defended", link.seat, link, defender.card))
+    for place, defender in enumerate(defenders):
+        thing, seat = defender.card, board.controller(t, defender.card)
+        tags = ("alone",) * (len(defenders) == 1) + ("with hand",) * bool(set(from_hand) - {thing})
+        tags += (f"from {defender.came_from}",)
+        triggers.announce(t, Happened("defends", seat, thing, link, tags=tags))
+        first = ("first",) * (place == 0)
+        triggers.announce(t, Happened("defended", link.seat, link, thing, tags=first))
+        if seat != link.target:
+            triggers.announce(t, Happened("protected", seat, thing, board.hero(t, link.target)))
+
+
+def _offer_effect(t: Table, effect: Lasting, waits_for: v.Next, defender: objects.Object) -> None:
+    fits = selecting.matches(t, defender, waits_for.only or waits_for.kind, defender.context)
+    if fits is None:
+        conditions.depends_on_unknown(t, effect.source)
+    if fits:
+        lasting.attach(t, effect, defender.id)
+    elif waits_for.only:
+        t.drop(effect)
 
 
 def begin_damage_step(t: Table, link: Attack) -> list[Damage]:
@@ -78,14 +136,11 @@ def begin_damage_step(t: Table, link: Attack) -> list[Damage]:
     for card in (board.card(t, each.card) for each in link.defenders):
         if card:
             manual.note(t, card, manual.ON_DEFENDING)
-    if not link.target:
-        t.unverified(f"{link.context.name} attacked no hero. Declare what became of its target.")
-        return []
     parts = (
         Part(continuous.total(power), "power", parts=power),
         Part(-continuous.total(defense), "defense", parts=defense),
     )
-    return [damage.begin(t, Damage(link.target, parts, hit=True), link.context)]
+    return [damage.begin(t, Damage(link.target, parts, True, ally=link.aimed_at), link.context)]
 
 
 def begin_resolution_step(t: Table, link: Attack) -> None:
@@ -93,6 +148,7 @@ def begin_resolution_step(t: Table, link: Attack) -> None:
     t.because(f"chain link {link.link} resolved", "CR 7.6.2")
     if continuous.has_keyword(t, link, "go again"):
         moves.gain(t, link.seat, "actions", 1, f"go again on {link.context.name}", "CR 8.3.5b")
+    triggers.announce(t, Happened("link resolves", link.seat, link))
     board.change_attack(t, link.id, status="resolved")
     lasting.end(t, lambda each: each.until == "link")
 
@@ -109,16 +165,26 @@ def begin_close_step(t: Table) -> None:
         for defender in conditions.still_defending(t, link):
             if defending := board.card(t, defender.card):
                 manual.note(t, defending, manual.ON_CLOSING)
-            seat = t.thing(defender.card).owner
-            triggers.announce(t, Happened("chain closes", seat, defender.card))
+    seat = board.flow(t).seat
+    for o in _on_the_chain_or_in_the_arena(t):
+        triggers.tell_subject(t, Happened("chain closes", o.seat, o))
+    triggers.announce(t, Happened("chain closes", seat))
+
+
+def _on_the_chain_or_in_the_arena(t: Table) -> list[objects.Object]:
+    attacks = [objects.of(t, each) for each in reversed(objects.live_attacks(t)) if each.link]
+    things = [d.card for link in board.links(t) for d in conditions.still_defending(t, link)]
+    things += [each for seat in board.in_turn_order(t) for each in board.permanents(t, seat)]
+    attacking = {each.thing for each in attacks}
+    return attacks + [objects.of(t, e) for e in dict.fromkeys(things) if e not in attacking]
 
 
 def clear_chain(t: Table) -> None:
     t.because("the combat chain closed", "CR 7.7")
     closing = [attack.id for attack in t.all(Attack) if attack.status != "closed"]
-    for number in closing:
-        board.change_attack(t, number, status="closed")
     for thing in (*t.zone("", "stack"), *t.zone("", "chain")):
         moves.to_graveyard(t, thing)
+    for number in closing:
+        board.change_attack(t, number, status="closed")
     lasting.end(t, lambda each: each.until in ("link", "chain") or each.on in closing)
     board.enter_step(t, Step.ACTION)

@@ -1,177 +1,166 @@
-"""Evaluating the vocabulary's kinds, amounts and conditions against the table."""
+"""Working out amounts and conditions. Where unknown cards leave a range, the line says so."""
 
 from collections.abc import Iterable
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from tablejudge.judge.kernel import knowledge
-from tablejudge.judge.kernel.facts import EVERYONE
-from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 
-from ..cards.card import Card, card_of
+from ..cards.card import card_of
 from ..text import vocabulary as v
-from . import board, seating
+from . import board, continuous, history, manual, objects, selecting
+from .objects import Object
 from .records import Attack, Context, Defender
+from .selecting import Answer
 
-_EQUIPMENT_FREE = v.Kind(without=("equipment",), card=True)
-
-
-def fits(card: Card, kind: v.Kind, *, attacking: bool = False, ability: bool = False) -> bool:
-    """With `ability`, it is the card's activated ability or weapon attack that is described."""
-    return (
-        (attacking or not kind.attack)
-        and not (ability and kind.card)
-        and card.types.issuperset(kind.words)
-        and card.types.isdisjoint(kind.without)
-        and (not kind.either or not card.types.isdisjoint(kind.either))
-        and _within(kind.cost, card.cost)
-        and _within(kind.power, card.power)
-        and kind.colour in ("", card.colour)
-        and (not kind.keyword or card.mentions(kind.keyword))
-        and (not kind.names or fold(card.name) in map(fold, kind.names))
-    )
+_HIGHEST = 20
+"""No card has a higher number."""
 
 
-def _within(bound: v.Bound | None, number: int | None) -> bool:
-    # A missing number is not 0 (CR 1.8.7).
-    return bound is None or (number is not None and bound.admits(number))
-
-
-def attack_fits(t: Table, attack: Attack, kind: v.Kind) -> bool:
-    card = board.named(t, attack.context.name)
-    return fits(card, kind, attacking=True, ability=attack.weapon)
-
-
-def thing_fits(t: Table, thing: int, kind: v.Kind) -> bool | None:
-    """None if that depends on which card an unknown one is."""
-    if card := board.card(t, thing):
-        return fits(card, kind)
-    if kind in (v.ANY_CARD, _EQUIPMENT_FREE):
-        return True  # Equipment is always named.
-    if kind.attack or {"weapon", "equipment"} & set(kind.words):
-        return False
-    # It may be one of a few known cards that all give the same answer.
-    can = knowledge.could_be(t, thing, lambda each: fits(card_of(each), kind))
-    need_not = knowledge.could_be(t, thing, lambda each: not fits(card_of(each), kind))
-    return None if can and need_not else can
-
-
-def paid_with(t: Table, kind: v.Kind, context: Context) -> bool | None:
-    """Whether the card discarded or banished along the way is of a kind, if that is known."""
-    if context.paid_with is None:
-        return False
-    if context.paid_with:
-        return fits(board.named(t, context.paid_with), kind)
-    return thing_fits(t, context.paid_card, kind)
+class Range(NamedTuple):
+    least: int
+    most: int
 
 
 def depends_on_unknown(t: Table, name: str) -> None:
     t.unverified(f"What {name} does depends on a card that nobody named. Amend a line to name it.")
 
 
-def _tally(t: Table, things: Iterable[int], kind: v.Kind) -> tuple[int, int]:
-    """The least and the most of the things that can be of the kind."""
-    answers = [thing_fits(t, thing, kind) for thing in things]
-    return answers.count(True), len(answers) - answers.count(False)
+def still_defending(t: Table, link: Attack) -> list[Defender]:
+    return [each for each in link.defenders if t.zone_of(each.card) in ("chain", "arena")]
 
 
-def _counted(t: Table, things: Iterable[int], kind: v.Kind, bound: v.Bound, name: str) -> bool:
-    least, most = _tally(t, things, kind)
-    if len({bound.admits(number) for number in range(least, most + 1)}) > 1:
-        depends_on_unknown(t, name)
-    return bound.admits(least)
-
-
-def cards_in(t: Table, seat: str, zone: str) -> list[int]:
-    """Face-down cards in a public zone do not count (CR 3.0.4e)."""
-    public = t.sheet.zone(zone).audience(seat) == EVERYONE
-    return [each for each in t.zone(seat, zone) if not public or t.thing(each).audience == EVERYONE]
+def tally(answers: Iterable[Answer]) -> Range:
+    found = list(answers)
+    return Range(found.count(True), len(found) - found.count(False))
 
 
 def amount(t: Table, number: v.Amount, context: Context) -> int:
     if isinstance(number, int):
         return number
-    match number.of:
-        case "hits":
-            count = sum(bool(link.damage) for link in board.links(t))
-        case "roll":
-            count = context.roll
-        case "paid":
-            count = context.paid
-        case zone:
-            things = context.picked if zone == "picked" else cards_in(t, context.seat, zone)
-            count, most = _tally(t, things, number.kind)
-            if most != count:
-                depends_on_unknown(t, context.name)
-    return count * number.times // number.over
+    least, most = _range(t, number, context) or Range(0, 0)
+    if least != most:
+        depends_on_unknown(t, context.name)
+    return min(least, most, key=abs)
 
 
-def still_defending(t: Table, link: Attack) -> list[Defender]:
-    return [each for each in link.defenders if t.zone_of(each.card) in ("chain", "arena")]
+def fixed(t: Table, bound: v.Bound, context: Context) -> v.Bound:
+    ends = (None if end is None else amount(t, end, context) for end in (bound.least, bound.most))
+    return v.Bound(*ends)
+
+
+def _range(t: Table, number: v.Amount, context: Context) -> Range | None:
+    """None for a number that an object does not have."""
+    match number:
+        case int():
+            count = number
+        case v.Count(group):
+            return tally(answer for _, answer in selecting.members(t, group, context))
+        case v.Number(of, name):
+            found = selecting.referred(t, of, context)
+            return _number(t, found[0], name) if found else None
+        case v.CountersOn(on, counter):
+            count = _counters(t, on, counter, context)
+        case v.Defenders(of, kind):
+            things = _defenders(t, selecting.referred(t, of, context))
+            return tally(selecting.matches(t, objects.of(t, e), kind, context) for e in things)
+        case v.Life(whose, lowest):
+            totals = [t.value(seat, "life") for seat in board.seats_of(t, whose, context)]
+            count = (min if lowest else max)(totals, default=0)
+        case v.Done():
+            manual.could_have_done(t, number.events, context.name)
+            return history.done(t, number, context)
+        case v.ThisWay(how, kind):
+            spent = [each for each in context.spent if each.how == how]
+            answers = [(selecting.spent_fits(t, each, kind, context), each) for each in spent]
+            return tally(False if a is None and each.flagged else a for a, each in answers)
+        case v.Noted(name):
+            count = getattr(context, name)
+        case v.Sum(terms, times, over):
+            ranges = [_range(t, each, context) or Range(0, 0) for each in terms]
+            ends = (int(sum(each) * times / over) for each in zip(*ranges, strict=True))
+            return Range(*sorted(ends))
+        case v.Whether(condition, then, otherwise):
+            return _range(t, then if holds(t, condition, context) else otherwise, context)
+        case _:
+            assert_never(number)
+    return Range(count, count)
+
+
+def _number(t: Table, o: Object, name: str) -> Range | None:
+    if name in ("link", "streak"):
+        before = selecting.links_before(t, o)
+        missed = [n for n, link in enumerate(before, 1) if name == "streak" and not link.damage]
+        count: int | None = len(before) + 1 - max(missed, default=0)
+    elif o.card:
+        count = continuous.number(t, o, name)
+    else:
+        return _unknown_number(t, o, name)
+    return None if count is None else Range(count, count)
+
+
+def _unknown_number(t: Table, o: Object, name: str) -> Range | None:
+    def could_be(number: int) -> bool:
+        return not t.zone_of(o.thing) or knowledge.could_be(
+            t, o.thing, lambda each: (selecting.printed_number(card_of(each), name) or 0) == number
+        )
+
+    possible = [each for each in range(4 if name == "pitch" else _HIGHEST) if could_be(each)]
+    return Range(possible[0], possible[-1]) if possible else None
+
+
+def _counters(t: Table, on: v.Ref, counter: str, context: Context) -> int:
+    if on == "this" and (context.rests or not objects.is_still_there(t, context)) and context.had:
+        return dict(context.had).get(counter, 0)
+    return sum(board.counters(t, o.thing, counter) for o in selecting.referred(t, on, context))
+
+
+def _defenders(t: Table, attackers: list[Object]) -> list[int]:
+    things = {each.thing for each in attackers if not each.attack}
+    attacks = [each.attack for each in attackers if each.attack]
+    attacks += [each for each in objects.live_attacks(t) if each.card in things]
+    return [each.card for attack in attacks for each in still_defending(t, attack)]
 
 
 def holds(t: Table, condition: v.Condition | None, context: Context) -> bool:
-    seat, name = context.seat, context.name
+    found = True if condition is None else answer(t, condition, context)
+    if found is None:
+        depends_on_unknown(t, context.name)
+    return bool(found)
+
+
+def answer(t: Table, condition: v.Condition, context: Context) -> Answer:
     match condition:
-        case None:
-            return True
-        case v.Holds(zone, kind, bound):
-            return _counted(t, cards_in(t, seat, zone), kind, bound, name)
-        case v.LifeCompared(less):
-            lead = t.value(seat, "life") - t.value(_compared_with(t, seat, less), "life")
-            return lead < 0 if less else lead > 0
-        case v.DefendedFromHand():
-            link = board.active_link(t)
-            return bool(link and link.defended_from_hand)
-        case v.PlayedFrom(zone):
-            return context.played_from == zone
-        case v.LastAttack() | v.LinkNumber() | v.DefendedBy() | v.HitsInARow():
-            return _holds_of_attack(t, condition, context)
-        case v.HitsThisTurn(bound, kind):
-            hits = [each for each in board.attacks_this_turn(t, seat) if each.damage]
-            own = [attack_fits(t, a, kind) if kind else a.card == context.source for a in hits]
-            return bound.admits(sum(own))
-        case v.HasCounters(counter, bound):
-            return bound.admits(board.counters(t, context.source, counter))
-        case v.PaidWith(kind):
-            answer = paid_with(t, kind, context)
-            # A cost has already made its own line unverified; an effect's pick has not.
-            if answer is None and context.paid_card in context.picked:
-                depends_on_unknown(t, name)
-            return bool(answer)
-        case v.PickedIs(kind):
-            return _counted(t, context.picked, kind, v.Bound(1), name)
-        case v.Rolled(faces):
-            return context.roll in faces
+        case v.Compare(number, bound):
+            return _compare(t, number, bound, context)
+        case v.Is(what, kind):
+            found = selecting.referred(t, what, context)
+            return selecting.some(selecting.matches(t, each, kind, context) for each in found)
         case v.Did():
             return context.did
-        case v.YourActionPhase():
-            return board.flow(t).seat == seat and board.in_action_phase(t)
+        case v.YourTurn(action_phase):
+            mine = board.flow(t).seat == context.seat
+            return mine and (not action_phase or board.in_action_phase(t))
+        case v.Not(inner):
+            opposite = answer(t, inner, context)
+            return None if opposite is None else not opposite
+        case v.AllOf(conditions):
+            return selecting.every(answer(t, each, context) for each in conditions)
+        case v.AnyOf(conditions):
+            return selecting.some(answer(t, each, context) for each in conditions)
         case _:
             assert_never(condition)
 
 
-def _compared_with(t: Table, seat: str, less: bool) -> str:
-    """One opposing hero with more life, or with less, is enough."""
-    others = sorted(seating.opponents(t, seat), key=lambda each: t.value(each, "life")) or [seat]
-    return others[-1] if less else others[0]
-
-
-def _holds_of_attack(
-    t: Table, condition: v.LastAttack | v.LinkNumber | v.DefendedBy | v.HitsInARow, context: Context
-) -> bool:
-    links = board.links(t)
-    attack = t.get(Attack, context.attack or context.about)
-    # An attack that is still on the stack will be the next link.
-    before = links[: attack.link - 1] if attack and attack.link else links
-    match condition:
-        case v.LastAttack(names):
-            return bool(before) and attack_fits(t, before[-1], v.Kind(names=names))
-        case v.LinkNumber(bound):
-            return bound.admits(len(before) + 1)
-        case v.DefendedBy(kind, bound):
-            defenders = [each.card for each in still_defending(t, attack)] if attack else []
-            return _counted(t, defenders, kind, bound, context.name)
-        case v.HitsInARow(bound):
-            missed = [number for number, link in enumerate(before, 1) if not link.damage]
-            return bound.admits(len(before) + 1 - max(missed, default=0))
+def _compare(t: Table, number: v.Amount, bound: v.Bound, context: Context) -> Answer:
+    found = _range(t, number, context)
+    if found is None:
+        return False
+    ends = fixed(t, bound, context)
+    answers = {selecting.admits(ends, each) for each in range(found.least, found.most + 1)}
+    if len(answers) == 1:
+        return answers.pop()
+    # The line that paid with the card has already been marked for it.
+    costs = [each for each in context.spent if each.how == "discarded"][-1:]
+    flagged = isinstance(number, v.Number) and number.of == "discarded" and costs[0].flagged
+    return False if flagged else None

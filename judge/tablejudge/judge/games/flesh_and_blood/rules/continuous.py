@@ -1,21 +1,31 @@
-"""Continuous effects (CR 6.2, 6.3): what a card or an attack is like right now, and why.
+"""Continuous effects (CR 6.2, 6.3): what an object is like right now, and why.
 
-Nothing here is stored. Every supported change to a number adds or subtracts, so order is moot.
+Nothing here is stored. Each property is worked out from those of earlier stages: names, colours
+and types, then abilities, then base numbers, then numbers. An effect that depends on the very
+property that it changes sees that property without itself, and so comes after the others.
 """
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from contextvars import ContextVar
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Part
 from tablejudge.judge.kernel.table import Table
 
+from ..cards.card import Card
 from ..text import vocabulary as v
-from . import board, conditions, keywords, penalties
-from .records import Attack, Context, Defender, Lasting
+from ..text.wording import CLASSES
+from . import board, conditions, keywords, objects, penalties, selecting
+from .objects import Bearer, Object
+from .records import Attack, Context, Lasting, Under
 
+G = TypeVar("G", bound=v.Node)
 Wanted = Callable[[v.Grant], bool]
+
+_deciding: ContextVar[frozenset[tuple[int, int, int]]] = ContextVar("deciding", default=frozenset())
 
 
 class Granted(NamedTuple):
@@ -23,123 +33,274 @@ class Granted(NamedTuple):
     context: Context
     """Of the ability that grants it."""
     rule: str
-    entry: int = 0
+    lasting: Lasting | None = None
+
+    @property
+    def entry(self) -> int:
+        return self.lasting.entry if self.lasting else 0
 
 
 class Borne(NamedTuple):
     ability: v.Ability
     context: Context
+    gained: bool = False
 
 
-def _context(t: Table, bearer: Attack | int) -> Context:
-    return bearer.context if isinstance(bearer, Attack) else board.context_of(t, bearer)
+class Identity(NamedTuple):
+    types: frozenset[str]
+    names: tuple[str, ...]
+    colour: str
 
 
-def _printed(t: Table, bearer: Attack | int) -> tuple[v.Ability, ...]:
-    name = _context(t, bearer).name
-    return board.named(t, name).abilities if name else ()
+def _applies(effect: object, source: int, o: Object, test: Callable[[], object]) -> bool:
+    """Run the test of whether an effect applies. Asked again from within, it does not."""
+    key, before = (id(effect), source, o.id), _deciding.get()
+    if key in before:
+        return False
+    token = _deciding.set(before | {key})
+    try:
+        return bool(test())
+    finally:
+        _deciding.reset(token)
 
 
-def _is_one_of(t: Table, bearer: Attack | int, each: v.Each, source: str) -> bool:
-    if isinstance(bearer, Attack):
-        return each.nth in (0, bearer.nth) and conditions.attack_fits(t, bearer, each.kind)
-    found = conditions.thing_fits(t, bearer, each.kind)
+def _in_group(t: Table, o: Object, group: v.Group, context: Context) -> bool:
+    found = selecting.belongs(t, o, group, context)
     if found is None:
-        conditions.depends_on_unknown(t, source)
+        conditions.depends_on_unknown(t, context.name)
     return bool(found)
 
 
-def _reaches(t: Table, lasting: Lasting, bearer: Attack | int) -> bool:
-    if lasting.each:
-        mine = lasting.seat == _context(t, bearer).seat
-        return mine and _is_one_of(t, bearer, lasting.each, lasting.source)
-    # A weapon's attack inherits what the weapon has (CR 1.4.3d).
-    return lasting.on in ((bearer.id, bearer.card) if isinstance(bearer, Attack) else (bearer,))
-
-
-def _from_outside(t: Table, bearer: Attack | int, wanted: Wanted) -> Iterator[Granted]:
-    own = _context(t, bearer)
-    for lasting in board.in_force(t):
-        grants = [grant for grant in lasting.grants if wanted(grant)]
-        if grants and _reaches(t, lasting, bearer):
-            source = replace(own, name=lasting.source)
-            yield from (Granted(grant, source, "CR 6.2.2", lasting.entry) for grant in grants)
-    for thing in board.permanents(t, own.seat):
-        for static in _printed(t, thing):
-            if isinstance(static, v.Static) and isinstance(static.to, v.Each):
-                source = board.context_of(t, thing)
-                if any(map(wanted, static.grants)) and _is_one_of(
-                    t, bearer, static.to, source.name
-                ):
-                    yield from _while_it_holds(t, static, source, wanted)
-
-
-def _while_it_holds(t: Table, static: v.Static, context: Context, wanted: Wanted) -> list[Granted]:
-    # A condition is read only when it matters, since reading it can make a line unverified.
-    grants = [grant for grant in static.grants if wanted(grant)]
-    if not grants or not conditions.holds(t, static.condition, context):
-        return []
-    combo = isinstance(static.condition, v.LastAttack)
-    rule = keywords.RULES["combo"] if combo else "CR 6.2.3"
-    return [Granted(grant, context, rule) for grant in grants]
-
-
-def _is_ability(grant: v.Grant) -> bool:
-    spelled = isinstance(grant, v.Keyword) and keywords.spelled_out(grant) is not None
-    return spelled or isinstance(grant, v.Text)
-
-
-def _borne(granted: Granted, own: Context) -> Iterator[Borne]:
-    grant = granted.grant
-    gained = grant.ability if isinstance(grant, v.Text) else grant
-    if isinstance(gained, v.Ability):
-        context = replace(own, name=granted.context.name)
-        yield from (Borne(each, context) for each in keywords.expanded((gained,)))
-
-
-def abilities(t: Table, bearer: Attack | int) -> list[Borne]:
-    """Printed and gained. The context of a gained one is named for the card that gave it."""
-    own = _context(t, bearer)
-    borne = [Borne(each, own) for each in keywords.expanded(_printed(t, bearer))]
-    if not isinstance(bearer, Attack):
-        return borne  # Effects give text to attacks only, or to a weapon for its attacks.
-    borne += [b for granted in _from_outside(t, bearer, _is_ability) for b in _borne(granted, own)]
-    gained = list(_from_itself(t, borne, _is_ability))
-    return borne + [each for granted in gained for each in _borne(granted, own)]
-
-
-def _from_itself(t: Table, borne: list[Borne], wanted: Wanted) -> Iterator[Granted]:
-    for ability, context in borne:
-        if isinstance(ability, v.Static) and ability.to == "this":
-            yield from _while_it_holds(t, ability, context, wanted)
-
-
-def granted(t: Table, bearer: Attack | int, wanted: Wanted) -> list[Granted]:
-    return [*_from_itself(t, abilities(t, bearer), wanted), *_from_outside(t, bearer, wanted)]
-
-
-def has_keyword(t: Table, bearer: Attack | int, word: str) -> bool:
-    """Whether a card or attack has a keyword now, or had it when it left the chain."""
-    if isinstance(bearer, Attack) and bearer.last_keywords is not None:
-        return word in bearer.last_keywords
-    own = _context(t, bearer)
-    if word == "go again" and board.forbids(t, own.seat, "no go again"):
+def awaits(t: Table, lasting: Lasting, o: Object) -> bool:
+    """Whether the effect waits for this very play (CR 5.1.2a)."""
+    waits = lasting.next
+    if not waits or waits.defends or lasting.seat != o.seat:
         return False
-    printed = board.named(t, own.name).keywords
-    return word in printed or bool(granted(t, bearer, lambda g: g == v.Keyword(word)))
+    return _applies(lasting, 0, o, lambda: selecting.matches(t, o, waits.kind, _own(lasting, o)))
 
 
-def _stat(t: Table, bearer: Attack | int, name: str, printed: Part) -> tuple[Part, ...]:
-    parts = [printed]
-    thing, symbol = _context(t, bearer).source, f"{{{name[0]}}}"
+def _own(lasting: Lasting, o: Object) -> Context:
+    return lasting.context or replace(o.context, name=lasting.source)
+
+
+def _reaches(t: Table, lasting: Lasting, o: Object) -> bool:
+    if group := lasting.each:
+        return _applies(lasting, 0, o, lambda: _in_group(t, o, group, _own(lasting, o)))
+    if lasting.next:
+        return o.pending and awaits(t, lasting, o)
+    if o.use and not o.use.attack:
+        return False
+    # A weapon's attack inherits what the weapon has (CR 1.4.3d).
+    turned_out = not (lasting.only and o.card) or selecting.fits(o.card, lasting.only)
+    return bool(lasting.on) and lasting.on in (o.id, o.thing) and turned_out
+
+
+def _static_reaches(t: Table, static: v.Static, holder: Object, o: Object) -> bool:
+    to, context = static.to, holder.context
+    if isinstance(to, v.Hero):
+        is_hero = t.zone_of(o.thing) == "hero" and not o.use
+        reached = is_hero and o.seat in board.seats_of(t, to.whose, context)
+    elif isinstance(to, v.Group):
+        reached = _in_group(t, o, to, context)
+    else:
+        reached = any((each.card, each.host) == (holder.thing, o.thing) for each in t.all(Under))
+    return reached and conditions.holds(t, static.condition, context)
+
+
+def _from_outside(t: Table, o: Object, sort: type, wanted: Wanted) -> Iterator[Granted]:
+    for holder in objects.holders(t, objects.census(t).giving.get(sort)):
+        assert holder.card
+        for static in keywords.printed(holder.card):
+            if isinstance(static, v.Static) and static.to != "this":
+                grants = [each for each in static.grants if isinstance(each, sort) and wanted(each)]
+                if grants and _is_working(t, static, holder, o):
+                    yield from (Granted(each, holder.context, "CR 6.2.3") for each in grants)
+    for lasting in board.in_force(t):
+        grants = [each for each in lasting.grants if isinstance(each, sort) and wanted(each)]
+        if grants and _reaches(t, lasting, o):
+            yield from (Granted(each, _own(lasting, o), "CR 6.2.2", lasting) for each in grants)
+
+
+def _is_working(t: Table, static: v.Static, holder: Object, o: Object) -> bool:
+    if not (static.anywhere or objects.is_at_work(t, holder)):
+        return False
+    return _applies(static, holder.id, o, lambda: _static_reaches(t, static, holder, o))
+
+
+def _from_itself(
+    t: Table, o: Object, borne: list[Borne], sort: type, wanted: Wanted
+) -> Iterator[Granted]:
+    for static, context, gained in borne:
+        if not isinstance(static, v.Static) or static.to != "this":
+            continue
+        grants = [each for each in static.grants if isinstance(each, sort) and wanted(each)]
+        # A condition is read only when it matters, since reading it can make a line unverified.
+        if not grants or not (gained or _works_on_itself(t, o, static, grants[0])):
+            continue
+        if _applies(static, o.id, o, partial(conditions.holds, t, static.condition, context)):
+            combo = any(each.what == "last attack" for each in v.within(static.condition, v.Is))
+            rule = keywords.RULES["combo"] if combo else "CR 6.2.3"
+            yield from (Granted(each, context, rule) for each in grants)
+
+
+def _works_on_itself(t: Table, o: Object, static: v.Static, grant: v.Grant) -> bool:
+    if o.use and not o.use.attack:
+        return False
+    if static.anywhere or o.attack or o.pending or t.zone_of(o.thing) == "stack":
+        return True
+    if isinstance(grant, v.Extra | v.Rule | v.EntersWith) or objects.is_at_work(t, o):
+        return True
+    # Of a defending card's text, only what speaks of defending works (CR 1.7.4a).
+    return isinstance(grant, v.Stat) and grant.name == "defense" and t.zone_of(o.thing) == "chain"
+
+
+def _printed(o: Object) -> list[Borne]:
+    return [Borne(each, o.context) for each in keywords.printed(o.card)] if o.card else []
+
+
+def _spells_out(grant: v.Grant) -> bool:
+    return isinstance(grant, v.Keyword) and bool(keywords.spelled_out(grant))
+
+
+def abilities(t: Table, bearer: Bearer) -> list[Borne]:
+    """Printed and gained. The context of a gained one is named for the card that gave it."""
+    o = objects.of(t, bearer)
+    borne = _printed(o)
+    if o.past:
+        return borne
+
+    def gained(found: list[Granted]) -> Iterator[Borne]:
+        for each in found:
+            context = replace(o.context, name=each.context.name)
+            if isinstance(each.grant, v.Text):
+                yield Borne(each.grant.ability, context, True)
+            elif isinstance(each.grant, v.Keyword) and not _loses(t, o, each.grant.word, "gained"):
+                yield from (Borne(a, context, True) for a in keywords.spelled_out(each.grant))
+
+    for each in o.card.abilities if o.card and o.attack else ():
+        if isinstance(each, v.Keyword) and _spells_out(each) and _loses(t, o, each.word, "printed"):
+            borne = [e for e in borne if e.ability not in keywords.spelled_out(each)]
+    sorts: tuple[tuple[type, Wanted], ...] = ((v.Text, bool), (v.Keyword, _spells_out))
+    borne += gained([each for sort in sorts for each in _from_outside(t, o, *sort)])
+    return [*borne, *gained([e for sort in sorts for e in _from_itself(t, o, borne, *sort)])]
+
+
+def granted(
+    t: Table, bearer: Bearer, sort: type[G], wanted: Callable[[G], object] = bool
+) -> list[Granted]:
+    """The grants of a sort that apply to an object: its own first, and then oldest first."""
+    o = objects.of(t, bearer)
+    if o.past:
+        return []
+    test: Wanted = wanted  # type: ignore[assignment]
+    early = sort in (v.Trait, v.Lose)  # These are settled before gained abilities are.
+    borne = _printed(o) if early else abilities(t, o)
+    return [*_from_itself(t, o, borne, sort, test), *_from_outside(t, o, sort, test)]
+
+
+def rules(t: Table, bearer: Bearer, name: v.RuleName) -> list[tuple[v.Rule, Context]]:
+    found = granted(t, bearer, v.Rule, lambda rule: rule.name == name)
+    return [(each.grant, each.context) for each in found if isinstance(each.grant, v.Rule)]
+
+
+def hero_rule(t: Table, seat: str, name: v.RuleName, o: Object | None = None) -> str:
+    """The source of a rule on a seat, as to that object if there is one; or "" if none applies."""
+    for rule, context in rules(t, board.hero(t, seat), name):
+        applies = selecting.matches(t, o, rule.kind, context) if o and rule.kind else True
+        if applies is None:
+            conditions.depends_on_unknown(t, context.name)
+        if applies:
+            return context.name
+    return ""
+
+
+# Stages 3 to 6: names, colours, types and keywords
+
+
+def identity(t: Table, o: Object, card: Card) -> Identity:
+    types, colour = frozenset(o.context.types) or card.types, card.colour
+    names: tuple[str, ...] = (card.name,)
+    if o.use:
+        types |= {o.use.timing}
+    if "universal" in card.keywords:
+        hero = board.card(t, board.hero(t, o.seat))
+        types |= hero.types.intersection(CLASSES) if hero else set()
+    types |= {each.removeprefix("is ") for each in o.context.marks if each.startswith("is ")}
+    if o.attack and o.attack.last_types:
+        types |= set(o.attack.last_types)
+    for each in granted(t, o, v.Trait):
+        trait = each.grant
+        assert isinstance(trait, v.Trait)
+        if trait.how == "colour":
+            colour = trait.word
+        elif trait.how == "name":
+            names += (trait.word,)
+        else:
+            types |= {trait.word}
+    return Identity(types, names, colour)
+
+
+def _loses(t: Table, o: Object, word: str, which: str) -> bool:
+    return bool(granted(t, o, v.Lose, lambda lose: lose.word == word and getattr(lose, which)))
+
+
+def may_gain(t: Table, o: Object, word: str) -> bool:
+    return not _loses(t, o, word, "gained")
+
+
+def has_keyword(t: Table, bearer: Bearer, word: str) -> bool:
+    """Whether a card or attack has a keyword now, or had it when it left the chain."""
+    o = objects.of(t, bearer)
+    if o.attack and o.attack.last_keywords is not None:
+        return word in o.attack.last_keywords
+    of_card = o.card and not (o.use and not o.use.attack)
+    if o.card and of_card and word in o.card.keywords and not _loses(t, o, word, "printed"):
+        return True
+    return bool(granted(t, o, v.Keyword, lambda each: each.word == word)) and may_gain(t, o, word)
+
+
+def mentions(t: Table, o: Object, word: str) -> bool:
+    """Like `has_keyword`, but a label counts too, even at the head of manual text."""
+    assert o.card
+    can_be_lost = word in KEPT_WHEN_GONE
+    return (not can_be_lost and selecting.has_printed(o.card, word)) or has_keyword(t, o, word)
+
+
+KEPT_WHEN_GONE = ("go again", "dominate", "overpower", "phantasm")
+
+# Stages 7 and 8: numbers
+
+
+def _working(
+    t: Table, o: Object, name: str, printed: Part | None, base: bool = False
+) -> tuple[Part, ...]:
+    """Empty if the object has no such number."""
+    changes = granted(t, o, v.Stat, lambda stat: stat.name == name)
+    stats = [(each.grant, each) for each in changes if isinstance(each.grant, v.Stat)]
+    parts = [printed] if printed else []
+
+    def add(amount: int, each: Granted) -> None:
+        if amount or not parts:
+            parts.append(Part(amount, each.context.name, each.rule, each.entry))
+
+    def size(stat: v.Stat, each: Granted) -> int:
+        found: list[int] = []
+        _applies(stat, 0, o, lambda: found.append(conditions.amount(t, stat.amount, each.context)))
+        return sum(found)
+
+    for stat, each in (pair for how in ("base", "halve") for pair in stats if pair[0].how == how):
+        if stat.how == "base":
+            add(size(stat, each) - total(parts), each)
+        elif parts:
+            add(-(total(parts) // 2), each)
+    if base or not parts:
+        return tuple(parts)
     for sign in (1, -1):
-        counter = f"{sign:+}{symbol}"
-        if count := board.counters(t, thing, counter):
+        if count := board.counters(t, o.thing, f"{sign:+}{{{name[0]}}}"):
             parts.append(Part(sign * count, f"{sign:+} {name} counters", "CR 1.15.2a"))
-    for each in granted(t, bearer, lambda g: isinstance(g, v.Stat) and g.name == name):
-        assert isinstance(each.grant, v.Stat)
-        if change := conditions.amount(t, each.grant.amount, each.context):
-            parts.append(Part(change, each.context.name, each.rule, each.entry))
+    for stat, each in stats:
+        if stat.how == "add" and ((change := size(stat, each)) < 0 or may_gain(t, o, name)):
+            add(change, each)
     if (below := total(parts)) < 0:
         parts.append(Part(-below, "never below 0", "CR 2.0.3c"))
     return tuple(parts)
@@ -149,9 +310,23 @@ def total(parts: list[Part] | tuple[Part, ...]) -> int:
     return sum(part.amount for part in parts)
 
 
+def number(t: Table, o: Object, name: str) -> int | None:
+    """Cost changes affect only the payment, so a cost is as printed (CR 2.2.4)."""
+    assert o.card
+    printed = selecting.printed_number(o.card, name)
+    if name == "power" and o.attack and (o.attack.gone or o.attack.status == "closed"):
+        return total(o.attack.power) if o.attack.power else printed
+    if name in ("cost", "pitch") or o.past:
+        return printed
+    base = name.startswith("base ")
+    start = None if printed is None else Part(printed, "printed")
+    parts = _working(t, o, name.removeprefix("base "), start, base)
+    return total(parts) if parts else None
+
+
 def power(t: Table, attack: Attack) -> tuple[Part, ...]:
     printed = board.named(t, attack.context.name).power or 0
-    return _stat(t, attack, "power", Part(printed, "printed", "CR 2.9.2"))
+    return _working(t, objects.of(t, attack), "power", Part(printed, "printed", "CR 2.9.2"))
 
 
 def card_defense(t: Table, thing: int, stated: int | None = None) -> Part:
@@ -161,17 +336,27 @@ def card_defense(t: Table, thing: int, stated: int | None = None) -> Part:
     printed = (
         Part(card.defense or 0, "printed", "CR 2.3.2") if card else Part(stated or 0, "stated")
     )
-    parts = _stat(t, thing, "defense", printed)
+    parts = _working(t, objects.of(t, thing), "defense", printed)
     return Part(total(parts), t.name(thing), "CR 7.3.2", parts=parts)
 
 
 def defense(t: Table, attack: Attack) -> tuple[Part, ...]:
-    defenders: list[Defender] = conditions.still_defending(t, attack)
+    defenders = conditions.still_defending(t, attack)
     return tuple(card_defense(t, each.card, each.stated) for each in defenders)
 
 
 def intellect(t: Table, seat: str) -> int:
-    hero = board.hero(t, seat)
-    printed = board.named(t, t.thing(hero).card).intellect or 0
+    hero = objects.of(t, board.hero(t, seat))
+    printed = (hero.card and hero.card.intellect) or 0
     printed -= penalties.lost(t, seat)
-    return total(_stat(t, hero, "intellect", Part(printed, "printed")))
+    return total(_working(t, hero, "intellect", Part(printed, "printed")))
+
+
+def cost_changes(t: Table, o: Object) -> list[Part]:
+    """Increases come before reductions (CR 5.1.6a), which matters only to the working."""
+    parts = [
+        Part(conditions.amount(t, e.grant.amount, e.context), e.context.name, "CR 5.1.6a", e.entry)
+        for e in granted(t, o, v.Stat, lambda stat: stat.name == "cost")
+        if isinstance(e.grant, v.Stat)
+    ]
+    return sorted((each for each in parts if each.amount), key=lambda each: each.amount < 0)

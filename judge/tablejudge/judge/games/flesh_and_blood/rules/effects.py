@@ -1,181 +1,296 @@
 """Carrying out one effect of the vocabulary. One that needs a reply asks before it acts."""
 
-from typing import assert_never
-
 from msgspec.structs import replace
 
-from tablejudge.judge.kernel import knowledge
-from tablejudge.judge.kernel.facts import Origin, Part
+from tablejudge.judge.kernel.facts import EVERYONE, Origin
 from tablejudge.judge.kernel.table import Table
 
-from ..cards.card import card_of
 from ..text import vocabulary as v
-from . import board, conditions, continuous, damage, lasting, moves, picks, targets
-from .records import Ask, Context, Damage, Intimidated, Question, Reply, Todo
+from . import (
+    board,
+    conditions,
+    continuous,
+    damage,
+    lasting,
+    moves,
+    objects,
+    picks,
+    selecting,
+    sending,
+    states,
+    targets,
+    triggers,
+)
+from .history import Happened
+from .records import Acting, Aim, Ask, Context, Intimidated, Question, Reply, Task, Todo
+from .sending import Result as Result
 
-Result = tuple[Context, list[Todo]]
-"""The context for what follows, and anything to do before it."""
-
-_RANDOM_CARD = v.Pick("hand", whose="opponent", how="random")
+_RANDOM_CARD = v.Pick(v.Group(zones=("hand",), whose="actor"), how="random")
+_TOP_CARD = v.Pick(v.Group(zones=("deck",), whose="actor"), how="top")
+_NOBODY = "nobody"
 
 
 def carry_out(t: Table, effect: v.Effect, context: Context, reply: Reply | None) -> Result:
+    if undeclared := _undeclared(effect, context):
+        return context, [*(Aim(e, targets.is_kindly(e, (effect,))) for e in undeclared), effect]
     match effect:
         case v.If(condition, then, otherwise):
-            return context, list(then if conditions.holds(t, condition, context) else otherwise)
+            if conditions.holds(t, condition, context):
+                return context, list(then)
+            return context if otherwise else _skipped(then, context), list(otherwise)
         case v.May():
             return _may(t, effect, context, reply)
+        case v.Unless(effects, who, payment):
+            paying = v.As(who, (v.May(payment),))
+            return replace(context, did=False), [paying, v.If(v.Not(v.Did()), effects)]
+        case v.As(who, effects):
+            seats = board.seats_of(t, who, context)
+            steps = [step for seat in seats for step in (Acting(seat), *effects)]
+            return replace(context, did=False), [*steps, Acting(context.actor)]
+        case v.Either():
+            return _either(t, effect, context, reply)
+        case v.Repeat(times, effects):
+            return context, [*effects] * conditions.amount(t, times, context)
         case v.Pick():
-            picked = picks.pick_cards(t, effect, context, reply)
-            return replace(context, picked=picked, picked_as=effect.kind, did=bool(picked)), []
-        case v.Roll(sides):
-            return replace(context, roll=_roll(t, sides, context, reply)), []
-        case v.GoAgain():
-            return replace(context, go_again=True), []
+            return picked(effect, picks.pick_cards(t, effect, context, reply), context), []
         case v.Send():
-            return _send(t, effect, context, reply), []
-        case v.Deal(amount, who, arcane):
-            parts = (Part(conditions.amount(t, amount, context), context.name),)
-            dealt = Damage(board.seat_of(t, who, context), parts, arcane=arcane)
-            return context, [damage.begin(t, dealt, context)] if dealt.seat else []
+            return sending.send(t, effect, context, reply)
+        case v.Opt():
+            return context, sending.opt(t, effect, context, reply)
+        case v.Deal():
+            return replace(context, dealt=0), [*damage.from_effect(t, effect, context)]
+        case v.Roll(sides):
+            return replace(context, roll=_roll(t, sides, context, reply)), _after_roll(sides)
+        case v.Intimidate():
+            return _intimidate(t, effect, context, reply)
+        case v.Clash(against):
+            mine, theirs = (_TOP_CARD, v.Reveal()), v.As(against, (_TOP_CARD, v.Reveal()))
+            rivals = board.seats_of(t, against, context)[:1]
+            cleared = replace(context, winner="", picked=())
+            return cleared, [theirs, *mine, Task("clash", rivals[0])] if rivals else []
+        case _:
+            return _at_once(t, effect, replace(context, did=True), reply), []
+
+
+def _at_once(t: Table, effect: v.Effect, context: Context, reply: Reply | None) -> Context:
+    """The effects that lead to no others."""
+    seat = context.doer
+    match effect:
         case v.Give():
             lasting.give(t, effect, context)
-        case v.Draw(amount, who):
-            moves.draw(t, board.seat_of(t, who, context), conditions.amount(t, amount, context))
-        case v.Gain(value, amount, who, lose):
-            change = conditions.amount(t, amount, context) * (-1 if lose else 1)
-            rule = "CR 8.5.12" if lose else "CR 8.5.7"
-            moves.gain(t, board.seat_of(t, who, context), value, change, context.name, rule)
-        case v.Intimidate():
-            _intimidate(t, context, reply)
-        case v.Create(token, count):
-            for _ in range(count):
-                create_token(t, context.seat, token)
-        case v.Reveal():
-            for thing in context.picked:
-                t.show(thing)
+        case v.Later():
+            lasting.delay(t, effect, context)
+        case v.Draw(amount):
+            wanted = conditions.amount(t, amount, context)
+            return replace(context, did=moves.draw(t, seat, wanted) == wanted)
+        case v.Gain(value, amount, lose):
+            change = max(0, conditions.amount(t, amount, context)) * (-1 if lose else 1)
+            moves.gain(t, seat, value, change, context.name, "CR 8.5.12" if lose else "CR 8.5.7")
+        case v.Create():
+            return sending.create(t, effect, context)
+        case v.Transform():
+            return sending.transform(t, effect, context)
+        case v.Control():
+            return sending.control(t, effect, context)
         case v.Shuffle():
-            t.because(f"{context.seat} shuffled", "CR 8.5.20")
-            knowledge.shuffle(t, context.seat, "deck")
+            sending.shuffle(t, effect, context)
+        case v.Reveal(look):
+            return _reveal(t, look, context)
         case v.PutCounters():
-            _put_counters(t, effect, context)
-        case v.Wear(keyword):
-            _wear(t, keyword, context.source)
+            return states.put_counters(t, effect, context)
+        case v.Become():
+            return states.become(t, effect, context)
+        case v.Copy():
+            states.copy(t, effect, context)
+        case v.Note():
+            _note(t, effect, context)
+        case v.NameCard():
+            if reply is None:
+                raise Ask(Question(seat, "name", f"a card's name for {context.name}"))
+            return replace(context, named=reply.word or v.NAMED * 2)
+        case v.GoAgain():
+            return replace(context, go_again=True)
+        case v.Pay(amount, "life"):
+            moves.gain(t, seat, "life", -conditions.amount(t, amount or 0, context), context.name)
         case v.Pay():
-            pass  # It was paid as the offer was accepted.
+            pass  # Resources were paid as the offer was accepted.
         case _:
-            assert_never(effect)
-    return context, []
-
-
-def _may(t: Table, effect: v.May, context: Context, reply: Reply | None) -> Result:
-    aimed = next(v.within(effect.effects, v.Target), None)
-    if reply is None:
-        declared = bool(aimed and targets.still_legal(t, aimed, context))
-        # A table may leave an optional target unsaid until the effect is accepted.
-        open_aim = bool(aimed and not t.setup.dealt and targets.legal(t, aimed, context.seat))
-        if picks.possible(t, effect.effects, context) and (not aimed or declared or open_aim):
-            first = effect.effects[0]
-            text = f"whether to use the optional effect of {context.name}"
-            asked = Question(context.seat, "may", text, offer=context.name, expected=declared)
-            if isinstance(first, v.Pick) and first.how != "search":
-                inner = picks.question(t, first, context)
-                asked = replace(inner, kind="may", text=text, offer=context.name)
-            raise Ask(replace(asked, pay=first.amount or 0) if isinstance(first, v.Pay) else asked)
-        return replace(context, did=False), []
-    if not reply.yes:
-        return replace(context, did=False), []
-    if aimed and not targets.still_legal(t, aimed, context):
-        aims = reply.cards or targets.sensible(t, aimed, context.seat)
-        if len(aims) > 1:
-            raise Ask(Question(context.seat, "target", f"the target of {context.name}"))
-        context = replace(context, targets=(*context.targets, aims[0]))
-    return replace(context, did=True), list(effect.effects)
-
-
-def _roll(t: Table, sides: int, context: Context, reply: Reply | None) -> int:
-    if reply is None and not t.setup.dealt:
-        text = f"the number rolled for {context.name}"
-        raise Ask(Question(context.seat, "roll", text, least=1, most=sides))
-    if reply and not reply.number:
-        return 0
-    roll = t.roll(f"roll {context.seat}", sides, reply.number if reply else 0)
-    origin = Origin.DECLARED if reply else Origin.DERIVED
-    t.because(f"{context.seat} rolled {roll} for {context.name}", "CR 8.5.18", origin)
-    return roll
-
-
-def _send(t: Table, effect: v.Send, context: Context, reply: Reply | None) -> Context:
-    if isinstance(effect.what, v.Target):
-        things = targets.still_legal(t, effect.what, context)
-    elif effect.what == "picked":
-        things = list(context.picked)
-    else:
-        here = t.zone_of(context.source) in ("arena", "chain", "stack")
-        things = [context.source] if here else []
-    to: str = effect.to
-    if things and to == "top or bottom":
-        if reply is None:
-            text = f"the top or the bottom of their deck for {context.name}"
-            raise Ask(Question(context.seat, "word", text, words=("top", "bottom")))
-        to = reply.word or to
-    if effect.what == "picked" and to in ("discard", "banished"):
-        key = t.thing(things[0]).card if things else None
-        context = replace(context, paid_with=key, paid_card=things[0] if things else 0)
-    for thing in things:
-        send(t, thing, to)
+            raise AssertionError(effect)
     return context
 
 
-def send(t: Table, thing: int, to: str) -> None:
-    owner = t.thing(thing).owner
-    if to == "discard":
-        moves.discard(t, thing)
-    elif to == "destroy":
-        moves.to_graveyard(t, thing)
-    elif to == "arsenal" and t.zone(owner, "arsenal"):
-        t.because(f"{owner}'s arsenal is full", "CR 3.3.2a")
-    elif to in ("hand", "arsenal", "banished"):
-        moves.move(t, thing, to)
+def _undeclared(effect: v.Effect, context: Context) -> list[v.Target]:
+    """A target inside an optional or delayed effect is declared when that effect comes about."""
+    if isinstance(effect, v.If | v.May | v.Later | v.Either | v.Repeat):
+        return []
+    own = (effect.who,) if isinstance(effect, v.As) else effect
+    return [each for each in targets.every(own) if not targets.is_declared(each, context)]
+
+
+def _skipped(effects: v.Effects, context: Context) -> Context:
+    """What was not done picked nothing, so that a later "it" is nothing too."""
+    picks_some = any(v.within(effects, v.Pick)) or any(v.within(effects, v.Create))
+    for target in targets.every(effects):
+        if not targets.is_declared(target, context):
+            context = targets.declared(context, target, ())
+    return replace(context, did=False, picked=() if picks_some else context.picked)
+
+
+def _declined(effect: v.May, context: Context) -> Context:
+    slots = {each.slot for each in targets.every(effect.effects[:1])}
+    kept = tuple(each for each in context.targets if each[0] not in slots)
+    return _skipped(effect.effects, replace(context, targets=kept, that=0))
+
+
+def picked(pick: v.Pick, things: tuple[int, ...], context: Context) -> Context:
+    marks = tuple(each for each in context.marks if each != "random")
+    marks += ("random",) * (pick.how == "random")
+    kind = None if pick.group.kind == v.ANY_CARD else pick.group.kind
+    return replace(
+        context, picked=things, picked_as=kind, did=bool(things), that=len(things), marks=marks
+    )
+
+
+def _reveal(t: Table, look: bool, context: Context) -> Context:
+    things = tuple(each for each in context.picked if t.zone_of(each))
+    for thing in things:
+        t.show(thing, (context.doer,) if look else EVERYONE)
+    shown = () if look else tuple(sending.spend(t, "revealed", each) for each in things)
+    return replace(context, pool=things, spent=context.spent + shown, did=bool(things))
+
+
+def _may(t: Table, effect: v.May, context: Context, reply: Reply | None) -> Result:
+    first = effect.effects[0]
+    if reply is None:
+        if not _is_on_offer(t, effect, context):
+            return _declined(effect, context), []
+        raise Ask(_offer(t, effect, context))
+    if not reply.yes or not conditions.holds(t, effect.only_if, context):
+        return _declined(effect, context), []
+    context = replace(context, did=True)
+    if isinstance(first, v.Pay):
+        return replace(context, that=reply.number), list(effect.effects)
+    if isinstance(first, v.Pick) and reply.cards:
+        return picked(first, reply.cards, context), list(effect.effects[1:])
+    return context, list(effect.effects)
+
+
+def _is_on_offer(t: Table, effect: v.May, context: Context) -> bool:
+    for target in targets.every(effect.effects[:1]):
+        declared = targets.is_declared(target, context)
+        if not (selecting.present if declared else targets.legal)(t, target, context):
+            return False
+    if (
+        effect.only_if
+        and not t.setup.dealt
+        and conditions.answer(t, effect.only_if, context) is False
+    ):
+        return False
+    return picks.possible(t, effect.effects, context)
+
+
+def _offer(t: Table, effect: v.May, context: Context) -> Question:
+    first, text = effect.effects[0], f"whether to use the optional effect of {context.name}"
+    asked = Question(context.doer, "may", text)
+    if isinstance(first, v.Pick) and first.how == "choose":
+        asked = replace(picks.question(t, first, context, whole=True), kind="may", text=text)
+    elif isinstance(first, v.Pay) and first.value == "resources":
+        most = 99 if first.amount is None else conditions.amount(t, first.amount, context)
+        open_amount = first.up_to or first.amount is None
+        asked = replace(asked, most=most) if open_amount else replace(asked, pay=most)
+    aimed = targets.every(effect.effects[:1])
+    expected = bool(aimed) and all(targets.is_declared(each, context) for each in aimed)
+    barred = (
+        bool(effect.only_if) and conditions.answer(t, effect.only_if or v.Did(), context) is False
+    )
+    return replace(asked, offer=context.name, expected=expected, barred=barred)
+
+
+def _either(t: Table, effect: v.Either, context: Context, reply: Reply | None) -> Result:
+    options = dict(zip(effect.words, effect.options, strict=True))
+    words = tuple(word for word, each in options.items() if picks.possible(t, each, context))
+    if reply is None and len(words) > 1:
+        text = f"{' or '.join(words)} for {context.name}"
+        raise Ask(Question(context.doer, "word", text, words=words, doubtful=True))
+    chosen = reply.word if reply else next(iter(words), "")
+    return replace(context, did=False), list(options.get(chosen, ()))
+
+
+def _note(t: Table, effect: v.Note, context: Context) -> None:
+    about = selecting.referred(t, effect.about, context) if effect.about else []
+    if effect.what == "hits":
+        for o in about if t.zone_of(context.victim) else ():
+            damage.hit(t, o, context.victim, context.dealt)
+        return
+    if effect.what in ("cheered", "booed"):
+        t.because(f"the crowd {effect.what} {context.doer}", "CR 8.5.57")
+    triggers.announce(t, Happened(effect.what, context.doer, next(iter(about), None)))
+
+
+# Chance
+
+
+def _roll(t: Table, sides: int, context: Context, reply: Reply | None) -> int:
+    seat = context.doer
+    dice = 1 + len(continuous.rules(t, board.hero(t, seat), "extra die"))
+    if reply is None and not t.setup.dealt:
+        text = f"the {'highest ' * (dice > 1)}number rolled for {context.name}"
+        raise Ask(Question(seat, "roll", text, least=1, most=sides))
+    if reply and not reply.number:
+        return 0
+    told = reply.number if reply else 0
+    roll = max(t.roll(f"roll {seat}", sides, told) for _ in range(1 if told else dice))
+    origin = Origin.DECLARED if reply else Origin.DERIVED
+    t.because(f"{seat} rolled {roll} for {context.name}", "CR 8.5.18", origin)
+    return roll
+
+
+def _after_roll(sides: int) -> list[Todo]:
+    return [Task("reroll", "" if sides == 6 else _NOBODY)]
+
+
+def offer_reroll(t: Table, task: Task, context: Context, reply: Reply | None) -> Result:
+    """A roll stands once everyone who could have it rolled again has declined (CR 8.5.28)."""
+    seats = list(board.in_turn_order(t)) if task.seat != _NOBODY else []
+    for seat in seats[seats.index(task.seat) + 1 :] if task.seat in seats else seats:
+        for _, holder in continuous.rules(t, board.hero(t, seat), "reroll")[:1]:
+            if reply is None:
+                text = f"whether to use {holder.name} to have the die rolled again"
+                raise Ask(Question(seat, "may", text, offer=holder.name))
+            if reply.yes:
+                moves.destroy(t, holder.source, seat)
+            return context, [v.Roll(6) if reply.yes else Task("reroll", seat)]
+    triggers.announce(t, Happened("rolled", context.doer, amount=context.roll))
+    return replace(context, did=True), []
+
+
+def _intimidate(t: Table, effect: v.Intimidate, context: Context, reply: Reply | None) -> Result:
+    for seat in board.seats_of(t, effect.who, context)[:1]:
+        taken = picks.pick_cards(t, _RANDOM_CARD, replace(context, actor=seat), reply)
+        t.because(f"{context.name} intimidated {seat}", "CR 8.5.10")
+        for thing in taken:
+            moves.move(t, thing, "banished", audience=(seat,))
+            t.put(Intimidated(thing))
+        triggers.announce(t, Happened("intimidated", context.doer, other=board.hero(t, seat)))
+    return context, []
+
+
+def settle_clash(t: Table, rival: str, context: Context, reply: Reply | None) -> Context:
+    """No power loses to any power, and a tie has no winner (CR 8.5.45)."""
+    seats = (context.doer, rival)
+    tops = {seat: objects.of(t, deck[0]) for seat in seats if (deck := t.zone(seat, "deck"))}
+    if reply is not None:
+        winner = reply.word if reply.word in seats else ""
+    elif any(each.card is None for each in tops.values()):
+        text = f"who won the clash for {context.name}"
+        raise Ask(Question(context.doer, "word", text, words=(_NOBODY, *seats), doubtful=True))
     else:
-        moves.move(t, thing, "deck", top=to == "top")
-        if to == "top or bottom":
-            knowledge.blur(t, t.zone(owner, "deck"))
-
-
-def _intimidate(t: Table, context: Context, reply: Reply | None) -> None:
-    picked = picks.pick_cards(t, _RANDOM_CARD, context, reply)
-    seat = board.seat_of(t, "opponent", context)
-    t.because(f"{context.name} intimidated {seat}", "CR 8.5.10")
-    for thing in picked:
-        moves.move(t, thing, "banished", audience=(seat,))
-        t.put(Intimidated(thing))
-
-
-def create_token(t: Table, seat: str, name: str) -> None:
-    homemade = [each for each in t.state.homemade if each.name == name]
-    tokens = [d for d in (*homemade, *t.library.named(name)) if "token" in card_of(d).types]
-    if tokens:
-        moves.enter_arena(t, t.create(seat, "arena", tokens[0]))
-    else:
-        t.unverified(f"The catalogue has no {name} token. Define it with a `card` line.")
-
-
-def _put_counters(t: Table, effect: v.PutCounters, context: Context) -> None:
-    for thing in context.picked if effect.on == "picked" else (context.source,):
-        if t.zone_of(thing) not in ("arena", "hero"):
-            continue
-        if effect.amount is None:
-            change = -board.counters(t, thing, effect.counter)
-        else:
-            change = conditions.amount(t, effect.amount, context)
-        if change:
-            moves.add_counters(t, thing, effect.counter, change)
-
-
-def _wear(t: Table, keyword: str, thing: int) -> None:
-    if t.zone_of(thing) == "arena":
-        whole = continuous.card_defense(t, thing).amount
-        moves.add_counters(t, thing, "-1{d}", 1 if keyword == "temper" else whole)
-        if keyword == "temper" and not continuous.card_defense(t, thing).amount:
-            moves.to_graveyard(t, thing)
+        powers = {seat: continuous.number(t, o, "power") for seat, o in tops.items()}
+        mine, theirs = (-1 if (p := powers.get(seat)) is None else p for seat in seats)
+        winner = "" if mine == theirs else seats[mine < theirs]
+    t.because(f"{winner or _NOBODY} won the clash", "CR 8.5.45")
+    if winner in tops:
+        shown = objects.Object(tops[winner].id, tops[winner].card, tops[winner].context, past=True)
+        loser = board.hero(t, seats[winner == seats[0]])
+        triggers.announce(t, Happened("won clash", winner, shown, loser, rests="deck"))
+    return replace(context, winner=winner, loser=winner and seats[winner == seats[0]])

@@ -7,63 +7,95 @@ from msgspec.structs import replace
 from tablejudge.judge.kernel.table import Table
 
 from ..text import vocabulary as v
-from . import board, conditions, seating, targets
-from .records import Attack, Context, Lasting
+from . import board, conditions, seating, selecting
+from .objects import Object
+from .records import Context, Lasting
+
+_FOR_EVER = 10**6
+
+
+def _settled(t: Table, grant: v.Grant, context: Context) -> v.Grant:
+    """Amounts are fixed as the effect is made (CR 6.2.2b)."""
+    match grant:
+        case v.Stat() | v.EntersWith() | v.Shield() if grant.amount is not None:
+            return replace(grant, amount=conditions.amount(t, grant.amount, context))
+        case v.Keyword(_, number):
+            return replace(grant, number=conditions.amount(t, number, context))
+        case v.Extra(_, plus):
+            return replace(grant, plus=conditions.amount(t, plus, context))
+        case v.Rule(_, kind) if kind:
+            return replace(grant, kind=selecting.fixed(t, kind, context))
+    return grant
+
+
+def _begun(t: Table, until: v.Until, seat: str, context: Context) -> Lasting | None:
+    """An effect with its span of turns, or None if its time is already past (CR 7.0.3d)."""
+    flow = board.flow(t)
+    first, last = 0, flow.turn
+    if until == "link" and not board.active_link(t):
+        return None
+    if until.startswith(("their", "your")):
+        whose = context.seat
+        if until.startswith("their"):
+            whose = seat if seat != context.seat else context.they or board.opponent(t, seat)
+        last = seating.turn_of(t, whose, flow.turn, flow.seat)
+        first = 0 if until.endswith(("starts", "ends")) else last
+        last -= until.endswith("starts")
+    elif until == "source leaves":
+        if t.zone_of(context.source) != "arena":
+            return None
+        last = _FOR_EVER
+    return Lasting((), context.name, t.entry, seat, last, first, until)
+
+
+def _brief(context: Context) -> Context:
+    c = context
+    return Context(
+        c.seat, c.source, c.name, c.attack, targets=c.targets, they=c.they, actor=c.actor
+    )
 
 
 def give(t: Table, effect: v.Give, context: Context) -> None:
-    # Amounts are fixed as the effect is made (CR 6.2.2b).
-    grants = tuple(
-        replace(g, amount=conditions.amount(t, g.amount, context)) if isinstance(g, v.Stat) else g
-        for g in effect.grants
-    )
-    flow, to = board.flow(t), effect.to
-    seat = board.seat_of(t, to.whose, context) if isinstance(to, v.Next | v.Hero) else context.seat
-    lasting = Lasting(grants, context.name, t.entry, seat, flow.turn, until=effect.until)
-    if effect.until.startswith("their"):
-        whose = board.seat_of(t, "opponent", context) if seat == context.seat else seat
-        theirs = seating.turn_of(t, whose, flow.turn, flow.seat)
-        first = 0 if effect.until == "their turn ends" else theirs
-        lasting = replace(lasting, first_turn=first, last_turn=theirs)
-    if effect.until == "link" and not board.active_link(t):
-        return  # CR 7.0.3d
+    to = effect.to
+    grants = tuple(_settled(t, each, context) for each in effect.grants)
+    own_words = effect.until == "source leaves" or any(isinstance(g, v.Shield) for g in grants)
+
+    def start(seat: str, **where: object) -> None:
+        if lasting := _begun(t, effect.until, seat, context):
+            kept = _brief(context) if own_words or isinstance(to, v.Group | v.Next) else None
+            t.put(replace(lasting, grants=grants, context=kept, **where))
+
     if isinstance(to, v.Next):
-        t.put(replace(lasting, next=to, spares=context.source if to.defends else 0))
-    elif isinstance(to, v.Each):
-        t.put(replace(lasting, each=to))
-    elif isinstance(to, v.Hero):
-        t.put(replace(lasting, on=board.hero(t, seat)))
+        waits = replace(to, kind=selecting.fixed(t, to.kind, context))
+        for seat in board.seats_of(t, to.whose, context):
+            start(seat, next=waits, spares=context.source if to.defends else 0)
+    elif isinstance(to, v.Group):
+        start(context.seat, each=replace(to, kind=selecting.fixed(t, to.kind, context)))
     else:
-        only = context.picked_as if to == "picked" else None
-        for each in _recipients(t, effect, to, context):
-            t.put(replace(lasting, on=each, only=only))
+        for o in selecting.present(t, to, context):
+            unnamed = to == "picked" and o.card is None and context.picked_as
+            only = selecting.fixed(t, unnamed, context) if unnamed else None
+            start(o.seat, on=_bearer(o, effect), only=only)
 
 
-def _recipients(t: Table, effect: v.Give, to: v.Ref | v.Target, context: Context) -> list[int]:
-    if isinstance(to, v.Target):
-        return targets.still_legal(t, to, context)
-    if to == "picked":
-        return list(context.picked)
-    attack = t.get(Attack, context.about if to == "attack" else context.attack)
-    if attack is None:
-        return [context.source] if to == "this" and t.zone_of(context.source) else []
-    if attack.gone:
-        return []
-    # With a duration, it is the weapon that is meant and not just this one attack.
-    return [attack.card if attack.weapon and effect.until == "turn" else attack.id]
+def _bearer(o: Object, effect: v.Give) -> int:
+    """With a duration, it is the weapon that is meant and not just this one attack."""
+    of_weapon = o.is_proxy and effect.until == "turn" and effect.to in ("this", "about")
+    return o.thing if of_weapon else o.id
 
 
-def awaiting(t: Table, seat: str, *, defends: bool = False) -> list[tuple[Lasting, v.Next]]:
-    """The effects that wait for a seat's next play, or for its next defender."""
-    return [
-        (each, each.next)
-        for each in board.in_force(t)
-        if each.next and each.seat == seat and each.next.defends == defends
-    ]
+def delay(t: Table, effect: v.Later, context: Context) -> None:
+    if lasting := _begun(t, effect.until, context.seat, context):
+        t.put(replace(lasting, later=effect, context=replace(context, did=False)))
+
+
+def awaiting_defender(t: Table, seat: str) -> list[tuple[Lasting, v.Next]]:
+    waiting = (each for each in board.in_force(t) if each.seat == seat)
+    return [(each, each.next) for each in waiting if each.next and each.next.defends]
 
 
 def attach(t: Table, lasting: Lasting, on: int) -> None:
-    t.put(replace(lasting, next=None, on=on))
+    t.put(replace(lasting, next=None, on=on, context=None))
 
 
 def end(t: Table, ended: Callable[[Lasting], bool]) -> None:

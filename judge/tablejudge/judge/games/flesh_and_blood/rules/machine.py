@@ -16,13 +16,19 @@ from . import (
     manual,
     missed,
     moves,
+    objects,
     phases,
     quickstart,
     results,
     seating,
+    sending,
+    targets,
     triggers,
 )
 from .records import (
+    Acting,
+    Aim,
+    Arrange,
     Ask,
     Attack,
     Context,
@@ -31,6 +37,7 @@ from .records import (
     Layer,
     Question,
     Reply,
+    Resume,
     Step,
     Task,
     Todo,
@@ -55,8 +62,12 @@ def run(t: Table) -> None:
             _go_on_without(t, asked)
         elif seating.is_out(t, flow.priority):
             board.change_flow(t, priority=seating.left_of(t, flow.priority))
-        elif triggers.waiting(t):
+        elif moves.clear_the_dead(t):
+            continue
+        elif triggers.waiting(t) or triggers.notice_states(t):
             _stack_triggers(t)
+        elif unaimed := [each for each in stack if each.unaimed]:
+            _aim(t, unaimed[-1])
         elif step in _BEFORE_DAMAGE and (not link or link.gone or seating.is_out(t, link.target)):
             combat.begin_close_step(t)  # CR 7.7.2b, 7.7.2c
         elif stack and (step in _NO_PRIORITY or quickstart.applies(t)):
@@ -91,6 +102,17 @@ def _stack_triggers(t: Table) -> None:
         triggers.stack_in_order(t, triggers.waiting(t))
 
 
+def _aim(t: Table, layer: Layer) -> None:
+    """A trigger's targets are declared as it goes on the stack (CR 6.6.6a)."""
+    aims = [Aim(e, targets.is_kindly(e, layer.effects)) for e in targets.required(layer.effects)]
+    perform(t, [*aims, Task("aimed")], layer.context)
+
+
+def _aimed(t: Table, context: Context) -> None:
+    layer = [each for each in board.stack(t) if each.unaimed][-1]
+    t.put(replace(layer, context=context, unaimed=False))
+
+
 def is_last_to_pass(t: Table) -> bool:
     return board.flow(t).passes + 1 >= len(seating.remaining(t)) or quickstart.acts_alone(t)
 
@@ -112,7 +134,7 @@ def next_step(t: Table) -> None:
     rules = Context(flow.seat)
     match flow.step:
         case Step.OPENING:
-            phases.begin_start_phase(t)
+            perform(t, phases.begin_start_phase(t), rules)
         case Step.START:
             phases.begin_action_phase(t)
         case Step.ACTION | Step.LAYER | Step.RESOLUTION if queue:
@@ -121,7 +143,7 @@ def next_step(t: Table) -> None:
             perform(t, phases.begin_end_phase(t), rules)
         case Step.ATTACK if link:
             board.enter_step(t, Step.DEFEND)
-            perform(t, [Task("declare defenders", link.target)] if link.target else [], rules)
+            perform(t, [Task("declare defenders", link.target)] if not link.aimed_at else [], rules)
         case Step.DEFEND:
             board.enter_step(t, Step.REACTION)
         case Step.REACTION if link:
@@ -160,13 +182,15 @@ def _resolve_top(t: Table) -> None:
     t.because(f"{what} resolved", "CR 6.6" if layer.kind == "trigger" else "CR 5.3")
     if layer.manual:
         manual.flag(t, card)
-    finish = {"card": [Task("finish card")], "ability": [Task("finish ability")], "trigger": []}
-    perform(t, [*layer.effects, *finish[layer.kind]], context)
+    finish = {"card": [Task("finish card")], "ability": [Task("finish ability")]}
+    by_action = layer.kind == "ability" or "action" in card.types
+    context = replace(context, marks=context.marks + ("by action",) * by_action)
+    perform(t, [*layer.effects, *finish.get(layer.kind, ())], context)
 
 
 def _cannot_defend(t: Table, layer: Layer) -> bool:
     link, context = board.active_link(t), layer.context
-    if link is None or link.target != context.seat:
+    if link is None or link.target != context.seat or link.aimed_at:
         return True
     # One that was played illegally and recorded anyway did defend, whatever the rules say.
     joining = [(board.named(t, context.name), context.played_from)]
@@ -186,6 +210,18 @@ def perform(t: Table, todo: Sequence[Todo], context: Context, reply: Reply | Non
         left[:1], reply = first, None
 
 
+def settle(t: Table, todo: Sequence[Todo], context: Context) -> Context:
+    """Do things that nobody is asked about, as in paying a cost."""
+    left = list(todo)
+    while left:
+        try:
+            context, first = _do(t, left[0], context, None)
+        except Ask:
+            context, first = _do(t, left[0], context, Reply())
+        left[:1] = first
+    return context
+
+
 def resume(t: Table, asked: Question, reply: Reply) -> None:
     t.drop(asked)
     board.change_flow(t, asking="", prompt="")
@@ -194,13 +230,33 @@ def resume(t: Table, asked: Question, reply: Reply) -> None:
 
 
 def _do(t: Table, todo: Todo, context: Context, reply: Reply | None) -> effects.Result:
-    if isinstance(todo, Damage):
-        return context, damage.deal(t, todo, context, reply)
-    if not isinstance(todo, Task):
-        return effects.carry_out(t, todo, context, reply)
+    match todo:
+        case Damage():
+            return damage.deal(t, todo, context, reply)
+        case Acting(seat):
+            return replace(context, actor=seat), []
+        case Resume():
+            return todo.context, []
+        case Aim():
+            return targets.aim(t, todo, context, reply), []
+        case Arrange():
+            sending.arrange(t, todo, context, reply)
+            return context, []
+        case Task():
+            return _do_task(t, todo, context, reply)
+    return effects.carry_out(t, todo, context, reply)
+
+
+def _do_task(t: Table, todo: Task, context: Context, reply: Reply | None) -> effects.Result:
     match todo.name:
         case "first to stack":
             return context, [*triggers.first_to_stack(t, reply)]
+        case "clash":
+            return effects.settle_clash(t, todo.seat, context, reply), []
+        case "reroll":
+            return effects.offer_reroll(t, todo, context, reply)
+        case "aimed":
+            _aimed(t, context)
         case "order triggers":
             triggers.order_triggers(t, todo.seat, reply)
         case "declare defenders":
@@ -209,7 +265,7 @@ def _do(t: Table, todo: Todo, context: Context, reply: Reply | None) -> effects.
         case "finish card":
             _finish_card(t, context)
         case "finish ability":
-            if context.go_again and not board.forbids(t, context.seat, "no go again"):
+            if context.go_again and "no go again" not in context.marks:
                 _go_again(t, context)
         case "return intimidated":
             phases.return_intimidated(t)
@@ -232,13 +288,17 @@ def _finish_card(t: Table, context: Context) -> None:
     """Go again, then leave the stack (CR 5.3.5 to 5.3.7)."""
     thing, card, link = context.source, board.named(t, context.name), board.active_link(t)
     t.because(f"{context.name} resolved", "CR 5.3")
-    if t.thing(thing).card and continuous.has_keyword(t, thing, "go again"):
+    here = t.zone_of(thing) == "stack"
+    last_known = objects.Object(thing, card, replace(context, rests=""))
+    if continuous.has_keyword(t, last_known, "go again") or (not here and context.go_again):
         _go_again(t, context)
-    if t.zone_of(thing) != "stack":
+    if not here:
         return
     if card.timing == "defense reaction" and link:
         combat.add_defenders(t, link, [Defender(thing, context.played_from)])
     elif card.becomes_permanent:
+        if card.types & {"invocation", "construct"} and (back := sending.back_face(t, card)):
+            moves.show_face(t, thing, back)  # CR 8.2.13a
         moves.enter_arena(t, thing)
     elif card.timing == "attack reaction" and link and quickstart.applies(t):
         moves.move(t, thing, "chain")

@@ -12,13 +12,14 @@ from tablejudge.judge.kernel.facts import EVERYONE
 from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import Card
+from ..text import vocabulary as v
 from . import board
 from .records import Unhandled
 
 ANYTHING = re.compile("")
 # Other cards ask about its power and types wherever it is.
 _UNSETTLED = r"its power is|in any zone"
-ON_PITCH = re.compile(rf"you pitch\b|is pitched|rules for chi|{_UNSETTLED}", re.I)
+ON_PITCH = re.compile(rf"you pitch\b|is pitched|{_UNSETTLED}", re.I)
 ON_DISCARD = re.compile(rf"is discarded|you discard (this|[A-Z])|(?i:{_UNSETTLED})")
 ON_LEAVING = re.compile(
     r"leaves? the arena|is destroyed|(is|be) put into (a|your|the) graveyard"
@@ -26,6 +27,7 @@ ON_LEAVING = re.compile(
     re.I,
 )
 ON_BANISHING = re.compile(r"(is|was) banished", re.I)
+ON_ARRIVING = re.compile(r"(is|be) (put|charged)[^.,]* (arsenal|soul)", re.I)
 ON_CLOSING = re.compile(r"chain closes", re.I)
 ON_DEFENDING = re.compile(
     r"defends?\b|defending\b(?! hero)|(this|you) defended|\{d\}(?! counter)|its defense"
@@ -54,7 +56,7 @@ _ONLY_OUT_OF_PLAY = re.compile(r"While [^.,]* is in your (graveyard|banished zon
 _PLAIN_ATTACK = re.compile(r"[^:]*: Attack(\. Activate this [^.]*|\. Go again)*\.?", re.I)
 
 # What manual text must speak of to make an otherwise illegal line possibly legal.
-COST = re.compile(r"cost|\bpay|\{r\}|\{c\}|pitch|rune gate|rules for chi", re.I)
+COST = re.compile(r"cost|\bpay|\{r\}|\{c\}|pitch|rune gate", re.I)
 ACTIONS = re.compile(r"go again|action point|as though|as an instant|crank|create|^boost", re.I)
 TIMING = re.compile(r"as though|as an instant|split cards", re.I)
 PLACE = re.compile(r"\b(may|can) ([^.,]* (and|or) )?(play|be played)|rune gate", re.I)
@@ -140,6 +142,24 @@ def expire(t: Table) -> None:
         reaches_on = recent and re.search(r"next (turn|action phase|end phase)", text)
         if not reaches_on and "rest of the game" not in text:
             t.drop(played)
+
+
+_DOING = {
+    "played": "", "activated": "", "attacks": "", "defends": "", "hits": "has hit",
+    "deals": "damage", "put": "put|banish|destroy|discard|charge", "leaves": "destroy",
+    "drew": "draw", "gained life": "gain", "lost life": "lose|damage", "won clash": "clash",
+    "won wager": "wager", "beat chest": "chest", "cheered": "cheer", "booed": "boo",
+}  # fmt: skip
+"""What manual text must say to have done something. Otherwise it is the stem of the word."""
+
+
+def could_have_done(t: Table, events: tuple[v.Event, ...], name: str) -> None:
+    """Text that asks what has happened this turn cannot know what manual text did."""
+    patterns = filter(None, (_DOING.get(each.what, each.what[:4]) for each in events))
+    for pattern, played in product(patterns, t.all(Unhandled)):
+        text = " ".join(each.text for each in board.named(t, played.card).manual)
+        if played.turn == board.flow(t).turn and re.search(pattern, text, re.I):
+            t.unverified(f"{played.card} has text that is not automated and may change {name}.")
 
 
 def could_have_changed(t: Table, result: str) -> None:

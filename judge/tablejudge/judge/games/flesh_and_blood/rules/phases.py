@@ -8,8 +8,10 @@ from tablejudge.judge.kernel.names import counted
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
 
+from ..text import vocabulary as v
 from . import (
     board,
+    conditions,
     continuous,
     lasting,
     manual,
@@ -18,30 +20,51 @@ from . import (
     quickstart,
     results,
     seating,
+    states,
     triggers,
 )
 from .records import (
     Ask,
     Attack,
+    Context,
+    Deed,
     Intimidated,
     Ordering,
     Question,
     Reply,
+    Resume,
     Shortfall,
+    Status,
     Step,
     Task,
+    Todo,
     Used,
 )
 from .triggers import Happened
 
 
-def begin_start_phase(t: Table) -> None:
+def before_the_game(t: Table, seat: str) -> v.Effects:
+    """What a hero lets its seat do before drawing its opening hand (CR 4.1.5b)."""
+    card = board.card(t, board.hero(t, seat))
+    found = v.within(card.abilities if card else (), v.Triggered)
+    return tuple(
+        e for each in found if each.events[0].what == "start of game" for e in each.effects
+    )
+
+
+def begin_start_phase(t: Table) -> list[Todo]:
+    first: list[Todo] = []
     if board.flow(t).turn == 1:  # From the start, these follow from the hero and are no guess.
         for subject in (key(seat, name) for seat in t.seats for name in ("life", "hand")):
             position.stated(t, subject)
+        for seat in board.in_turn_order(t):
+            if effects := before_the_game(t, seat):
+                hand = (v.Draw(continuous.intellect(t, seat)),) * t.setup.dealt
+                first += [Resume(board.context_of(t, board.hero(t, seat))), *effects, *hand]
     board.enter_step(t, Step.START)
     manual.could_have_changed(t, "the start of the turn")
     triggers.announce(t, Happened("start of turn", board.flow(t).seat))
+    return first
 
 
 def begin_action_phase(t: Table) -> None:
@@ -52,8 +75,17 @@ def begin_action_phase(t: Table) -> None:
 def begin_end_phase(t: Table) -> list[Task]:
     board.enter_step(t, Step.END)
     manual.could_have_changed(t, "the end of the turn")
+    _doubt_blood_debt(t, board.flow(t).seat)
     triggers.announce(t, Happened("end phase", board.flow(t).seat))
     return [Task("return intimidated")]
+
+
+def _doubt_blood_debt(t: Table, seat: str) -> None:
+    hero, debt = board.card(t, board.hero(t, seat)), v.Kind(keyword="blood debt")
+    if hero and "shadow" in hero.types:
+        conditions.amount(
+            t, v.Count(v.Group(debt, ("banished",), "you")), Context(seat, name=debt.keyword)
+        )
 
 
 def return_intimidated(t: Table) -> None:
@@ -65,6 +97,7 @@ def return_intimidated(t: Table) -> None:
 def end_of_turn_procedure(t: Table) -> list[Task]:
     board.enter_step(t, Step.END_OF_TURN)
     seat = board.flow(t).seat
+    t.drop(*(each for each in t.all(Status) if each.name == "damage"))  # CR 4.4.3a
     if quickstart.applies(t):
         return [Task("return pitch", seat), Task("fill arsenal", seat), Task("refill", seat)]
     pitch = [Task("return pitch", each) for each in board.in_turn_order(t)]
@@ -111,6 +144,9 @@ def refill(t: Table, seat: str, reply: Reply | None) -> None:
     """Lose what is unspent and draw up. At a table it waits, so that a wrong draw can be told."""
     if reply is None and not t.setup.dealt and not seating.is_out(t, seat):
         raise Ask(Question(seat, "refill", "to draw up"))
+    for tapped in t.all(Status):
+        if tapped.name == "tapped" and board.controller(t, tapped.card) == seat:
+            states.tap(t, tapped.card, False)  # CR 4.4.3d
     for each, value in product(t.seats, ("resources", "chi", "actions")):
         if unspent := t.value(each, value):
             t.because("unspent points were lost", "CR 4.4.3e")
@@ -126,7 +162,8 @@ def refill(t: Table, seat: str, reply: Reply | None) -> None:
 def pass_turn(t: Table) -> None:
     flow = board.flow(t)
     lasting.end(t, lambda each: each.last_turn <= flow.turn)
-    t.drop(*t.all(Used), *t.all(Ordering), *t.all(Shortfall))
+    t.drop(*t.all(Used), *t.all(Ordering), *t.all(Shortfall), *t.all(Deed))
+    t.drop(*(each for each in t.all(Status) if each.name == "sharpened"))
     t.drop(*t.all(Attack)[:-1])  # The last is kept to answer `why link`.
     manual.expire(t)
     if not results.time_runs_out(t):

@@ -40,6 +40,18 @@ class Flow(PublicRecord, frozen=True):
     """What everyone may know of the open question."""
 
 
+class Spent(Struct, frozen=True, omit_defaults=True):
+    """A card that was pitched, discarded, revealed or the like, in everyone's sight."""
+
+    how: str
+    card: str = ""
+    thing: int = 0
+    """Kept only if nobody named it."""
+    colour: str = ""
+    flagged: bool = False
+    """A line has already been marked unverified for its having no name."""
+
+
 class Context(Struct, frozen=True, omit_defaults=True):
     """What the words of an ability refer to while it is carried out."""
 
@@ -48,25 +60,52 @@ class Context(Struct, frozen=True, omit_defaults=True):
     name: str = ""
     attack: int = 0
     """The attack that bears the ability."""
-    about: int = 0
-    """The attack that its trigger is about."""
+    rests: str = ""
+    """The zone outside play in which the source is still the same object."""
+    had: tuple[tuple[str, int], ...] = ()
+    """The source's counters as it left play (CR 1.2.3)."""
+
+    # How it was played or activated
     played_from: str = ""
-    targets: tuple[int, ...] = ()
+    marks: tuple[str, ...] = ()
+    """Such as `boosted` or `fused`."""
+    types: tuple[str, ...] = ()
+    """Of the side of a split card that was played."""
+    x: int = 0
+    targets: tuple[tuple[int, int], ...] = ()
+    """Each slot with an object; or with 0, if an optional target was declined."""
     target_seat: str = ""
     misaimed: int = 0
     """An attack that was no legal target, and was recorded as one all the same."""
     hints: tuple[str, ...] = ()
     """Cards named ahead of time, with `target`, for a choice that comes later."""
+    paid_card: int = 0
+    """A card that a cost put under the deck, for as long as nobody has named it."""
+
+    # Its trigger's event
+    about: int = 0
+    other: int = 0
+    they: str = ""
+
+    # What it has done so far
+    actor: str = ""
     picked: tuple[int, ...] = ()
     picked_as: v.Kind | None = None
-    paid_with: str | None = None
-    """The card discarded or banished along the way; "" if nobody named it."""
-    paid_card: int = 0
-    """The card that a cost or an effect took, for when nobody named it."""
-    paid: int = 0
+    pool: tuple[int, ...] = ()
+    spent: tuple[Spent, ...] = ()
+    that: int = 0
+    dealt: int = 0
+    victim: int = 0
+    winner: str = ""
+    loser: str = ""
+    named: str = ""
     roll: int = 0
     did: bool = False
     go_again: bool = False
+
+    @property
+    def doer(self) -> str:
+        return self.actor or self.seat
 
 
 class Defender(Struct, frozen=True, omit_defaults=True):
@@ -96,6 +135,11 @@ class Attack(PublicRecord, frozen=True):
     prevented: tuple[Part, ...] = ()
     last_keywords: tuple[str, ...] | None = None
     """Set when its card has left the chain (CR 1.2.3)."""
+    last_types: tuple[str, ...] = ()
+    aimed_at: int = 0
+    """The ally or other permanent that it attacks, in place of its controller's hero."""
+    went_again: bool = False
+    """It has been noted as gaining go again."""
 
     @property
     def seat(self) -> str:
@@ -113,12 +157,14 @@ class Attack(PublicRecord, frozen=True):
 class Layer(PublicRecord, frozen=True):
     """On the stack, top last by `height`. A trigger that waits to be stacked has none."""
 
-    kind: Literal["card", "attack", "ability", "trigger"]
+    kind: Literal["card", "attack", "ability", "trigger", "half"]
     context: Context
     effects: tuple[v.Effect, ...] = ()
     height: int = 0
     batch: int = 0
     """Shared by triggers that were stacked together."""
+    unaimed: bool = False
+    """A trigger whose targets are still to be declared."""
     manual: bool = False
     forced: bool = False
     """It was played against a limit on defenders, and recorded all the same."""
@@ -137,18 +183,71 @@ class Lasting(PublicRecord, frozen=True):
     until: v.Until = ""
     on: int = 0
     """A card or an attack."""
-    each: v.Each | None = None
+    each: v.Group | None = None
     next: v.Next | None = None
     spares: int = 0
     """The card that made it, which is not its own "next"."""
     only: v.Kind | None = None
     """What the card that it is on must turn out to be, if nobody has named it yet."""
+    context: Context | None = None
+    """Of the effect that made it, where its own words need that."""
+    later: v.Later | None = None
+    """A delayed trigger, which is on nothing."""
 
 
 class Counters(PublicRecord, frozen=True):
     card: int
     name: str
     count: int
+
+
+class Status(PublicRecord, frozen=True):
+    """Such as `tapped`, `marked` or `sharpened`; or an ally's `damage`, with its count."""
+
+    card: int
+    name: str
+    count: int = 1
+
+
+class Played(PublicRecord, frozen=True):
+    """How a card that is no attack was played, for as long as it is the same object."""
+
+    card: int
+    context: Context
+
+
+class Under(PublicRecord, frozen=True):
+    card: int
+    host: int
+
+
+class Face(PublicRecord, frozen=True):
+    """What a card was before it turned over or became a copy."""
+
+    card: int
+    front: str
+
+
+class Glimpse(Struct, frozen=True, omit_defaults=True):
+    """An object as everyone saw it at the time."""
+
+    id: int
+    thing: int
+    card: str
+    seat: str
+    marks: tuple[str, ...] = ()
+
+
+class Deed(PublicRecord, frozen=True, omit_defaults=True):
+    """Something that happened this turn, which card text can ask about."""
+
+    what: v.Happening
+    seat: str
+    subject: Glimpse | None = None
+    other: Glimpse | None = None
+    amount: int = 0
+    tags: tuple[str, ...] = ()
+    cause: int = 0
 
 
 class Used(PublicRecord, frozen=True):
@@ -194,13 +293,17 @@ class Shortfall(PublicRecord, frozen=True):
 
 
 class Damage(v.Node, frozen=True):
-    """Damage on its way to a hero, less what has been prevented so far."""
+    """Damage on its way to a hero or ally, less what has been prevented so far."""
 
     seat: str
     parts: tuple[Part, ...]
     hit: bool = False
     arcane: bool = False
-    offered: tuple[int, ...] = ()
+    ally: int = 0
+    source: int = 0
+    """What deals it, if not the source of the ability."""
+    applied: tuple[str, ...] = ()
+    """The prevention effects that have had their turn (CR 6.4.5)."""
 
     @property
     def amount(self) -> int:
@@ -218,14 +321,44 @@ class Task(v.Node, frozen=True):
         "return pitch",
         "return intimidated",
         "refill",
+        "aimed",
+        "clash",
+        "reroll",
     ]
     seat: str = ""
 
 
-Todo = v.Effect | Damage | Task
+class Acting(v.Node, frozen=True):
+    """From here on, that seat carries out the effects."""
+
+    seat: str
+
+
+class Resume(v.Node, frozen=True):
+    """From here on, the words are those of another ability."""
+
+    context: Context
+
+
+class Aim(v.Node, frozen=True):
+    """Declare a target that no line has. With `own`, the likelier hero is the seat's own."""
+
+    target: v.Target
+    own: bool = False
+
+
+class Arrange(v.Node, frozen=True):
+    """Put cards at one end of their deck, in an order that the actor chooses (CR 8.5.15c)."""
+
+    cards: tuple[int, ...]
+    top: bool
+
+
+Todo = v.Effect | Damage | Task | Acting | Resume | Aim | Arrange
 QuestionKind = Literal[
-    "may", "cards", "target", "word", "roll", "order", "defend", "arsenal", "bottom", "refill"
-]
+    "may", "cards", "target", "word", "name", "roll", "order", "defend", "arsenal", "bottom",
+    "refill",
+]  # fmt: skip
 
 
 class Question(Record, frozen=True):
@@ -239,6 +372,9 @@ class Question(Record, frozen=True):
     pick: v.Pick | None = None
     owner: str = ""
     """Whose zone is picked from."""
+    things: tuple[int, ...] = ()
+    """What can be picked or targeted."""
+    purpose: Literal["", "opt", "arrange"] = ""
     least: int = 0
     most: int = 0
     cards: tuple[str, ...] = ()
@@ -249,6 +385,10 @@ class Question(Record, frozen=True):
     """The card that `use` names to accept."""
     expected: bool = False
     """The answer to assume is yes."""
+    doubtful: bool = False
+    """No answer can safely be assumed."""
+    barred: bool = False
+    """It is asked only so that nobody learns that the answer must be no."""
 
     def audience(self) -> Audience:
         return (self.seat,)

@@ -47,7 +47,10 @@ def bring(t: Table, choice: Presented) -> None:
     spare = (Counter(pool) - Counter(choice.arena) - Counter(choice.deck)).elements()
     for zone, cards in (("arena", choice.arena), (INVENTORY, spare), ("deck", choice.deck)):
         for card in cards:
-            t.create(seat, zone, t.state.definitions[card])
+            if zone == "arena" and t.setup.dealt and "cloaked" in board.named(t, card).keywords:
+                t.move(t.create(seat, INVENTORY, t.state.definitions[card]), zone, audience=(seat,))
+            else:
+                t.create(seat, zone, t.state.definitions[card])
     position.stated(t, key(seat, "deck"))
     results.change_game(t, laid_out=t.entry)
     if not pool and choice.size is None:
@@ -67,7 +70,8 @@ def shuffle_and_draw(t: Table, seat: str, size: int | None = None) -> None:
     knowledge.shuffle(t, seat, "deck")
     for thing in () if size is None else t.zone(seat, "deck")[size:]:
         t.move(thing, INVENTORY)
-    _draw(t, seat)
+    if not (t.setup.dealt and phases.before_the_game(t, seat)):  # That seat draws afterwards.
+        _draw(t, seat)
 
 
 def _draw(t: Table, seat: str) -> None:

@@ -1,74 +1,159 @@
 """Noticing triggers, and putting them on the stack (CR 6.6)."""
 
-from dataclasses import dataclass
+import zlib
+from collections.abc import Iterator
 
+import msgspec
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.table import Table
 
 from ..text import vocabulary as v
-from . import board, conditions, continuous, keywords
-from .records import Ask, Attack, Context, Layer, Ordering, Question, Reply, Task, Used
+from . import board, conditions, continuous, history, keywords, objects, targets
+from .continuous import Borne
+from .history import Happened as Happened
+from .objects import Object
+from .records import Ask, Attack, Context, Counters, Layer, Ordering, Question, Reply, Task, Used
 
-
-@dataclass(frozen=True)
-class Happened:
-    what: v.Happening
-    seat: str
-    bearer: Attack | int | None = None
-    """The attack or card that it happened to."""
-    other: Attack | int | None = None
-    damage: int = 0
-    context: Context | None = None
-    """Of the play, when a card that is no attack is played."""
+_OF_AN_ATTACK = ("attacks", "hits", "boosted", "fused", "wagered")
 
 
 def announce(t: Table, happened: Happened) -> None:
-    """Make a waiting layer for each ability that this triggers: the card's own come first."""
-    bearer = happened.bearer
-    if bearer is not None:
-        for ability, context in continuous.abilities(t, bearer):
-            if isinstance(ability, v.Triggered) and not ability.event.kinds:
-                _consider(t, ability, happened.context or context, happened)
-    places = [("", thing) for thing in board.permanents(t, happened.seat)]
-    if happened.what == "end phase":
-        banished = conditions.cards_in(t, happened.seat, "banished")
-        places += [("banished", thing) for thing in banished]
-    for zone, thing in places:
-        card = board.card(t, thing)
-        for ability in keywords.expanded(card.abilities) if card else ():
-            if not isinstance(ability, v.Triggered) or ability.zone != zone:
-                continue
-            if ability.event.kinds or bearer is None:
-                _consider(t, ability, board.context_of(t, thing), happened)
+    """Make a waiting layer for each ability that this triggers: the subject's own come first."""
+    history.remember(t, happened)
+    tell_subject(t, happened)
+    for o in _listeners(t, happened.what):
+        for borne in continuous.abilities(t, o):
+            if _listens(borne, happened.what, own=False):
+                assert isinstance(borne.ability, v.Triggered)
+                if borne.ability.anywhere or objects.is_at_work(t, o):
+                    _consider(t, borne.ability, borne.context, happened, own=False)
+    for lasting in board.in_force(t):
+        if (later := lasting.later) and lasting.context:
+            trigger = v.Triggered(later.events, later.effects)
+            if _consider(t, trigger, lasting.context, happened, own=None) and not later.each:
+                t.drop(lasting)
 
 
-def _is_of(t: Table, bearer: Attack | int | None, kinds: tuple[v.Kind, ...], name: str) -> bool:
-    if isinstance(bearer, Attack):
-        return any(conditions.attack_fits(t, bearer, kind) for kind in kinds)
-    answers = [conditions.thing_fits(t, bearer, kind) for kind in kinds] if bearer else []
-    if None in answers and True not in answers:
-        conditions.depends_on_unknown(t, name)
-    return True in answers
-
-
-def _consider(t: Table, ability: v.Triggered, context: Context, happened: Happened) -> None:
-    event = ability.event
-    if event.what != happened.what or happened.damage < event.damage:
+def tell_subject(t: Table, happened: Happened) -> None:
+    if happened.subject is None:
         return
-    attacks = [each for each in (happened.bearer, happened.other) if isinstance(each, Attack)]
-    context = replace(context, about=attacks[0].id if attacks else 0)
-    use = Used(context.source, event.what)
-    if (
-        (ability.once and uses(t, use))
-        or not conditions.holds(t, event.condition, context)
-        or (event.kinds and not _is_of(t, happened.bearer, event.kinds, context.name))
-        or (event.other and not _is_of(t, happened.other, (event.other,), context.name))
-    ):
+    o = objects.of(t, happened.subject)
+    for borne in continuous.abilities(t, o):
+        if _listens(borne, happened.what, own=True) and _hears_of_itself(t, o, borne, happened):
+            assert isinstance(borne.ability, v.Triggered)
+            had = tuple((e.name, e.count) for e in t.all(Counters) if e.card == o.thing)
+            context = borne.context
+            if happened.rests:
+                context = replace(context, rests=happened.rests, had=had)
+            _consider(t, borne.ability, context, happened, own=True)
+
+
+def _listens(borne: Borne, what: str, *, own: bool) -> bool:
+    events = borne.ability.events if isinstance(borne.ability, v.Triggered) else ()
+    return any((each.what, each.own) == (what, own) for each in events)
+
+
+def _hears_of_itself(t: Table, o: Object, borne: Borne, happened: Happened) -> bool:
+    assert isinstance(borne.ability, v.Triggered)
+    zone = t.zone_of(o.thing)
+    if borne.gained or borne.ability.anywhere or o.attack:
+        return True
+    if zone == "chain":  # It is defending (CR 1.7.4a).
+        return happened.what in ("defends", "protected")
+    return zone not in ("arena", "hero") or objects.is_at_work(t, o)
+
+
+def _listeners(t: Table, what: v.Happening) -> Iterator[Object]:
+    found = objects.holders(t, objects.census(t).listening.get(what))
+    yield from found
+    if what in v.TURN_EVENTS:  # Any permanent may have been given such a trigger.
+        heard = {each.thing for each in found}
+        things = (each for seat in board.in_turn_order(t) for each in board.permanents(t, seat))
+        yield from (objects.of(t, each) for each in things if each not in heard)
+
+
+def _told(t: Table, event: v.Event, context: Context, happened: Happened) -> Context:
+    """The context in which "it", "they" and "that many" mean what happened."""
+    subject, other = (e and objects.of(t, e) for e in (happened.subject, happened.other))
+    context = replace(context, did=False, actor="")
+    if subject and (event.own or event.subject or event.what in _OF_AN_ATTACK):
+        context = replace(context, about=subject.id)
+    if other:
+        context = replace(context, other=other.id)
+    seats = [each.seat for each in (other, subject) if each] + [happened.seat]
+    they = next((each for each in seats if each != context.seat), happened.seat)
+    if other or event.by != "you" or not context.they:
+        context = replace(context, they=they)
+    return replace(context, dealt=happened.amount, that=happened.amount)
+
+
+def _consider(
+    t: Table, ability: v.Triggered, context: Context, happened: Happened, *, own: bool | None
+) -> bool:
+    for event in ability.events:
+        if event.what != happened.what or own not in (None, event.own):
+            continue
+        answer = history.is_it(t, event, happened, context)
+        if answer is False:
+            continue
+        told = _told(t, event, context, happened)
+        use = Used(context.source, _label(ability) if ability.once else "")
+        if (ability.once and uses(t, use)) or not conditions.holds(t, event.condition, told):
+            continue
+        if answer is None:
+            conditions.depends_on_unknown(t, context.name)
+            continue
+        if event.nth and conditions.amount(t, v.Done(ability.events), context) != event.nth:
+            continue
+        if ability.once:
+            t.put(use)
+        put(t, ability.effects, told)
+        return True
+    return False
+
+
+def _label(ability: v.Triggered) -> str:
+    """What tells one limited trigger of a card from another, and is the same in every process."""
+    return f"trigger {zlib.crc32(msgspec.json.encode(ability))}"
+
+
+def put(t: Table, effects: v.Effects, context: Context) -> None:
+    t.put(Layer("trigger", context, effects, unaimed=bool(targets.required(effects))))
+
+
+def notice_states(t: Table) -> bool:
+    """Trigger what waits for a state, not an event (CR 6.6.5c). Whether anything did."""
+    listening, before = objects.census(t).listening, len(t.all(Layer))
+    for o in objects.holders(t, listening.get("state")):
+        for ability in keywords.printed(o.card) if o.card else ():
+            if isinstance(ability, v.Triggered) and ability.events[0].what == "state":
+                _notice_state(t, o, ability)
+    for attack in objects.live_attacks(t) if listening.get("gains go again") else ():
+        if not attack.went_again and _has_gained_go_again(t, attack):
+            attack = board.change_attack(t, attack.id, went_again=True)
+            announce(t, Happened("gains go again", attack.seat, attack))
+    return len(t.all(Layer)) > before
+
+
+def _has_gained_go_again(t: Table, attack: Attack) -> bool:
+    printed = "go again" in board.named(t, attack.context.name).keywords
+    return not printed and continuous.has_keyword(t, attack, "go again")
+
+
+def _notice_state(t: Table, o: Object, ability: v.Triggered) -> None:
+    condition = ability.events[0].condition
+    waiting_ = any(
+        (e.context.source, e.effects) == (o.thing, ability.effects) for e in t.all(Layer)
+    )
+    if waiting_ or not (ability.anywhere or objects.is_at_work(t, o)):
         return
-    if ability.once:
-        t.put(use)
-    t.put(Layer("trigger", context, ability.effects))
+    if conditions.holds(t, condition, o.context):
+        if any(v.within(condition, v.CountersOn)) and not board.status(t, o.thing, "counted"):
+            t.unverified(
+                f"The position gives {o.context.name} no counters. Amend it if it has any."
+            )
+        put(t, ability.effects, o.context)
 
 
 def uses(t: Table, use: Used) -> int:
@@ -109,8 +194,7 @@ def order_triggers(t: Table, seat: str, reply: Reply | None) -> None:
 
 
 def _is_wear(layer: Layer) -> bool:
-    wear = (v.PutCounters("this", "-1{d}", 1), v.Send("this", "destroy"))
-    return all(effect in wear or isinstance(effect, v.Wear) for effect in layer.effects)
+    return layer.effects in keywords.WEAR.values()
 
 
 def follow_ordering(t: Table) -> None:

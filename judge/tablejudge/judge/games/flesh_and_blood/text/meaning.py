@@ -1,438 +1,350 @@
-"""What a reading means on its card, and whether the engine really carries that out.
+"""What a reading means on its card: which text is static, triggered, or done on resolving."""
 
-The grammar composes freely, so it reads many things that the engine would ignore or get wrong.
-Everything here errs towards NotUnderstoodError, which leaves the text manual.
-"""
-
-from dataclasses import dataclass
-from typing import Literal
+from itertools import pairwise
+from typing import Any
 
 from msgspec.structs import replace
 
 from . import vocabulary as v
-from .phrases import NotUnderstoodError
+from .binding import Scope
+from .grammar.shared import While
+from .parser import NotUnderstoodError, require
+from .roles import Bearer
 
-Bearer = Literal["attack", "weapon", "equipment", "permanent", "aura", "defense", "other"]
-"""What bears the text. `aura` is any permanent that is played; `defense` a defense reaction."""
-
-Effects = tuple[v.Effect, ...]
-
-_IN_PLAY = ("weapon", "equipment", "permanent", "aura")
-_ATTACKS = ("attack", "weapon")
-_COMBAT_KEYWORDS = ("dominate", "overpower", "phantasm", "piercing")
-_KEYWORD_BEARERS = {
-    **dict.fromkeys(_COMBAT_KEYWORDS, _ATTACKS),
-    **dict.fromkeys(("battleworn", "blade break", "temper", "guardwell"), ("equipment",)),
-    **dict.fromkeys(("ward", "spellvoid", "arcane barrier"), _IN_PLAY),
+_ON_ATTACKING = (v.Event("attacks", own=True),)
+_ON_BEING_DEFENDED = (v.Event("defended", own=True, tags=("first",)),)
+_OF_ATTACKS = ("attacks", "hits", "defended", "link resolves", "fragments", "wagered")
+_WHILE_PLAYED = ("playable", "as instant", "unpreventable")
+_PAID_BY_KEYWORD = {
+    "boost": "banished",
+    "scrap": "banished",
+    "beat chest": "discarded",
+    "fusion": "revealed",
+    "cloaked": "cloaked",
 }
-_ATTACK_EVENTS = ("attacks", "hits", "deals")
-_ABOUT_THIS_ATTACK = (v.LastAttack, v.DefendedBy, v.LinkNumber)
+_NEEDS = {
+    **dict.fromkeys(("dominate", "overpower", "phantasm", "piercing", "fragment"), "attacks"),
+    **dict.fromkeys(("battleworn", "blade break", "temper", "guardwell"), "defends"),
+    **dict.fromkeys(("ward", "spellvoid", "arcane barrier", "arcane shelter", "quell"), "stays"),
+    **dict.fromkeys(("spectra", "crank", "suspense", "cloaked", "modular", "perched"), "stays"),
+    **dict.fromkeys(("boost", "scrap", "beat chest", "fusion", "rune gate", "meld"), "played"),
+}
+_HOLDERS = {
+    "attack": ("action", "attack"),
+    "armed": ("weapon",),
+    "permanent": ("aura",),
+    "defender": ("equipment",),
+    "card": ("action", "attack"),
+    "other": ("action",),
+}
+_GO_AGAIN = v.Keyword("go again")
 
 
-def require(understood: object) -> None:
-    if not understood:
-        raise NotUnderstoodError
-
-
-def meaning(
-    ability: v.Ability, bearer: Bearer, earlier: tuple[v.Ability, ...] = ()
-) -> tuple[v.Ability, ...]:
-    """Bind the pronouns of one ability and check it. `earlier` are the card's abilities so far."""
-    discards = any(
-        send.to == "discard" and not cost.optional
-        for cost in v.within(earlier, v.ExtraCost)
-        for send in v.within(cost.costs, v.Send)
-    )
-    scope = _Scope(bearer, discarded=discards)
-    match ability:
-        case v.Keyword(word):
-            require(bearer in _KEYWORD_BEARERS.get(word, (bearer,)))
-            require(word != "boost" or not _has_extra_cost(earlier))
-            return (ability,)
-        case v.Static():
-            return (scope.static(ability),)
-        case v.Triggered():
-            # Uses are counted by card and event, so two such limits would share one count.
-            require(not (ability.once and any(e.once for e in v.within(earlier, v.Triggered))))
-            effects, keywords = _lift_go_again(ability.effects)
-            return scope.triggered(replace(ability, effects=effects)), *keywords
-        case v.Activated():
-            return (scope.activated(ability),)
-        case v.ExtraCost():
-            require(not _has_extra_cost(earlier))
-            return (scope.extra_cost(ability),)
-        case v.Modal(modes):
-            require(bearer not in _IN_PLAY)
-            require(not any(isinstance(each, v.Modal | v.OnResolve) for each in earlier))
-            bound = [[a for each in mode for a in meaning(each, bearer, earlier)] for mode in modes]
-            others = v.Keyword | (v.Static | v.Triggered if bearer == "attack" else v.OnResolve)
-            require(all(isinstance(each, others) for mode in bound for each in mode))
-            return (v.Modal(tuple(map(tuple, bound))),)
+def meaning(read: Any, bearer: Bearer) -> v.Abilities:
+    """Bind and check one ability as the grammar read it."""
+    match read:
+        case v.Keyword():
+            return (_keyword(read, bearer),)
         case v.OnResolve(effects):
             effects, keywords = _lift_go_again(effects)
-            require(not effects or not list(v.within(earlier, v.Modal)))
-            # On a card that is never played, it can only be the tail of the activation above.
-            never_played = bearer in ("equipment", "permanent")
-            require(not (keywords and never_played and list(v.within(earlier, v.Activated))))
-            return *(scope.statement(effects) if effects else ()), *keywords
-    return (ability,)
+            require(not keywords or bearer.played or bearer.role == "armed")
+            return *(_statement(effects, bearer) if effects else ()), *keywords
+        case v.Triggered():
+            effects, keywords = _lift_go_again(read.effects)
+            require(not keywords or bearer.played)
+            return _triggered(replace(read, effects=effects), bearer), *keywords
+        case v.Activated():
+            return (_activated(read, bearer),)
+        case v.ExtraCost():
+            return (_extra_cost(read, bearer),)
+        case v.PlayOnly(condition):
+            require(bearer.played or "ally" in bearer.types)
+            return (v.PlayOnly(_scope(bearer).node(condition)),)
+        case v.Static(to, grants):
+            return (replace(read, grants=_scope(bearer, read).node(grants), to=to),)
+        case v.Modal():
+            return (_modal(read, bearer),)
+        case While(condition, ability):
+            return _while(condition, ability, bearer)
+    return (read,)
 
 
-def _has_extra_cost(abilities: tuple[v.Ability, ...]) -> bool:
-    """A play pays only one."""
-    return v.Keyword("boost") in abilities or bool(list(v.within(abilities, v.ExtraCost)))
+def _scope(bearer: Bearer, root: object = None) -> Scope:
+    later = any(each.name == "playable" for each in v.within(root, v.Rule))
+    scope = Scope(bearer, _quoted, known=set(bearer.paid), plays_later=later)
+    if isinstance(root, v.Static):
+        scope.mention("this", bearer.role)
+    return scope
 
 
-def _lift_go_again(effects: Effects) -> tuple[Effects, tuple[v.Keyword, ...]]:
+def _keyword(keyword: v.Keyword, bearer: Bearer) -> v.Keyword:
+    has = {
+        "attacks": bearer.role in ("attack", "armed"),
+        "defends": "equipment" in bearer.types or bearer.stays,
+        "stays": bearer.stays,
+        "played": bearer.played,
+    }
+    require(has.get(_NEEDS.get(keyword.word, ""), True))
+    if keyword.word in _PAID_BY_KEYWORD:
+        bearer.paid.add(_PAID_BY_KEYWORD[keyword.word])
+    bound: v.Keyword = _scope(bearer).node(keyword)
+    return bound
+
+
+def _lift_go_again(effects: v.Effects) -> tuple[v.Effects, tuple[v.Keyword, ...]]:
     """A closing "Go again" is the card's keyword, not part of the sentence before it."""
-    if effects[-1] == v.GoAgain():
-        return effects[:-1], (v.Keyword("go again"),)
-    return effects, ()
+    return (effects[:-1], (_GO_AGAIN,)) if effects[-1] == v.GoAgain() else (effects, ())
 
 
-def _is_attack(kind: v.Kind) -> bool:
-    return kind.attack or bool({"attack", "weapon"} & set(kind.words))
+# Text with no trigger or cost
 
 
-@dataclass
-class _Scope:
-    """Walks one ability's effects in order, tracking what its words can refer to."""
-
-    bearer: Bearer
-    discarded: bool = False
-    event: v.Event | None = None
-    it: v.Ref | v.Target | None = None
-    that: str = ""
-    picked: v.Pick | None = None
-    revealed: bool = False
-    sent: bool = False
-    rolled: bool = False
-    offered: bool = False
-    activation: bool = False
-
-    def statement(self, effects: Effects) -> tuple[v.Ability, ...]:
-        """A paragraph with no trigger or cost: a static ability, or what resolving does."""
-        condition: v.Condition | None = None
-        body = effects
-        if len(effects) == 1 and isinstance(first := effects[0], v.If) and not first.instead:
-            condition, body = first.condition, first.then
-        if self.bearer not in ("defense", "other") and len(body) == 1:
-            match body[0]:
-                case v.Give(v.Each() as each, grants, ""):
-                    return (self.static(v.Static(each, grants, condition)),)
-                case v.Give("this" | "it" as to, grants, ""):
-                    require(to == "this" or self._mentions_this(condition))
-                    return (self.static(v.Static("this", grants, condition)),)
-        if self.bearer == "attack":
-            # Old attacks word as plain text what now triggers on attacking (CR 7.2.2).
-            return (self.triggered(v.Triggered(v.Event("attacks"), effects)),)
-        require(self.bearer in ("aura", "defense", "other"))
-        return (v.OnResolve(self.effects(effects)),)
-
-    def static(self, ability: v.Static) -> v.Static:
-        require(ability.to == "this" or self.bearer in _IN_PLAY)
-        require(self.bearer not in ("defense", "other"))
-        if ability.condition:
-            # Only the attack that bears it still knows how it was played and paid for.
-            self.condition(ability.condition, played=self.bearer == "attack")
-        return replace(ability, grants=self.grants(ability.to, ability.grants, static=True))
-
-    def triggered(self, ability: v.Triggered) -> v.Triggered:
-        event = self.event = ability.event
-        if event.kinds or event.what in v.TURN_EVENTS:
-            require(self.bearer in _IN_PLAY)
-            if event.what == "hits":
-                require(all(_is_attack(kind) and not kind.power for kind in event.kinds))
-            if self._about_attack():
-                self.it = "attack"
+def _statement(effects: v.Effects, bearer: Bearer) -> v.Abilities:
+    match effects:
+        case (v.If(condition, then),) if bearer.role in ("attack", "armed") and (
+            dealt := _as_event(condition)
+        ):
+            return (_triggered(v.Triggered((dealt,), then), bearer),)
+    bound = _scope(bearer, effects).effects(_played_that_way(effects))
+    statics: list[v.Ability] = []
+    rest: list[v.Effect] = []
+    for effect in bound:
+        found = _statics(effect, None, bearer)
+        # After something has been done, "this gets +1" is its outcome and not a standing ability.
+        if found and not (rest and not _while_played(found)):
+            statics += found
         else:
-            require(event.what not in _ATTACK_EVENTS or self.bearer in _ATTACKS)
-            require(event.what != "enters" or self.bearer in ("aura", "permanent"))
-            require(not (event.other and event.other.power))
-            self.it = None if event.other else "this"
-        if event.what not in (*_ATTACK_EVENTS, "played") or event.kinds:
-            self.discarded = False
-        if event.condition:
-            self.condition(event.condition, self._played())
-        effects = self.effects(ability.effects)
-        require(not list(v.within(effects, v.Target)))  # They would be declared on stacking.
-        require(all(deal.who != "target" for deal in v.within(effects, v.Deal)))
-        return replace(ability, effects=effects)
+            rest.append(effect)
+    if not rest:
+        return tuple(statics)
+    require(not any(v.within(rest, v.EntersWith)) or any(v.within(rest, v.Next)))
+    require(bearer.played)
+    if bearer.role == "attack" and any(v.within(rest, v.Defenders)):
+        return *statics, v.Triggered(_ON_BEING_DEFENDED, tuple(rest))
+    if bearer.role == "attack":
+        # Old attacks word as plain text what now triggers on attacking (CR 7.2.2).
+        return *statics, v.Triggered(_ON_ATTACKING, tuple(rest))
+    return *statics, v.OnResolve(tuple(rest))
 
-    def activated(self, ability: v.Activated) -> v.Activated:
-        require(self.bearer in _IN_PLAY)
-        self.activation, self.discarded = True, False
-        if ability.attack:
-            require(self.bearer == "weapon" and ability.effects in ((), (v.GoAgain(),)))
-            require(v.Send("this", "destroy") not in ability.costs)
-        for cost in v.within(ability.costs, v.PutCounters):
-            require(cost.on == "this" and cost.amount)
-        if ability.condition:
-            self.condition(ability.condition, played=False)
-        effects = self.effects(ability.effects)
-        if v.Send("this", "destroy") in ability.costs:
-            require(not list(v.within(effects, v.HasCounters)))  # They left with the card.
-        return replace(ability, effects=effects)
 
-    def extra_cost(self, ability: v.ExtraCost) -> v.ExtraCost:
-        match ability.costs:
-            case (v.Pay(amount),):
-                self.that = "paid" if amount is None else ""
-            case (v.Pick("hand" | "graveyard", _, 1, 1, "you", "choose" | "random") as pick, then):
-                require(pick.how == "choose" or pick.kind == v.ANY_CARD)
-                sent = isinstance(then, v.Send) and then.to in ("discard", "banished", "bottom")
-                require(sent or then == v.Reveal())
+def _as_event(condition: v.Condition) -> v.Event | None:
+    """On an old attack, "If this deals 4 or more damage" is a trigger."""
+    dealt, *others = condition.conditions if isinstance(condition, v.AllOf) else (condition,)
+    match dealt, others:
+        case v.Compare(v.Noted("dealt"), bound), []:
+            return v.Event("deals", own=True, amount=bound)
+        case v.Compare(v.Noted("dealt"), bound), [v.Is("victim", kind)]:
+            return v.Event("deals", own=True, other=v.Group(kind), amount=bound)
+    return None
+
+
+def _played_that_way(effects: v.Effects) -> v.Effects:
+    """After "You may play this from your banished zone", "if you do" is if it came from there."""
+    read = list(effects)
+    for place, (permission, following) in enumerate(pairwise(effects), 1):
+        given = [g for e in v.within(permission, v.Give) if e.to == "this" for g in e.grants]
+        kinds = [g.kind for g in given if isinstance(g, v.Rule) and g.name == "playable" and g.kind]
+        if kinds and isinstance(following, v.If) and following.condition == v.Did():
+            read[place] = v.If(v.Is("this", kinds[0]), following.then)
+    return tuple(read)
+
+
+def _while_played(statics: list[v.Static]) -> bool:
+    return all(
+        each.to == "this" and _is_about_playing(grant) for each in statics for grant in each.grants
+    )
+
+
+def _is_about_playing(grant: v.Grant) -> bool:
+    return (isinstance(grant, v.Rule) and grant.name in _WHILE_PLAYED) or (
+        isinstance(grant, v.Stat) and grant.name == "cost"
+    )
+
+
+def _statics(
+    effect: v.Effect, condition: v.Condition | None, bearer: Bearer, *, standing: bool = False
+) -> list[v.Static]:
+    """The static abilities that an effect amounts to, or none if it is something done once."""
+    if isinstance(effect, v.If):
+        if any(v.within(effect.condition, v.Did)) or any(v.within(effect.condition, v.Noted)):
+            return []
+        sides = ((effect.then, effect.condition), (effect.otherwise, v.Not(effect.condition)))
+        found = [
+            _statics(each, v.both(condition, holds), bearer, standing=standing)
+            for effects, holds in sides
+            for each in effects
+        ]
+        return [static for each in found for static in each] if all(found) else []
+    if not isinstance(effect, v.Give) or effect.until or isinstance(effect.to, v.Next):
+        return []
+    static = v.Static(effect.to, effect.grants, condition)
+    if not (effect.to in ("this", "host") or isinstance(effect.to, v.Group | v.Hero)):
+        return []
+    if any(isinstance(each, v.Shield) and each.lasts != "each" for each in effect.grants):
+        return []
+    if standing or (bearer.role != "other" and "defense reaction" not in bearer.types):
+        return [static]
+    # A card that only resolves has a static ability for being played, or for defending.
+    defense = all(isinstance(each, v.Stat) and each.name == "defense" for each in effect.grants)
+    defends = defense and effect.to == "this" and bearer.role == "other"
+    return [static] if defends or _while_played([static]) else []
+
+
+def _says_where(condition: v.Condition | None) -> bool:
+    """Whether it holds only where it says that this card is (CR 1.7.4g)."""
+    match condition:
+        case v.Is("this", kind):
+            return any(each.startswith("in ") or each == "defending" for each in kind.states)
+        case v.AllOf(conditions):
+            return any(map(_says_where, conditions))
+        case v.AnyOf(conditions):
+            return any(map(_says_where, conditions)) and all(
+                isinstance(each, v.Is) and each.what == "this" for each in conditions
+            )
+    return False
+
+
+def _while(condition: v.Condition, read: Any, bearer: Bearer) -> v.Abilities:
+    scope = _scope(bearer, read)
+    condition = scope.node(condition)
+    anywhere = _says_where(condition)
+    states = {s for each in v.within(condition, v.Is) for s in each.kind.states}
+    require(not states & {"in hand", "in deck"})
+    match read:
+        case v.OnResolve(effects):
+            bound = scope.effects(effects)
+            found = [_statics(each, condition, bearer, standing=True) for each in bound]
+            require(all(found))
+            return tuple(replace(s, anywhere=anywhere) for each in found for s in each)
+        case v.Triggered(events, effects) if "in arsenal" in states and "face up" not in states:
+            require(events == (v.Event("start of turn"),))
+            require(effects == (v.May((v.Become("this", "face up"),)),))
+            return (v.Hidden("start of turn", "arsenal", (v.Become("this", "face up"),)),)
+        case v.Triggered():
+            require("face down" not in states or "cloaked" in bearer.paid)
+            trigger = _triggered(read, bearer, anywhere=anywhere)
+            if not isinstance(trigger, v.Triggered):
+                raise NotUnderstoodError
+            events = tuple(
+                replace(e, condition=v.both(condition, e.condition)) for e in trigger.events
+            )
+            return (replace(trigger, events=events, anywhere=anywhere or "face down" in states),)
+    raise NotUnderstoodError
+
+
+# Triggers, activations and costs
+
+
+def _triggered(read: v.Triggered, bearer: Bearer, *, anywhere: bool = False) -> v.Ability:
+    scope = _scope(bearer, read)
+    for event in read.events:
+        if event.own:
+            require(event.what not in _OF_ATTACKS or bearer.role in ("attack", "armed"))
+            require(event.what not in ("enters", "leaves") or bearer.role != "other")
+        elif not (bearer.stays or anywhere or bearer.role == "attack"):
+            # On a card that resolves and is gone, it can only wait for a later moment.
+            require(event.what == "end phase" and bearer.played and len(read.events) == 1)
+            return v.OnResolve(scope.effects((v.Later(read.events, read.effects),)))
+        elif bearer.role == "attack" and not anywhere:
+            require(event.what not in v.TURN_EVENTS)
+    if not all(each.own and each.what in (*_OF_ATTACKS, "played") for each in read.events):
+        scope.known -= bearer.paid if not bearer.stays else set()
+    events = scope.events(read.events)
+    return replace(read, events=events, effects=scope.effects(read.effects))
+
+
+def _costs(costs: v.Effects, scope: Scope) -> v.Effects:
+    """A cost is points, or something done to this card, the hero, or cards that the line names."""
+    scope.known.add("offer")
+    bound = scope.effects(costs)
+    scope.known.discard("offer")
+    for cost in bound:
+        match cost:
+            case v.Pick(group, least, most, how):
+                require(isinstance(least, int) and (least == most or how == "all"))
+                require(group.whose in ("you", "actor") and len(group.zones) < 2)
+            case v.Pay(amount, value, up_to):
+                require(
+                    not up_to and (isinstance(amount, int) or (not amount and value == "resources"))
+                )
+            case v.Send(what) | v.Become(what) | v.PutCounters(what):
+                require(what in ("this", "picked", v.Hero()))
+                require(not isinstance(cost, v.PutCounters) or not any(v.within(cost, v.Noted)))
+            case _:
+                require(isinstance(cost, v.Reveal | v.Later | v.Create | v.Shuffle))
+    return bound
+
+
+def _activated(read: v.Activated, bearer: Bearer) -> v.Activated:
+    scope = _scope(bearer, read)
+    scope.activation, scope.known = True, {"pitched"}
+    scope.mention("this", bearer.role)
+    condition, surcharge = scope.node(read.condition), scope.node(read.surcharge)
+    costs = _costs(read.costs, scope)
+    require(v.Pay(None) not in costs)
+    zone = "hand" if v.Send("this", "discard") in costs else ""
+    states = {s for e in v.within(condition, v.Is) if e.what == "this" for s in e.kind.states}
+    require(not any(each.startswith("in ") for each in states))
+    require(zone or bearer.stays or bearer.role == "attack" or "defending" in states)
+    if read.attack:
+        require(bearer.stays and not zone)
+        scope.mention("this", "attack")
+        require(not any(isinstance(each, v.Send) and each.what == "this" for each in costs))
+    effects = scope.effects(read.effects)
+    if read.attack:  # Whatever else it says is about the attack, and holds from the start.
+        require(all(isinstance(each, v.GoAgain | v.Give | v.If) for each in effects))
+        require(all(_statics(each, None, bearer) for each in effects if each != v.GoAgain()))
+    return replace(
+        read, costs=costs, effects=effects, condition=condition, surcharge=surcharge, zone=zone
+    )
+
+
+def _extra_cost(read: v.ExtraCost, bearer: Bearer) -> v.ExtraCost:
+    require(bearer.played)
+    scope = _scope(bearer, read)
+    scope.mention("this", bearer.role)
+    condition = scope.node(read.condition)
+    costs = _costs(read.costs, scope)
+    require(
+        not any(v.within(costs, v.Later))
+        and "this" not in (s.what for s in v.within(costs, v.Send))
+    )
+    bearer.paid |= scope.known & {"discarded", "banished", "revealed", "charged", "destroyed"}
+    then = scope.effects(read.then)
+    require(not any(v.within(then, v.Target)))
+    charges = any(each.to == "charge" for each in v.within(costs, v.Send))
+    return replace(
+        read, costs=costs, then=then, condition=condition, mark="charged" if charges else None
+    )
+
+
+def _modal(read: v.Modal, bearer: Bearer) -> v.Modal:
+    require(bearer.played and len(read.modes) > 1)
+    modes = tuple(tuple(a for each in mode for a in meaning(each, bearer)) for mode in read.modes)
+    allowed = v.Keyword | v.Static | v.Triggered if bearer.role == "attack" else v.OnResolve
+    require(all(isinstance(each, allowed) for mode in modes for each in mode))
+    require(all(each.to == "this" for each in v.within(modes, v.Static)))
+    require(not (read.repeat and any(v.within(modes, v.Target))))
+    scope = _scope(bearer)
+    return replace(read, modes=modes, least=scope.node(read.least), most=scope.node(read.most))
+
+
+def _quoted(reads: tuple[Any, ...], role: str) -> tuple[v.Grant, ...]:
+    """Abilities that an effect gives to something else."""
+    bearer = Bearer(frozenset(_HOLDERS[role]), targets=100)
+    grants: list[v.Grant] = []
+    for ability in (each for read in reads for each in meaning(read, bearer)):
+        match ability:
+            case v.Static("this", given, None):
+                grants += given
+            case v.Static(to, given):
+                require(to == "this" and not any(isinstance(e, v.Text | v.Trait) for e in given))
+                grants.append(v.Text(ability))
+            case v.Triggered():
+                require(all(each.own or each.what in v.TURN_EVENTS for each in ability.events))
+                grants.append(v.Text(ability))
+            case v.Keyword():
+                grants.append(ability)
             case _:
                 raise NotUnderstoodError
-        if ability.condition:
-            require(isinstance(ability.condition, v.LastAttack) and self.bearer == "attack")
-        then_effects = self.effects(ability.then)
-        require(not list(v.within(then_effects, v.Target)))
-        return replace(ability, then=then_effects)
-
-    # Effects
-
-    def effects(self, effects: Effects) -> Effects:
-        bound: list[v.Effect] = []
-        for effect in effects:
-            effect = self.effect(effect)
-            if isinstance(effect, v.If) and effect.instead:
-                require(bound and len(effect.then) == 1 and _alike(bound[-1], effect.then[0]))
-                effect = v.If(effect.condition, effect.then, (bound.pop(),))
-            bound.append(effect)
-            self.offered = isinstance(effect, v.May) and _is_one_deed(effect.effects)
-        targets = set(v.within(bound, v.Target))
-        require(len(targets) == len({target.place for target in targets}))
-        # A layer holds one targeted hero. The two sides of an "instead" are one target.
-        aimed = [e for e in bound if any(d.who == "target" for d in v.within(e, v.Deal))]
-        require(len(aimed) <= 1)
-        return tuple(bound)
-
-    def effect(self, effect: v.Effect) -> v.Effect:
-        match effect:
-            case v.Give():
-                return self.give(effect)
-            case v.Draw() | v.Gain() | v.Deal():
-                self.who(effect.who)
-                return replace(effect, amount=self.amount(effect.amount))
-            case v.Roll(sides):
-                require(1 < sides <= 20)
-                self.rolled = True
-            case v.Pick():
-                return self.pick(effect)
-            case v.Send():
-                return self.send(effect)
-            case v.Reveal():
-                require(self.picked)
-                self.revealed = True
-            case v.PutCounters():
-                on = self.ref(effect.on)
-                require(on == "picked" or (on == "this" and self.bearer in _IN_PLAY))
-                require(on == "this" or (self.picked and self.picked.zone == "arena"))
-                amount = None if effect.amount is None else self.amount(effect.amount)
-                return replace(effect, on=on, amount=amount)
-            case v.Shuffle():
-                # At a table, a shuffle loses track of which card was found.
-                if self.picked and self.picked.zone == "deck" and not self.sent:
-                    self.picked = self.it = None
-            case v.Pay():
-                raise NotUnderstoodError  # Only an offer can ask for a payment.
-            case v.GoAgain():
-                require(self.activation)
-            case v.If():
-                self.condition(effect.condition, self._played())
-                return replace(effect, then=self.effects(effect.then))
-            case v.May((v.Pay(amount),)):
-                require(amount)
-            case v.May():
-                return v.May(self.effects(effect.effects))
-        return effect
-
-    def give(self, give: v.Give) -> v.Give:
-        to = self.ref(give.to) if isinstance(give.to, str | v.Target) else give.to
-        if isinstance(to, v.Next | v.Hero):
-            self.who(to.whose)
-        if give.until.startswith("their"):
-            self.who("they")
-        if isinstance(to, v.Next):
-            require(to.kind.card or to.kind.attack or to.kind == v.Kind(("action",)))
-            require(not to.kind.power)
-            self.it = None
-        elif isinstance(to, v.Each):
-            self.it = None
-        return replace(give, to=to, grants=self.grants(to, give.grants))
-
-    def grants(
-        self, to: v.Recipient, grants: tuple[v.Grant, ...], static: bool = False
-    ) -> tuple[v.Grant, ...]:
-        bound: list[v.Grant] = []
-        for grant in grants:
-            require(self._can_take(to, grant, static))
-            if isinstance(grant, v.Stat):
-                grant = replace(grant, amount=self.amount(grant.amount))
-            elif isinstance(grant, v.Text):
-                grant = v.Text(_quoted(grant.ability))
-            bound.append(grant)
-        return tuple(bound)
-
-    def _can_take(self, to: v.Recipient, grant: v.Grant, static: bool) -> bool:
-        kind = to.kind if isinstance(to, v.Target | v.Each | v.Next) else None
-        if isinstance(to, v.Target | v.Each) and to.kind.power:
-            return False  # That would mean its present power, which depends on this very effect.
-        defending = bool(self.event and self.event.what == "defends")
-        attacks = (
-            to == "attack"
-            or (to == "this" and self.bearer in _ATTACKS and not defending)
-            or bool(kind and _is_attack(kind) and not (isinstance(to, v.Next) and to.defends))
-        )
-        match grant:
-            case v.Stat("power") | v.Text() | v.Rule("double damage"):
-                return attacks
-            case v.Keyword("go again"):
-                played = to == "this" and self.bearer in ("other", "aura") and self._played()
-                return attacks or played or (isinstance(to, v.Next) and not to.defends)
-            case v.Keyword(word):
-                return attacks and word in _COMBAT_KEYWORDS
-            case v.Stat("defense"):
-                return (
-                    (to == "this" and (self.bearer in ("defense", "equipment") or defending))
-                    or (isinstance(to, v.Each) and not to.kind.attack)
-                    or (isinstance(to, v.Next) and to.defends)
-                    or (isinstance(to, v.Target) and to.place != "attack")
-                )
-            case v.Stat("cost"):
-                return isinstance(to, v.Next)
-            case v.Rule("playable"):
-                return to == "picked" and self.revealed
-            case v.Rule("attack again"):
-                return to == "attack"
-        return isinstance(to, v.Hero) and not static
-
-    def pick(self, pick: v.Pick) -> v.Pick:
-        self.who(pick.whose)
-        require(not pick.kind.attack and (pick.how != "random" or pick.kind == v.ANY_CARD))
-        require(pick.zone != "deck" or pick.how in ("search", "top"))
-        if pick.how == "by you":
-            require(pick.zone == "arena" or (pick.zone == "arsenal" and pick.kind == v.ANY_CARD))
-        most = None if pick.most is None else self.amount(pick.most)
-        bound = replace(pick, least=self.amount(pick.least), most=most)
-        self.picked, self.it, self.that, self.revealed = bound, "picked", "picked", False
-        self.sent = False
-        return bound
-
-    def send(self, send: v.Send) -> v.Send:
-        what = self.ref(send.what)
-        require(what != "attack" and not (isinstance(what, v.Target) and what.place == "attack"))
-        if what == "this":
-            require(self.bearer != "weapon" or send.to == "destroy")
-            require(self.event not in (v.Event("played"), v.Event("pitched")))
-        if what == "picked" and self.picked:
-            # The order of several cards put on a deck is a choice that is not asked yet.
-            require(self.picked.most == 1 or send.to not in ("top", "bottom", "top or bottom"))
-            require(self.picked.most == 1 or send.to != "arsenal")
-            self.sent, self.revealed = True, send.to == "banished"
-            self.discarded = send.to == "discard" and self.picked.most == 1
-        return v.Send(what, send.to)
-
-    def condition(self, condition: v.Condition, played: bool) -> None:
-        match condition:
-            case v.Did():
-                require(self.offered)
-            case v.Rolled():
-                require(self.rolled)
-            case v.PaidWith():
-                require(self.discarded)
-            case v.PickedIs():
-                require(self.revealed and self.picked and self.picked.most == 1)
-            case v.PlayedFrom():
-                require(played)
-            case v.HitsInARow():
-                require(self.event and self.event.what == "hits")
-            case v.HitsThisTurn(_, None):
-                require(self.bearer == "weapon")
-            case v.HitsThisTurn(_, v.Kind(power=power)):
-                require(not power)
-            case v.Holds(zone, kind):
-                require(not kind.attack)
-                require(kind == v.ANY_CARD or zone not in ("hand", "deck", "arsenal"))
-            case _ if isinstance(condition, _ABOUT_THIS_ATTACK):
-                require(self.bearer in _ATTACKS and not self.activation)
-                require(not self.event or self._about_attack())
-        if self._mentions_this(condition):
-            self.it = "this"
-
-    # References
-
-    def ref(self, ref: v.Ref | v.Target) -> v.Ref | v.Target:
-        found = self.it if ref == "it" else ref
-        if found is None:
-            raise NotUnderstoodError
-        require(found != "attack" or self._about_attack())
-        if isinstance(found, v.Target) and found.place == "arena":
-            require({"weapon", "equipment", "aura", "item"} & set(found.kind.words))
-        self.it = found
-        return found
-
-    def who(self, who: v.Who) -> None:
-        if who == "they":
-            require(self.event and self.event.what in _ATTACK_EVENTS)
-
-    def amount(self, amount: v.Amount) -> v.Amount:
-        if isinstance(amount, int):
-            return amount
-        if amount.of == "that":
-            require(self.that)
-            return replace(amount, of=self.that)
-        require(amount.of != "roll" or self.rolled)
-        require(amount.of != "picked" or self.revealed)
-        require(amount.of not in ("hand", "deck", "arsenal") or amount.kind == v.ANY_CARD)
-        return amount
-
-    def _about_attack(self) -> bool:
-        """Whether the trigger's event is something that happens to an attack."""
-        if self.event and self.event.what == "played":
-            kinds = self.event.kinds
-            return all(map(_is_attack, kinds)) if kinds else self.bearer == "attack"
-        return bool(self.event and self.event.what in _ATTACK_EVENTS)
-
-    def _played(self) -> bool:
-        """Whether this runs as part of the card's own play, and so knows where it came from."""
-        if self.event:
-            return not self.event.kinds and self.event.what in (*_ATTACK_EVENTS, "played")
-        return not self.activation
-
-    @staticmethod
-    def _mentions_this(condition: v.Condition | None) -> bool:
-        return isinstance(condition, v.PlayedFrom | v.LinkNumber | v.HasCounters | v.DefendedBy)
-
-
-def _quoted(ability: v.Static | v.Triggered) -> v.Static | v.Triggered:
-    """Text that an effect gives to an attack."""
-    scope = _Scope("attack")
-    if isinstance(ability, v.Static):
-        require(not any(isinstance(grant, v.Text) for grant in ability.grants))
-        return scope.static(ability)
-    require(ability.event.what in _ATTACK_EVENTS and not ability.once)
-    return scope.triggered(ability)
-
-
-def _is_one_deed(effects: Effects) -> bool:
-    """Whether accepting the offer means that it was done, which "if you do" relies on."""
-    match [each for each in effects if not isinstance(each, v.Pick)]:
-        case [v.Send(_, to)]:
-            return to != "arsenal"  # It may be full.
-        case [v.PutCounters(_, _, amount)]:
-            return isinstance(amount, int) and amount > 0  # There may be none to remove.
-        case [v.Pay() | v.Reveal()]:
-            return True
-    return False
-
-
-def _alike(old: v.Effect, new: v.Effect) -> bool:
-    """Whether "instead" plainly swaps one amount for another."""
-    match old, new:
-        case v.Give(to, (v.Stat(name),), until), v.Give(same, (v.Stat(other),), as_long):
-            return (to, name, until) == (same, other, as_long)
-        case (v.Draw(), v.Draw()) | (v.Deal(), v.Deal()) | (v.Gain(), v.Gain()):
-            return replace(old, amount=0) == replace(new, amount=0)
-    return False
+    return tuple(grants)

@@ -5,17 +5,70 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
-_REMINDER = re.compile(r"\*\([^)]*\)\*")
-_WORD = re.compile(r"\{\w\}|@\d+|[+-]\d+|\d+|[a-z]+(?:['-][a-z]+)*|\S")
-_PROPER = r"[A-Z][\w'!:-]*(?: (?:(?:of|the|for|a|to|and|in) )*[A-Z][\w'!:-]*)*"
-_NAME_LIST = rf"{_PROPER}(?:(?:,? and/or|,? or|,) {_PROPER})*"
-_NAMED = re.compile(
-    rf"(?<=If ){_NAME_LIST}(?= was the last attack)"
-    rf"|(?<=named ){_NAME_LIST}"
-    rf"|(?:(?<=reate a )|(?<=reate an )|(?<=reate \d )){_PROPER}(?=(?: aura)? token)"
+_REMINDER = re.compile(r"\*\([^)]*\)\*|\*\([^)]*\)")
+_WORD = re.compile(
+    r"\{\w\}|[12][Hh]\b|[0-9]+|(?i:non-|off-hand|and/or|demi-hero)|'s\b"
+    r"|[^\W\d_]+(?:'(?!s\b)[^\W\d_]+)?|\S"
 )
-_SPECIALIZATION = re.compile(rf"(?:Legendary )?{_NAME_LIST} Specialization")
+_SPELLINGS = {
+    r"\b([Ii]t|[Tt]here)'s\b(?! owner)": r"\1 is",
+    r"\bit's\b": "its",
+    r"\b([Yy]ou|[Tt]hey)'ve\b": r"\1 have",
+    r"\b([Yy]ou|[Tt]hey)'re\b": r"\1 are",
+    r"\b(do|does|did|is|are|was|has|have)n't\b": r"\1 not",
+    r"'([Nn]on-attack)'": r"\1",
+    r"(?i)\bface-(up|down)\b": r"face \1",
+    r"(?<=\d)-sided": " sided",
+    r"(?<=s)'(?= )": "'s",
+    r"\b(your|their) hero's soul": r"\1 soul",
+    r'"([^"]*?)(\.?)"': r"«\1»\2",
+}
+_COUNTING = ("one", "two", "three", "four", "five", "six")
+_STEMS = {
+    **{word: str(number) for number, word in enumerate(_COUNTING, 1)},
+    **{word: word for word in ("its", "is", "as", "this", "was", "plus", "minus", "'s", "chaos")},
+    "an": "a",
+    "are": "is",
+    "were": "was",
+    "has": "have",
+    "does": "do",
+    "cannot": "can't",
+    "fewer": "less",
+    "greater": "more",
+    "higher": "more",
+    "him": "this",
+    "her": "this",
+    "heroes": "hero",
+    "allies": "ally",
+    "abilities": "ability",
+    "dice": "die",
+}
+_TYPE_WORD = re.compile(r"(?:attack|defense) reaction|\w+(?:-\w+)*")
+OWN_NAME = "\ue000"
+CLASSES = (
+    "generic", "adjudicator", "assassin", "bard", "brute", "guardian", "illusionist",
+    "mechanologist", "merchant", "necromancer", "ninja", "pirate", "ranger", "runeblade",
+    "shapeshifter", "thief", "warrior", "wizard",
+)  # fmt: skip
+
+
+class Word(NamedTuple):
+    stem: str
+    printed: str
+
+
+def stem(word: str) -> str:
+    """One form for singular and plural, which the rest of a sentence tells apart."""
+    word = word.lower()
+    if word in _STEMS or word.endswith("ss") or len(word) < 3:
+        return _STEMS.get(word, word)
+    return word[:-2] if word.endswith(("shes", "ches")) else word.removesuffix("s")
+
+
+def type_words(type_line: str) -> frozenset[str]:
+    return frozenset(_TYPE_WORD.findall(" ".join(type_line.casefold().split())))
 
 
 def paragraphs(text: str) -> list[str]:
@@ -36,20 +89,21 @@ def _overrides() -> dict[str, str]:
     return {old: each["reads"] for each in data["override"] for old in each["wordings"]}
 
 
-def words(paragraph: str, own_name: str) -> tuple[list[str], list[tuple[str, ...]]]:
-    """The grammar's words, and the card names that each `@N` among them stands for."""
-    text = _overrides().get(fingerprint(paragraph), paragraph)
-    if _SPECIALIZATION.fullmatch(text):
-        legendary = ["legendary", ","] if text.startswith("Legendary ") else []
-        return [*legendary, "specialization"], []
-    names: list[tuple[str, ...]] = []
+def restated(text: str) -> list[str]:
+    """The paragraphs, with an override in place of each that has one."""
+    reads = (_overrides().get(fingerprint(each), each) for each in paragraphs(text))
+    return [paragraph for each in reads for paragraph in each.splitlines()]
 
-    def set_aside(found: re.Match[str]) -> str:
-        # A name may itself hold a comma or an "or", so the whole counts as one reading too.
-        names.append(tuple(dict.fromkeys([found[0], *re.split(r",? (?:and/)?or |, ", found[0])])))
-        return f"@{len(names) - 1}"
 
-    text = _NAMED.sub(set_aside, text.replace("@", "?"))
-    text = re.sub(rf"(?<!\w){re.escape(own_name)}(?!\w)", "this", text)
-    text = re.sub(r'"([^"]*?)(\.?)"', r"«\1»\2", text)
-    return _WORD.findall(text.lower().rstrip(". ")), names
+def words(paragraph: str, own_names: tuple[str, ...]) -> tuple[Word, ...]:
+    """A card's own name reads as "this", and keeps the name as its printed form."""
+    text = paragraph.replace(OWN_NAME, "?")
+    for name in filter(None, own_names):
+        spelled = f"{re.escape(name[0])}(?i:{re.escape(name[1:])})"
+        text = re.sub(rf"(?<!\w){spelled}(?!\w| Specialization| - | \d)", OWN_NAME, text)
+    for old, new in _SPELLINGS.items():
+        text = re.sub(old, new, text)
+    return tuple(
+        Word("this", OWN_NAME + own_names[0]) if each == OWN_NAME else Word(stem(each), each)
+        for each in _WORD.findall(text.rstrip(". "))
+    )

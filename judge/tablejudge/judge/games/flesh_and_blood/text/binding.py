@@ -1,0 +1,495 @@
+"""Binding the pronouns of one ability, and refusing what the engine would not carry out.
+
+The grammar composes freely, so it reads many things that the engine would ignore or get wrong.
+Everything here errs towards NotUnderstoodError, which leaves the text manual.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from . import vocabulary as v
+from .grammar.shared import Again, Instead, Otherwise, Quoted
+from .parser import NotUnderstoodError, require
+from .roles import HIDDEN, Bearer, Mention, can_take, role_of, role_of_subject
+
+_REFS = ("what", "of", "on", "to", "source", "about", "attack")
+_WHOS = ("who", "whose", "by", "against")
+_PRONOUNS = ("it", "the attack", "the weapon", "the card")
+_WAYS = {"discard": "discarded", "destroy": "destroyed", "charge": "charged"}
+_ROLES = {"discarded": "spent", "revealed": "spent", "victim": "hero"}
+_KEPT = ("arsenal", "arena", "equipped", "defending")
+_WITH_AMOUNT = ("deals", "hits", "gained life", "lost life")
+_WITH_OTHER_HERO = ("attacks", "hits", "deals", "defends", "defended", "won clash", "wagered")
+
+Suits = Callable[[Mention], bool]
+
+
+@dataclass
+class Scope:
+    """Walks one ability's effects in order, tracking what its words can refer to."""
+
+    bearer: Bearer
+    quote: Callable[[tuple[Any, ...], str], tuple[v.Grant, ...]]
+    """Gives quoted abilities their meaning on something of a role."""
+    mentions: list[Mention] = field(default_factory=list)
+    they: v.Who | None = None
+    known: set[str] = field(default_factory=set)
+    """What has come up so far: `did`, `roll`, `that`, `dealt`, `pool`, `discarded` and so on."""
+    pick: v.Pick | None = None
+    seen: bool = False
+    """Everyone, or with `looked` in `known` the actor, has seen the picked cards."""
+    activation: bool = False
+    plays_later: bool = False
+    """The text lets a card that it banishes be played, so that card can be given things."""
+    actor: bool = False
+
+    def __post_init__(self) -> None:
+        self.mention("this", self.bearer.role)
+        self._unspoken = self.mentions[0]
+
+    def mention(self, ref: v.Recipient, role: str) -> None:
+        self.mentions.append(Mention(ref, role))
+
+    def events(self, events: tuple[v.Event, ...]) -> tuple[v.Event, ...]:
+        """Enter a trigger: its subject, its other object and its hero can now be spoken of."""
+        bound = tuple(self.node(replace(each, condition=None)) for each in events)
+        event = events[-1]
+        if event.own:
+            roles = {role_of_subject(each, self.bearer.role) for each in events}
+            self.mention("this", roles.pop() if len(roles) == 1 else "card")
+        if event.other and "hero" not in event.other.kind.words:
+            self.mention("other", "attack" if event.what == "defends" else "defender")
+            self.mentions.insert(-2, self.mentions.pop())
+        if event.subject:
+            self.mention("about", role_of_subject(event, role_of(event.subject)))
+        elif not event.own and event.what in ("attacks", "hits", "boosted", "fused", "wagered"):
+            self.mention("about", "attack")
+        if event.what in _WITH_OTHER_HERO or event.by != "you":
+            self.they = "they"
+        if all(each.what in _WITH_AMOUNT for each in events):
+            self.known |= {"dealt", "that"}
+        return tuple(
+            replace(new, condition=self.node(old.condition))
+            for old, new in zip(events, bound, strict=True)
+        )
+
+    # Effects
+
+    def effects(self, effects: tuple[Any, ...]) -> v.Effects:
+        bound: list[v.Effect] = []
+        for effect in self._regrouped(effects):
+            match effect:
+                case Instead(condition, then):
+                    require(bound)
+                    condition = self.node(condition)
+                    require(not any(v.within(condition, v.Next)))
+                    old = bound.pop()
+                    bound.append(v.If(condition, _in_place_of(old, self.effects(then)), (old,)))
+                case Otherwise(then):
+                    if not (bound and isinstance(last := bound[-1], v.If) and not last.otherwise):
+                        raise NotUnderstoodError
+                    bound[-1] = replace(last, otherwise=self.effects(then))
+                case Again(times):
+                    start = bound.index(v.NameCard()) + 1 if v.NameCard() in bound else 0
+                    require(bound[start:])
+                    bound[start:] = [v.Repeat(times + 1, tuple(bound[start:]))]
+                case _:
+                    self._add(bound, self.effect(effect))
+        return tuple(bound)
+
+    @staticmethod
+    def _regrouped(effects: tuple[Any, ...]) -> list[Any]:
+        """Put a sentence where it belongs when that is inside the one before."""
+        grouped: list[Any] = []
+        for effect in effects:
+            last = grouped[-1] if grouped else None
+            match last, effect:
+                case v.Later(), v.If(v.Did() | v.Not(v.Did())) | Otherwise():
+                    grouped[-1] = replace(last, effects=(*last.effects, effect))
+                case v.Give(grants=(v.Shield() as shield,)), v.If(v.Did(), then):
+                    grouped[-1] = replace(last, grants=(replace(shield, then=then),))
+                case v.If(v.Did()), v.If(v.Not(v.Did()), then):
+                    grouped.append(Otherwise(then))
+                case _, v.If(condition, (Again(1),)):
+                    grouped.append(v.If(condition, tuple(grouped)))
+                case v.Shuffle(), v.Send("it", "top"):
+                    grouped[-1:] = v.Shuffle(spare=True), effect
+                case _:
+                    grouped.append(effect)
+        return grouped
+
+    def _add(self, bound: list[v.Effect], effect: v.Effect) -> None:
+        """More about "your next attack" is part of what that attack gets."""
+        last = bound[-1] if bound else None
+        if isinstance(last, v.Give) and isinstance(waiting := last.to, v.Next):
+
+            def itself(node: v.Node) -> v.Node:
+                return replace(node, **{k: "this" for k, x in asdict(node).items() if x is waiting})
+
+            match effect:
+                case v.Give(to, grants) if to is waiting:
+                    bound[-1] = replace(last, grants=last.grants + grants)
+                    return
+                case v.If(condition, (v.Give(to, grants),), ()) if to is waiting:
+                    if condition != v.Did():  # "If you do" is then if it is played that way.
+                        about = _mapped(condition, itself)
+                        require(about != condition)
+                        grants = (v.Text(v.Static("this", grants, about)),)
+                    bound[-1] = replace(last, grants=last.grants + grants)
+                    return
+        waiting_ones = [m.ref for m in self.mentions if isinstance(m.ref, v.Next)]
+        earlier = list(v.within(bound, v.Next))
+        for each in v.within(effect, v.Next):
+            require(not any(each is old and old in waiting_ones for old in earlier))
+        given_to = [each.to for each in v.within(effect, v.Give)]
+        require(all(each in given_to for each in v.within(effect, v.Next)))
+        require(not any(v.within([each.grants for each in v.within(effect, v.Give)], v.Next)))
+        bound.append(effect)
+
+    def effect(self, effect: Any) -> v.Effect:
+        bound: v.Effect = self._effect(effect)
+        if isinstance(bound, v.Later | v.Give) and not any(v.within(bound, v.Next)):
+            self.known.discard("did")
+        elif not isinstance(bound, v.If | v.GoAgain):
+            self.known.add("did")
+        return bound
+
+    def _effect(self, effect: Any) -> Any:
+        match effect:
+            case v.Give():
+                return self.give(effect)
+            case v.Pick():
+                return self.picking(effect)
+            case v.Send():
+                return self.send(effect)
+            case v.If(condition, then):
+                return self.branch(condition, then)
+            case v.May(effects):
+                require(not any(isinstance(each, v.Give) for each in effects[:1]) or effects[1:])
+                return v.May(self.payable(effects))
+            case v.As(who, effects):
+                return v.As(*self.instructed(who, effects, self.effects))
+            case v.Unless(effects, who, payment):
+                before = self.mentions.copy()
+                done = self.effects(effects)
+                if any(each.what in ("this", "it") for each in v.within(effects, v.Send)):
+                    self.mentions = [*before, Mention("this", self.bearer.role)]  # Not gone yet.
+                return v.Unless(done, *self.instructed(who, payment, self.payable))
+            case v.Either(words, options):
+                return v.Either(words, tuple(map(self.effects, options)))
+            case v.Repeat(times, effects):
+                return v.Repeat(self.node(times), self.effects(effects))
+            case v.Later(events, effects):
+                return self.later(effect, events, effects)
+            case v.Pay():
+                require("offer" in self.known)  # Only an offer or a cost can ask for a payment.
+                self.known.add("that")
+            case v.GoAgain():
+                require(self.activation)
+            case v.Reveal(look):
+                require(self.pick)
+                self.known |= {"pool", "looked" if look else "revealed"}
+                self.seen = not look
+                if self.pick and self.pick.how == "all" and self.pick.group.zones == ("hand",):
+                    self.known.add("their hand")
+            case v.PutCounters(on):
+                on = self.ref(on, lambda m: m.role in ("permanent", "armed", "card", "attack"))
+                require(on != "this" or self.bearer.role != "other" or self.bearer.waits)
+                effect = replace(effect, on=on, amount=self.node(effect.amount))
+                self.known |= {"that"} if effect.remove else set()
+                return effect
+            case v.Deal(amount, to):
+                source = self._ref_of(effect, "source", effect.source)
+                to = self.ref(to, lambda m: m.role in ("hero", "armed"))
+                if isinstance(to, v.Target):
+                    self.they = to if to.group.kind == v.HERO and to.most == 1 else "victim"
+                dealt = v.Deal(self.node(amount), to, effect.arcane, source)
+                self.known |= {"dealt", "victim"}
+                return dealt
+            case v.Become(what, "negated") if isinstance(what, v.Target):
+                effect = replace(
+                    effect, what=replace(what, group=replace(what.group, zones=("stack",)))
+                )
+            case v.Become("picked", "face up"):
+                self.seen = True
+                self.mention("picked", "card")
+            case v.Become("this", "transcended" | "negated"):
+                require(self.bearer.role == "other" or self.bearer.played)
+        bound = self.node(effect)
+        self._note(bound)
+        return bound
+
+    def _note(self, effect: v.Effect) -> None:
+        match effect:
+            case v.Roll():
+                self.known.add("roll")
+            case v.NameCard():
+                self.known.add("named")
+            case v.Clash():
+                self.known |= {"winner", "revealed"}
+                self.mention("picked", "seen")
+                self.pick, self.seen = v.Pick(v.Group(zones=("deck",)), how="top"), True
+            case v.Create() | v.Transform():
+                self.known.add("created")
+                self.pick, self.seen = v.Pick(v.Group()), True
+                self.mention("picked", "card")
+
+    def payable(self, effects: v.Effects) -> v.Effects:
+        require(not any(isinstance(each, v.Pay) for each in effects[1:]))
+        self.known.add("offer")
+        bound = self.effects(effects)
+        self.known.discard("offer")
+        return bound
+
+    def instructed(
+        self, who: v.Who, effects: v.Effects, bind: Callable[[v.Effects], v.Effects]
+    ) -> tuple[v.Who, v.Effects]:
+        who = self.who(who)
+        before, was_actor = self.they, self.actor
+        self.they, self.actor = (before if who == "you" else "actor"), who != "you"
+        bound = bind(effects)
+        self.they, self.actor = before, was_actor
+        return who, bound
+
+    def branch(self, condition: v.Condition, then: v.Effects) -> v.Effect:
+        secret = self.pick and not self.seen and _reads_picked(condition)
+        bound = self.node(condition)
+        effects = self.effects(then)
+        if secret and isinstance(offer := effects[0], v.May) and len(effects) == 1:
+            return replace(offer, only_if=bound)
+        return v.If(bound, effects)
+
+    def later(self, effect: v.Later, events: tuple[v.Event, ...], effects: v.Effects) -> v.Later:
+        require(not effect.until.startswith(("their", "your", "source")))
+        before = self.mentions.copy(), self.they, self.known.copy()
+        self.known -= {"did", "that"}
+        bound = replace(effect, events=self.events(events), effects=self.effects(effects))
+        self.mentions, self.they, self.known = before
+        return bound
+
+    def picking(self, pick: v.Pick) -> v.Pick:
+        group = pick.group
+        if not group.zones and "pool" in self.known and group.whose == "anyone":
+            group = replace(group, zones=("pool",))  # "Look at 4 cards and choose a card."
+        group = self.node(group)
+        own = group.whose == "actor" or (group.whose == "you" and not self.actor)
+        if group.zones == ("hand",) and not own and pick.how == "choose":
+            require("their hand" in self.known)
+            group = v.Group(group.kind, ("pool",))
+        zones = set(group.zones)
+        require("pool" not in zones or "pool" in self.known)
+        require("deck" not in zones or pick.how == "top" or (pick.how == "search" and own))
+        require(len(zones) < 2 or own or not zones & HIDDEN)
+        require(pick.how not in ("random", "all") or group.kind == v.ANY_CARD or not zones & HIDDEN)
+        require(pick.how != "random" or len(zones) == 1)
+        require(group.whose != "anyone" or not zones & HIDDEN)
+        require(zones or not group.kind.card or group.kind.states or group.whose != "anyone")
+        bound = replace(pick, group=group, least=self.node(pick.least), most=self.node(pick.most))
+        self.pick, self.seen = bound, self.seen if "pool" in zones else not zones & HIDDEN
+        self.known.add("that")
+        self.mention("picked", "seen" if zones & {"hand", "deck", "pool"} else role_of(group))
+        return bound
+
+    def send(self, send: v.Send) -> v.Send:
+        what = self.ref(send.what, lambda m: m.role not in ("spent", "next", "hero"))
+        require(send.to != "defending" or what == "picked" or self.bearer.equipped)
+        require(what != "rest" or "pool" in self.known)
+        if what == "this":
+            require(
+                not self.bearer.equipped or send.to in ("destroy", "banished", "soul", "defending")
+            )
+            require("hero" not in self.bearer.types)
+        if what == "picked" and self.pick:
+            require(send.to != "discard" or set(self.pick.group.zones) <= {"hand", "pool"})
+        public = send.to in ("discard", "destroy", "charge", "soul", "pitch", "arena", "graveyard")
+        if public or send.face == "up" or (send.to == "banished" and send.face != "down"):
+            self.seen |= what == "picked"
+            self.known.add(_WAYS.get(send.to, send.to))
+        kept = send.to in _KEPT or (send.to == "banished" and self.plays_later)
+        self.mentions = [each for each in self.mentions if each.ref != what]
+        self.mention(what, "card" if kept else "spent" if public else "seen")
+        return replace(send, what=what)
+
+    def give(self, give: v.Give) -> v.Give:
+        def suits(mention: Mention) -> bool:
+            return all(can_take(mention, grant, self.activation) for grant in give.grants)
+
+        to: v.Recipient
+        if isinstance(give.to, v.Next):
+            to = self.node(give.to)
+            self.mention(to, "next")
+        else:
+            to = self.ref(give.to, suits, waiting=True)
+        mention = self.mentions[-1] if self.mentions[-1].ref == to else Mention(to, "hero")
+        require(suits(mention))
+        require(not isinstance(to, v.Group) or not to.zones)
+        if give.until.startswith("their"):
+            require(self.they)
+        until = give.until
+        if isinstance(to, v.Next) and not isinstance(give.to, v.Next):
+            until = ""  # It is merged with, or replaces, the effect that it speaks of.
+        grants: list[v.Grant] = []
+        for grant in give.grants:
+            if isinstance(grant, Quoted):
+                grants += self.quote(grant.abilities, mention.holder)
+            elif isinstance(grant, v.Shield):
+                paid, then = self.payable(grant.costs), self.effects(grant.then)
+                grants.append(
+                    replace(self.node(replace(grant, costs=(), then=())), costs=paid, then=then)
+                )
+            else:
+                grants.append(grant if isinstance(grant, v.Text) else self.node(grant))
+        return v.Give(to, tuple(grants), until)
+
+    # References
+
+    def node(self, node: Any) -> Any:
+        """Bind the pronouns anywhere in an amount, a condition or a simple effect."""
+        if isinstance(node, tuple):
+            return tuple(map(self.node, node))
+        if not isinstance(node, v.Node):
+            return node
+        self._check(node)
+        if isinstance(node, v.Kind | v.Bound | v.Having):
+            kept = self.mentions.copy(), self.they  # What a description mentions is no antecedent.
+            bound = replace(node, **{name: self.node(x) for name, x in asdict(node).items()})
+            self.mentions, self.they = kept
+            return bound
+        fields = {}
+        for name, value in asdict(node).items():
+            if name in _WHOS:
+                fields[name] = self.who(value)
+            elif name in _REFS and value and not isinstance(node, v.Event | v.Shield | v.Keyword):
+                fields[name] = self._ref_of(node, name, value)
+            else:
+                fields[name] = self.node(value)
+        return replace(node, **fields)
+
+    def _ref_of(self, node: v.Node, name: str, value: Any) -> Any:
+        if isinstance(node, v.Deal) and name == "source" and value == "this":
+            return value
+        if isinstance(node, v.Is | v.Number | v.Defenders | v.CountersOn):
+            found = self.ref(value, lambda m: _can_read(node, m), waiting=True)
+            require(found != "picked" or self.seen or "looked" in self.known)
+            return found
+        return self.ref(value, lambda m: m.role not in ("next", "seen") or isinstance(node, v.Deal))
+
+    def _check(self, node: v.Node) -> None:
+        match node:
+            case v.Did():
+                require("did" in self.known)
+            case v.Noted(name):
+                require(name in self.known or (name == "x" and self.bearer.has_x))
+            case v.ThisWay(how):
+                require(how in self.known or (how == "pitched" and self.bearer.played))
+            case v.Count(group):
+                blind = replace(group.kind, card=True, states=()) == v.ANY_CARD
+                require(blind or not HIDDEN & set(group.zones) or "face up" in group.kind.states)
+            case v.Kind(names=names):
+                require(v.NAMED not in names or "named" in self.known)
+
+    def ref(self, ref: Any, suits: Suits, *, waiting: bool = False) -> Any:
+        if isinstance(ref, v.Behind):
+            weapon = v.Behind(self.ref(ref.attack, lambda m: m.role in ("attack", "armed", "card")))
+            self.mention(weapon, "armed")
+            return weapon
+        if ref in _PRONOUNS:
+            return self._antecedent(ref, suits, waiting)
+        if isinstance(ref, v.Hero):
+            return v.Hero(self.who(ref.whose))
+        if isinstance(ref, v.Target):
+            ref = self.target(ref)
+            self.mention(ref, role_of(ref.group))
+        elif isinstance(ref, v.Group):
+            ref = self.node(ref)
+            self.mention(ref, role_of(ref))
+        elif ref in ("this", "picked"):
+            require(ref == "this" or self.pick)
+            roles = [each.role for each in self.mentions if each.ref == ref]
+            self.mention(ref, roles[-1] if roles else "card")
+        else:
+            require(ref not in ("discarded", "revealed", "victim") or ref in self.known)
+            self.mention(ref, _ROLES.get(ref, "card"))
+        return ref
+
+    def _antecedent(self, pronoun: str, suits: Suits, waiting: bool) -> Any:
+        if pronoun == "the card" and {"pool", "created"} <= self.known:
+            return "rest"  # Those that were revealed, and not what they led to.
+        for mention in reversed(self.mentions):
+            fits = {
+                "it": mention is not self._unspoken,
+                "the attack": mention.role in ("attack", "next"),
+                "the weapon": mention.role in ("attack", "armed"),
+                "the card": mention.ref != "this",
+            }[pronoun]
+            if fits and (waiting or mention.role != "next"):
+                if pronoun == "the weapon":
+                    self.mention(weapon := v.Behind(mention.ref), "armed")  # type: ignore[arg-type]
+                    return weapon
+                if suits(mention):
+                    self.mentions.append(mention)
+                    return mention.ref
+        raise NotUnderstoodError
+
+    def target(self, target: v.Target) -> v.Target:
+        self.bearer.targets += 1
+        return replace(target, group=self.node(target.group), slot=self.bearer.targets)
+
+    def who(self, who: Any) -> Any:
+        if who == "them":
+            require(self.they)
+            return self.they
+        if isinstance(who, v.Target):
+            who = self.target(who)
+        if who == "they" and "winner" in self.known:
+            return "loser"
+        require(who != "winner" or "winner" in self.known)
+        require(who != "owner" or self.pick)
+        require(who != "they" or self.they)
+        if who not in ("you", "anyone", "actor") and not self.actor:
+            self.they = self.they if who == "opponents" and self.they else who
+        return who
+
+
+def _mapped(root: Any, change: Callable[[Any], Any]) -> Any:
+    """Like `rewritten`, but outermost first, so that `change` sees the very nodes."""
+    if isinstance(root, tuple):
+        return tuple(_mapped(each, change) for each in root)
+    if not isinstance(root, v.Node):
+        return root
+    node = change(root)
+    return replace(node, **{name: _mapped(x, change) for name, x in asdict(node).items()})
+
+
+def _can_read(node: v.Node, mention: Mention) -> bool:
+    if isinstance(node, v.Defenders):
+        return mention.role in ("attack", "armed", "next", "card")
+    return mention.role != "hero"
+
+
+def _reads_picked(condition: v.Condition) -> bool:
+    return any(each.what == "it" for each in v.within(condition, v.Is))
+
+
+def _in_place_of(old: v.Effect, new: v.Effects) -> v.Effects:
+    """What "instead" makes of an effect. It must plainly swap one amount for another."""
+    match old, new:
+        case v.Give(grants=(v.Shield() as shield,)), (v.Give(grants=(v.Shield(amount),)),):
+            return (replace(old, grants=(replace(shield, amount=amount),)),)
+        case v.Give(to, (v.Stat(name),)), (v.Give(same, (v.Stat(other), *_) as grants),):
+            require((to, name) == (same, other))
+            return (replace(old, grants=grants),)
+        case v.Deal(), (v.Deal(amount, to, arcane),):
+            same_hero = isinstance(to, v.Hero) and to.whose in (old.to, "victim")
+            require((same_hero or to == old.to) and arcane == old.arcane)
+            return (replace(old, amount=amount),)
+        case v.Intimidate(), (v.Repeat(times, (v.Intimidate(),)),):
+            return (v.Repeat(times, (old,)),)
+        case ((v.Draw() | v.Gain() | v.Create() | v.Opt() | v.PutCounters()), (other,)):
+            require(type(other) is type(old))
+            require(replace(old, amount=0) == replace(other, amount=0))
+            return new
+    raise NotUnderstoodError
