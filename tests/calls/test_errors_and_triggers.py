@@ -203,6 +203,41 @@ def test_07_the_shortcut(floor):
     table.has("A", resources=0, pitch=0, hand=5, actions=0)
 
 
+LEDGER = """
+set A arena Death Dealer
+set A arsenal Red in the Ledger (red)
+A play Red in the Ledger (red); from arsenal; pitch Snatch (red)
+B defend Wounding Blow (blue)
+A end
+show B life  #= 18
+B play Head Jab (red)
+close
+show A life  #= 17
+[second] B play Nimblism (red)  #! illegal Red in the Ledger
+"""
+
+
+def test_08_red_in_the_ledger_goes_unenforced(floor):
+    table = floor.table(LEDGER)
+    table.record("""
+        resolve
+        [slip] A missed Red in the Ledger
+        show first illegal  #= none
+    """)
+    table.rule("judge rewind second", "judge strike slip", "judge penalty A missed-trigger")
+    assert table.penalties == ["A missed-trigger: caution"]
+    table.has("A", life=17)
+    table.has("B", life=18, actions=1, hand=2)
+    assert "Nimblism" not in str(table.judge.state(table.name))
+    table.record("B play Nimblism (red)  #! illegal Red in the Ledger")
+
+
+def test_08_stopped_in_time_nothing_is_missed(floor):
+    table = floor.table(LEDGER).record("undo")
+    table.has("B", actions=1, hand=2)
+    assert (table.show("first illegal"), table.penalties) == ("none", [])
+
+
 @pytest.mark.parametrize(("circumstance", "level"), [("", "warning"), ("suspected", "caution")])
 def test_09_too_late_we_are_at_damage(floor, circumstance, level):
     table = floor.table("A play Snatch (red)\nB defend none")
