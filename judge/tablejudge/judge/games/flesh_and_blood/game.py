@@ -23,6 +23,7 @@ from .lines import (
     penalising,
     playing,
     presenting,
+    rechoosing,
     setting,
     using,
 )
@@ -66,6 +67,7 @@ _RULINGS: dict[str, Line] = {
     "counter": fixing.counter,
     "shuffle": fixing.shuffle,
     "lose": fixing.lose,
+    "rechoose": rechoosing.rechoose,
     "trigger": missing.stack_late,
     "consent": consenting.consent,
     "object": consenting.object_,

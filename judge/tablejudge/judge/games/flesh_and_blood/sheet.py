@@ -99,6 +99,13 @@ _FIXES = (
         "Shuffle the random part of a deck, or `; all` of it.",
         ("all", "top", "bottom"),
     ),
+    Verb(
+        "rechoose",
+        _JUDGE,
+        "judge rechoose SEAT CARD; mode N; target X",
+        "Make an illegal choice again, for something on the stack.",
+        ("mode", "target"),
+    ),
     Verb("trigger", _JUDGE, "judge trigger SEAT CARD", "Put a missed trigger on the stack now."),
     Verb("lose", _JUDGE, "judge lose SEAT", "Apply a loss that should already have happened."),
 )

@@ -75,7 +75,7 @@ def play(t: Table, d: Declaration) -> None:
     moves.move(t, thing, "stack")
     if card.is_attack:
         context = stacking.declare_attack(t, context, weapon=False, copy=aiming.copy_named(d))
-    gained = (_as_grant(a) for mode in chosen for a in mode if not isinstance(a, v.OnResolve))
+    gained = (as_grant(a) for mode in chosen for a in mode if not isinstance(a, v.OnResolve))
     stacking.give(t, context, context.attack or thing, tuple(gained))
     context = _pay(t, d, card, context)
 
@@ -119,7 +119,7 @@ def _reach_window(t: Table, d: Declaration, card: Card, context: Context) -> Non
     passing.note_response(t)
 
 
-def _as_grant(ability: v.Ability) -> v.Grant:
+def as_grant(ability: v.Ability) -> v.Grant:
     if isinstance(ability, v.Keyword):
         return ability
     assert isinstance(ability, v.Static | v.Triggered)

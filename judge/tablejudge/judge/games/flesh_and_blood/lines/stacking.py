@@ -35,7 +35,8 @@ def _can_be_attacked(card: Card) -> bool:
     return "ally" in card.types or card.mentions("spectra")
 
 
-def declare_attack(t: Table, context: Context, *, weapon: bool, copy: int = 0) -> Context:
+def attack_target(t: Table, context: Context, copy: int) -> tuple[Context, str, int]:
+    """The seat that is attacked and, if it is not its hero, which of its permanents."""
     seat, aimed_at = context.seat, 0
     for key in context.hints:
         alike = [each for each in attackable(t, seat) if t.thing(each).card == key]
@@ -48,7 +49,12 @@ def declare_attack(t: Table, context: Context, *, weapon: bool, copy: int = 0) -
     target = reaching.attacked(t, context)
     if context.target_seat == seat:
         t.illegal("An attack must target an opponent.", "CR 1.4.5")
-    nth = len(board.attacks_this_turn(t, seat)) + 1
+    return context, target, aimed_at
+
+
+def declare_attack(t: Table, context: Context, *, weapon: bool, copy: int = 0) -> Context:
+    context, target, aimed_at = attack_target(t, context, copy)
+    nth = len(board.attacks_this_turn(t, context.seat)) + 1
     attack = t.put(Attack(context, weapon, target, board.flow(t).turn, nth, aimed_at=aimed_at))
     if board.flow(t).step in (Step.ACTION, Step.RESOLUTION):
         board.change_flow(t, step=Step.LAYER)
