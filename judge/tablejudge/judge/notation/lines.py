@@ -2,6 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from lark import Lark, Token, Tree
+from lark.exceptions import LarkError
 
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.errors import UnreadableError
@@ -12,6 +16,14 @@ REASON = "reason"
 NESTED = "line"
 """The clause that holds the line after the colon of `judge amend REF: LINE` and its like."""
 
+_GRAMMAR = r"""
+start: part (";" (part | TAIL))*
+part: OBJECT? ("+" OBJECT?)*
+TAIL.2: /(reason|text)\b.*/i
+OBJECT: /[^;+ ][^;+]*/
+%ignore " "
+"""
+_LONGEST_REMEMBERED = 200
 _LABEL = re.compile(r"\[([^\]]*)\] ?")
 _LABEL_TEXT = re.compile(r"(?!\d+$)[\w-]{1,40}")
 _NESTING = re.compile(r"(judge (?:amend|insert) [^:;]*): ?(.*?)(; ?reason\b.*)?", re.IGNORECASE)
@@ -56,20 +68,35 @@ def parse(text: str, seats: Sequence[str], verbs: Sequence[Verb]) -> tuple[Decla
         text, nested = nesting[1] + (nesting[3] or ""), (Clause(NESTED, (nesting[2].strip(),)),)
     elif nesting := _PROPOSING.fullmatch(text):  # A reason is the proposed line's own.
         text, nested = nesting[1], (Clause(NESTED, (nesting[2],)),)
-    tail = _TAIL.search(text)
-    head, *rest = map(_objects, (text[: tail.start()] if tail else text).split(";"))
+    head, *rest = (_remembered if len(text) <= _LONGEST_REMEMBERED else _parts)(text)
     first, objects = _split_word(head)
     actor = _actor(first, seats)
     word, objects = _split_word(objects) if actor else (first, objects)
     verb = _verb(actor, word, seats, verbs)
-    if tail:
-        rest.append((text[tail.start(1) :],))  # Free text, in which `;` and `+` mean nothing.
     clauses = [_clause(each, verb, seats) for each in rest if each]
     return Declaration(actor, verb.name, objects, (*nested, *clauses)), verb
 
 
-def _objects(part: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, part.split("+"))))
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr")
+
+
+def _parts(text: str) -> tuple[tuple[str, ...], ...]:
+    """The objects between each `;` and the next. Free text is one object."""
+    try:
+        return tuple(map(_objects, _parser().parse(text).children))
+    except LarkError:
+        raise UnreadableError("The form is `ACTOR VERB OBJECTS; CLAUSE OBJECTS`.") from None
+
+
+# The same lines come from table after table, and the parser is slow beside the rest.
+_remembered = lru_cache(maxsize=20_000)(_parts)
+
+
+def _objects(part: Token | Tree[Token]) -> tuple[str, ...]:
+    words = part.children if isinstance(part, Tree) else [part]
+    return tuple(str(each).strip() for each in words)
 
 
 def _actor(word: str, seats: Sequence[str]) -> str:
