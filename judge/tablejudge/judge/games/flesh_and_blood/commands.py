@@ -64,6 +64,18 @@ def coverage(
         coverage.by_set(phrases, as_json)
 
 
+@cards.command()
+def show(
+    name: Annotated[list[str], typer.Argument(help="A card, with or without its colour.")],
+    as_json: Annotated[bool, typer.Option("--json", help="One object a colour.")] = False,
+) -> None:
+    """Print a card's text beside what the engine understands by it."""
+    from .reports import showing
+
+    for each in showing.find(" ".join(name)):
+        showing.show(each, as_json)
+
+
 @deck.command()
 def check(
     file: Annotated[Path, typer.Argument(help="A decklist, or - for standard input.")],
