@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.browsers import dialog, enter, press, see_button, submit
+from tablejudge.judge.service.web import pages
 from tablejudge.v1 import match_pb2 as pb
 
 TURN = ["A play Skipping Stone (red)", "B defend Beachcomb (yellow)", "resolve"]
@@ -98,3 +99,28 @@ def test_a_revoked_token_loses_no_line(service, devices, page):
     press(page, "Send again")
     expect(outbox(page)).to_be_hidden()
     assert recorded(service) == TURN[:1]
+
+
+def test_a_network_that_only_falls_silent_is_noticed(service, devices):
+    service.table()
+    page = devices.as_role(pb.ROLE_SCRIBE, before=lambda page: page.clock.install())
+    expect(page.get_by_role("button", name="Earlier")).to_be_visible()
+    unanswered = []
+    page.route("**/tablejudge.v1.*/*", lambda route: unanswered.append(route))
+    with page.expect_request("**/Watch"):
+        page.clock.fast_forward(20_000)
+    page.clock.fast_forward(10_000)
+    expect(page.get_by_text("No connection.")).to_be_visible()
+    service.head.declare("m", "judge set B life 10")
+    page.unroute_all(behavior="ignoreErrors")
+    see_button(page, "B life 10")
+    expect(page.get_by_text("No connection.")).to_be_hidden()
+
+
+def test_a_page_kept_from_an_older_service_replaces_itself(service, page, monkeypatch):
+    before = page.locator("script").get_attribute("src")
+    files = pages._walk
+    monkeypatch.setattr(pages, "_walk", lambda *where: [*files(*where), ("new.js", b"")])
+    service.restart()
+    expect(page.locator("script")).not_to_have_attribute("src", before)
+    see_button(page, "B life 20")

@@ -203,3 +203,24 @@ def test_an_invitation_seats_its_holder_until_it_is_revoked(service, devices):
         press(page, name)
     expect(guest.get_by_text("has been revoked")).to_be_visible()
     assert "Seat B" not in guest.content() + guest.evaluate("JSON.stringify(localStorage)")
+
+
+def test_a_dealt_match_takes_decklists_as_editors_save_them(service, devices):
+    page = devices.open()
+    press(page, "New position", "link")
+    page.get_by_label("Dealt here").check()
+    for seat, hero, encoding in (("A", "Wren", "utf-16"), ("B", "Osk", "cp1252")):
+        page.get_by_label(f"{seat} hero").fill(hero)
+        saved = "1x Tinker\u2019s Mitts\r\n9x Breaker (red)\r\n".encode(encoding)
+        file = {"name": "deck.txt", "mimeType": "text/plain", "buffer": saved}
+        page.get_by_label(f"{seat}'s decklist file").set_input_files(file)
+        expect(page.locator(f"[name='deck {seat}']")).to_have_value(re.compile("r\u2019s Mitts"))
+    press(page, "Start")
+    for seat in "AB":
+        expect(page.get_by_role("group", name=f"{seat} arena")).to_contain_text("Tinker's Mitts")
+    assert "Breaker" not in page.content()
+    for name in ("Menu", "Look at hidden cards (logged)"):
+        press(page, name)
+    expect(page.get_by_role("group", name="B hand")).to_contain_text("Breaker")
+    (match,) = service.head.matches()
+    assert list(service.head.entries(match.name))[-1].kind == pb.ENTRY_KIND_LOOK

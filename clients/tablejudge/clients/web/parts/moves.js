@@ -53,7 +53,8 @@ function picker(options, take) {
       const named = own.flatMap((each) =>
         each.declaration.objects.length ? each.declaration.objects : pieces(each).slice(1),
       );
-      return { verb, named: [...new Set(named)], bare: own.find((e) => pieces(e).length === 1) };
+      const label = own.some((each) => each.declaration.objects.length) ? `${verb} with nothing` : verb;
+return { verb, label, named: [...new Set(named)], bare: own.find((e) => pieces(e).length === 1) };
     });
     return [
       groups.map(
@@ -69,9 +70,8 @@ function picker(options, take) {
       h(
         "div.choices.last",
         groups.map(
-          ({ verb, named, bare }) =>
-            bare &&
-            button(capital(named.length ? `${verb} with nothing` : verb), () => take(bare), "move"),
+          // The second half of a double tap was meant for the button that was here before.
+({ label, bare }) => bare && button(capital(label), (event) => event.detail < 2 && take(bare), "move"),
         ),
       ),
     ];
@@ -161,9 +161,9 @@ export function moves(live) {
     try {
       found = await call("JudgeService/ListOptions", { match: live.name });
     } catch (error) {
-      const { passing, message, reason } = refusal(error);
+      const { passing, message } = refusal(error);
       if (!passing)
-        return note(reason === "NOT_PERMITTED" ? "Your move: enter it below." : message);
+        return note(message);
       await pause(failures);
       asked = 0;
       return live.signal.aborted ? undefined : void offer(failures + 1);
@@ -184,7 +184,7 @@ export function moves(live) {
       picker(options, take),
     );
     if (!complete)
-      place.append(h("p.muted", "There are more moves than these. Enter another below."));
+      place.append(h("div", button("Type a move that is not listed", () => live.propose(`${caller.seat} `, true), "small")));
   };
   live.addEventListener("auto-pass", () => {
     asked = 0;
