@@ -55,7 +55,7 @@ def example(service, name, path, more=""):
 
 
 def set_the_scene(service):
-    for name in ("call-1", "call-2", "table-4"):
+    for name in ("outage", "call-1", "call-2", "table-4"):
         record(service, name, DISPUTED)
     example(service, "map", "first-blood/measured-round.match")
     example(service, "fight", "clash/start-position.match", "A act Jab\nB act Jab\nA act Rest")
@@ -118,8 +118,8 @@ def match(visit):
 
 
 def offline(visit):
-    page = visit("table-4", pb.ROLE_SCRIBE)
-    page.get_by_role("combobox").wait_for()
+    page = visit("outage", pb.ROLE_SCRIBE)
+    page.get_by_label("Timeline").wait_for()
     page.context.set_offline(True)
     enter(page, "A end", "B play Rockslide; pitch Keystone + Breaker")
     yield "offline", page

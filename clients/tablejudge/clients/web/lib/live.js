@@ -1,11 +1,12 @@
 // One match as this caller may see it, kept up to date.
 
 import { call, follow, pause, refusal } from "./api.js";
-import { keep, recall } from "./kept.js";
+import { forget, keep, keys, recall } from "./kept.js";
 import { Outbox } from "./outbox.js";
 import { declares } from "./session.js";
 
 const OPENING_MS = 3000;
+const [SEEN, NAMES, MOST_KEPT] = ["seen/match/", "seen/names", 8];
 /** Entries of any other kind can change how earlier ones are shown. */
 const SIMPLY_APPENDED = ["ENTRY_KIND_PLAY", "ENTRY_KIND_POSITION", "ENTRY_KIND_LOOK"];
 
@@ -76,7 +77,10 @@ export class LiveMatch extends EventTarget {
    * @param {AbortSignal} signal
    */
   static async open(name, caller, signal) {
-    const key = `seen/${caller.id}/${name}`;
+    const key = `${SEEN}${caller.id}/${name}`;
+// The outbox shares this storage, and must never find it full.
+const newest = keys(SEEN).sort((a, b) => recall(b).when - recall(a).when);
+for (const old of newest.slice(MOST_KEPT)) if (old !== key) forget(old);
     /** @type {Sight | null} */
     const kept = recall(key);
     const fresh = sight(name).catch((error) => {
@@ -106,6 +110,8 @@ export class LiveMatch extends EventTarget {
     this.caller = caller;
     this.key = key;
     this.signal = signal;
+const named = recall(NAMES);
+if (named?.key === key) this.names = named.names;
     this.outbox = new Outbox(match, caller, signal);
   }
 
@@ -225,6 +231,7 @@ export class LiveMatch extends EventTarget {
   async #names() {
     if (this.#read || !declares(this.caller)) return;
     this.names = (await call("JudgeService/ListCardNames", { match: this.name })).names;
+keep(NAMES, { key: this.key, names: this.names });
   }
 
   /** @param {number} entry The state just after it is shown. 0 returns to the present. */

@@ -44,15 +44,20 @@ export function cardName(name) {
 export function card({ name, traits = {}, notes = [] }, onclick) {
   if (name === "?" || /^an? unknown/.test(name)) return back();
   const { title, colour } = read(name);
+  const numbers = ["cost", "power", "defense"].flatMap((e) => (traits[e] ? `${e} ${traits[e]}` : []));
 const kind = traits.value && `${traits.kind} ${traits.value}`.toLowerCase();
-return h(`button.card.${colour}`,
-    { type: "button", onclick, "aria-label": [name, ...notes].join(", ") },
+  return h(
+    `button.card.${colour}`,
+    { type: "button", onclick, "aria-label": [name, ...numbers, ...notes].join(", ") },
     h("span.strip", colour && pips(colour), traits.cost && h("b.cost", traits.cost)),
     h("span.name", title),
     notes.length > 0 && h("span.note", notes.join(", ")),
     h(
       "span.foot",
-      h("span", traits.power ? [icon("power"), traits.power] : kind !== title.toLowerCase() && kind),
+      h(
+        "span",
+        traits.power ? [icon("power"), traits.power] : kind !== title.toLowerCase() && kind,
+      ),
       h("span", traits.defense && [traits.defense, icon("defense")]),
     ),
   );

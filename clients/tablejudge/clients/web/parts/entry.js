@@ -3,7 +3,7 @@
 import { refusal } from "../lib/api.js";
 import { complete } from "../lib/completion.js";
 import { button, fill, h } from "../lib/dom.js";
-import { keep, recall } from "../lib/kept.js";
+import { forget, keep, recall } from "../lib/kept.js";
 import { counted } from "../lib/words.js";
 import { cardName } from "./card.js";
 import { explain } from "./details.js";
@@ -118,7 +118,7 @@ export class EntryLine {
       this.#chips.scrollTo(0, 0);
     }
     [this.#offers, this.#usage] = [offers, verb?.usage ?? ""];
-    keep(this.draft, text);
+    if (text) keep(this.draft, text); else forget(this.draft);
     clearTimeout(this.#timer);
     if (verb && !QUESTION.test(text)) this.#timer = setTimeout(() => this.#try(text), SETTLE_MS);
     this.#draw();
@@ -186,7 +186,7 @@ export class EntryLine {
     return h(
       "p.told.trial",
       said(answer.entry),
-      h("small", this.#warned === text ? "Send again to record it anyway" : "if sent"),
+      this.#warned === text ? h("small.again", "Send again to record it anyway.") : h("small", "if sent"),
     );
   }
 

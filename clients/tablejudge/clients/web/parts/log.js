@@ -88,7 +88,8 @@ export function log(live, open) {
       root,
       h(
         "div",
-        entries.length > most && button("Show earlier lines", more, "small"),
+        !live.entries && h("p.empty", "Waiting for the log…"),
+entries.length > most && button("Show earlier lines", more, "small"),
         h("ol", { "aria-label": "Log" }, entries.slice(-most).map(row)),
       ),
     );

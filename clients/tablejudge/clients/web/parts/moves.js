@@ -53,8 +53,15 @@ function picker(options, take) {
       const named = own.flatMap((each) =>
         each.declaration.objects.length ? each.declaration.objects : pieces(each).slice(1),
       );
-      const label = own.some((each) => each.declaration.objects.length) ? `${verb} with nothing` : verb;
-return { verb, label, named: [...new Set(named)], bare: own.find((e) => pieces(e).length === 1) };
+      const label = own.some((each) => each.declaration.objects.length)
+        ? `${verb} with nothing`
+        : verb;
+      return {
+        verb,
+        label,
+        named: [...new Set(named)],
+        bare: own.find((e) => pieces(e).length === 1),
+      };
     });
     return [
       groups.map(
@@ -71,7 +78,8 @@ return { verb, label, named: [...new Set(named)], bare: own.find((e) => pieces(e
         "div.choices.last",
         groups.map(
           // The second half of a double tap was meant for the button that was here before.
-({ label, bare }) => bare && button(capital(label), (event) => event.detail < 2 && take(bare), "move"),
+          ({ label, bare }) =>
+            bare && button(capital(label), (event) => event.detail < 2 && take(bare), "move"),
         ),
       ),
     ];
@@ -162,8 +170,7 @@ export function moves(live) {
       found = await call("JudgeService/ListOptions", { match: live.name });
     } catch (error) {
       const { passing, message } = refusal(error);
-      if (!passing)
-        return note(message);
+      if (!passing) return note(message);
       await pause(failures);
       asked = 0;
       return live.signal.aborted ? undefined : void offer(failures + 1);
@@ -184,7 +191,16 @@ export function moves(live) {
       picker(options, take),
     );
     if (!complete)
-      place.append(h("div", button("Type a move that is not listed", () => live.propose(`${caller.seat} `, true), "small")));
+      place.append(
+        h(
+          "div",
+          button(
+            "Type a move that is not listed",
+            () => live.propose(`${caller.seat} `, true),
+            "small",
+          ),
+        ),
+      );
   };
   live.addEventListener("auto-pass", () => {
     asked = 0;

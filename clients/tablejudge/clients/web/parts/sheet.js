@@ -10,7 +10,7 @@ import { icon } from "./icon.js";
  * @param {import("../lib/dom.js").Children} children
  */
 export function sheet(title, ...children) {
-  const body = h("div.sheet-body", children);
+  const body = h("div.sheet-body", { tabindex: 0 }, children);
   /** @type {() => void} */
   const close = () => dialog.close();
   /** @type {HTMLDialogElement} */
@@ -26,7 +26,7 @@ export function sheet(title, ...children) {
   );
   document.body.append(dialog);
   dialog.showModal();
-  return { body, close };
+  
 }
 
 export function closeSheets() {
