@@ -148,6 +148,24 @@ def test_a_line_is_amended_from_the_log(service, devices):
     see_button(page, "B life 20")
 
 
+def test_a_rewind_across_a_draw_asks_for_a_repair_and_a_fresh_preview(service, devices):
+    service.table("A play Beachcomb", "resolve")
+    page = devices.as_role(pb.ROLE_JUDGE)
+    see_button(page, "B life 17")
+    for name in ("Ruling", "Rewind"):
+        press(page, name)
+    expect(dialog(page).locator(".callout")).to_contain_text("drew")
+    dialog(page).locator("[value=random]").check()
+    service.head.declare("m", "A end")
+    press(dialog(page), "Rewind")
+    expect(dialog(page)).to_contain_text(re.compile("A end.*this is a new preview"))
+    dialog(page).locator("[value=random]").check()
+    submit(page, "Rewind")
+    see_button(page, "B life 20")
+    lines = [each.line for each in service.head.entries("m", look=True)]
+    assert "judge rewind 4; repair random" in lines
+
+
 def test_an_appeal_waits_for_the_head_judge(service, devices):
     service.table("A play Skipping Stone")
     seat, head = devices.as_role(pb.ROLE_SEAT, seat="B"), devices.open(match="m")

@@ -6,17 +6,23 @@ import json
 import os
 import re
 import socket
+import ssl
 import struct
+import time
 from contextlib import closing, contextmanager
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPSConnection
 
 import pexpect
 import pytest
 from google.rpc import error_details_pb2
 
-from support import services
+from support import network, services
 from tablejudge.judge.cli import joining
 from tablejudge.judge.service import routes
+from tablejudge.judge.service.logs import open_log
+from tablejudge.judge.service.network import Network, Tls
+from tablejudge.judge.service.server import in_background
+from tablejudge.judge.service.web.listener import WebListener
 from tablejudge.v1 import judge_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb
 
@@ -159,3 +165,29 @@ def test_a_web_port_in_use_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = services.run("serve", "--port", 0, "--web-port", taken.getsockname()[1])
     assert (done.returncode, "--web-port" in done.stderr) == (2, True)
+
+
+def test_with_a_certificate_the_web_port_speaks_only_tls(tmp_path):
+    certificate, key = network.certificate(tmp_path)
+    web, secure = WebListener(0), Network(tls=Tls(certificate, key))
+    with in_background(None, 0, "t", open_log(errors_only=True), network=secure, listeners=[web]):
+        assert web.url == f"https://127.0.0.1:{web.port}"
+        trusting = ssl.create_default_context(cafile=certificate)
+        with closing(HTTPSConnection("127.0.0.1", web.port, context=trusting)) as connection:
+            connection.request("GET", "/")
+            assert connection.getresponse().status == 200
+        with closing(HTTPConnection("127.0.0.1", web.port)) as plain:
+            plain.request("GET", "/")
+            with pytest.raises(ConnectionError):
+                plain.getresponse()
+
+
+def test_a_quiet_stream_ends_when_its_reader_goes(served):
+    body = enveloped(b'{"match": "m", "after": 3}')
+    with asked(served, f"{JUDGE}/Watch", body, "application/connect+json") as response:
+        envelope(response)
+        assert '"Watch"' not in served.log.getvalue()
+    deadline = time.monotonic() + 60
+    while '"Watch"' not in served.log.getvalue():
+        assert time.monotonic() < deadline, "the stream is still held"
+        time.sleep(0.02)

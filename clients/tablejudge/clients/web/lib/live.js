@@ -47,6 +47,16 @@ async function sight(name) {
   return { match, game, present: state, receipt, docket, when: Date.now() };
 }
 
+/**
+ * A seat's score, which is one of its values or the size of one of its zones.
+ * @param {api.Game} game
+ * @param {api.SeatState} seat
+ */
+export function scoreOf(game, seat) {
+  const value = seat.values.find((each) => each.name === game.score);
+  return value?.amount ?? seat.zones.find((each) => each.name === game.score)?.count ?? 0;
+}
+
 /** Fires "change". */
 export class LiveMatch extends EventTarget {
   /** @type {api.Entry[] | undefined} Undefined for a caller who is shown no log. */
@@ -78,9 +88,9 @@ export class LiveMatch extends EventTarget {
    */
   static async open(name, caller, signal) {
     const key = `${SEEN}${caller.id}/${name}`;
-// The outbox shares this storage, and must never find it full.
-const newest = keys(SEEN).sort((a, b) => recall(b).when - recall(a).when);
-for (const old of newest.slice(MOST_KEPT)) if (old !== key) forget(old);
+    // The outbox shares this storage, and must never find it full.
+    const newest = keys(SEEN).sort((a, b) => recall(b).when - recall(a).when);
+    for (const old of newest.slice(MOST_KEPT)) if (old !== key) forget(old);
     /** @type {Sight | null} */
     const kept = recall(key);
     const fresh = sight(name).catch((error) => {
@@ -110,8 +120,8 @@ for (const old of newest.slice(MOST_KEPT)) if (old !== key) forget(old);
     this.caller = caller;
     this.key = key;
     this.signal = signal;
-const named = recall(NAMES);
-if (named?.key === key) this.names = named.names;
+    const named = recall(NAMES);
+    if (named?.key === key) this.names = named.names;
     this.outbox = new Outbox(match, caller, signal);
   }
 
@@ -184,11 +194,11 @@ if (named?.key === key) this.names = named.names;
     const when = Date.now();
     if (receipt.entry !== this.#read || docket.restricted !== this.docket.restricted) {
       const log = !docket.restricted && this.caller.role !== "ROLE_TABLE_SCREEN";
-      const [entries, scores] = await Promise.all([
-        log ? this.#log() : undefined,
-        this.#scores(),
-        this.#names(),
-      ]);
+      const [entries] = await Promise.all([log ? this.#log() : undefined, this.#names()]);
+      const scores = await this.#scores(
+        state,
+        Boolean(entries) && entries?.[0] === this.entries?.[0],
+      );
       if (!entries || (this.looking && receipt.revision !== this.receipt.revision)) this.#return();
       [this.present, this.entries, this.scores] = [state, entries, scores];
     }
@@ -219,8 +229,15 @@ if (named?.key === key) this.names = named.names;
     return found;
   }
 
-  async #scores() {
-    const histories = this.seats.map(async (seat) => {
+  /**
+   * @param {api.State} state
+   * @param {boolean} grown Whether the log has only grown, so that an unmoved score's history holds.
+   */
+  async #scores(state, grown) {
+    const histories = state.seats.map(async (side) => {
+      const [seat, had] = [side.name, this.scores.get(side.name) ?? []];
+      if (grown && had.at(-1)?.value === scoreOf(this.game, side))
+        return /** @type {const} */ ([seat, had]);
       const asked = { match: this.name, question: `why ${seat} ${this.game.score}` };
       const answer = await ifAllowed(call("JudgeService/Explain", asked));
       return /** @type {const} */ ([seat, answer?.working ?? []]);
@@ -231,7 +248,7 @@ if (named?.key === key) this.names = named.names;
   async #names() {
     if (this.#read || !declares(this.caller)) return;
     this.names = (await call("JudgeService/ListCardNames", { match: this.name })).names;
-keep(NAMES, { key: this.key, names: this.names });
+    keep(NAMES, { key: this.key, names: this.names });
   }
 
   /** @param {number} entry The state just after it is shown. 0 returns to the present. */

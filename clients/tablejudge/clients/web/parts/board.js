@@ -2,6 +2,7 @@
 
 import { call, refusal } from "../lib/api.js";
 import { button, fill, h } from "../lib/dom.js";
+import { scoreOf } from "../lib/live.js";
 import { isStaff, link } from "../lib/session.js";
 import { capital, prose } from "../lib/words.js";
 import { back, card } from "./card.js";
@@ -51,16 +52,6 @@ export function board(live) {
   const notes = h("div.panels");
   live.onChange(() => fill(notes, live.state.panels.filter((e) => !e.tiles.length).map(listed)));
   return h("div.board", far, h("div.felt", middle, map(live)), near, notes);
-}
-
-/**
- * A seat's score, which is one of its values or the size of one of its zones.
- * @param {api.Game} game
- * @param {api.SeatState} seat
- */
-export function scoreOf(game, seat) {
-  const value = seat.values.find((each) => each.name === game.score);
-  return value?.amount ?? seat.zones.find((each) => each.name === game.score)?.count ?? 0;
 }
 
 /**

@@ -44,8 +44,10 @@ export function cardName(name) {
 export function card({ name, traits = {}, notes = [] }, onclick) {
   if (name === "?" || /^an? unknown/.test(name)) return back();
   const { title, colour } = read(name);
-  const numbers = ["cost", "power", "defense"].flatMap((e) => (traits[e] ? `${e} ${traits[e]}` : []));
-const kind = traits.value && `${traits.kind} ${traits.value}`.toLowerCase();
+  const numbers = ["cost", "power", "defense"].flatMap((e) =>
+    traits[e] ? `${e} ${traits[e]}` : [],
+  );
+  const kind = traits.value && `${traits.kind} ${traits.value}`.toLowerCase();
   return h(
     `button.card.${colour}`,
     { type: "button", onclick, "aria-label": [name, ...numbers, ...notes].join(", ") },
@@ -76,6 +78,9 @@ export function printed({ traits, notes }) {
     row.replace(/(\d?)\{(\w)\}/g, (whole, digit, letter) =>
       SYMBOLS.has(letter) ? `${digit && `${digit} `}${SYMBOLS.get(letter)}` : whole,
     );
+  // Catalogues put keywords between double asterisks.
+  const marked = (/** @type {string} */ row) =>
+    row.split("**").map((part, at) => (at % 2 ? h("b", part) : part));
   const sorted = Object.entries(numbers).sort(([a], [b]) => a.localeCompare(b));
   return h(
     "div.stack",
@@ -87,7 +92,7 @@ export function printed({ traits, notes }) {
     text &&
       h(
         "div.printed",
-        text.split("\n").map((row) => h("p", spelt(row))),
+        text.split("\n").map((row) => h("p", marked(spelt(row)))),
       ),
     notes.length > 0 &&
       h(

@@ -94,7 +94,7 @@ export function showCard(live, seat, shown) {
     printed(shown),
     actionList(
       verbs.map(({ name }) => [
-        `${seat} ${name} ${shown.name}`,
+        `${seat} ${name} it`,
         () => live.propose(`${seat} ${name} ${shown.name} `),
       ]),
     ),

@@ -118,7 +118,8 @@ export class EntryLine {
       this.#chips.scrollTo(0, 0);
     }
     [this.#offers, this.#usage] = [offers, verb?.usage ?? ""];
-    if (text) keep(this.draft, text); else forget(this.draft);
+    if (text) keep(this.draft, text);
+    else forget(this.draft);
     clearTimeout(this.#timer);
     if (verb && !QUESTION.test(text)) this.#timer = setTimeout(() => this.#try(text), SETTLE_MS);
     this.#draw();
@@ -186,7 +187,9 @@ export class EntryLine {
     return h(
       "p.told.trial",
       said(answer.entry),
-      this.#warned === text ? h("small.again", "Send again to record it anyway.") : h("small", "if sent"),
+      this.#warned === text
+        ? h("small.again", "Send again to record it anyway.")
+        : h("small", "if sent"),
     );
   }
 

@@ -89,7 +89,7 @@ export function log(live, open) {
       h(
         "div",
         !live.entries && h("p.empty", "Waiting for the log…"),
-entries.length > most && button("Show earlier lines", more, "small"),
+        entries.length > most && button("Show earlier lines", more, "small"),
         h("ol", { "aria-label": "Log" }, entries.slice(-most).map(row)),
       ),
     );

@@ -26,7 +26,6 @@ export function sheet(title, ...children) {
   );
   document.body.append(dialog);
   dialog.showModal();
-  
 }
 
 export function closeSheets() {

@@ -1,8 +1,9 @@
 // The screen that lies between two players: the score, its history and the present public state.
 
 import { button, fill, h } from "../lib/dom.js";
+import { scoreOf } from "../lib/live.js";
 import { bar } from "../parts/bar.js";
-import { centre, map, scoreOf, seatColour, seatMark } from "../parts/board.js";
+import { centre, map, seatColour, seatMark } from "../parts/board.js";
 import { clock } from "../parts/clock.js";
 import { explain } from "../parts/details.js";
 import { notices } from "../ruling/desk.js";
