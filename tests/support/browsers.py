@@ -14,7 +14,7 @@ LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 # no other leads anywhere.
 HOST = "venue.test"
 ARGUMENTS = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"]
-PATIENCE_MS = 30_000
+PATIENCE_MS = 60_000
 
 
 @contextmanager

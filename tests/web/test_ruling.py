@@ -194,10 +194,12 @@ def test_a_take_back_by_consent_and_a_signed_result(service, devices):
     expect(b.get_by_text("A asks to take back")).to_be_visible()
     press(b, "Allow")
     see_button(a, "hand 4")
+    expect(b.get_by_text("A asks to take back")).to_be_hidden()
 
     for name in ("Menu", "Concede", "Send"):
         press(b, name)
     for page, then in ((a, "Signed by A."), (b, "Signed off.")):
         press(page, "Sign")
         submit(page, "Sign")
-        expect(a.get_by_text(f"A wins. {then}")).to_be_visible()
+        for each in (a, b):
+            expect(each.get_by_text(f"A wins. {then}")).to_be_visible()

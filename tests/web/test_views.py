@@ -125,8 +125,8 @@ def test_first_bloods_map(service, devices):
     service.head.create_match("m", header)
     page = devices.open(match="m")
     enter(page, "scenario ritual + battleline + vendetta")
-    expect(page.get_by_role("img", name="The map")).to_have_js_property("complete", True)
-    assert page.get_by_role("img", name="The map").evaluate("map => map.naturalWidth") > 0
+    expect(page.get_by_role("img", name="The map")).to_be_visible()
+    expect(page.get_by_role("img", name="The map")).not_to_have_js_property("naturalWidth", 0)
 
 
 def test_a_position_with_a_slip_in_it_records_nothing(service, devices):

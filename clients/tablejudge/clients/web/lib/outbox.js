@@ -37,7 +37,8 @@ export function isOurs(line) {
 
 /** Fires "change". One key a line, so that two tabs never overwrite each other's. */
 export class Outbox extends EventTarget {
-  #sending = false;
+  /** @type {Promise<void>} */
+  #sending = Promise.resolve();
   /** @type {Map<string, (answer: api.Acknowledgement | undefined) => void>} */
   #waiting = new Map();
   /** @type {api.Acknowledgement | undefined} */
@@ -115,18 +116,18 @@ export class Outbox extends EventTarget {
     void this.send();
   }
 
-  async send() {
-    if (this.#sending) return;
-    this.#sending = true;
-    try {
-      for (let failures = 0; !this.signal.aborted;) {
-        const [line] = this.lines;
-        if (!line || line.held) return;
-        if (await this.#deliver(line)) failures = 0;
-        else await pause(failures++);
-      }
-    } finally {
-      this.#sending = false;
+  /** Resolves when no line is left that can go by itself. */
+  send() {
+    const drain = () => this.#drain();
+    return (this.#sending = this.#sending.then(drain, drain));
+  }
+
+  async #drain() {
+    for (let failures = 0; !this.signal.aborted;) {
+      const [line] = this.lines;
+      if (!line || line.held) return;
+      if (await this.#deliver(line)) failures = 0;
+      else await pause(failures++);
     }
   }
 

@@ -273,17 +273,19 @@ export function map(live) {
   if (live.game.documents.every((each) => each.name !== "map")) return place;
   /** @type {api.State | undefined} */
   let drawn;
-  let src = "";
+  let [src, drawing] = ["", ""];
   live.signal.addEventListener("abort", () => URL.revokeObjectURL(src));
   live.onChange(async () => {
     const { state, at } = live;
     if (state === drawn) return;
     drawn = state;
     const asked = call("JudgeService/Draw", { match: live.name, entry: at });
-    const answer = await asked.catch((error) => void refusal(error));
-    if (drawn !== state) return;
+    const answer = await asked.catch((error) => (refusal(error).passing ? undefined : { svg: "" }));
+    if (drawn !== state || answer?.svg === drawing) return;
+    if (!answer) return void (drawn = undefined);
     URL.revokeObjectURL(src);
-    src = answer ? URL.createObjectURL(new Blob([answer.svg], { type: "image/svg+xml" })) : "";
+    drawing = answer.svg;
+    src = drawing && URL.createObjectURL(new Blob([drawing], { type: "image/svg+xml" }));
     const image = () => h("img", { src, alt: "The map" });
     fill(place, src && button(image(), () => sheet("The map", h("div.enlarged", image()))));
   });

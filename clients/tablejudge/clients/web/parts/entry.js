@@ -87,7 +87,7 @@ export class EntryLine {
       this.#input.focus();
     };
     addEventListener("keydown", reach, { signal: live.signal });
-    live.outbox.addEventListener("change", () => this.#draw());
+    live.outbox.addEventListener("change", () => this.#edited());
     live.onChange(() => this.#edited());
   }
 

@@ -3,7 +3,7 @@
 import { button, field, h, segments } from "../lib/dom.js";
 import { isStaff, judges } from "../lib/session.js";
 import { plain, timeOfDay } from "../lib/words.js";
-import { form, sheet } from "../parts/sheet.js";
+import { Problem, form, sheet } from "../parts/sheet.js";
 import { printReport } from "./report.js";
 import { checklist, preview } from "./rewind.js";
 import { ask, clause, entrySelect, plays, say, words } from "./saying.js";
@@ -73,14 +73,16 @@ function hear(live, verb) {
  * @param {api.Dispute} dispute
  */
 async function apply(live, { ruling }) {
+  const shown = ruling.join("\n");
   const { revision } = live.receipt;
   const target = ruling.map((line) => /^judge rewind ([^;]+)/.exec(line)?.[1]).find(Boolean);
-  const submit = (/** @type {(name: string) => string} */ said) =>
-    say(
-      live,
-      `judge apply${clause("took", said("took"))}${clause("reason", said("reason"))}`,
-      revision,
-    );
+  const submit = async (/** @type {(name: string) => string} */ said) => {
+    await live.refresh();
+    if (live.dispute?.ruling.join("\n") !== shown)
+      throw new Problem("The ruling has changed meanwhile. Close this, and read it again.");
+    const more = clause("took", said("took")) + clause("reason", said("reason"));
+    await say(live, `judge apply${more}`, revision);
+  };
   sheet(
     "Apply the ruling",
     form(

@@ -1,9 +1,10 @@
 // A ruling is lines of notation. These forms write them.
 
+import { connection } from "../lib/api.js";
 import { field, h, select } from "../lib/dom.js";
 import { inLine } from "../lib/words.js";
 import { lineOf } from "../parts/log.js";
-import { Problem, closeSheets, form, sheet } from "../parts/sheet.js";
+import { Problem, form, sheet } from "../parts/sheet.js";
 
 /** @import { LiveMatch } from "../lib/live.js" */
 
@@ -14,11 +15,13 @@ import { Problem, closeSheets, form, sheet } from "../parts/sheet.js";
  * @param {number} [seen] The revision that the person was shown.
  */
 export async function say(live, text, seen = live.receipt.revision) {
+  const asking = document.querySelectorAll("dialog");
+  if (connection.up) await live.outbox.send();
   if (live.outbox.lines.length) throw new Problem("Earlier lines are still in the outbox.");
   if (!live.docket.restricted) check(await live.tryOut(text));
   check(await live.declare(text, seen));
-  closeSheets();
   await live.refresh();
+  for (const each of asking) each.close();
 }
 
 /** @param {api.Acknowledgement | undefined} answer */
