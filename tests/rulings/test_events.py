@@ -237,3 +237,22 @@ def test_two_late_players_equal_intellect_penalties_change_nothing(desk, late, h
     say(desk.head, "A end", match=name)
     assert [desk.head.ask(name, f"show {seat} hand").number for seat in "AB"] == hands
     assert not desk("GetFloor").tables[0].due
+
+
+def test_a_spectator_cannot_scout_a_signed_off_table_until_the_records_are_open(desk):
+    desk.create()
+    desk.pair(1, "Ana,Bo")
+    name = desk.open(1, 1)
+    for line in ("set A hand Rockslide", "B concede"):
+        say(desk.head, line, match=name)
+    with refused("NOT_PERMITTED", "A signature is final"):
+        desk.service.role(pb.ROLE_SCRIBE, name).declare(name, "A sign")
+    say(desk.head, "judge sign", match=name)
+    spectator, (_, b) = desk.service.role(pb.ROLE_SPECTATOR, ""), desk.service.seats(name)
+    assert "Rockslide" in b.export(name)
+    told = str([list(spectator.entries(name)), spectator.state(name)])
+    assert ("B concede" in told, "Rockslide" in told) == (True, False)
+    with refused("NOT_PERMITTED"):
+        spectator.export(name)
+    desk("UpdateEvent", open_records=True)
+    assert "Rockslide" in spectator.export(name)

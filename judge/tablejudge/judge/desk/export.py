@@ -23,7 +23,7 @@ def export(match: Match, viewer: Viewer) -> str:
     """
     if not viewer.sees_all:
         raise verbs.NotPermittedError(
-            "An export holds every secret, so it is for judges and scribes until the sign-off."
+            "An export holds every secret, so it is for judges and scribes until those are open."
         )
     timeline, sheet = match.timeline, match.referee.game.sheet
     items: list[_Item] = []

@@ -84,9 +84,11 @@ class Match:
     def viewer(self, who: Recorder) -> Viewer:
         signed = bool(self.docket.signed)
         sanctioned = self.timeline.setup.level in _SANCTIONED and not self.venue.open_records
+        # An event goes on after the match, and a spectator may be the next opponent's scout.
+        scouts = sanctioned and who.role is Role.SPECTATOR and bool(self.venue.players)
         return Viewer(
             who,
-            opened=signed and who.role is not Role.TABLE_SCREEN,
+            opened=signed and who.role is not Role.TABLE_SCREEN and not scouts,
             restricted=sanctioned and not signed and who.role in _PUBLIC,
         )
 

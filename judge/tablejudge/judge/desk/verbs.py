@@ -104,5 +104,7 @@ def check_authority(who: Recorder, declaration: Declaration, verb: Verb) -> None
         )
     if who.role is Role.SCRIBE and declaration.actor == JUDGE and verb not in AMENDING:
         raise NotPermittedError(f"`judge {verb.name}` needs a judge's token, not a scribe's.")
+    if who.role is Role.SCRIBE and verb is SIGN:
+        raise NotPermittedError("A signature is final, so it takes that seat's token or a judge's.")
     if verb is CONFIRM and who.role is not Role.HEAD_JUDGE:
         raise NotPermittedError("`judge confirm` needs the head judge's token.")

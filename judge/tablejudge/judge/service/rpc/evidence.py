@@ -103,6 +103,8 @@ class EvidenceCalls(Calls):
             timeline, viewer = live.match.timeline, viewer_of(live, caller)
             if not timeline.setup.dealt:
                 raise requests.bad("This match was played with physical cards, so it has no seed.")
+            if live.match.docket.signed and not viewer.opened:
+                raise NotPermittedError("The seed opens to spectators with the event's records.")
             if not viewer.opened:
                 raise NotPermittedError("The seed opens once the result is signed off.")
             setup = redaction.redact_setup(timeline.setup, viewer)
