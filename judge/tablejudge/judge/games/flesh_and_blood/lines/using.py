@@ -32,7 +32,7 @@ _GO_AGAIN = v.Keyword("go again")
 def use(t: Table, d: Declaration) -> None:
     seat = d.actor
     text, copy = naming.split_copy(d.only("one card"))
-    known = [*naming.at_work(t, seat), *_held_with_a_use(t, seat)]
+    known = [*naming.at_work(t, seat), *_held_with_a_use(t, seat), *_lingering(t, seat)]
     definition = naming.read_in_play(t, text, known)
     card = card_of(definition)
     t.line.say(OBJECTS, naming.with_copy(card.key, copy))
@@ -194,6 +194,13 @@ def _check_activation(t: Table, o: Object, index: int) -> None:
 
 def hidden_trigger(card: Card) -> v.Hidden | None:
     return next((each for each in keywords.printed(card) if isinstance(each, v.Hidden)), None)
+
+
+def _lingering(t: Table, seat: str) -> list[Definition]:
+    """The seat's defending cards, and the cards whose effects it still has to use."""
+    keys = [t.thing(e).card for e in t.zone("", "chain") if t.thing(e).owner == seat]
+    keys += [each.source for each in board.in_force(t) if each.seat == seat]
+    return [t.state.definitions[key] for key in keys if key in t.state.definitions]
 
 
 def _held_with_a_use(t: Table, seat: str) -> list[Definition]:

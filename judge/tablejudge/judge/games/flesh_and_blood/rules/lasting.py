@@ -67,7 +67,10 @@ def give(t: Table, effect: v.Give, context: Context) -> None:
 
     if isinstance(to, v.Next):
         waits = replace(to, kind=selecting.fixed(t, to.kind, context))
-        for seat in board.seats_of(t, to.whose, context):
+        seats = board.seats_of(t, to.whose, context)
+        if to.whose == "defender" and not seats:  # It is whoever the turn player comes to attack.
+            seats = [board.opponent(t, board.flow(t).seat)]
+        for seat in seats:
             start(seat, next=waits, spares=context.source if to.defends else 0)
     elif isinstance(to, v.Group):
         start(context.seat, each=replace(to, kind=selecting.fixed(t, to.kind, context)))

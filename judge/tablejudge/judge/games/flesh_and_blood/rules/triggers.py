@@ -27,12 +27,19 @@ def announce(t: Table, happened: Happened) -> None:
             if _listens(borne, happened.what, own=False):
                 assert isinstance(borne.ability, v.Triggered)
                 if borne.ability.anywhere or objects.is_at_work(t, o):
-                    _consider(t, borne.ability, borne.context, happened, own=False)
+                    _consider(t, borne.ability, _where_it_lies(t, o, borne), happened, own=False)
     for lasting in board.in_force(t):
         if (later := lasting.later) and lasting.context:
             trigger = v.Triggered(later.events, later.effects)
             if _consider(t, trigger, lasting.context, happened, own=None) and not later.each:
                 t.drop(lasting)
+
+
+def _where_it_lies(t: Table, o: Object, borne: Borne) -> Context:
+    """A card that listens from out of play is "this" for as long as it stays there."""
+    zone = t.zone_of(o.thing)
+    in_play = o.attack or zone in objects.IN_PLAY
+    return borne.context if in_play else replace(borne.context, rests=zone)
 
 
 def tell_subject(t: Table, happened: Happened) -> None:
