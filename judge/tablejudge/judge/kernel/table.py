@@ -1,7 +1,7 @@
 """The table: a game's working copy of the state while it decides one line."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from msgspec.structs import replace
 
@@ -60,6 +60,8 @@ class Table:
         """Set when a seat declares for itself, and so may not act for another."""
         self.findings: list[Finding] = []
         self.line = Wording("", "")
+        self.memo: Any = None
+        """For the game to keep what it has worked out during this line. It is never stored."""
         self._sees = sees
         self._records = Records(state.records)
         self._steps: list[tuple[Step, list[Fact]]] = []

@@ -1,17 +1,20 @@
 """Looking things up on the table."""
 
+from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import EVERYONE
-from tablejudge.judge.kernel.state import split_key
 from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import Card, card_of
 from ..text import vocabulary as v
 from . import seating
 from .records import Attack, Context, Counters, Flow, Lasting, Layer, Played, Question, Status, Step
+
+_HEIGHT = attrgetter("height")
+_OUTSIDE_THE_ACTION_PHASE = (Step.OPENING, Step.START, Step.END, Step.END_OF_TURN)
 
 
 def flow(t: Table) -> Flow:
@@ -62,8 +65,8 @@ def in_turn_order(t: Table) -> tuple[str, ...]:
 
 def card(t: Table, thing: int) -> Card | None:
     """None for an unknown card, and for a token that has ceased to exist."""
-    definition = t.definition(thing) if thing in t.state.things else None
-    return card_of(definition) if definition else None
+    found = t.state.things.get(thing)
+    return card_of(t.state.definitions[found.card]) if found and found.card else None
 
 
 def named(t: Table, key: str) -> Card:
@@ -83,13 +86,13 @@ def permanents(t: Table, seat: str) -> list[int]:
 
 
 def controller(t: Table, thing: int) -> str:
-    found = t.thing(thing)
-    seat, zone = split_key(found.zone)
+    found = t.state.things[thing]
+    seat, _, zone = found.zone.rpartition(" ")
     return seat if zone == "arena" else found.owner
 
 
 def context_of(t: Table, thing: int) -> Context:
-    seat, key = controller(t, thing), t.thing(thing).card
+    seat, key = controller(t, thing), t.state.things[thing].card
     for each in t.all(Played):
         if each.card == thing:
             return replace(each.context, seat=seat, name=key)
@@ -97,7 +100,10 @@ def context_of(t: Table, thing: int) -> Context:
 
 
 def status(t: Table, thing: int, name: str) -> int:
-    return sum(each.count for each in t.all(Status) if (each.card, each.name) == (thing, name))
+    held = t.all(Status)
+    return (
+        sum(each.count for each in held if (each.card, each.name) == (thing, name)) if held else 0
+    )
 
 
 def set_status(t: Table, thing: int, name: str, count: int = 1) -> None:
@@ -115,12 +121,16 @@ def is_face_down(t: Table, thing: int) -> bool:
 
 
 def counters(t: Table, thing: int, name: str) -> int:
-    return sum(c.count for c in t.all(Counters) if (c.card, c.name) == (thing, name))
+    held = t.all(Counters)
+    return (
+        sum(each.count for each in held if (each.card, each.name) == (thing, name)) if held else 0
+    )
 
 
 def stack(t: Table) -> list[Layer]:
     """Top last."""
-    return sorted((layer for layer in t.all(Layer) if layer.height), key=lambda each: each.height)
+    layers = t.all(Layer)
+    return sorted(filter(_HEIGHT, layers), key=_HEIGHT) if layers else layers
 
 
 def push(t: Table, layer: Layer) -> Layer:
@@ -145,7 +155,10 @@ def links(t: Table) -> list[Attack]:
 
 
 def active_link(t: Table) -> Attack | None:
-    return next((each for each in t.all(Attack) if each.status == "active"), None)
+    for each in t.all(Attack):
+        if each.status == "active":
+            return each
+    return None
 
 
 def attacks_this_turn(t: Table, seat: str) -> list[Attack]:
@@ -154,20 +167,23 @@ def attacks_this_turn(t: Table, seat: str) -> list[Attack]:
 
 
 def in_action_phase(t: Table) -> bool:
-    return flow(t).step not in (Step.OPENING, Step.START, Step.END, Step.END_OF_TURN)
+    return flow(t).step not in _OUTSIDE_THE_ACTION_PHASE
 
 
 def in_force(t: Table) -> list[Lasting]:
+    if not (lasting := t.all(Lasting)):
+        return lasting
     turn = flow(t).turn
     return [
         each
-        for each in t.all(Lasting)
+        for each in lasting
         if each.first_turn <= turn and (each.until != "their action phase" or in_action_phase(t))
     ]
 
 
 def on_hero(t: Table, seat: str) -> list[Lasting]:
-    return [each for each in in_force(t) if each.on == hero(t, seat)]
+    lasting = in_force(t)
+    return [each for each in lasting if each.on == hero(t, seat)] if lasting else lasting
 
 
 def forbids(t: Table, seat: str, rule: str) -> str:

@@ -7,7 +7,7 @@ property that it changes sees that property without itself, and so comes after t
 
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -162,11 +162,56 @@ def _spells_out(grant: v.Grant) -> bool:
     return isinstance(grant, v.Keyword) and bool(keywords.spelled_out(grant))
 
 
+class _Own(NamedTuple):
+    sorts: frozenset[type]
+    """Of the grants that a card's statics give to the card itself."""
+    rewrites: bool
+
+
+def _rewrites(grant: v.Grant) -> bool:
+    return isinstance(grant, (v.Text, v.Lose)) or _spells_out(grant)
+
+
+@lru_cache(maxsize=16384)
+def _own_grants(card: Card | None) -> _Own:
+    printed = keywords.printed(card) if card else ()
+    statics = [each for each in printed if isinstance(each, v.Static) and each.to == "this"]
+    grants = [grant for each in statics for grant in each.grants]
+    return _Own(frozenset(map(type, grants)), any(map(_rewrites, grants)))
+
+
+def _is_as_printed(t: Table, o: Object) -> bool:
+    """Whether nothing could give it an ability or take one away, as is nearly always so."""
+    giving = objects.census(t).giving
+    if v.Text in giving or v.Keyword in giving or v.Lose in giving or _own_grants(o.card).rewrites:
+        return False
+    lasting = t.all(Lasting)
+    return not (lasting and any(_rewrites(grant) for each in lasting for grant in each.grants))
+
+
+def triggered(t: Table, o: Object, what: str, *, own: bool) -> list[Borne]:
+    """The abilities that listen for something to happen, to the object itself or not."""
+    if _is_as_printed(t, o):
+        printed = _printed_triggers(o.card, what, own)
+        return [Borne(each, o.context) for each in printed] if printed else []
+    return [each for each in abilities(t, o) if _listens(each.ability, what, own)]
+
+
+def _listens(ability: v.Ability, what: str, own: bool) -> bool:
+    events = ability.events if isinstance(ability, v.Triggered) else ()
+    return any((each.what, each.own) == (what, own) for each in events)
+
+
+@lru_cache(maxsize=65536)
+def _printed_triggers(card: Card | None, what: str, own: bool) -> v.Abilities:
+    return tuple(e for e in (keywords.printed(card) if card else ()) if _listens(e, what, own))
+
+
 def abilities(t: Table, bearer: Bearer) -> list[Borne]:
     """Printed and gained. The context of a gained one is named for the card that gave it."""
     o = objects.of(t, bearer)
     borne = _printed(o)
-    if o.past:
+    if o.past or _is_as_printed(t, o):
         return borne
 
     def gained(found: list[Granted]) -> Iterator[Borne]:
@@ -193,9 +238,15 @@ def granted(
     if o.past:
         return []
     test: Wanted = wanted  # type: ignore[assignment]
-    early = sort in (v.Trait, v.Lose)  # These are settled before gained abilities are.
-    borne = _printed(o) if early else abilities(t, o)
-    return [*_from_itself(t, o, borne, sort, test), *_from_outside(t, o, sort, test)]
+    found: list[Granted] = []
+    # Traits and losses are settled before gained abilities are.
+    if sort not in (v.Trait, v.Lose) and not _is_as_printed(t, o):
+        found += _from_itself(t, o, abilities(t, o), sort, test)
+    elif sort in _own_grants(o.card).sorts:
+        found += _from_itself(t, o, _printed(o), sort, test)
+    if sort in objects.census(t).giving or t.all(Lasting):
+        found += _from_outside(t, o, sort, test)
+    return found
 
 
 def rules(t: Table, bearer: Bearer, name: v.RuleName) -> list[tuple[v.Rule, Context]]:
@@ -225,7 +276,8 @@ def identity(t: Table, o: Object, card: Card) -> Identity:
     if "universal" in card.keywords:
         hero = board.card(t, board.hero(t, o.seat))
         types |= hero.types.intersection(CLASSES) if hero else set()
-    types |= {each.removeprefix("is ") for each in o.context.marks if each.startswith("is ")}
+    if o.context.marks:
+        types |= {each.removeprefix("is ") for each in o.context.marks if each.startswith("is ")}
     if o.attack and o.attack.last_types:
         types |= set(o.attack.last_types)
     for each in granted(t, o, v.Trait):

@@ -1,6 +1,6 @@
 """What has happened this turn, and whether it is what a trigger or a condition speaks of."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from tablejudge.judge.kernel.table import Table
 
@@ -14,8 +14,7 @@ _FORGOTTEN = (*v.TURN_EVENTS, "link resolves", "chain closes", "defended", "targ
 """No text asks about these afterwards."""
 
 
-@dataclass(frozen=True)
-class Happened:
+class Happened(Struct, frozen=True):
     what: v.Happening
     seat: str
     """Who did it."""
@@ -32,8 +31,8 @@ class Happened:
 def remember(t: Table, happened: Happened) -> None:
     if happened.what in _FORGOTTEN or board.flow(t).step is Step.OPENING:
         return
-    subject, other = (_glimpse(t, each) for each in (happened.subject, happened.other))
     h = happened
+    subject, other = _glimpse(t, h.subject), _glimpse(t, h.other)
     t.put(Deed(h.what, h.seat, subject, other, h.amount, h.tags, h.cause))
 
 
@@ -42,10 +41,14 @@ def _glimpse(t: Table, bearer: Bearer | None) -> Glimpse | None:
         return None
     o = objects.of(t, bearer)
     gained = continuous.identity(t, o, o.card).types - o.card.types if o.card else set()
-    link = objects.defended_by(t, o.thing)
-    origin = [f"from {e.came_from}" for e in (link.defenders if link else ()) if e.card == o.thing]
-    origin += ["marked"] * selecting.is_marked(t, o.thing)
-    return objects.glimpse(t, o, *origin, *(f"is {each}" for each in sorted(gained)))
+    marks = []
+    if link := objects.defended_by(t, o.thing):
+        marks += [f"from {each.came_from}" for each in link.defenders if each.card == o.thing]
+    if selecting.is_marked(t, o.thing):
+        marks.append("marked")
+    if gained:
+        marks += [f"is {each}" for each in sorted(gained)]
+    return objects.glimpse(t, o, *marks)
 
 
 def is_it(t: Table, event: v.Event, happened: Happened, context: Context) -> Answer:

@@ -13,7 +13,7 @@ from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import Card
 from ..text import vocabulary as v
-from . import board
+from . import board, objects
 from .records import Unhandled
 
 ANYTHING = re.compile("")
@@ -69,6 +69,8 @@ ARSENAL = re.compile(r"arsenal zone", re.I)
 COUNTERS = re.compile(r"counter", re.I)
 WEAPON = re.compile(r"are weapons|is a weapon", re.I)
 
+_RESTING_PLACES = ("graveyard", "banished", "arsenal")
+
 
 def _standing(card: Card) -> list[str]:
     """Its manual text, less activated abilities, which do nothing until they are used."""
@@ -92,6 +94,11 @@ def flag(t: Table, card: Card) -> None:
 
 def in_play(t: Table, topic: re.Pattern[str] = ANYTHING) -> list[Card]:
     """The cards whose manual text on the topic could be at work now."""
+    if not objects.census(t).any_manual:
+        # The answer still rests on what the position says that these zones hold.
+        for seat, zone in product(t.seats, ("arena", *_RESTING_PLACES)):
+            t.zone(seat, zone)
+        return []
     at_work = (*_in_arena(t), *_out_of_play(t), *_lingering(t, topic))
     return [card for card, texts in at_work if any(map(topic.search, texts))]
 
@@ -111,10 +118,11 @@ def _in_arena(t: Table) -> Iterator[tuple[Card, list[str]]]:
 
 
 def _out_of_play(t: Table) -> Iterator[tuple[Card, list[str]]]:
-    for seat, zone in product(t.seats, ("graveyard", "banished", "arsenal")):
+    for seat, zone in product(t.seats, _RESTING_PLACES):
         for thing in t.zone(seat, zone):
+            card = board.card(t, thing)
             # Naming a face-down card in a verdict would give it away.
-            if t.thing(thing).audience == EVERYONE and (card := board.card(t, thing)):
+            if card and card.manual and t.thing(thing).audience == EVERYONE:
                 texts = _standing(card)
                 if any(zone in each[0] for text in texts for each in _OUT_OF_PLAY.finditer(text)):
                     yield card, texts

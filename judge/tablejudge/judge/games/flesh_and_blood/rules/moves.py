@@ -1,5 +1,7 @@
 """Moving cards and changing counters, with what the rules attach to that."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import EVERYONE, Audience, Definition, Identified, Moved, Part
@@ -7,6 +9,7 @@ from tablejudge.judge.kernel.names import counted
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
 
+from ..cards.card import Card
 from ..text import vocabulary as v
 from . import board, conditions, continuous, lasting, manual, objects, triggers
 from .history import Happened
@@ -77,9 +80,14 @@ def _keep_last_known(t: Table, attack: Attack) -> None:
     t.put(replace(attack, last_keywords=known, last_types=types, power=power))
 
 
+@lru_cache(maxsize=16384)
+def _instead_of_graveyard(card: Card) -> v.InsteadOfGraveyard | None:
+    return next(v.within(card.abilities, v.InsteadOfGraveyard), None)
+
+
 def to_graveyard(t: Table, thing: int, tags: tuple[str, ...] = ()) -> None:
     card = board.card(t, thing)
-    instead = next(v.within(card.abilities, v.InsteadOfGraveyard), None) if card else None
+    instead = _instead_of_graveyard(card) if card else None
     if card:
         manual.note(t, card, manual.ON_LEAVING)
     if card and "ephemeral" in card.keywords:

@@ -1,10 +1,10 @@
 """Objects (CR 1.2): cards, heroes, attacks and abilities, as card text sees them."""
 
-from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from functools import lru_cache
-from weakref import WeakKeyDictionary
+from typing import NamedTuple
+
+from msgspec import Struct
 
 from tablejudge.judge.kernel.facts import EVERYONE, Definition
 from tablejudge.judge.kernel.table import Table
@@ -17,8 +17,7 @@ from .records import Attack, Context, Glimpse
 IN_PLAY = ("arena", "hero", "chain", "stack")
 
 
-@dataclass(frozen=True, slots=True)
-class Object:
+class Object(Struct, frozen=True):
     """`id` is the attack's if it is one, and otherwise the card's. `card` is None if unknown."""
 
     id: int
@@ -63,16 +62,24 @@ def live_attacks(t: Table) -> list[Attack]:
 
 
 def of(t: Table, bearer: Bearer) -> Object:
-    if isinstance(bearer, Object):
-        return bearer
-    attack = bearer if isinstance(bearer, Attack) else t.get(Attack, bearer)
-    if isinstance(bearer, int) and attack is None:
-        if t.zone_of(bearer) in ("chain", "stack"):
-            attack = next((each for each in live_attacks(t) if each.card == bearer), None)
+    if isinstance(bearer, int):
+        attack = t.get(Attack, bearer)
+        if attack is None and t.zone_of(bearer) in ("chain", "stack"):
+            attack = _attack_by(t, bearer)
         if attack is None:
             return Object(bearer, board.card(t, bearer), board.context_of(t, bearer))
-    assert attack
+    elif isinstance(bearer, Object):
+        return bearer
+    else:
+        attack = bearer
     return Object(attack.id, board.named(t, attack.context.name), attack.context, attack)
+
+
+def _attack_by(t: Table, thing: int) -> Attack | None:
+    for attack in reversed(t.all(Attack)):
+        if attack.card == thing and attack.status != "closed" and not attack.gone:
+            return attack
+    return None
 
 
 def exists(t: Table, number: int) -> bool:
@@ -101,8 +108,11 @@ def defended_by(t: Table, thing: int) -> Attack | None:
     """The attack that a card is defending."""
     if t.zone_of(thing) not in ("chain", "arena"):
         return None
-    chain = (each for each in t.all(Attack) if each.status != "closed")
-    return next((a for a in chain if any(each.card == thing for each in a.defenders)), None)
+    for attack in t.all(Attack):
+        for each in attack.defenders if attack.status != "closed" else ():
+            if each.card == thing:
+                return attack
+    return None
 
 
 def glimpse(t: Table, o: Object, *marks: str) -> Glimpse:
@@ -120,37 +130,49 @@ def recalled(t: Table, seen: Glimpse) -> Object:
     return Object(seen.id, card, context, t.get(Attack, seen.id), past=True)
 
 
-@dataclass
-class Census:
+class Census(Struct):
     """Which of a match's cards could reach out to others, so that the rest need no looking at."""
 
-    giving: dict[type, set[str]] = field(default_factory=lambda: defaultdict(set))
-    listening: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    pinned: dict[str, Definition]
+    count: int
+    giving: dict[type, set[str]] = {}
+    listening: dict[str, set[str]] = {}
+    any_manual: bool = False
 
 
-@lru_cache(maxsize=256)
-def _census(definitions: tuple[Definition, ...]) -> Census:
-    found = Census()
-    for card in map(card_of, definitions):
-        for ability in keywords.printed(card):
-            if isinstance(ability, v.Static) and ability.to != "this":
-                for grant in ability.grants:
-                    found.giving[type(grant)].add(card.key)
-            for event in ability.events if isinstance(ability, v.Triggered) else ():
-                if not event.own or event.what == "state":
-                    found.listening[event.what].add(card.key)
-    return found
+class _Reach(NamedTuple):
+    key: str
+    gives: set[type]
+    hears: set[str]
+    manual: bool
 
 
-_counted: WeakKeyDictionary[Table, tuple[object, int, Census]] = WeakKeyDictionary()
+@lru_cache(maxsize=16384)
+def _reach(definition: Definition) -> _Reach | None:
+    """None for most cards."""
+    card = card_of(definition)
+    found = _Reach(card.key, set(), set(), bool(card.manual))
+    for ability in keywords.printed(card):
+        if isinstance(ability, v.Static) and ability.to != "this":
+            found.gives.update(map(type, ability.grants))
+        for event in ability.events if isinstance(ability, v.Triggered) else ():
+            if not event.own or event.what == "state":
+                found.hears.add(event.what)
+    return found if found.gives or found.hears or found.manual else None
 
 
 def census(t: Table) -> Census:
     pinned = t.state.definitions
-    kept = _counted.get(t)
-    if kept is None or kept[0] is not pinned or kept[1] != len(pinned):
-        kept = _counted[t] = pinned, len(pinned), _census(tuple(pinned.values()))
-    return kept[2]
+    found: Census | None = t.memo
+    if found is None or found.pinned is not pinned or found.count != len(pinned):
+        found = t.memo = Census(pinned, len(pinned))
+        for key, gives, hears, manual in filter(None, map(_reach, pinned.values())):
+            found.any_manual |= manual
+            for sort in gives:
+                found.giving.setdefault(sort, set()).add(key)
+            for what in hears:
+                found.listening.setdefault(what, set()).add(key)
+    return found
 
 
 def holders(t: Table, keys: Collection[str] | None) -> list[Object]:

@@ -23,11 +23,10 @@ def announce(t: Table, happened: Happened) -> None:
     history.remember(t, happened)
     tell_subject(t, happened)
     for o in _listeners(t, happened.what):
-        for borne in continuous.abilities(t, o):
-            if _listens(borne, happened.what, own=False):
-                assert isinstance(borne.ability, v.Triggered)
-                if borne.ability.anywhere or objects.is_at_work(t, o):
-                    _consider(t, borne.ability, _where_it_lies(t, o, borne), happened, own=False)
+        for borne in continuous.triggered(t, o, happened.what, own=False):
+            assert isinstance(borne.ability, v.Triggered)
+            if borne.ability.anywhere or objects.is_at_work(t, o):
+                _consider(t, borne.ability, _where_it_lies(t, o, borne), happened, own=False)
     for lasting in board.in_force(t):
         if (later := lasting.later) and lasting.context:
             trigger = v.Triggered(later.events, later.effects)
@@ -46,19 +45,14 @@ def tell_subject(t: Table, happened: Happened) -> None:
     if happened.subject is None:
         return
     o = objects.of(t, happened.subject)
-    for borne in continuous.abilities(t, o):
-        if _listens(borne, happened.what, own=True) and _hears_of_itself(t, o, borne, happened):
+    for borne in continuous.triggered(t, o, happened.what, own=True):
+        if _hears_of_itself(t, o, borne, happened):
             assert isinstance(borne.ability, v.Triggered)
             had = tuple((e.name, e.count) for e in t.all(Counters) if e.card == o.thing)
             context = borne.context
             if happened.rests:
                 context = replace(context, rests=happened.rests, had=had)
             _consider(t, borne.ability, context, happened, own=True)
-
-
-def _listens(borne: Borne, what: str, *, own: bool) -> bool:
-    events = borne.ability.events if isinstance(borne.ability, v.Triggered) else ()
-    return any((each.what, each.own) == (what, own) for each in events)
 
 
 def _hears_of_itself(t: Table, o: Object, borne: Borne, happened: Happened) -> bool:
@@ -131,7 +125,10 @@ def put(t: Table, effects: v.Effects, context: Context) -> None:
 
 def notice_states(t: Table) -> bool:
     """Trigger what waits for a state, not an event (CR 6.6.5c). Whether anything did."""
-    listening, before = objects.census(t).listening, len(t.all(Layer))
+    listening = objects.census(t).listening
+    if "state" not in listening and "gains go again" not in listening:
+        return False
+    before = len(t.all(Layer))
     for o in objects.holders(t, listening.get("state")):
         for ability in keywords.printed(o.card) if o.card else ():
             if isinstance(ability, v.Triggered) and ability.events[0].what == "state":
@@ -168,7 +165,9 @@ def uses(t: Table, use: Used) -> int:
 
 
 def waiting(t: Table, seat: str = "") -> list[Layer]:
-    return [each for each in t.all(Layer) if not each.height and seat in ("", each.context.seat)]
+    if not (layers := t.all(Layer)):
+        return layers
+    return [each for each in layers if not each.height and seat in ("", each.context.seat)]
 
 
 def stack_in_order(t: Table, layers: list[Layer]) -> None:
