@@ -1,6 +1,6 @@
 """Cards drawn at random from the later sets, in files named after their first.
 
-A model wrote each scenario from the card and the rules, before seeing what the engine does with it.
+A model worked out the expected values from each card and the rules, not from the engine.
 """
 
 from pathlib import Path
@@ -19,6 +19,8 @@ CASES = [
 @pytest.mark.usefixtures("real_cards")
 @pytest.mark.parametrize("text", CASES)
 def test_a_drawn_card(text):
-    hero, _, rest = (text if text.startswith("seat A:") else f"seat A: Bravo\n{text}").partition("\n")
+    hero, _, rest = (text if text.startswith("seat A:") else f"seat A: Bravo\n{text}").partition(
+        "\n"
+    )
     position = "set turn 5 A\nset A resources 9"
     scenarios.play(f"game: flesh-and-blood\n{hero}\nseat B: Bravo\n{position}\n{rest}")
