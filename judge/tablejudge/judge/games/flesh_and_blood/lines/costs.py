@@ -302,12 +302,14 @@ def pay_what_is_left(t: Table, purse: Purse, context: Context, card: Card) -> No
 
 def doubt_unnamed(t: Table, abilities: v.Abilities, context: Context) -> Context:
     """If the card's text will ask what was paid with, the line that named nothing is unverified."""
+    unnamed = [each for each in context.spent if not each.card and each.how != "pitched"]
+    if not unnamed:
+        return context
     asks = [
         *(v.Compare(each) for each in v.within(abilities, v.ThisWay) if each.how != "pitched"),
         *(e for e in v.within(abilities, v.Compare) if getattr(e.amount, "of", "") == "discarded"),
     ]
-    unnamed = [each for each in context.spent if not each.card and each.how != "pitched"]
-    if not unnamed or None not in (conditions.answer(t, each, context) for each in asks):
+    if None not in (conditions.answer(t, each, context) for each in asks):
         return context
     conditions.depends_on_unknown(t, context.name)
     flagged = (replace(each, flagged=each in unnamed) for each in context.spent)

@@ -11,9 +11,20 @@ from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import Card
 from ..text import vocabulary as v
-from . import board, conditions, continuous, lasting, manual, objects, triggers
+from . import board, conditions, continuous, manual, objects, triggers
 from .history import Happened
-from .records import Attack, Counters, Face, Intimidated, Layer, Played, Status, Under, Used
+from .records import (
+    Attack,
+    Counters,
+    Face,
+    Intimidated,
+    Lasting,
+    Layer,
+    Played,
+    Status,
+    Under,
+    Used,
+)
 
 _NOTICED = ("graveyard", "banished", "soul", "arsenal")
 
@@ -56,16 +67,20 @@ def reset(t: Table, thing: int) -> None:
         elif attack.status != "closed" and any(d.card == thing for d in attack.defenders):
             rest = tuple(each for each in attack.defenders if each.card != thing)
             t.put(replace(attack, defenders=rest))
-    lasting.end(t, lambda each: each.on == thing)
-    lasting.end(
-        t, lambda e: e.until == "source leaves" and bool(e.context and e.context.source == thing)
-    )
+    for effect in t.all(Lasting):
+        made_it = effect.context and effect.context.source == thing
+        if effect.on == thing or (effect.until == "source leaves" and made_it):
+            t.drop(effect)
     for face in t.all(Face):
         if face.card == thing:
             t.emit(Identified(thing, face.front))
     for kind in (Counters, Used, Intimidated, Status, Played, Face, Under):
-        t.drop(*(each for each in t.all(kind) if each.card == thing))  # type: ignore[attr-defined]
-    t.drop(*(e for e in t.all(Layer) if e.kind in ("card", "half") and e.context.source == thing))
+        for record in t.all(kind):
+            if record.card == thing:  # type: ignore[attr-defined]
+                t.drop(record)
+    for layer in t.all(Layer):
+        if layer.kind in ("card", "half") and layer.context.source == thing:
+            t.drop(layer)
     for each in t.all(Under):
         if each.host == thing:
             to_graveyard(t, each.card)  # CR 3.0.14

@@ -1,5 +1,7 @@
 """What a targeted effect can aim at (CR 1.8.5). Attacks and cards are both named by their ids."""
 
+from functools import lru_cache
+
 from msgspec.structs import astuple, replace
 
 from tablejudge.judge.kernel.declaration import UNNAMED
@@ -11,7 +13,12 @@ from .records import Aim, Ask, Attack, Context, Question, Reply
 
 
 def every(effects: object) -> list[v.Target]:
-    return list(dict.fromkeys(v.within(effects, v.Target)))
+    return list(_every(tuple(effects) if isinstance(effects, list) else effects))
+
+
+@lru_cache(maxsize=16384)
+def _every(effects: object) -> tuple[v.Target, ...]:
+    return tuple(dict.fromkeys(v.within(effects, v.Target)))
 
 
 def required(effects: v.Effects) -> list[v.Target]:
