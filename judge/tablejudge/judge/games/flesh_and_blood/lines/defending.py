@@ -178,7 +178,10 @@ def _unnamed(t: Table, seat: str, zone: str, text: str) -> Defender:
         card = card_of(definition)
         return can_defend(card) and stated in (None, card.defense)
 
-    return Defender(knowledge.take(t, seat, zone, None, fits=fits), zone, stated)
+    thing = knowledge.take(t, seat, zone, None, fits=fits)
+    if source := continuous.hero_rule(t, seat, "cannot defend", objects.of(t, thing)):
+        t.illegal(f"{source} does not let that card defend.", "CR 1.0.2")
+    return Defender(thing, zone, stated)
 
 
 def _equipment(

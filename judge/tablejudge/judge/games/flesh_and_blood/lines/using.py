@@ -6,6 +6,7 @@ from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.declaration import Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import EVERYONE, Definition, Part
+from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
@@ -33,12 +34,14 @@ def use(t: Table, d: Declaration) -> None:
     seat = d.actor
     text, copy = naming.split_copy(d.only("one card"))
     known = [*naming.at_work(t, seat), *_held_with_a_use(t, seat), *_lingering(t, seat)]
+    if not any(fold(each.name).startswith(fold(t.library.split(text)[0])) for each in known):
+        known = naming.known_in(t, "", "stack", "chain")  # A defender, or the opponent's offer.
     definition = naming.read_in_play(t, text, known)
     card = card_of(definition)
     t.line.say(OBJECTS, naming.with_copy(card.key, copy))
-    if card.is_equipped:
-        naming.in_arena(t, seat, definition)
-    if answering.accept(t, d, card, bool(card.activations)):
+    # A card that has destroyed itself to make an offer later has no ability left to activate.
+    spent = card.is_equipped and not naming.in_arena(t, seat, definition)
+    if answering.accept(t, d, card, bool(card.activations) and not spent):
         return
     if hidden := hidden_trigger(card):
         _show_hidden_trigger(t, d, definition, hidden)

@@ -186,13 +186,19 @@ def _is_on_offer(t: Table, effect: v.May, context: Context) -> bool:
         and conditions.answer(t, effect.only_if, context) is False
     ):
         return False
-    return picks.possible(t, effect.effects, context)
+    return _is_unaimed(effect, context) or picks.possible(t, effect.effects, context)
+
+
+def _is_unaimed(effect: v.May, context: Context) -> bool:
+    """It picks among the cards of a target that has yet to be declared."""
+    first = effect.effects[0]
+    return isinstance(first, v.Pick) and bool(_undeclared(first, context))
 
 
 def _offer(t: Table, effect: v.May, context: Context) -> Question:
     first, text = effect.effects[0], f"whether to use the optional effect of {context.name}"
     asked = Question(context.doer, "may", text)
-    if isinstance(first, v.Pick) and first.how == "choose":
+    if isinstance(first, v.Pick) and first.how == "choose" and not _is_unaimed(effect, context):
         asked = replace(picks.question(t, first, context, whole=True), kind="may", text=text)
     elif isinstance(first, v.Pay) and first.value == "resources":
         most = 99 if first.amount is None else conditions.amount(t, first.amount, context)

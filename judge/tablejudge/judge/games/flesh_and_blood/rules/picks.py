@@ -117,7 +117,7 @@ def pick_cards(t: Table, pick: v.Pick, context: Context, reply: Reply | None) ->
     offered = asked.things
     unknown = any(not t.thing(each).card for each in offered)
     blind = pick.how == "choose" and "arsenal" in pick.group.zones and asked.owner != asked.seat
-    if blind and asked.least == len(offered):
+    if blind and asked.least == len(offered) and (pick.group.kind == v.ANY_CARD or not unknown):
         return offered  # It is face down and alone, so there is no choice.
     if pick.how == "all":
         if pick.group.kind != v.ANY_CARD and unknown:

@@ -61,7 +61,8 @@ def _hears_of_itself(t: Table, o: Object, borne: Borne, happened: Happened) -> b
     if borne.gained or borne.ability.anywhere or o.attack:
         return True
     if zone == "chain":  # It is defending (CR 1.7.4a).
-        return happened.what in ("defends", "protected")
+        says_so = any("defending" in e.states for e in v.within(borne.ability.events, v.Kind))
+        return says_so or happened.what in ("defends", "protected")
     return zone not in ("arena", "hero") or objects.is_at_work(t, o)
 
 
@@ -79,7 +80,9 @@ def _told(t: Table, event: v.Event, context: Context, happened: Happened) -> Con
     subject, other = (e and objects.of(t, e) for e in (happened.subject, happened.other))
     context = replace(context, did=False, actor="")
     if subject and (event.own or event.subject or event.what in _OF_AN_ATTACK):
-        context = replace(context, about=subject.id)
+        # An attack that leaves the chain is no more, so "it" is the card in its new zone.
+        leaving = happened.rests and subject.attack and not subject.attack.weapon
+        context = replace(context, about=subject.thing if leaving else subject.id)
     if other:
         context = replace(context, other=other.id)
     seats = [each.seat for each in (other, subject) if each] + [happened.seat]
