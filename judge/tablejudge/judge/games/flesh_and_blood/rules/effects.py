@@ -22,7 +22,7 @@ from . import (
     triggers,
 )
 from .history import Happened
-from .records import Acting, Aim, Ask, Context, Intimidated, Question, Reply, Task, Todo
+from .records import Acting, Aim, Ask, Context, Intimidated, Question, Recall, Reply, Task, Todo
 from .sending import Result as Result
 
 _RANDOM_CARD = v.Pick(v.Group(zones=("hand",), whose="actor"), how="random")
@@ -36,8 +36,10 @@ def carry_out(t: Table, effect: v.Effect, context: Context, reply: Reply | None)
     match effect:
         case v.If(condition, then, otherwise):
             if conditions.holds(t, condition, context):
-                return context, list(then)
-            return context if otherwise else _skipped(then, context), list(otherwise)
+                return context, [*then, *_recall(then, context)]
+            if otherwise:
+                return context, [*otherwise, *_recall(otherwise, context)]
+            return _skipped(then, context), _recall(then, context)
         case v.May():
             return _may(t, effect, context, reply)
         case v.Unless(effects, who, payment):
@@ -46,7 +48,11 @@ def carry_out(t: Table, effect: v.Effect, context: Context, reply: Reply | None)
         case v.As(who, effects):
             seats = board.seats_of(t, who, context)
             steps = [step for seat in seats for step in (Acting(seat), *effects)]
-            return replace(context, did=False), [*steps, Acting(context.actor)]
+            return replace(context, did=False), [
+                *steps,
+                Acting(context.actor),
+                *_recall(effects, context),
+            ]
         case v.Either():
             return _either(t, effect, context, reply)
         case v.Repeat(times, effects):
@@ -125,6 +131,13 @@ def _undeclared(effect: v.Effect, context: Context) -> list[v.Target]:
         return []
     own = (effect.who,) if isinstance(effect, v.As) else effect
     return [each for each in targets.every(own) if not targets.is_declared(each, context)]
+
+
+def _recall(effects: v.Effects, context: Context) -> list[Todo]:
+    """A token that is made on the side does not become the "it" of the sentences after."""
+    makes = any(each.zone == "arena" for each in v.within(effects, v.Create))
+    aside = context.picked and makes and not any(v.within(effects, v.Pick))
+    return [Recall(context.picked, context.picked_as)] if aside else []
 
 
 def _skipped(effects: v.Effects, context: Context) -> Context:

@@ -36,6 +36,7 @@ from .records import (
     Defender,
     Layer,
     Question,
+    Recall,
     Reply,
     Resume,
     Step,
@@ -235,6 +236,8 @@ def _do(t: Table, todo: Todo, context: Context, reply: Reply | None) -> effects.
             return damage.deal(t, todo, context, reply)
         case Acting(seat):
             return replace(context, actor=seat), []
+        case Recall(picked, picked_as):
+            return replace(context, picked=picked, picked_as=picked_as), []
         case Resume():
             return todo.context, []
         case Aim():

@@ -334,6 +334,13 @@ class Acting(v.Node, frozen=True):
     seat: str
 
 
+class Recall(v.Node, frozen=True):
+    """From here on, "it" is these cards again."""
+
+    picked: tuple[int, ...]
+    picked_as: v.Kind | None = None
+
+
 class Resume(v.Node, frozen=True):
     """From here on, the words are those of another ability."""
 
@@ -354,7 +361,7 @@ class Arrange(v.Node, frozen=True):
     top: bool
 
 
-Todo = v.Effect | Damage | Task | Acting | Resume | Aim | Arrange
+Todo = v.Effect | Damage | Task | Acting | Recall | Resume | Aim | Arrange
 QuestionKind = Literal[
     "may", "cards", "target", "word", "name", "roll", "order", "defend", "arsenal", "bottom",
     "refill",
