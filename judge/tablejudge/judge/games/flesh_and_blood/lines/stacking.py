@@ -95,7 +95,7 @@ def prohibition(t: Table, o: Object, is_action: bool) -> tuple[str, str] | None:
         if rule.kind and selecting.matches(t, o, replace(rule.kind, card=True), context):
             return f"{context.name} does not let {name} be played to this chain link.", "CR 1.0.2"
     for only in (each for each in o.card.abilities if isinstance(each, v.PlayOnly)):
-        if (not o.use or o.use.attack) and not conditions.holds(t, only.condition, o.context):
+        if (not o.use or o.use.attack) and conditions.fails(t, only.condition, o.context):
             return (
                 f"The condition for {'attacking with' if o.use else 'playing'} {name} is not met.",
                 "CR 5.1.5",

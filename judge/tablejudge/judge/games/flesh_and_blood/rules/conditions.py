@@ -129,6 +129,14 @@ def holds(t: Table, condition: v.Condition | None, context: Context) -> bool:
     return bool(found)
 
 
+def fails(t: Table, condition: v.Condition | None, context: Context) -> bool:
+    """For what a play requires. If an unknown card could meet it, nobody is accused."""
+    found = True if condition is None else answer(t, condition, context)
+    if found is None:
+        depends_on_unknown(t, context.name)
+    return found is False
+
+
 def answer(t: Table, condition: v.Condition, context: Context) -> Answer:
     match condition:
         case v.Compare(number, bound):
