@@ -166,6 +166,20 @@ def test_a_rewind_across_a_draw_asks_for_a_repair_and_a_fresh_preview(service, d
     assert "judge rewind 4; repair random" in lines
 
 
+def test_an_illegal_play_stays_in_sight_and_is_penalised_by_taps(service, devices):
+    service.table("A play Breaker", "B defend Pebble Toss", "resolve")
+    page = devices.open(match="m")
+    press(page, "Entry 3: illegal")
+    press(page, "Rewind")
+    expect(dialog(page).get_by_label("To just before")).to_have_value("3")
+    press(page, "Close")
+    press(page, "Board")
+    tap(page, "judge", "penalty", "A", "game-rules-violation", "; level", "warning")
+    send(page)
+    press(page, "Ruling")
+    expect(page.get_by_role("list", name="Penalties")).to_contain_text("AWarning")
+
+
 def test_an_appeal_waits_for_the_head_judge(service, devices):
     service.table("A play Skipping Stone")
     seat, head = devices.as_role(pb.ROLE_SEAT, seat="B"), devices.open(match="m")

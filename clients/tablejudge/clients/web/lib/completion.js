@@ -5,7 +5,7 @@ import { folded } from "./words.js";
 const MOST = 40;
 const PREAMBLE = /^\s*(judge\s+(amend|insert|propose)\b[^:]*:\s*)?(\[[^\]]*\]\s*)?/i;
 const NUMBERS = ["N", "DIE", "DICE", "WOUNDS", "REF", "REQUEST", "MINUTES"];
-const FREE_TEXT = ["TEXT", "LINE", "POINTS", "X,Y", "MSS", "INFRACTION", "LEVEL"];
+const FREE_TEXT = ["TEXT", "LINE", "POINTS", "X,Y", "MSS"];
 
 /**
  * @typedef {object} Offer
@@ -20,6 +20,7 @@ const FREE_TEXT = ["TEXT", "LINE", "POINTS", "X,Y", "MSS", "INFRACTION", "LEVEL"
  * @property {api.Game} game
  * @property {api.State} state
  * @property {api.Grant} caller
+ * @property {Record<string, string[]>} slots The words for further slots, such as INFRACTION.
  * @property {string[]} names Every name that the match can use.
  * @property {(seat: string) => string[]} likely The names that a seat has had to do with.
  */
@@ -151,6 +152,7 @@ class Next {
   #choices(slot) {
     const { game, state } = this.known;
     if (slot === "SEAT") return state.seats.map((seat) => seat.name);
+    if (Object.hasOwn(this.known.slots, slot)) return this.known.slots[slot];
     if (slot === "VALUE") return game.values;
     if (slot === "ZONE") return game.zones.filter((zone) => !zone.shared).map((zone) => zone.name);
     return /^[a-z]/.test(slot) ? [slot] : [];

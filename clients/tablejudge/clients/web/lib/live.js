@@ -3,7 +3,8 @@
 import { call, follow, pause, refusal } from "./api.js";
 import { forget, keep, keys, recall } from "./kept.js";
 import { Outbox } from "./outbox.js";
-import { declares } from "./session.js";
+import { declares, judges } from "./session.js";
+import { byPitch } from "./words.js";
 
 const OPENING_MS = 3000;
 const [SEEN, NAMES, MOST_KEPT] = ["seen/match/", "seen/names", 8];
@@ -65,6 +66,8 @@ export class LiveMatch extends EventTarget {
   scores = new Map();
   /** @type {string[]} */
   names = [];
+  /** @type {Record<string, string[]>} What a penalty line can name, by the slot of its usage. */
+  slots = {};
   /** @type {api.State | undefined} An earlier state, or a judge's look, in the present's place. */
   #other;
   /** The entry that was scrubbed to, or 0 for the present. */
@@ -131,6 +134,18 @@ export class LiveMatch extends EventTarget {
 
   get seats() {
     return this.match.setup.seats.map((seat) => seat.name);
+  }
+
+  /** The lines in force that break a rule, differ from the table or were not understood. */
+  get flagged() {
+    const fine = ["OUTCOME_LEGAL", "OUTCOME_UNVERIFIED", "OUTCOME_WITHHELD"];
+    return (this.entries ?? []).filter(
+      (each) =>
+        !each.abandoned &&
+        each.kind === "ENTRY_KIND_PLAY" &&
+        !fine.includes(each.verdict.outcome) &&
+        (each.applied || !this.match.setup.dealt),
+    );
   }
 
   /** The open one, if any. */
@@ -247,8 +262,12 @@ export class LiveMatch extends EventTarget {
 
   async #names() {
     if (this.#read || !declares(this.caller)) return;
-    this.names = (await call("JudgeService/ListCardNames", { match: this.name })).names;
+    const { names } = await call("JudgeService/ListCardNames", { match: this.name });
+    this.names = byPitch(names);
     keep(NAMES, { key: this.key, names: this.names });
+    if (!judges(this.caller)) return;
+    const guide = await call("RulingService/ListInfractions", { game: this.game.name });
+    this.slots = { INFRACTION: guide.infractions.map((each) => each.name), LEVEL: guide.levels };
   }
 
   /** @param {number} entry The state just after it is shown. 0 returns to the present. */

@@ -67,3 +67,16 @@ export function timeOfDay(time) {
 export function prose(text) {
   return text.replace(/`([^`]*)`/g, "“$1”");
 }
+
+/**
+ * Sorted names, with each card's colours in the order that players think of them.
+ * @param {string[]} names
+ */
+export function byPitch(names) {
+  const key = (/** @type {string} */ name) =>
+    name.replace("(red)", "(1)").replace("(yellow)", "(2)");
+  return names
+    .map((name) => [key(name), name])
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, name]) => name);
+}

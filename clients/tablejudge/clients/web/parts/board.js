@@ -4,7 +4,7 @@ import { call, refusal } from "../lib/api.js";
 import { button, fill, h } from "../lib/dom.js";
 import { scoreOf } from "../lib/live.js";
 import { isStaff, link } from "../lib/session.js";
-import { capital, prose } from "../lib/words.js";
+import { capital, plain, prose } from "../lib/words.js";
 import { back, card } from "./card.js";
 import { explain, showCard, showZone } from "./details.js";
 import { icon } from "./icon.js";
@@ -46,7 +46,7 @@ export function board(live) {
       far,
       seats.filter((each) => each !== own).map((each) => side(live, each)),
     );
-    fill(middle, centre(live));
+    fill(middle, flags(live), centre(live));
     fill(near, own && side(live, own));
   });
   const notes = h("div.panels");
@@ -84,9 +84,7 @@ function side(live, seat) {
         hero ? button(name, () => showCard(live, seat.name, hero), "hero") : h("span.hero", name),
         h(
           "div.values",
-          seat.values
-            .filter((value) => value.name !== game.score)
-            .map((value) => count(value.name, value.amount, why(value.name))),
+          lesserValues(game, seat).map(({ name, amount, word }) => count(word, amount, why(name))),
           hero?.notes.map((note) => h("span.tag", note)),
           state.winner === seat.name && h("span.tag.good", "winner"),
         ),
@@ -309,4 +307,35 @@ export function tally(live) {
   };
   live.onChange(() => fill(root, live.seats.length <= 2 && live.state.seats.map(one)));
   return root;
+}
+
+/**
+ * A seat's values but for the score. The later ones are rare, and shown only when they count.
+ * @param {api.Game} game
+ * @param {api.SeatState} seat
+ */
+export function lesserValues(game, seat) {
+  return seat.values
+    .filter((value) => value.name !== game.score)
+    .filter((value, at) => at < 2 || value.amount)
+    .map((value) => ({
+      ...value,
+      word: value.amount === 1 ? value.name.replace(/s$/, "") : value.name,
+    }));
+}
+
+/**
+ * Later legal lines must not hide one that was not.
+ * @param {LiveMatch} live
+ */
+function flags(live) {
+  const [first, ...more] = live.flagged;
+  if (!first) return false;
+  const outcome = plain(first.verdict.outcome);
+  const told = `Entry ${first.number}: ${outcome}${more.length ? `, and ${more.length} more flagged` : ""}`;
+  const pane = isStaff(live.caller) ? "Ruling" : "Log";
+  return h(
+    "p.status",
+    button([icon("flag"), told], () => live.show(pane), `small.flags.${outcome}`),
+  );
 }

@@ -109,10 +109,10 @@ export class EntryLine {
   }
 
   #edited() {
-    const { game, present: state, caller, names } = this.live;
+    const { game, present: state, caller, names, slots } = this.live;
     const text = this.#input.value;
     const likely = (/** @type {string} */ seat) => likelyNames(this.live, seat);
-    const { offers, verb } = complete(text, { game, state, caller, names, likely });
+    const { offers, verb } = complete(text, { game, state, caller, names, slots, likely });
     if (offers.map((e) => e.line).join() !== this.#offers.map((e) => e.line).join()) {
       this.#chosen = -1;
       this.#chips.scrollTo(0, 0);

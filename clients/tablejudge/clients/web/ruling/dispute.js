@@ -6,7 +6,7 @@ import { plain, timeOfDay } from "../lib/words.js";
 import { Problem, form, sheet } from "../parts/sheet.js";
 import { printReport } from "./report.js";
 import { checklist, preview } from "./rewind.js";
-import { ask, clause, entrySelect, plays, say, words } from "./saying.js";
+import { ask, clause, entrySelect, plays, say, suspect, words } from "./saying.js";
 
 /** @import { LiveMatch } from "../lib/live.js" */
 
@@ -35,7 +35,7 @@ export function openDispute(live, first) {
     (said) =>
       `judge dispute ${said("first")}${clause("to", said("last"))}${clause("reason", said("reason"))}`,
     Boolean(last) && [
-      field("From", entrySelect(live, "first", first ?? last)),
+      field("From", entrySelect(live, "first", first ?? suspect(live))),
       field("To", entrySelect(live, "last", last)),
     ],
     words("What it is about"),

@@ -5,7 +5,7 @@ import { field, fill, h } from "../lib/dom.js";
 import { capital } from "../lib/words.js";
 import { lineOf } from "../parts/log.js";
 import { Problem, form, sheet } from "../parts/sheet.js";
-import { clause, entrySelect, plays, proposed, say, words } from "./saying.js";
+import { clause, entrySelect, proposed, say, suspect, words } from "./saying.js";
 
 /** @import { LiveMatch } from "../lib/live.js" */
 
@@ -56,7 +56,7 @@ export function checklist({ takenBack, instructions, crossings, knowledge }) {
  * @param {LiveMatch} live
  * @param {number} [entry]
  */
-export function rewind(live, entry = live.dispute?.firstEntry || plays(live)[0]?.number) {
+export function rewind(live, entry = suspect(live)) {
   if (!entry) throw new Problem("No play has been recorded yet.");
   const place = h("div.stack");
   /** @type {api.PreviewRewindResponse | undefined} */

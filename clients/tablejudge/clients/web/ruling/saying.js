@@ -77,6 +77,16 @@ export function stands(entry) {
 }
 
 /**
+ * Where a judge most likely wants to start: the dispute, the first illegal play, or the last play.
+ * @param {LiveMatch} live
+ * @returns {number | undefined}
+ */
+export function suspect(live) {
+  const illegal = plays(live).findLast((each) => each.verdict.outcome === "OUTCOME_ILLEGAL");
+  return live.dispute?.firstEntry || (illegal ?? plays(live)[0])?.number;
+}
+
+/**
  * The plays in force, newest first.
  * @param {LiveMatch} live
  */

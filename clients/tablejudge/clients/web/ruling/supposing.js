@@ -7,7 +7,7 @@ import { capital, prose } from "../lib/words.js";
 import { textOf } from "../parts/log.js";
 import { Problem, form, sheet } from "../parts/sheet.js";
 import { badge, findings } from "../parts/verdict.js";
-import { entrySelect, plays } from "./saying.js";
+import { entrySelect, suspect } from "./saying.js";
 
 /** @import { LiveMatch } from "../lib/live.js" */
 
@@ -15,7 +15,7 @@ import { entrySelect, plays } from "./saying.js";
  * @param {LiveMatch} live
  * @param {number} [entry]
  */
-export function whatIf(live, entry = live.dispute?.firstEntry || plays(live)[0]?.number) {
+export function whatIf(live, entry = suspect(live)) {
   if (!entry) throw new Problem("No play has been recorded yet.");
   const written = (/** @type {number} */ number) => {
     const found = live.entries?.[number - 1];
@@ -107,7 +107,7 @@ export function retrials(lines) {
           h("span.number", each.recorded?.number),
           each.line ? h("code", each.line) : h("s", each.recorded?.line),
         ),
-        each.line && each.verdict && badge(each.verdict.outcome),
+        each.line && each.verdict && h("span.supposed", "would be ", badge(each.verdict.outcome)),
       ),
       h(
         "div.said",

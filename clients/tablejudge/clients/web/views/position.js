@@ -336,7 +336,8 @@ async function state(match, texts, id) {
     }
     await call("JudgeService/DeclareBatch", { match, lines });
   }
-  location.hash = link({ match });
+  // Going back should not lead to an emptied form.
+  location.replace(link({ match }));
 }
 
 /** Makes the match, then states its position. Either can be tried again. */

@@ -3,7 +3,7 @@
 import { button, fill, h } from "../lib/dom.js";
 import { scoreOf } from "../lib/live.js";
 import { bar } from "../parts/bar.js";
-import { centre, map, seatColour, seatMark } from "../parts/board.js";
+import { centre, lesserValues, map, seatColour, seatMark } from "../parts/board.js";
 import { clock } from "../parts/clock.js";
 import { explain } from "../parts/details.js";
 import { notices } from "../ruling/desk.js";
@@ -64,9 +64,7 @@ function pad(live, seat) {
     ),
     h(
       "p.values",
-      seat.values
-        .filter((each) => each.name !== game.score)
-        .map((each) => h("span.count", h("b", each.amount), " ", each.name)),
+      lesserValues(game, seat).map((each) => h("span.count", h("b", each.amount), " ", each.word)),
     ),
   );
 }
