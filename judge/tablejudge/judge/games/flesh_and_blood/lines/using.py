@@ -186,7 +186,7 @@ def _check_activation(t: Table, o: Object, index: int) -> None:
     if not _uses_left(t, thing, ability, index):
         message = f"{card.key} has already been used this turn."
         manual.unless_allowed(t, message, "CR 5.2.1a", manual.LIMIT, card)
-    if not conditions.holds(t, ability.condition, o.context):
+    if conditions.fails(t, ability.condition, o.context):
         t.illegal(f"The condition for using {card.key} is not met.", "CR 5.2.1e")
     if forbidden := stacking.prohibition(t, o, ability.timing == "action"):
         t.illegal(*forbidden)
@@ -200,8 +200,8 @@ def hidden_trigger(card: Card) -> v.Hidden | None:
 
 
 def _lingering(t: Table, seat: str) -> list[Definition]:
-    """The seat's defending cards, and the cards whose effects it still has to use."""
-    keys = [t.thing(e).card for e in t.zone("", "chain") if t.thing(e).owner == seat]
+    """The cards on the chain, and those whose effects the seat still has to use."""
+    keys = [t.thing(e).card for e in t.zone("", "chain")]
     keys += [each.source for each in board.in_force(t) if each.seat == seat]
     return [t.state.definitions[key] for key in keys if key in t.state.definitions]
 

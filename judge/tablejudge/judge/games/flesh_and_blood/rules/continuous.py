@@ -145,7 +145,8 @@ def _from_itself(
 
 def _works_on_itself(t: Table, o: Object, static: v.Static, grant: v.Grant) -> bool:
     if o.use and not o.use.attack:
-        return False
+        # A card that is never played has no cost but that of its abilities.
+        return isinstance(grant, v.Stat) and grant.name == "cost" and not (o.card and o.card.timing)
     if static.anywhere or o.attack or o.pending or t.zone_of(o.thing) == "stack":
         return True
     if isinstance(grant, v.Extra | v.Rule | v.EntersWith) or objects.is_at_work(t, o):
