@@ -60,7 +60,7 @@ def question(t: Table, pick: v.Pick, context: Context, *, whole: bool = False) -
     if pick.how == "all":
         least = most
     sets = islice(combinations(offered, needed), 5000)
-    enough = least == needed and any(meets_needs(t, each, pick, context) for each in sets)
+    enough = least >= needed and any(meets_needs(t, each, pick, context) for each in sets)
     if (whole or pick.how == "all or none") and not enough:
         least = most = 0
     elif not enough and pick.needs:
