@@ -198,8 +198,8 @@ def seats_of(t: Table, who: v.Who, context: Context) -> list[str]:
     """The heroes that a word means, in turn order."""
     seat = context.seat
     if isinstance(who, v.Target):
-        aimed = [each for slot, each in context.targets if slot == who.slot and t.zone_of(each)]
-        return [controller(t, each) for each in aimed]
+        aimed = [(t.get(Attack, each), each) for slot, each in context.targets if slot == who.slot]
+        return [a.seat if a else controller(t, e) for a, e in aimed if a or t.zone_of(e)]
     match who:
         case "you" | "actor":
             return [context.doer if who == "actor" else seat]

@@ -168,9 +168,11 @@ def _prevent(
     if shield.keyword:
         t.because(f"the {shield.keyword} of {name} prevented {stopped} damage", guard.rule)
     if guard.lasting and shield.lasts != "each":
-        left = (replace(shield, amount=size - stopped),) * (
-            shield.lasts == "pool" and size > stopped
-        )
+        left: tuple[v.Shield, ...] = ()
+        if shield.lasts == "pool" and size > stopped:
+            left = (replace(shield, amount=size - stopped),)
+        elif shield.times > 1:
+            left = (replace(shield, times=shield.times - 1),)
         grants = tuple(each for each in guard.lasting.grants if each != shield) + left
         t.put(replace(guard.lasting, grants=grants)) if grants else t.drop(guard.lasting)
     entry = guard.lasting.entry if guard.lasting else 0

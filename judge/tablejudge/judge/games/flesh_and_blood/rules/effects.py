@@ -107,7 +107,7 @@ def _at_once(t: Table, effect: v.Effect, context: Context, reply: Reply | None) 
         case v.Become():
             return states.become(t, effect, context)
         case v.Copy():
-            states.copy(t, effect, context)
+            states.copy(t, effect, context, reply)
         case v.Note():
             _note(t, effect, context)
         case v.NameCard():

@@ -299,7 +299,7 @@ def _finish_card(t: Table, context: Context) -> None:
         return
     if card.timing == "defense reaction" and link:
         combat.add_defenders(t, link, [Defender(thing, context.played_from)])
-    elif card.becomes_permanent:
+    elif card.becomes_permanent and not ("evo" in card.types and card.automated):
         if card.types & {"invocation", "construct"} and (back := sending.back_face(t, card)):
             moves.show_face(t, thing, back)  # CR 8.2.13a
         moves.enter_arena(t, thing)

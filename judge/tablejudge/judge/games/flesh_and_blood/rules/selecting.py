@@ -205,6 +205,10 @@ def _is(t: Table, o: Object, state: str, context: Context) -> bool:
         case "on the chain" | "on the link":
             link = attack or objects.defended_by(t, thing)
             return bool(link and link.link and (state == "on the chain" or link.status == "active"))
+        case "off the link":
+            return not any(e.card == thing and e.status == "active" for e in t.all(Attack))
+        case "with a soul":
+            return bool(t.zone(o.seat, "soul"))
         case "permanent":
             return zone == "arena"
         case "equipped":

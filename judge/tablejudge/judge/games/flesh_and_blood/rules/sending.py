@@ -66,7 +66,9 @@ def send(t: Table, effect: v.Send, context: Context, reply: Reply | None) -> Res
             if spent.how and effect.face != "down":
                 context = replace(context, spent=(*context.spent, spent))
             if thing == context.source:
-                context = replace(context, rests=t.zone_of(thing) or to, had=had or context.had)
+                zone = t.zone_of(thing)
+                rests = "" if zone in objects.IN_PLAY else zone or to
+                context = replace(context, rests=rests, had=had or context.had)
     if effect.what == "picked":
         pool = tuple(each for each in context.pool if each not in moved)
         context = replace(context, picked=tuple(moved), pool=pool)
@@ -93,7 +95,7 @@ def _send_one(t: Table, thing: int, to: str, face: str, context: Context) -> boo
         case "equipped" if not (card and slots.can_equip(t, context.doer, card)):
             return False
         case "arena" | "equipped":
-            moves.enter_arena(t, thing, tags=tags)
+            moves.enter_arena(t, thing, context.doer if to == "equipped" else "", tags)
         case "defending":
             return _add_defender(t, thing, origin)
         case "pitch":
@@ -261,13 +263,17 @@ def _create_one(t: Table, seat: str, definition: Definition, zone: str, context:
 def transform(t: Table, effect: v.Transform, context: Context) -> Context:
     """An invocation is itself what the object goes under, once it has turned over."""
     source, hosts = board.named(t, context.name), []
-    invoked = (
-        bool(source.types & {"invocation", "construct"}) and t.zone_of(context.source) == "stack"
-    )
+    itself = not effect.into or bool(source.types & {"invocation", "construct"})
+    invoked = itself and t.zone_of(context.source) == "stack"
     for o in selecting.present(t, effect.what, context):
         made = (context.source,) if invoked else create(t, v.Create(effect.into), context).picked
         for host in made[:1]:
-            t.because(f"{t.name(o.thing)} transformed into {effect.into}", "CR 8.5.36")
+            t.because(
+                f"{t.name(o.thing)} transformed into {effect.into or source.key}", "CR 8.5.36"
+            )
+            lower = [each for each in t.all(Under) if each.host == o.thing]
+            for each in lower:  # What lay under it goes with it (CR 3.0.14).
+                t.put(replace(each, host=host))
             moves.move(t, o.thing, "under")
             t.put(Under(o.thing, host))
             hosts.append(host)

@@ -9,7 +9,7 @@ from ..text import vocabulary as v
 from . import board, conditions, continuous, lasting, moves, selecting, sending, triggers
 from .history import Happened
 from .objects import Object
-from .records import Context, Face, Layer
+from .records import Ask, Attack, Context, Face, Layer, Question, Reply
 
 _DULL = v.Later(
     (v.Event("end phase", by="anyone"),), (v.PutCounters("picked", "+1{p}", None, remove=True),)
@@ -53,6 +53,8 @@ def _become(t: Table, o: Object, state: str, context: Context) -> bool:
             t.because(f"{name} was negated", "CR 8.5.26")
             t.drop(*(e for e in t.all(Layer) if o.attack and e.context.attack == o.id))
             moves.to_graveyard(t, thing)
+        case "attacking":
+            return _attack_with(t, o, context)
         case "uncopied":
             for face in (each for each in t.all(Face) if each.card == thing):
                 t.because(f"{name} is {face.front} again", "CR 8.5.52")
@@ -119,10 +121,38 @@ def _turn_over(t: Table, o: Object, for_good: bool) -> bool:
     return True
 
 
-def copy(t: Table, effect: v.Copy, context: Context) -> None:
-    picked = (t.definition(each) for each in context.picked)
-    face = sending.definition_of(t, effect.name) if effect.name else next(picked, None)
+def _attack_with(t: Table, o: Object, context: Context) -> bool:
+    """It joins the queue, and waits there for the chain to be free (CR 8.5.38)."""
+    flow = board.flow(t)
+    armed = t.zone_of(o.thing) == "arena" and o.card is not None and o.card.power is not None
+    if not (armed and flow.seat == o.seat and board.in_action_phase(t)):
+        return False
+    t.because(f"{o.context.name} attacked", "CR 8.5.38")
+    target = context.target_seat or board.opponent(t, o.seat)
+    own, nth = board.context_of(t, o.thing), len(board.attacks_this_turn(t, o.seat)) + 1
+    attack = t.put(Attack(own, True, target, flow.turn, nth, "queued"))
+    t.put(replace(attack, context=replace(own, attack=attack.id)))
+    return True
+
+
+def copy(t: Table, effect: v.Copy, context: Context, reply: Reply | None) -> None:
+    name = _one_at_random(t, effect.name, context, reply) if effect.random else effect.name
+    face = sending.definition_of(t, name) if name else None
     for o in selecting.present(t, effect.what, context) if face else ():
         assert face
         t.because(f"{t.name(o.thing)} became {face.key}", "CR 8.5.25")
         moves.show_face(t, o.thing, face)
+
+
+def _one_at_random(t: Table, trait: str, context: Context, reply: Reply | None) -> str:
+    if reply:
+        return reply.word
+    every = (*t.state.homemade, *t.library.cards.values())
+    names = sorted(each.name for each in every if trait in dict(each.traits).get("traits", ""))
+    if not names:
+        t.unverified(f"The catalogue does not say which cards are an {trait}.")
+        return ""
+    if t.setup.dealt:
+        return names[t.chance(f"random {trait}", len(names), 1)[0]]
+    text = f"the {trait} that chance gave for {context.name}"
+    raise Ask(Question(context.doer, "word", text, words=tuple(names), doubtful=True))

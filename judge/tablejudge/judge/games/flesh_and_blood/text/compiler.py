@@ -18,7 +18,7 @@ MOST_LETTERS = 1200
 MOST_WORDS = 110
 
 _GO_AGAIN = v.OnResolve((v.GoAgain(),))
-_TYPES_WITH_MANUAL_RULES = {"demi-hero", "macro", "companion"}
+_TYPES_WITH_MANUAL_RULES = {"demi-hero", "macro"}
 
 # After a colon or a bullet, it would belong to that ability or mode.
 _CLOSING_GO_AGAIN = re.compile(r'([^:•]*\."?) Go again\.?')
@@ -63,6 +63,9 @@ def _oddities(
     }
     if v.Noted("x") in v.within(abilities, v.Noted):
         defined.add("cost")
+    # One that a hero becomes for a while keeps that hero's life (CR 8.5.25e).
+    if any(each.state == "uncopied" for each in v.within(abilities, v.Become)):
+        return []
     found = [f"Its {name} is {value}." for name, value in variable if name not in defined]
     found += [f"The rules for {e} cards." for e in sorted(bearer.types & _TYPES_WITH_MANUAL_RULES)]
     if bearer.types & {"invocation", "construct"} and not any(v.within(abilities, v.Transform)):

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from . import vocabulary as v
 from .binding import Scope
-from .grammar.shared import While
+from .grammar.shared import Modes, While
 from .parser import NotUnderstoodError, require
+from .referring import plainly
 from .roles import Bearer
 
 _ON_ATTACKING = (v.Event("attacks", own=True),)
@@ -105,6 +106,7 @@ def _statement(effects: v.Effects, bearer: Bearer) -> v.Abilities:
             dealt := _as_event(condition)
         ):
             return (_triggered(v.Triggered((dealt,), then), bearer),)
+    require(not any(v.within(effects, Modes)))  # A card's modes are chosen as it is played.
     bound = _scope(bearer, effects).effects(_played_that_way(effects))
     statics: list[v.Ability] = []
     rest: list[v.Effect] = []
@@ -129,6 +131,7 @@ def _statement(effects: v.Effects, bearer: Bearer) -> v.Abilities:
 
 def _as_event(condition: v.Condition) -> v.Event | None:
     """On an old attack, "If this deals 4 or more damage" is a trigger."""
+    condition = plainly(condition)
     dealt, *others = condition.conditions if isinstance(condition, v.AllOf) else (condition,)
     match dealt, others:
         case v.Compare(v.Noted("dealt"), bound), []:
@@ -177,6 +180,9 @@ def _statics(
         return [static for each in found for static in each] if all(found) else []
     if not isinstance(effect, v.Give) or effect.until or isinstance(effect.to, v.Next):
         return []
+    match effect:
+        case v.Give("this", (v.Text(v.Static(_, grants, inner)),)) if _says_where(inner):
+            return [v.Static("this", grants, v.both(inner, condition), anywhere=True)]
     static = v.Static(effect.to, effect.grants, condition)
     if not (effect.to in ("this", "host") or isinstance(effect.to, v.Group | v.Hero)):
         return []
@@ -241,6 +247,7 @@ def _triggered(read: v.Triggered, bearer: Bearer, *, anywhere: bool = False) -> 
         if event.own:
             require(event.what not in _OF_ATTACKS or bearer.role in ("attack", "armed"))
             require(event.what not in ("enters", "leaves") or bearer.role != "other")
+            require(event.what != "enters" or not bearer.equipped)  # It starts the game there.
         elif not (bearer.stays or anywhere or bearer.role == "attack"):
             # On a card that resolves and is gone, it can only wait for a later moment.
             require(event.what == "end phase" and bearer.played and len(read.events) == 1)

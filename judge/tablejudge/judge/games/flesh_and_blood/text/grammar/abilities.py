@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from msgspec.structs import replace
-
 from .. import vocabulary as v
 from ..parser import NotUnderstoodError, require
 from ..wording import Word
-from .shared import GRAMMAR, While, first, flat, listed, only, rule, rules, with_x, words
+from .shared import GRAMMAR, While, first, flat, listed, merged, only, rule, rules, with_x, words
 
 Read = tuple[Any, ...]
 """Abilities whose pronouns are not yet bound."""
@@ -111,9 +109,12 @@ def _extra_cost(condition: v.Condition | None, script: v.Effects) -> v.ExtraCost
     return v.ExtraCost(only(size, script[:size]), False, script[size:], condition)
 
 
-def _starts_with(chosen: v.Pick) -> v.Triggered:
-    found = replace(chosen, group=v.Group(chosen.group.kind, ("deck",), "you"), how="search")
-    effects = found, v.Send("picked", "arena"), v.Shuffle()
+words("start", {"the arena": "arena", "your graveyard": "graveyard"})
+
+
+def _starts_with(some: Any, noun: v.Group, more: v.Group | None, zone: Any) -> v.Triggered:
+    found = v.Pick(v.Group(merged(noun, more).kind, ("deck",), "you"), *some, "search")
+    effects = found, v.Send("picked", zone), v.Shuffle()
     return v.Triggered((v.Event("start of game"),), (v.May(effects),))
 
 
@@ -173,7 +174,9 @@ rules(
         "this can't be played from <zone>": lambda zone: v.PlayOnly(
             v.Not(v.this_is(f"from {zone}"))
         ),
-        "you may start the game with <pick> in the arena": _starts_with,
+        "this can only be played from <zone>": lambda zone: v.PlayOnly(v.this_is(f"from {zone}")),
+        "if <condition> , you can't play this": lambda condition: v.PlayOnly(v.Not(condition)),
+        "you may start the game with <some> <noun> [with <features>] in <start>": _starts_with,
         "you may have any number of <name> in your deck": lambda _: v.Keyword("unlimited"),
         "<how many modes> (; | :) <modes!>": lambda count, modes: v.Modal(modes, *count),
         "if this would be put into (your | a) graveyard from anywhere , instead <action>": (

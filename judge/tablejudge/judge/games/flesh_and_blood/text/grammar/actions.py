@@ -167,9 +167,22 @@ def _shown(objects: tuple[Any, ...], look: bool = False) -> v.Effects:
     return (chosen, v.Reveal(look)) if isinstance(chosen, v.Pick) else (v.Reveal(look),)
 
 
+def _equippable(chosen: Any) -> Any:
+    if not isinstance(chosen, v.Pick):
+        return chosen
+    return replace(
+        chosen, group=merged(only(chosen.group.zones, chosen.group), state("equippable"))
+    )
+
+
+def _exchange(chosen: v.Pick, who: v.Who) -> v.Effects:
+    """The actor's own is set aside as the pool while the other's is picked."""
+    mine, theirs = (replace(chosen, group=merged(chosen.group, place(e))) for e in ("actor", who))
+    return mine, v.Reveal(look=True), theirs, v.Control("rest", who, exchange=True)
+
+
 def _retrieve(chosen: v.Pick) -> v.Effects:
-    able = replace(chosen, group=merged(chosen.group, state("equippable")))
-    return able, v.May((v.Pay(1),)), v.If(v.Did(), (v.Send("picked", "equipped"),))
+    return _equippable(chosen), v.May((v.Pay(1),)), v.If(v.Did(), (v.Send("picked", "equipped"),))
 
 
 def _distribute(most: tuple[v.Amount, v.Amount], counter: str, among: v.Pick) -> v.Effects:
@@ -211,6 +224,12 @@ rules(
         "create <made> [<made where>] equal to <amount>": lambda name, where, count: _create(
             count, name, where
         ),
+        "create a <made> with <count> <counter>": lambda name, count, counter: (
+            v.Create(name),
+            v.PutCounters("picked", counter, count),
+        ),
+        "equip <object>": lambda what: send(_equippable(what), "equipped"),
+        "attack with <object>": lambda what: _become(what, "attacking"),
         "equip [a] <made>": lambda name: (v.Create(name, 1, "equipped"),),
         "roll a <digits> [sided] die": lambda sides: (v.Roll(only(1 < sides <= 20, sides)),),
         "opt <count>": lambda count: (v.Opt(count),),
@@ -272,11 +291,9 @@ rules(
         ),
         "(steal | gain control of) <object>": lambda what: acting(what, v.Control),
         "give <hero> <pick>": lambda who, what: (what, v.Control("picked", who)),
-        "exchange <pronoun> with <pick>": lambda mine, theirs: (
-            theirs,
-            v.Control(mine, "owner", exchange=True),
-        ),
+        "exchange <pick> with <hero>": _exchange,
         "become [a] <name>": lambda name: (v.Copy(v.Hero("actor"), name),),
+        "become a random <name>": lambda trait: (v.Copy(v.Hero("actor"), trait, random=True),),
     },
 )
 
@@ -325,9 +342,7 @@ rules(
         "0": lambda: (v.Pay(0),),
         "{t}": lambda: (v.Become("this", "tapped"),),
         "<action>": lambda effects: effects,
-        "<action> when the chain link resolves": lambda effects: (
-            v.Later((v.Event("link resolves", by="anyone"),), effects),
-        ),
+        "<action> <soon>": lambda effects, events: (v.Later(events, effects),),
     },
 )
 listed("cost list", "cost", AND)

@@ -29,6 +29,11 @@ def _holds(who: v.Who, quantity: Quantity, zoned: bool | None = None) -> v.Compa
     return v.Compare(v.Count(merged(group, place(who))), bound)
 
 
+def _equipped(bound: v.Bound, group: v.Group) -> v.Compare:
+    worn = v.Group(v.Kind(states=("equipped",)), whose="you")
+    return v.Compare(v.Count(merged(group, worn)), bound)
+
+
 def _has_done(who: v.Who, no: object, deeds: tuple[Deed, ...], span: v.Span) -> v.Condition:
     done = (v.Compare(v.Done(changed(events, by=who), span), bound) for events, bound in deeds)
     return _unless(no, _any(tuple(done)))
@@ -70,9 +75,8 @@ rules(
         "<hero> [do <not>] control <quantity>": lambda who, no, quantity: _unless(
             no, _holds(who, quantity)
         ),
-        "you have a <noun> equipped": lambda group: v.Compare(
-            v.Count(merged(group, v.Group(v.Kind(states=("equipped",)), whose="you")))
-        ),
+        "you have a <noun> equipped": lambda group: _equipped(v.Bound(1), group),
+        "you have <bound> <noun> equipped": _equipped,
         "there is <quantity>": lambda quantity: _holds("anyone", quantity, True),
         "there is (no | <bound>) <counter> on <pronoun>": lambda bound, counter, on: v.Compare(
             v.CountersOn(on, counter), bound or v.Bound(0, 0)
@@ -85,6 +89,9 @@ rules(
         "<hero> have [<not>] <deeds> <span>": _has_done,
         "<hero> have [<not>] <suffering> <span>": lambda who, no, tag, span: _unless(
             no, _tally(suffered(who, tag), span)
+        ),
+        "you have <handled> <a group> and <a group> <span>": lambda what, one, other, span: v.AllOf(
+            tuple(_tally((v.Event(what, subject=each),), span) for each in (one, other))
         ),
         "you have controlled <a group> this turn": lambda group: v.AnyOf(
             (
@@ -159,7 +166,8 @@ def _is(*states: str) -> v.Is:
 
 def _deals(bound: v.Bound | None, _type: str, to: v.Group | None) -> v.Condition | None:
     dealt = v.Compare(v.Noted("dealt"), bound or v.Bound(1))
-    return v.both(dealt, v.Is("victim", plain(to)) if to else None)
+    victim = (v.Is("victim", plain(to)),) if to else ()
+    return v.AllOf((dealt, *victim, v.Is(_IT, v.Kind())))
 
 
 def _defended(no: object, quantity: Quantity) -> v.Condition:
@@ -185,6 +193,9 @@ rules(
         "(rune gated | <scrapped>)": lambda scrapped: _is("scrapped" if scrapped else "rune gated"),
         "your <ordinal> <noun> this turn": lambda nth, group: v.Is(
             _IT, replace(plain(group), nth=nth)
+        ),
+        "fused with <a group>": lambda group: v.AllOf(
+            (_is("fused"), v.Compare(v.ThisWay("revealed", plain(group))))
         ),
         "the named card": lambda: v.Is(_IT, v.Kind(names=(v.NAMED,))),
     },

@@ -11,6 +11,7 @@ Events = tuple[v.Event, ...]
 Deed = tuple[Events, v.Bound]
 """What a hero does, and how often."""
 
+_YOURS = "yours"
 _ONCE = v.Bound(1)
 
 
@@ -99,6 +100,14 @@ rules(
     "deed",
     {
         "<handlings> (<quantity> | <this>)": _handling,
+        "discard a random <group>": lambda group: (
+            (v.Event("discarded", subject=group, tags=("random",)),),
+            _ONCE,
+        ),
+        "<handled> your <ordinal> <group> each turn": lambda what, nth, group: (
+            (v.Event(what, subject=group, nth=nth),),
+            _ONCE,
+        ),
         "defended with a card from their hand": _from_hand,
         "<feat> [<bound> time]": lambda what, bound: ((v.Event(what),), bound or _ONCE),
         "attacked <bound> time with <noun>": lambda bound, group: (
@@ -153,6 +162,8 @@ rules(
         ),
         "is defended by <a group>": lambda card: (v.Event("defended", other=card),),
         "is defended [by 1 or more card]": lambda: (v.Event("defended", tags=("first",)),),
+        "is equipped": lambda: (v.Event("enters"),),
+        "enters the arena under your control": lambda: (v.Event("enters", tags=(_YOURS,)),),
         "enters the arena": lambda: (v.Event("enters"),),
         "leaves the arena": lambda: (v.Event("leaves"),),
         "enters or leaves the arena": lambda: (v.Event("enters"), v.Event("leaves")),
@@ -176,6 +187,7 @@ words("undergone", {each: (v.Event(each),) for each in ("discarded", "banished",
 words(
     "undergone",
     {
+        "played or activated": (v.Event("played"), v.Event("activated")),
         "discarded at random": (v.Event("discarded", tags=("random",)),),
         "banished from boosting": (v.Event("banished", tags=("boosting",)),),
         "charged to your soul": (v.Event("charged"),),
@@ -190,7 +202,11 @@ rule("undergone", "put [<face up>] into [<whose>] <zone> [<face up>] [from anywh
 
 
 def _of(subject: v.Group | str, doings: tuple[Events, ...]) -> Events:
-    return about(changed(flat(doings), by="anyone"), subject)
+    events = (
+        replace(each, tags=()) if each.tags == (_YOURS,) else replace(each, by="anyone")
+        for each in flat(doings)
+    )
+    return about(tuple(events), subject)
 
 
 def _by(who: v.Who, deed: Deed) -> Events:

@@ -83,7 +83,7 @@ rules(
     "change in cost",
     {
         "<price> <cheaper>": lambda price, sign: times(sign, price),
-        "a additional <price>": lambda price: price,
+        "[a] additional <price>": lambda price: price,
     },
 )
 rule(
@@ -110,6 +110,7 @@ rules(
         "is <class> [in addition to its other (card | class | card type | class type | type)]": (
             lambda word: (v.Trait(word),)
         ),
+        "count as a <name>": lambda name: (v.Trait(name, "name"),),
         "lose all color": lambda: (v.Trait("", "colour"),),
         "lose and can't gain <plain keyword>": lambda word: (v.Lose(word),),
         "lose <plain keyword>": lambda word: (v.Lose(word, gained=False),),
@@ -214,8 +215,10 @@ def give(
             raise NotUnderstoodError
         if isinstance(to, v.Group):
             to = merged(to, v.Group(provided.kind))
+        elif provided.kind != v.Kind(states=("defending",)):
+            require(not any(isinstance(each, Quoted | v.Trait) for each in flat(grants)))
+            grants = ((v.Text(v.Static("this", flat(grants), v.Is("this", provided.kind))),),)
         else:  # Defense counts at no other time.
-            require(provided.kind == v.Kind(states=("defending",)))
             require(all(isinstance(g, v.Stat) and g.name == "defense" for g in flat(grants)))
     require(not (waits and until) or (isinstance(to, v.Next) and to.defends))
     return (v.Give(to, flat(grants), waits or until or ""),)
@@ -234,6 +237,12 @@ def _no_reactions(group: v.Group, zone: str | None) -> v.Effects:
     return _on_this(
         v.Rule("no reactions", plain(merged(group, (zone and state(f"from {zone}")) or None)))
     )
+
+
+def _played(group: v.Group) -> v.Kind:
+    """Of a card that is played, a zone is where it comes from."""
+    require(len(group.zones) < 2 and (group.zones or group.whose == "anyone"))
+    return merged(v.Group(group.kind), *(state(f"from {each}") for each in group.zones)).kind
 
 
 def _only_from(zone: str) -> v.Effects:
@@ -270,7 +279,7 @@ rules(
             _on_hero(who, until, v.Rule("no abilities"))
         ),
         "<hero> can't play <group> [<duration>]": lambda who, group, until: _on_hero(
-            who, until, v.Rule("cannot play", replace(plain(group), card=True))
+            who, until, v.Rule("cannot play", replace(_played(group), card=True))
         ),
         "you can't play or activate card you own": lambda: _on_hero(
             "you", None, v.Rule("cannot play", v.Kind(states=("owned",)))
@@ -278,6 +287,9 @@ rules(
         "<hero> can't play or activate more than <digits> action"
         " <duration>": lambda who, n, until: _on_hero(who, until, v.Rule("most actions", amount=n)),
         "you may only play card from <zone>": _only_from,
+        "<hero> can't pitch <group> [<duration>]": lambda who, group, until: _on_hero(
+            who, until, v.Rule("cannot pitch", plain(group))
+        ),
         "the named card can't be <bars> <duration>": lambda names, until: _on_hero(
             "anyone", until, *(v.Rule(name, _NAMED) for name in names)
         ),
@@ -297,7 +309,9 @@ rules(
             v.Rule("defend from arsenal", only(group.zones == ("arsenal",), group.kind)),
         ),
         "you may attack a additional time with <pronoun> this turn": lambda what: _again(what),
-        "you may attack with <pronoun> a additional time this turn": lambda what: _again(what),
+        "you may attack with (<pronoun> | <target>) a additional time this turn": lambda a, b: (
+            _again(only(not _is_pick(b), a or b))
+        ),
         "you may attack with <pronoun> twice this turn": lambda what: _again(what, "attack twice"),
     },
 )
@@ -326,6 +340,13 @@ rules(
     "lasting",
     {
         "you may play <played thing> [from your <zone>] [<duration>] [<as instant>]": _may_play,
+        "you may play <group> [<duration>]": lambda group, until: (
+            v.Give(
+                v.Group(_played(only(group.whose == "you" and group.zones, group)), whose="you"),
+                (v.Rule("playable"),),
+                until or "",
+            ),
+        ),
         "you may play <next> <as instant>": lambda to, _: give(to, ((v.Rule("as instant"),),)),
         "you may play <group> [<duration>] <as instant>": lambda group, until, _: give(
             _every(only(not group.zones, group), "you"), ((v.Rule("as instant"),),), None, until
@@ -363,6 +384,11 @@ rules(
         "the next time <victim> would be dealt [<bound>] <damage> [<duration>] , <prevention>": (
             lambda to, size, type_, until, shield: _shield(
                 to, shield, until or "turn", type=type_, size=size, lasts="next"
+            )
+        ),
+        "the next <digits> time <victim> would be dealt <damage> <duration> , <prevention>": (
+            lambda times, to, type_, until, shield: _shield(
+                to, shield, until, type=type_, lasts="next", times=times
             )
         ),
         "if <victim> would be dealt <damage> [<duration>] , <prevention>": (

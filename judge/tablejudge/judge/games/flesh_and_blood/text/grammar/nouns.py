@@ -8,6 +8,7 @@ from .. import vocabulary as v
 from ..parser import NotUnderstoodError
 from ..wording import CLASSES, OWN_NAME, Word, stem
 from .shared import (
+    AN_OPPONENT,
     ANY,
     GRAMMAR,
     OR,
@@ -40,7 +41,7 @@ _NOUNS = (
     "landmark", "affliction", "off-hand", "block", "chi", "invocation", "construct", "gem", "song",
     "shuriken", "quiver",
 )  # fmt: skip
-_ADJECTIVES = (*CLASSES, *_TALENTS, "1h", "2h", "head", "chest", "arms", "legs", "young")
+_ADJECTIVES = (*CLASSES, *_TALENTS, "1h", "2h", "head", "chest", "arms", "legs", "young", "base")
 _TYPES = {stem(each) for each in (*_NOUNS, *_ADJECTIVES)}
 _IN_A_NAME = ("of", "the", "for", "a", "to", "in", "'s", "-", ":", "!")
 _ENDS_SENTENCE = (".", ":", "-", "•", "«", ";")
@@ -134,6 +135,11 @@ rule("more traits", "(, <trait> <more traits> | [,] (or | and/or) <trait>)",
 rule("choice of traits", "<trait> <more traits>", lambda one, rest: either((one, *rest)))
 rule("modifier", "(<trait> | <choice of traits>)", first)
 rule("modifier", "<type> and <type>", lambda a, b: only(_arms(a) and _arms(b), either((a, b))))
+rule(
+    "modifier",
+    "<class> , <class> , and <class>",
+    lambda *classes: either(kind(words=(each,)) for each in classes),
+)
 rule("modifiers", "<modifier> [<modifiers>]", merged)
 
 
@@ -225,6 +231,9 @@ rules(
         "in the arena": lambda: ANY,
         "on (the | this) combat chain": lambda: state("on the chain"),
         "on the active chain link": lambda: state("on the link"),
+        "that is not on the active chain link": lambda: state("off the link"),
+        "that is attacking <facing>": lambda target: kind(states=("attacking",), facing=target),
+        "with 1 or more card in their soul": lambda: state("with a soul"),
         "that was boosted": lambda: state("boosted"),
         "defending <facing>": lambda attack: kind(states=("defending",), facing=attack),
         "attacking <facing>": lambda target: kind(states=("attacking",), facing=target),
@@ -244,6 +253,7 @@ def _qualified(noun: v.Group, qualifiers: v.Group | None) -> v.Group:
 
 
 rule("group", "<noun> [<qualifiers>]", _qualified)
+words("group", {"the named card": kind(card=True, names=(v.NAMED,))})
 rule("a group", "a <group>")
 rule("a group", "another <group>", lambda group: merged(group, state("other")))
 
@@ -265,14 +275,15 @@ words(
         "the winner": "winner",
         "its (owner | controller)": "owner",
         "(each hero | all hero | a hero)": "anyone",
-        "(each | a | your) (opponent | opposing hero)": "opponents",
+        "(each | your) (opponent | opposing hero)": "opponents",
+        "a (opponent | opposing hero)": AN_OPPONENT,
         "(each other hero | opposing hero | opponents)": "opponents",
         "target hero": _target_hero("anyone"),
         "(target opposing hero | target opponent | another target hero)": _target_hero("opponents"),
     },
 )
 rule("whose", "<hero> 's", lambda who: only(who != "you", who))
-words("whose", {"your": "you", "their": "them", "(a | any)": "anyone"})
+words("whose", {"(your | this 's)": "you", "their": "them", "(a | any)": "anyone"})
 words("whose", {"(its owner | its owners | their owner 's)": "owner"})
 
 # Objects

@@ -8,7 +8,20 @@ from .. import vocabulary as v
 from ..parser import NotUnderstoodError, require
 from .actions import choice
 from .grants import give
-from .shared import Again, Instead, Otherwise, flat, listed, only, rule, rules, with_x, words
+from .shared import (
+    Again,
+    Instead,
+    Modes,
+    Otherwise,
+    flat,
+    listed,
+    merged,
+    only,
+    rule,
+    rules,
+    with_x,
+    words,
+)
 
 THEN = "(, | [,] (and | then | and then))"
 
@@ -117,6 +130,13 @@ def _until(until: v.Until, effects: v.Effects) -> v.Effects:
     return tuple(map(lasting, effects))
 
 
+def _upgrade(base: v.Group) -> v.Effects:
+    worn = merged(base, v.Group(v.Kind(states=("equipped",)), whose="you"))
+    return v.Pick(worn), v.If(v.Did(), (v.Transform("picked"), v.Send("this", "equipped")))
+
+
+rule("options", "• <script> [.] [<options>]", lambda one, rest: (one, *(rest or ())))
+
 # A "may", an "if" or a delayed trigger takes in the rest of its sentence.
 rules(
     "clauses",
@@ -140,6 +160,8 @@ rules(
         ),
         "the next time <event> <duration> , <clauses>": _later,
         "<duration> , <clauses>": _until,
+        "choose 1 (; | :) <options!>": lambda options: (Modes(options),),
+        "if you have a <noun> equipped , transform it into this , then equip this": _upgrade,
     },
 )
 
@@ -157,7 +179,6 @@ def _same_twice(effects: v.Effects) -> v.Effects:
 
 
 rule("row", "• <faces> - <script> [.]", _row)
-rule("bullets", "• <script> [.] [<bullets>]", lambda one, rest: one + (rest or ()))
 rule("rows", "<row> [<rows>]", lambda row, rest: (row, *(rest or ())))
 rules(
     "sentence",
@@ -166,8 +187,8 @@ rules(
         "when you do , <clauses>": lambda then: _if(v.Did(), then),
         "otherwise [,] <clauses>": lambda effects: (Otherwise(effects),),
         "go again": lambda: (v.GoAgain(),),
-        "whenever <event> <duration> ; <bullets!>": lambda events, until, then: _later(
-            events, until, then, each=True
+        "whenever <event> <duration> ; <options!>": lambda events, until, then: _later(
+            events, until, flat(then), each=True
         ),
         "on ; <rows!>": lambda rows: rows,
         "<action> . you may target the same hero twice": _same_twice,
@@ -175,3 +196,19 @@ rules(
 )
 listed("sentences", "sentence", ".")
 rule("script", "<sentences>", flat)
+
+
+def _chosen_for_them(script: v.Effects, condition: v.Condition) -> tuple[Any, ...]:
+    match script:
+        case (v.As(who, (v.Pick() as pick, v.Reveal())) as theirs, *rest):
+            hand = v.Pick(v.Group(zones=("hand",), whose=who), 0, None, "all")
+            mine = hand, v.Reveal(look=True), replace(pick, group=v.Group(zones=("pool",)))
+            return v.If(condition, (*mine, v.Reveal())), Otherwise((theirs,)), *rest
+    raise NotUnderstoodError
+
+
+rule(
+    "script",
+    "<sentences> . if <condition> , instead look at their hand and you choose the card",
+    lambda sentences, condition: _chosen_for_them(flat(sentences), condition),
+)

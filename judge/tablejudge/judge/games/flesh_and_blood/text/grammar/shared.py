@@ -19,6 +19,8 @@ WEAPON_ZONES = v.Group(
     ("arena",),
     "you",
 )
+AN_OPPONENT: Any = "an opponent"
+"""Any of them in a condition, and one of them in an instruction."""
 AND = "(, | [,] and)"
 OR = "(, | [,] (or | and/or))"
 
@@ -41,6 +43,12 @@ class Again(v.Node, frozen=True):
     """Repeats the process before it."""
 
     times: int
+
+
+class Modes(v.Node, frozen=True):
+    """The modes of a trigger or an activation, as opposed to a card's."""
+
+    options: tuple[v.Effects, ...]
 
 
 class While(v.Node, frozen=True):

@@ -98,6 +98,8 @@ class Shield(Node, frozen=True):
     optional: bool = False
     then: "tuple[Effect, ...]" = ()
     keyword: str = ""
+    times: int = 1
+    """How many of the `next` events."""
 
 
 class Extra(Node, frozen=True):
@@ -259,22 +261,23 @@ class Become(Node, frozen=True):
     what: Ref
     state: Literal[
         "tapped", "untapped", "marked", "face up", "face down", "unfrozen", "awake", "transcended",
-        "negated", "sharpened", "uncopied",
+        "negated", "sharpened", "uncopied", "attacking",
     ]  # fmt: skip
 
 
 class Transform(Node, frozen=True):
-    """Puts each object under a new token of that name, or under this card's back face."""
+    """Puts each object under a new token of that name, or under this card or its back face."""
 
     what: Ref
-    into: str
+    into: str = ""
 
 
 class Copy(Node, frozen=True):
-    """The object becomes the card of that name, or a copy of the picked one (CR 8.5.25)."""
+    """A hero becomes the card of that name, or a `random` one with that trait (CR 8.5.25)."""
 
     what: Ref
-    name: str = ""
+    name: str
+    random: bool = False
 
 
 class Control(Node, frozen=True):
