@@ -2,6 +2,7 @@
 
 import random
 
+import msgspec
 import pytest
 
 from tablejudge.judge.games.flesh_and_blood.cards import catalogue
@@ -253,3 +254,10 @@ def test_mangled_text_never_breaks_the_compiler():
         types = chance.choice((ATTACK, ACTION, AURA, REACTION, WEAPON, ARMOUR))
         name = chance.choice(("Gull Dive", "a", "(", "0"))
         assert all(isinstance(a, v.Ability) for a in card(types, " ".join(text), name).abilities)
+
+
+@pytest.mark.usefixtures("either_catalogue")
+def test_what_is_compiled_can_be_logged_and_read_back():
+    for each in catalogue.installed().cards:
+        abilities = card_of(each).abilities
+        assert msgspec.json.decode(msgspec.json.encode(abilities), type=v.Abilities) == abilities

@@ -148,6 +148,8 @@ def _is_answered_by(t: Table, asked: Question | None, d: Declaration) -> bool:
             return bool(word and _word(asked, word))
         case "name":
             return bool(word) and names_cards and not is_number(word)
+        case "cards" if word in map(fold, t.seats):
+            return False  # It is for a later question, such as who won a clash.
         case "cards" if not names_cards:
             return (asked.purpose == "opt" and word != "yes") or (word in NO and not asked.least)
         case "arsenal":

@@ -142,7 +142,7 @@ class Scope(References):
                 return self.branch(condition, then)
             case v.May(effects):
                 require(not any(isinstance(each, v.Give) for each in effects[:1]) or effects[1:])
-                return v.May(self.payable(effects))
+                return v.May(self.payable(effects), self.node(effect.only_if))
             case v.As(who, effects):
                 return v.As(*self.instructed(who, effects, self.effects))
             case v.Unless(effects, who, payment):

@@ -178,7 +178,11 @@ def _statics(
             for each in effects
         ]
         return [static for each in found for static in each] if all(found) else []
-    if not isinstance(effect, v.Give) or effect.until or isinstance(effect.to, v.Next):
+    if not isinstance(effect, v.Give) or isinstance(effect.to, v.Next):
+        return []
+    # Old weapons say "until end of turn" of what lasts as long as "if you have ... this turn".
+    for_the_turn = isinstance(condition, v.Compare) and isinstance(condition.amount, v.Done)
+    if effect.until and not (effect.until == "turn" and for_the_turn and bearer.equipped):
         return []
     match effect:
         case v.Give("this", (v.Text(v.Static(_, grants, inner)),)) if _says_where(inner):

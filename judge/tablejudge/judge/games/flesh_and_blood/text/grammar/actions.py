@@ -182,11 +182,13 @@ def _exchange(chosen: v.Pick, who: v.Who) -> v.Effects:
 
 
 def _retrieve(chosen: v.Pick) -> v.Effects:
-    return _equippable(chosen), v.May((v.Pay(1),)), v.If(v.Did(), (v.Send("picked", "equipped"),))
+    able = _equippable(chosen)
+    there = v.Compare(v.Count(able.group))
+    return (v.May((v.Pay(1), able, v.Send("picked", "equipped")), there),)
 
 
 def _distribute(most: tuple[v.Amount, v.Amount], counter: str, among: v.Pick) -> v.Effects:
-    one = _counters(1, counter, replace(among, least=min(1, bool(most[0])), most=1))
+    one = _counters(1, counter, replace(among, least=1 if most[0] else 0, most=1))
     return (v.Repeat(most[1], one),)
 
 

@@ -202,7 +202,11 @@ rules(
 )
 words("scrapped", ("scrapped",))
 words("face", {"face up": ("face up",), "face down": ("face down",)})
-rule("statuses", "<status!> [(, | [,] or) <statuses>]", lambda one, rest: (one, *(rest or ())))
+rule(
+    "statuses",
+    "<status!> [[, <status!>] [,] or <status!>]",
+    lambda *statuses: tuple(filter(None, statuses)),
+)
 rules(
     "predicate of it",
     {

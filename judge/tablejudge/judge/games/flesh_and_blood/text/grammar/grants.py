@@ -129,11 +129,13 @@ listed("predicates", "predicate", AND)
 
 # Who gets it
 
+_OR_ABILITY = kind()
+
 words(
     "manner",
     {
         "(you play | they play)": kind(card=True),
-        "you play or activate": kind(),
+        "you play or activate": _OR_ABILITY,
         "you play from arsenal": kind(card=True, states=("from arsenal",)),
         "you boost": state("boosted"),
         "you fuse": state("fused"),
@@ -144,7 +146,8 @@ words(
 
 
 def _next(whose: v.Who, until: v.Until, *parts: v.Group | None) -> Receiver:
-    return v.Next(plain(merged(*parts)), whose), until
+    waits = plain(merged(*parts))
+    return v.Next(replace(waits, card=False) if _OR_ABILITY in parts else waits, whose), until
 
 
 def _every(group: v.Group, whose: v.Who = "anyone") -> Receiver:
@@ -190,6 +193,7 @@ rules(
         "this [card] 's attack": lambda: ("this", ""),
         "<target> 's attack": lambda target: (target, ""),
         "[each | all] <groups>": _every,
+        "their <groups>": lambda group: _every(group, "them"),
         "your <groups>": lambda group: _every(group, "you"),
         "(your | the) <ordinal> <group> [<manner>] (each | this) turn": lambda nth, a, how: _every(
             merged(a, how, kind(nth=nth)), "you"
@@ -391,7 +395,7 @@ rules(
                 to, shield, until, type=type_, lasts="next", times=times
             )
         ),
-        "if <victim> would be dealt <damage> [<duration>] , <prevention>": (
+        "(if | whenever) <victim> would be dealt <damage> [<duration>] , <prevention>": (
             lambda to, type_, until, shield: _shield(to, shield, until, type=type_)
         ),
     },

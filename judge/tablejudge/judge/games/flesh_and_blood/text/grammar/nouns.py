@@ -41,7 +41,8 @@ _NOUNS = (
     "landmark", "affliction", "off-hand", "block", "chi", "invocation", "construct", "gem", "song",
     "shuriken", "quiver",
 )  # fmt: skip
-_ADJECTIVES = (*CLASSES, *_TALENTS, "1h", "2h", "head", "chest", "arms", "legs", "young", "base")
+_SLOTS = ("head", "chest", "arms", "legs")
+_ADJECTIVES = (*CLASSES, *_TALENTS, *_SLOTS, "1h", "2h", "young", "base")
 _TYPES = {stem(each) for each in (*_NOUNS, *_ADJECTIVES)}
 _IN_A_NAME = ("of", "the", "for", "a", "to", "in", "'s", "-", ":", "!")
 _ENDS_SENTENCE = (".", ":", "-", "•", "«", ";")
@@ -150,7 +151,7 @@ def _arms(group: v.Group) -> bool:
 def _stands_alone(group: v.Group) -> bool:
     """Whether types need no noun after them, as "Guardian off-hand" does and "Guardian" not."""
     options = group.kind.any_of
-    return any(word in _NOUNS for word in group.kind.words) or (
+    return any(word in (*_NOUNS, *_SLOTS) for word in group.kind.words) or (
         bool(options) and all(_stands_alone(v.Group(each)) for each in options)
     )
 

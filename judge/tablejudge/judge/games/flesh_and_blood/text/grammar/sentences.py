@@ -37,8 +37,8 @@ def _mentions(root: object, word: str) -> bool:
 def _may(who: v.Who, effects: v.Effects) -> v.Effects:
     """ "You may put one ..., then put the rest ...": the rest goes there in any case."""
     end = next((n for n, each in enumerate(effects) if _mentions(each, "rest")), len(effects))
-    if end and isinstance(effects[1 % end], v.May) and _mentions(effects[0], "equippable"):
-        return _by(who, (v.May(effects[:1]), v.If(v.Did(), effects[1:])))
+    if isinstance(effects[0], v.May) and effects[0].only_if:  # Retrieving is optional anyway.
+        return _by(who, effects)
     return _by(who, (v.May(only(end, effects[:end])), *effects[end:]))
 
 
