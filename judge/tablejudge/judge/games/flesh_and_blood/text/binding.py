@@ -293,6 +293,7 @@ class Scope(References):
         def suits(mention: Mention) -> bool:
             return all(can_take(mention, grant, self.activation) for grant in give.grants)
 
+        give = _aimed_at_a_defender(give)
         to: v.Recipient
         if isinstance(give.to, v.Next):
             to = self.node(give.to)
@@ -329,6 +330,17 @@ def _mapped(root: Any, change: Callable[[Any], Any]) -> Any:
         return root
     node = change(root)
     return replace(node, **{name: _mapped(x, change) for name, x in asdict(node).items()})
+
+
+def _aimed_at_a_defender(give: v.Give) -> v.Give:
+    """An attack action card that is targeted only to be given defense is one that defends."""
+    to, names = give.to, {getattr(each, "name", "") for each in give.grants}
+    if not isinstance(to, v.Target) or names != {"defense"} or to.group.kind.states:
+        return give
+    if "attack" not in to.group.kind.words:
+        return give
+    kind = replace(to.group.kind, states=("defending",))
+    return replace(give, to=replace(to, group=replace(to.group, kind=kind)))
 
 
 def _reads_picked(condition: v.Condition) -> bool:

@@ -88,7 +88,9 @@ class References:
             case v.Count(group):
                 blind = replace(group.kind, card=True, states=()) == v.ANY_CARD
                 require(blind or not HIDDEN & set(group.zones) or "face up" in group.kind.states)
-            case v.Kind(names=names):
+            case v.Kind(names=names, states=states):
+                # Every card is face up once it has been played.
+                require(not {"face up", "from arsenal"} <= set(states))
                 require(v.NAMED not in names or "named" in self.known)
 
     def ref(self, ref: Any, suits: Suits, *, waiting: bool = False) -> Any:

@@ -113,7 +113,7 @@ words("start", {"the arena": "arena", "your graveyard": "graveyard"})
 
 
 def _starts_with(some: Any, noun: v.Group, more: v.Group | None, zone: Any) -> v.Triggered:
-    found = v.Pick(v.Group(merged(noun, more).kind, ("deck",), "you"), *some, "search")
+    found = v.Pick(v.Group(merged(noun, more).kind, ("deck",), "you"), some[0], some[1], "search")
     effects = found, v.Send("picked", zone), v.Shuffle()
     return v.Triggered((v.Event("start of game"),), (v.May(effects),))
 
