@@ -145,6 +145,7 @@ def _shield(found: v.Shield) -> Lines:
         f"prevention of {'all' if found.amount is None else amount(found.amount)}",
         found.type,
         f"damage {lasts[found.lasts]}",
+        found.times > 1 and f"({found.times} times over)",
         found.source and f"from a {kind(found.source)}",
         found.size and f"when the damage is {bound(found.size)}",
         found.keyword and f"({found.keyword})",
@@ -225,9 +226,9 @@ def _effect(found: v.Effect) -> str | Iterable[str]:
         case v.Become():
             return f"{ref(found.what)} becomes {found.state}"
         case v.Transform():
-            return f"transform {ref(found.what)} into {found.into or 'the back face of this'}"
+            return f"transform {ref(found.what)} into {found.into or 'this'}"
         case v.Copy():
-            return f"{ref(found.what)} becomes {found.name or 'a copy of the chosen'}"
+            return f"{ref(found.what)} becomes {'a random ' * found.random}{found.name}"
         case v.Control():
             exchange = ", in exchange for the chosen" * found.exchange
             return f"{who(found.who)} gains control of {ref(found.what)}{exchange}"
