@@ -1,5 +1,6 @@
 """Coordinates, terrain, the core rules' warnings and the drawn map."""
 
+from itertools import combinations, pairwise, product
 from xml.etree import ElementTree
 
 import pytest
@@ -138,3 +139,20 @@ def test_the_map_gives_zones_allegiance_and_dimensions_and_names_its_source():
 
 def test_the_map_escapes_what_users_write():
     assert "<b>Rock & Co" in drawn(play("raze 1", "terrain <b>Rock & Co; at 5,20; size 2"))
+
+
+@pytest.mark.parametrize(("mission", "territory"), list(product(range(1, 7), repeat=2)))
+def test_no_label_of_a_map_covers_another(mission, territory):
+    options = f"option mission: {mission}\noption territory: {territory}\noption encounter: 1"
+    match = scenarios.create(f"game: first-blood\nseat A: red\nseat B: blue\n{options}")
+    page = ElementTree.fromstring(explaining.drawing(match, 1, scenarios.EVERYTHING))
+    plates = [
+        (text.text, *(float(plate.get(each)) for each in ("x", "y", "width", "height")))
+        for plate, text in pairwise(page)
+        if plate.tag.endswith("rect") and text.tag.endswith("text") and plate.get("x")
+        if plate.get("fill") == "white"
+    ]
+    assert len(plates) >= 4
+    for (one, x, y, w, h), (other, u, v, uw, vh) in combinations(plates, 2):
+        across, down = min(x + w, u + uw) - max(x, u), min(y + h, v + vh) - max(y, v)
+        assert across <= 0 or down <= 2, (one, other)

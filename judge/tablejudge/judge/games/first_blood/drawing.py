@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from html import escape
+from itertools import product
+from math import hypot
 from textwrap import wrap
 
 from tablejudge.judge.kernel.names import counted
@@ -116,9 +118,31 @@ class _Page:
             x, y = sum(xs) / len(xs), sum(ys) / len(ys)
             if len(shape) == 3 and ground.community:  # By the table's edge, clear of objectives.
                 x, y = LEFT + SIDE / 2 + (LEFT + SIDE / 2 - x), ys[0] + (y - ys[0]) * 0.2
+            x, y = self._clear_of_captions(x, y, ground)
             yield _label(x, y, f"{ground.colour.upper()} ZONE", 15)
             if seat := self._owner(ground.colour):
                 yield _label(x, y + 19, seat, 15)
+
+    def _clear_of_captions(self, x: float, y: float, ground: Ground) -> tuple[float, float]:
+        """The nearest spot in the Zone where its name covers no objective's caption."""
+        taken = [(*self.xy(e.at), self._caption_radius(e)) for e in self.t.all(Objective)]
+
+        def fits(x: float, y: float) -> bool:
+            at = (Decimal((x - LEFT) / self.scale), Decimal((y - TOP) / self.scale))
+            return any(
+                geometry.within((at,), shape, Decimal(0)) for shape in ground.shapes
+            ) and all(
+                abs(x - ox) > 128 or not -radius - 42 < y - oy < radius + 66
+                for ox, oy, radius in taken
+            )
+
+        moves = sorted(product(range(-60, 61, 20), repeat=2), key=lambda move: hypot(*move))
+        return next(((x + dx, y + dy) for dx, dy in moves if fits(x + dx, y + dy)), (x, y))
+
+    def _caption_radius(self, objective: Objective) -> float:
+        sharing = [each for each in self.t.all(Objective) if each.name == objective.name]
+        radius = float(sharing[0].across) * self.scale / 2
+        return 6 if radius > ROOMY and len(sharing) == 1 else radius
 
     def _borders(self) -> Iterator[str]:
         """The edges at which the two Zones meet, which their fills would hide."""
@@ -172,12 +196,10 @@ class _Page:
 
     def _caption(self, sharing: list[Objective]) -> Iterator[str]:
         first = sharing[0]
-        (x, y), radius = self.xy(first.at), float(first.across) * self.scale / 2
+        (x, y), radius = self.xy(first.at), self._caption_radius(first)
         kinds = [
             f"Site {_inches(each.across)}" if each.kind == "site" else "Target" for each in sharing
         ]
-        if radius > ROOMY and len(sharing) == 1:
-            radius = 6
         yield _label(x, y - radius - 7, f"{first.name} {' and '.join(kinds)}")
         sides = {each.kind: display.allegiance(self.t, each) for each in sharing}
         rows = [f"{kind.title()}: {side}" for kind, side in sides.items()]
