@@ -66,8 +66,12 @@ PRACTICE = (
 @dataclass(frozen=True)
 class Game:
     header: str
-    lines: tuple[str, ...]
-    """The position comes first."""
+    position: tuple[str, ...]
+    plays: tuple[str, ...]
+
+    @property
+    def lines(self):
+        return self.position + self.plays
 
 
 class _Table:
@@ -165,7 +169,7 @@ def play(sides, seed, length=0):
     for seat, side in table.sides.items():
         assert table.say(f"set {seat} deck {len(side.deck) - HAND}")
         assert table.say(f"set {seat} arena {' + '.join((side.weapon, *side.equipment))}")
-    seat, other = "AB"
+    laid, (seat, other) = len(table.lines), "AB"
     while not table.state.winner and len(table.lines) < (length or 400):
         table.turn(seat, other)
         seat, other = other, seat
@@ -174,4 +178,4 @@ def play(sides, seed, length=0):
         if length and table.count(seat, "deck") < 10:
             assert table.say(f"judge set {seat} deck 50")
     assert length or table.state.winner, "the game did not end"
-    return Game(table.header, tuple(table.lines))
+    return Game(table.header, tuple(table.lines[:laid]), tuple(table.lines[laid:]))

@@ -4,6 +4,7 @@ import asyncio
 import time
 import uuid
 from contextlib import AsyncExitStack, closing
+from dataclasses import replace
 from itertools import cycle
 from statistics import median
 
@@ -28,14 +29,20 @@ class Contender:
     async def round(self, games):
         names = [uuid.uuid4().hex[:8] for _ in self.tokens]
         tables = list(zip(names, cycle(games), self.tokens))
-        await harness.together(harness.create(self.stub, *each) for each in tables)
+        await harness.together(self._set_up(*each) for each in tables)
         scripts = [(self._requests(name, game), token) for name, game, token in tables]
-        count, cpu = sum(len(game.lines) for _, game, _ in tables), self.served.cpu_seconds()
+        count, cpu = sum(len(game.plays) for _, game, _ in tables), self.served.cpu_seconds()
         self.rates.append(count / await harness.together(self._send(*each) for each in scripts))
         self.costs.append((self.served.cpu_seconds() - cpu) / count)
 
+    async def _set_up(self, name, game, token):
+        await harness.create(self.stub, name, game, token)
+        for text in game.position:
+            request = rpc.DeclareRequest(match=name, line=harness.line(text))
+            await self.stub.Declare(request, metadata=token)
+
     def _requests(self, name, game):
-        lines = [harness.line(text) for text in game.lines]
+        lines = [harness.line(text) for text in game.plays]
         if self.batch == 1:
             return [rpc.DeclareRequest(match=name, line=line) for line in lines]
         starts = range(0, len(lines), self.batch)
@@ -99,6 +106,8 @@ def _rebuilt_by_peer(path):
 def measure(folder, games, quick):
     """Returns the table's rows and the three ratios."""
     rounds, styles = (1, peer.STYLES[:2]) if quick else (5, peer.STYLES)
+    if quick:
+        games = [replace(each, plays=each.plays[: 3 * BATCH]) for each in games]
     (unary, batched), peers = asyncio.run(_declare(folder, games, rounds, styles))
     turns = [
         (_rebuilt_by_us(folder / "ours.db"), _rebuilt_by_peer(folder / f"{styles[0]}.db"))

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 Audience = tuple[str, ...]
 """The seats that may see something."""
@@ -112,7 +112,8 @@ class ValueSet(_Fact, frozen=True):
 class Opened(_Fact, frozen=True):
     kind: str
     record: int
-    fields: dict[str, Any]
+    fields: Raw
+    """A JSON object. It stays text, which takes a fraction of the memory, until it is needed."""
     audience: Audience = NOBODY
 
 

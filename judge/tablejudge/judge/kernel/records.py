@@ -3,9 +3,12 @@
 from typing import Any
 
 import msgspec
+from msgspec import Raw
+from msgspec.json import encode
+from msgspec.structs import astuple
 
 from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, Audience, Changed, Closed, Fact, Opened
-from tablejudge.judge.kernel.state import Held
+from tablejudge.judge.kernel.state import Held, read_fields
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -51,7 +54,7 @@ class Records(dict[type[Record], dict[int, Any]]):
         if held := self._held.get(kind.__name__):
             for number, each in held.items():
                 if each.typed is None:
-                    each.typed = msgspec.convert(each.fields, kind)
+                    each.typed = _typed(each, kind)
                 records[number] = each.typed
         return records
 
@@ -74,17 +77,22 @@ class Records(dict[type[Record], dict[int, Any]]):
             for number, record in records.items():
                 held = before.get(number)
                 if held is None:
-                    facts.append(Opened(name, number, _plain(record), record.audience()))
+                    facts.append(Opened(name, number, Raw(encode(record)), record.audience()))
                 elif record is not held.typed and record != held.typed:
-                    was = held.fields
-                    changes = {k: v for k, v in _plain(record).items() if was.get(k) != v}
+                    changes = _changes(held.typed, record)
                     facts.append(Changed(name, number, changes, record.audience()))
         return facts
 
 
-def _plain(record: Record) -> dict[str, Any]:
+def _typed(held: Held, kind: type[Record]) -> Record:
+    if isinstance(held.stored, Raw):
+        return msgspec.json.decode(held.stored, type=kind)
+    return msgspec.convert(held.stored, kind)
+
+
+def _changes(was: Any, now: Record) -> dict[str, Any]:
+    """Field by field, so that one that goes back to its default is not lost."""
+    pairs = zip(now.__struct_encode_fields__, astuple(was), astuple(now), strict=True)
+    changed = {name: new for name, old, new in pairs if old is not new and old != new}
     # Through JSON, so that live state holds exactly what a replay will read.
-    return _decode_fields(msgspec.json.encode(record))
-
-
-_decode_fields = msgspec.json.Decoder(dict[str, Any]).decode
+    return read_fields(encode(changed))

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
-from msgspec import Struct
+from msgspec import Raw, Struct, json
 
 from tablejudge.judge.kernel import facts as f
 from tablejudge.judge.kernel.facts import EVERYONE, Audience, Definition, Fact
+
+read_fields = json.Decoder(dict[str, Any]).decode
 
 
 def key(seat: str, name: str) -> str:
@@ -35,10 +37,14 @@ class Thing(Struct, frozen=True, gc=False):
 class Held(Struct, gc=False, eq=False):
     """A record as the kernel holds it: plain data, never changed in place."""
 
-    fields: dict[str, Any]
+    stored: Raw | dict[str, Any]
     audience: Audience
     typed: object = None
     """A cache of the game's reading of the fields."""
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return read_fields(self.stored) if isinstance(self.stored, Raw) else self.stored
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Held):
