@@ -1,5 +1,6 @@
 """Abilities in plain words, one instruction a line, indented under what governs it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import assert_never
 
@@ -12,6 +13,7 @@ from .plain_terms import (
     group,
     joined,
     kind,
+    one,
     ref,
     who,
     whose,
@@ -20,6 +22,14 @@ from .plain_terms import (
 
 Lines = Iterator[str]
 
+_AGREEING = {
+    "you gets": "you get",
+    "you has": "you have",
+    "you is": "you are",
+    "you gains": "you gain",
+    "you becomes": "you become",
+}
+_YOU_DO = re.compile(rf"(?<!by )\b(?:{'|'.join(_AGREEING)})\b")
 _UNTIL = {
     "": "this turn",
     "turn": "this turn",
@@ -61,7 +71,7 @@ _RULES = {
     "reroll": "may destroy this to have a die rolled again",
     "extra die": "rolls one more die, and ignores the lowest",
     "marked": "is marked",
-    "playable": "may be played from where it lies, as a {kind}",
+    "playable": "may be played from where it lies",
     "as instant": "may be played as an instant",
     "free": "costs no resources",
     "frozen": "is frozen",
@@ -120,7 +130,8 @@ def grant(found: v.Grant) -> Lines:
         case v.Rule():
             rule = _RULES.get(found.name, f'the rule "{found.name}" for {{kind}}')
             cards = kind(found.kind) if found.kind else "card"
-            yield rule.format(kind=cards, amount=amount(found.amount))
+            only = f", if it is {one(cards)}" if found.kind and "{kind}" not in rule else ""
+            yield rule.format(kind=cards, amount=amount(found.amount)) + only
         case v.Shield():
             yield from _shield(found)
         case v.Extra():
@@ -297,11 +308,7 @@ def _modal(found: v.Modal) -> Lines:
 
 def ability(found: v.Ability) -> Lines:
     for line in _ability(found):
-        yield (
-            with_actor(line, is_you=True)
-            .replace("you gets", "you get")
-            .replace("you has", "you have")
-        )
+        yield _YOU_DO.sub(lambda verb: _AGREEING[verb[0]], with_actor(line, is_you=True))
 
 
 def _ability(found: v.Ability) -> Lines:
