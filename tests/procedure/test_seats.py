@@ -221,3 +221,21 @@ def test_a_sanctioned_table_is_told_no_turn_number_and_no_trigger():
     assert board.brief == "A's turn, attack step. Time has been called: 1 turn after this one."
     assert "Marsh Howl (yellow) (trigger)" in str(board.panels)
     assert [panel.title for panel in board.panels if not panel.hint] == ["Combat chain"]
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_an_intellect_penalty_shrinks_a_hand_that_waits_for_its_heros_choice():
+    scenarios.play(
+        "game: flesh-and-blood\ncards: dealt\nseat A: Dash\nseat B: Bravo\n"
+        "deck A: 9 Throttle (red) + Hyper Driver (red)\ndeck B: 9 Snatch (red)\n"
+        "judge penalty A tardiness; level IP2\nA choose no\nshow A hand  #= 3\n"
+    )
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_the_dealer_knows_that_a_seat_has_no_bow():
+    scenarios.play(
+        "game: flesh-and-blood\ncards: dealt\nseat A: Azalea\nseat B: Bravo\n"
+        "deck A: 9 Endless Arrow\ndeck B: 9 Snatch (red)\nset A arsenal Endless Arrow\n"
+        "A play Endless Arrow; from arsenal  #! illegal only with a bow\n"
+    )

@@ -102,7 +102,7 @@ def _in_end_phase(t: Table, arrived: Callable[[], object]) -> bool:
 
 
 def _give_cards(t: Table, asked: Question, texts: Sequence[str], clause: str) -> None:
-    """Random picks that follow one another, as several intimidates do, can share a line."""
+    """Like picks that follow one another, as several intimidates do, can share a line."""
 
     def answer(some: Sequence[str]) -> None:
         cards = picking.read_cards(t, asked, some, clause)
@@ -113,7 +113,7 @@ def _give_cards(t: Table, asked: Question, texts: Sequence[str], clause: str) ->
         again = board.question(t)
         return again if again and (again.seat, again.pick) == (asked.seat, asked.pick) else None
 
-    if asked.pick and asked.pick.how == "random" and 0 < asked.most < len(texts):
+    if asked.pick and 0 < asked.most < len(texts):
         restore = t.savepoint()
         answer(texts[: asked.most])
         if passing.seek(t, asked_again) and (again := asked_again()):
@@ -187,6 +187,8 @@ def accept(t: Table, d: Declaration, card: Card, has_use: bool) -> bool:
         gained = asked.offer == asked.context.name and bearer is not None
         return card.key in (asked.offer, bearer.key if bearer and gained else "")
 
+    if has_use and d.has("respond") and not offered():
+        return False  # A response goes on the stack, before any offer that resolving would make.
     restore = t.savepoint()
     if not passing.seek(t, lambda: offered() or (has_use and passing.settled(t))) and not has_use:
         _in_end_phase(t, offered)

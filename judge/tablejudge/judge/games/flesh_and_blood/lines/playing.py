@@ -168,7 +168,8 @@ def _check_play(t: Table, o: Object, context: Context) -> Context:
         manual.unless_allowed(t, message, "CR 5.1.1a", manual.PLACE, card)
     if "arrow" in card.types:
         weapons = [each for each in naming.equipped(t, seat) if "weapon" in each.types]
-        if zone != "arsenal" or (weapons and not any("bow" in each.types for each in weapons)):
+        no_bow = (weapons or t.setup.dealt) and not any("bow" in each.types for each in weapons)
+        if zone != "arsenal" or no_bow:
             message = "An arrow is played only from arsenal, and only with a bow."
             manual.unless_allowed(t, message, "CR 8.2.6a", manual.PLACE, card)
         elif not weapons:

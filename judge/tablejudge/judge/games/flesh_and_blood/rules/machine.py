@@ -63,6 +63,8 @@ def run(t: Table) -> None:
             _go_on_without(t, asked)
         elif seating.is_out(t, flow.priority):
             board.change_flow(t, priority=seating.left_of(t, flow.priority))
+        elif orphans := [e for e in triggers.waiting(t) if seating.is_out(t, e.context.seat)]:
+            t.drop(*orphans)  # CR 4.5.1a
         elif moves.clear_the_dead(t):
             continue
         elif triggers.waiting(t) or triggers.notice_states(t):
@@ -276,6 +278,9 @@ def _do_task(t: Table, todo: Task, context: Context, reply: Reply | None) -> eff
             phases.fill_arsenal(t, todo.seat, reply)
         case "return pitch":
             phases.return_pitch(t, todo.seat, reply)
+        case "opening hand":
+            t.because(f"{todo.seat} drew an opening hand", "CR 4.1.9")
+            moves.draw(t, todo.seat, continuous.intellect(t, todo.seat))
         case "refill":
             phases.refill(t, todo.seat, reply)
         case _:

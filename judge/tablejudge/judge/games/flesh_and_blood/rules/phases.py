@@ -59,7 +59,7 @@ def begin_start_phase(t: Table) -> list[Todo]:
             position.stated(t, subject)
         for seat in board.in_turn_order(t):
             if effects := before_the_game(t, seat):
-                hand = (v.Draw(continuous.intellect(t, seat)),) * t.setup.dealt
+                hand = (Task("opening hand", seat),) * t.setup.dealt
                 first += [Resume(board.context_of(t, board.hero(t, seat))), *effects, *hand]
     board.enter_step(t, Step.START)
     manual.could_have_changed(t, "the start of the turn")

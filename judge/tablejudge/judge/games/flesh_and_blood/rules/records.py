@@ -321,6 +321,7 @@ class Task(v.Node, frozen=True):
         "return pitch",
         "return intimidated",
         "refill",
+        "opening hand",
         "aimed",
         "clash",
         "reroll",

@@ -112,7 +112,7 @@ def _leave(t: Table, seat: str) -> None:
     skipped = seating.turn_of(t, seat, flow.turn, flow.seat)
     for effect in t.all(Lasting):
         # An effect counts turns, and the seat's next one will not come.
-        if effect.first_turn == skipped:
+        if effect.first_turn == skipped or (effect.later and effect.seat == seat):
             t.drop(effect)
         elif effect.last_turn >= skipped:
             first = effect.first_turn - (effect.first_turn > skipped)
