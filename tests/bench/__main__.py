@@ -68,7 +68,7 @@ def main():
         if "long" in parts or "stored" in parts:
             one = min(played, key=lambda each: abs(len(each.lines) - usual))
             long = games.play(sides, 0, growth.TIMES * len(one.lines))
-            rows += growth.long_match(folder, one, long)
+            rows += growth.long_match(folder, one, long) + growth.huge_line(folder, one)
         if "stored" in parts:
             rows += growth.many_matches(folder)
     _print(rows)

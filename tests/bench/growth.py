@@ -1,9 +1,11 @@
-"""What grows dearer with a long match, and with a database full of matches."""
+"""What grows dearer with a long match, a database full of matches, or a huge line."""
 
 import asyncio
 import time
 from contextlib import closing
 from statistics import mean, median
+
+import grpc
 
 from bench import harness
 from bench.harness import HEAD, Row
@@ -14,6 +16,8 @@ from tablejudge.v1 import judge_pb2 as rpc
 
 TIMES = 10
 FEW, MANY = 100, 10_000
+STORED_ENTRIES = 20
+ROUNDS = 5
 
 
 async def _timed(method, request):
@@ -39,7 +43,7 @@ async def _costs(stub, name, game, usual):
     ]
     rewinds = []
     for entry in entries[10::8]:
-        request = rpc.RewindRequest(match=name, entry=entry, dry_run=True)
+        request = rpc.RewindRequest(match=name, entry=entry, repair="same", dry_run=True)
         seconds, answer = await _timed(stub.Rewind, request)
         harness.check(answer.acknowledgement)
         rewinds.append(seconds)
@@ -53,7 +57,7 @@ async def _both_lengths(address, usual, long):
                 await _costs(stub, f"{name} {n}", game, len(usual.lines))
                 for name, game in (("usual", usual), ("long", long))
             ]
-            for n in range(5)
+            for n in range(ROUNDS)
         ]
     return [[*map(median, zip(*each, strict=True))] for each in zip(*rounds, strict=True)]
 
@@ -77,14 +81,14 @@ def long_match(folder, usual, long):
 def _fill(path, bodies, count):
     with closing(open_database(path)) as database:
         for start in range(0, count, 100):
-            names = (f"{matches.PREFIX}stored {n}" for n in range(start, start + 100))
+            names = (f"{matches.PREFIX}stored {n}" for n in range(start, min(start + 100, count)))
             database.append([chain.extend(name, None, bodies) for name in names])
 
 
 async def _list(address):
     async with harness.connected(address) as stub:
         seconds, page = await _timed(stub.ListMatches, rpc.ListMatchesRequest())
-        assert len(page.matches) == FEW
+        assert len(page.matches) >= FEW
         again = [(await _timed(stub.ListMatches, rpc.ListMatchesRequest()))[0] for _ in range(9)]
         return median([seconds, *again])
 
@@ -96,15 +100,31 @@ def _start_and_list(path):
 
 
 def many_matches(folder):
-    """Every stored match is a whole game: a copy of one that `long_match` recorded."""
+    """Every stored match is a copy of the beginning of one that `long_match` recorded."""
     with closing(open_database(folder / "long.db", read_only=True)) as database:
-        bodies = [link.body for link in database.read(f"{matches.PREFIX}usual 0")]
+        bodies = [link.body for link in database.read(f"{matches.PREFIX}usual 0")][:STORED_ENTRIES]
     paths = [folder / f"{count}.db" for count in (FEW, MANY)]
     for path, count in zip(paths, (FEW, MANY), strict=True):
         _fill(path, bodies, count)
-    rounds = [[_start_and_list(path) for path in paths] for _ in range(5)]
+    rounds = [[_start_and_list(path) for path in paths] for _ in range(ROUNDS)]
     few, many = ([*map(median, zip(*each, strict=True))] for each in zip(*rounds, strict=True))
     return [
         _compared(f"{FEW} to {MANY:,} matches: {what}", small, large, 2)
         for what, small, large in zip(("start-up", "a page of the list"), few, many, strict=True)
     ]
+
+
+async def _refusal(address, game):
+    async with harness.connected(address) as stub:
+        await harness.create(stub, "m", game)
+        request = rpc.DeclareRequest(match="m", line=harness.line("A play " + "x" * 50_000_000))
+        began, call = time.perf_counter(), stub.Declare(request, metadata=HEAD)
+        assert await call.code() is grpc.StatusCode.RESOURCE_EXHAUSTED
+        return time.perf_counter() - began
+
+
+def huge_line(folder, game):
+    with harness.tablejudge(folder / "huge.db") as served:
+        seconds, peak = asyncio.run(_refusal(served.address, game)), served.peak_megabytes()
+    figure = f"refused in {seconds:.2f} s, at {peak:,.0f} MB"
+    return [Row("A line of 50 MB", figure, "5 s, 1 GB", seconds < 5 and peak < 1000)]

@@ -25,10 +25,10 @@ ROLES = {
 # match takes a token for the whole service, unless it tells only of games or of the token itself.
 _OF_THE_MATCH = {
     "judge scribe seat spectator screen": (
-        "GetMatch GetState Watch Explain Draw ListCardNames GetDocket GetDeal"
+        "GetMatch GetState Watch Explain Draw ListCardNames GetDocket"
     ),
     "judge scribe seat spectator": (
-        "ListEntries GetOutline Replay Compare Audit PreviewRewind GetReport"
+        "ListEntries GetOutline Replay Compare Audit PreviewRewind GetReport GetDeal"
     ),
     "judge scribe seat": "Declare DeclareBatch Undo ListOptions",
     "judge scribe": "CreateMatch Export Recheck ExportArchive",
@@ -127,6 +127,12 @@ def callers(service):
 def log(service):
     with closing(open_database(service.db, read_only=True)) as database:
         return database.lengths(database.names())
+
+
+def test_every_call_is_in_the_tables_above():
+    assert [
+        name for name in METHODS if not allowed(name) and name not in _FOR_ANY_TOKEN.split()
+    ] == []
 
 
 def test_no_call_is_answered_without_a_standing_token(service):

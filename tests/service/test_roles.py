@@ -126,3 +126,11 @@ def test_under_enforce_a_seat_cannot_help_itself_by_manual_text(service):
     assert b.declare("m", "B gain life 50; source Siren").entry.applied
     assert not b.declare("m", "B consent").entry.applied
     assert a.ask("m", "show B life").number == 20
+
+
+def test_a_judge_may_try_a_rewind_across_a_record_that_only_a_look_would_show(service):
+    # The pitch goes under the deck in a hidden order, and is known again when both are drawn.
+    pitching = "A play Breaker; pitch Skipping Stone + Beachcomb"
+    service.table("set A deck 3", pitching, "A end", "B end", "judge draw A 2")
+    tried = service.head.declare("m", "judge rewind 6; repair same", dry_run=True).entry
+    assert tried.takes_back == [6, 7]

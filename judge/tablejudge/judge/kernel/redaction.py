@@ -271,7 +271,8 @@ def learned(timeline: Timeline, entry: Entry, viewer: Viewer) -> list[str]:
     now, state = timeline.state_at(entry.number), timeline.state_at(left[0].parent).copy()
     seen: dict[str, dict[int, str]] = {seat: {} for seat in timeline.setup.names}
     for fact in (fact for each in left for fact in each.facts):
-        evolve(state, fact)
+        if type(fact) not in _OF_RECORDS:  # A dry run's state lacks the private ones.
+            evolve(state, fact)
         if isinstance(fact, f.Moved | f.Shown) and (thing := now.things.get(fact.thing)):
             for seat, cards in seen.items():
                 if {seat, *EVERYONE} & set(fact.audience) and not {seat, *EVERYONE} & set(

@@ -30,7 +30,7 @@ R = TypeVar("R", bound=Record)
 MOST_THINGS = 5_000
 MOST_EFFORT = 400_000
 """Cards and records looked at in one line, with each change counted as many. Real lines need
-about a thousand. It is a count and not a time, so that a line's verdict is the same anywhere."""
+a few thousand. It is a count and not a time, so that a line's verdict is the same anywhere."""
 _EFFORT_OF_A_CHANGE = 40
 _PASSED = Step("everyone passed in turn", Origin.ASSUMED)
 

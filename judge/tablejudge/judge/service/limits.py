@@ -28,7 +28,7 @@ class Limits:
     streams_per_token: int = 5_000
     streams: int = 10_000
     """In all. The head judge can always open one more, up to the limit for a token."""
-    matches_in_memory: int = 2_500
+    matches_in_memory: int = 1_500
     idle_seconds: int = 600
     """A match that nobody has used for so long leaves memory."""
 
