@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import msgspec
 
 from tablejudge.judge.desk.venue import Clock, Offence
-from tablejudge.judge.kernel.entry import FORMAT_VERSION, Level, Recorder
+from tablejudge.judge.kernel.entry import Level, Recorder, reader
 from tablejudge.judge.kernel.errors import FormatError
 from tablejudge.judge.kernel.facts import Stored
 from tablejudge.judge.kernel.names import listing, nearest
@@ -111,17 +111,7 @@ class EventEntry(Stored, frozen=True):
 
 
 encode = msgspec.json.Encoder().encode
-_decoder = msgspec.json.Decoder(EventEntry)
-
-
-def decode(body: bytes) -> EventEntry:
-    try:
-        entry = _decoder.decode(body)
-    except msgspec.DecodeError as error:
-        raise FormatError(f"is not understood by this version of Tablejudge ({error})") from error
-    if entry.format > FORMAT_VERSION:
-        raise FormatError(f"has format {entry.format}, which needs a later Tablejudge")
-    return entry
+decode = reader(EventEntry)
 
 
 def place_of(match: str) -> tuple[str, int, int] | None:

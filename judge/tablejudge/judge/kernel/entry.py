@@ -1,7 +1,8 @@
 """An entry of the log: a declaration, its verdict and its facts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum
+from typing import TypeVar
 
 import msgspec
 
@@ -183,15 +184,25 @@ class Entry(Stored, frozen=True):
         return self.kind in (Kind.POSITION, Kind.PLAY)
 
 
+S = TypeVar("S", bound=Stored)
+
+
+def reader(kind: type[S]) -> Callable[[bytes], S]:
+    """Reads the stored bodies of one kind of stream, and stops at any from a later format."""
+    read = msgspec.json.Decoder(kind).decode
+
+    def decode(body: bytes) -> S:
+        try:
+            stored = read(body)
+        except msgspec.DecodeError as error:
+            problem = f"is not understood by this version of Tablejudge ({error})"
+            raise FormatError(problem) from error
+        if (version := getattr(stored, "format", 0)) > FORMAT_VERSION:
+            raise FormatError(f"has format {version}, which needs a later Tablejudge")
+        return stored
+
+    return decode
+
+
 encode = msgspec.json.Encoder().encode
-_decoder = msgspec.json.Decoder(Entry)
-
-
-def decode(body: bytes) -> Entry:
-    try:
-        entry = _decoder.decode(body)
-    except msgspec.DecodeError as error:
-        raise FormatError(f"is not understood by this version of Tablejudge ({error})") from error
-    if entry.format > FORMAT_VERSION:
-        raise FormatError(f"has format {entry.format}, which needs a later Tablejudge")
-    return entry
+decode = reader(Entry)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from tablejudge.judge.desk.supposing import WhatIf
+from tablejudge.judge.kernel.entry import reader
 from tablejudge.judge.kernel.errors import FormatError
 from tablejudge.judge.service.errors import ApiError, Reason
 from tablejudge.judge.service.streams import Streams
@@ -12,14 +13,7 @@ from tablejudge.store.errors import BrokenChainError
 
 PREFIX = "what-if/"
 
-_decoder = msgspec.json.Decoder(WhatIf)
-
-
-def decode(body: bytes) -> WhatIf:
-    try:
-        return _decoder.decode(body)
-    except msgspec.DecodeError as error:
-        raise FormatError(f"is not understood by this version of Tablejudge ({error})") from error
+decode = reader(WhatIf)
 
 
 def decoded(match: str, bodies: Sequence[bytes]) -> list[WhatIf]:
