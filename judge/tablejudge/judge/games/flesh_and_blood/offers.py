@@ -57,13 +57,14 @@ def plays(t: Table, seat: str) -> Iterator[Declaration]:
     permanents = (*t.zone(seat, "hero"), *t.zone(seat, "arena"))
     for thing in (*permanents, *on_chain, *t.zone(seat, "hand")):
         card = board.card(t, thing)
-        for index, (ability, automated) in enumerate(card.activations if card else ()):
+        uses = using.activations(t, thing)
+        for index, (ability, automated) in enumerate(uses):
             in_place = (ability.zone == "hand") == (t.zone_of(thing) == "hand")
             if card and in_place and (automated or thing in permanents):
                 copies = naming.copies(t, permanents, card.key)
                 many = ability.attack and len(copies) > 1
                 name = naming.with_copy(card.key, copies.index(thing) + 1 if many else 0)
-                mode = (Clause("mode", (str(index + 1),)),) if len(card.activations) > 1 else ()
+                mode = (Clause("mode", (str(index + 1),)),) if len(uses) > 1 else ()
                 for clauses in _ways_to_use(t, card, thing, ability):
                     yield Declaration(seat, "use", (name,), (*mode, *clauses))
     yield from hidden_triggers(t, seat)

@@ -5,7 +5,7 @@ import re
 from tablejudge.judge.kernel import position
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, is_number, number
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.kernel.facts import Defined, Origin
+from tablejudge.judge.kernel.facts import EVERYONE, Defined, Origin
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
@@ -25,6 +25,9 @@ COUNTER_WORDS = {
 """The notation cannot hold a `+`, so these counters go by words."""
 
 _NOT_LAID_OUT = "The game is not laid out yet: each seat must `present`."
+_STATE = re.compile(
+    r"(?P<card>.+?)\s+(?P<state>tapped|marked|face\s+up|damage\s+(?P<count>[0-9]{1,2}))", re.I
+)
 _COUNTER = re.compile(r"(?P<card>.+?)\s+(?P<name>[+-]1\s*\S+|\S+)\s+\+?(?P<count>-?\d+)")
 
 
@@ -44,6 +47,9 @@ def set_(t: Table, d: Declaration) -> None:
         t.because("the position", origin=Origin.DECLARED)
         text = " +".join((words[2], *d.objects[1:]))
         moves.set_counters(t, *read_counter(t, seat, text, f"{seat} counter "))
+    elif fold(words[1]) == "state":
+        d.only("a card and its state")
+        _set_state(t, t.seat(words[0]), words[2])
     else:
         position.set_position(t, d, lambda each: card_of(each).is_deck_card)
         seat, zone = t.seat(words[0]), fold(words[1])
@@ -54,6 +60,24 @@ def set_(t: Table, d: Declaration) -> None:
             placing.set_placed(t, seat, named)
         elif zone == "hand":
             starting.begin_play(t)
+
+
+def _set_state(t: Table, seat: str, text: str) -> None:
+    found = _STATE.fullmatch(text)
+    if not found:
+        raise UnreadableError("Give a card and `tapped`, `marked`, `face up` or `damage N`.")
+    state, zones = " ".join(found["state"].casefold().split()), ("hero", "arena", "arsenal")
+    name, copy = naming.split_copy(found["card"])
+    key = naming.read_in_play(t, name, naming.known_in(t, seat, *zones)).key
+    things = naming.copies(t, (each for zone in zones for each in t.zone(seat, zone)), key, copy)
+    fitting = {"marked": ("hero",), "face up": ("arena", "arsenal"), "tapped": ("hero", "arena")}
+    if not things or t.zone_of(things[0]) not in fitting.get(state, ("arena",)):
+        t.refuse(f"{seat} has no such card that can be given that state.")
+    t.because("the position", origin=Origin.DECLARED)
+    t.line.say(OBJECTS, f"{seat} state {naming.with_copy(key, copy)} {state}")
+    if state == "face up":
+        t.move(things[0], t.zone_of(things[0]), audience=EVERYONE)
+    board.set_status(t, things[0], state.rstrip(" 0123456789"), int(found["count"] or 1))
 
 
 def _set_turn(t: Table, turn: int, seat: str) -> None:

@@ -27,6 +27,9 @@ from ..rules.records import Assumed, Context, Deed, Layer, Reply, Step, Used
 from ..text import vocabulary as v
 from . import aiming, answering, costs, naming, passing, stacking
 
+Uses = tuple[tuple[v.Activated, bool], ...]
+"""Activated abilities, each with whether it is automated."""
+
 _GO_AGAIN = v.Keyword("go again")
 
 
@@ -46,21 +49,33 @@ def use(t: Table, d: Declaration) -> None:
     if hidden := hidden_trigger(card):
         _show_hidden_trigger(t, d, definition, hidden)
         return
-    if not card.activations:
+    if not card.activations and v.Text in objects.census(t).giving:
+        passing.let_stack_resolve(t, d)
+    copies = naming.copies(t, t.zone(seat, "arena"), card.key)
+    uses = activations(t, copies[0]) if copies else card.activations
+    if not uses:
         _use_manual_text(t, d, card)
         return
-    index = _which_ability(t, d, card)
-    ability, automated = card.activations[index]
+    index = _which_ability(t, d, card, len(uses))
+    ability, automated = uses[index]
     if late := passing.reach_window(t, d, "attack" if ability.attack else ability.timing):
         manual.unless_allowed(t, *late, manual.TIMING, card)
     passing.note_response(t)
-    context = context_for(t, _source(t, seat, definition, copy, index), ability)
+    context = context_for(t, _source(t, seat, definition, copy, uses, index), ability)
     _check_activation(t, stacking.pending(card, context, ability), index)
     context = aiming.aim(t, d, card, () if ability.attack else ability.effects, context)
     passing.declared(t, f"{seat} used {card.key}", "CR 5.2")
     if ability.limit:
         t.put(Used(context.source, f"ability {index}"))
     _activate(t, d, card, ability, context, automated)
+
+
+def activations(t: Table, thing: int) -> Uses:
+    """A card's printed abilities, and then those that a permanent has been given."""
+    card = board.card(t, thing)
+    given = continuous.abilities(t, thing) if t.zone_of(thing) == "arena" else ()
+    gained = (e.ability for e in given if e.gained and isinstance(e.ability, v.Activated))
+    return (*(card.activations if card else ()), *((each, True) for each in gained))
 
 
 def context_for(t: Table, thing: int, ability: v.Activated) -> Context:
@@ -116,8 +131,7 @@ def _as_grant(effect: v.Effect) -> v.Grant:
     return _GO_AGAIN
 
 
-def _which_ability(t: Table, d: Declaration, card: Card) -> int:
-    count = len(card.activations)
+def _which_ability(t: Table, d: Declaration, card: Card, count: int) -> int:
     if count == 1 and not d.has("mode"):
         return 0
     if not d.has("mode"):
@@ -142,10 +156,10 @@ def _is_ready(t: Table, thing: int, ability: v.Activated, index: int) -> bool:
     return payable and _uses_left(t, thing, ability, index)
 
 
-def _source(t: Table, seat: str, definition: Definition, copy: int, index: int) -> int:
+def _source(t: Table, seat: str, definition: Definition, copy: int, uses: Uses, index: int) -> int:
     """A copy for which the line is legal, if there is one."""
     card = card_of(definition)
-    ability, automated = card.activations[index]
+    ability, automated = uses[index]
     if ability.zone or (card.is_deck_card and not card.becomes_permanent):
         # Such an ability works from the hand, or while the card is on the chain.
         shared = [*t.zone("", "chain"), *t.zone("", "stack")] if not ability.zone else []
@@ -242,7 +256,9 @@ def _show_hidden_trigger(
 
 def _use_manual_text(t: Table, d: Declaration, card: Card) -> None:
     """There is nothing that the engine knows how to use, but manual text may offer something."""
-    if card.automated and not manual.in_play(t, manual.WEAPON):
+    # A weapon that the record has not met may give an ally its attack.
+    unarmed = "ally" in card.types and not naming.equipped(t, d.actor) and not t.setup.dealt
+    if card.automated and not unarmed and not manual.in_play(t, manual.WEAPON):
         t.refuse(f"{card.key} has no ability to activate, and offers nothing now.", "CR 5.2.2")
     if not passing.implied(t):
         public = (each for each in t.state.things.values() if each.audience == EVERYONE)

@@ -160,7 +160,8 @@ def ref(found: v.Ref | v.Next) -> str:
         case v.Next():
             verb = "defended with" if found.defends else "played"
             only = f", if it is {one(kind(found.only))}," if found.only else ""
-            return f"the next {kind(found.kind)} {verb} by {who(found.whose)}{only}"
+            many = f"{found.times} " * (found.times > 1)
+            return f"the next {many}{kind(found.kind)} {verb} by {who(found.whose)}{only}"
         case _:
             assert_never(found)
 

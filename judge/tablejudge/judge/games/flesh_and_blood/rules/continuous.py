@@ -338,7 +338,8 @@ def _working(
 
     def size(stat: v.Stat, each: Granted) -> int:
         found: list[int] = []
-        _applies(stat, 0, o, lambda: found.append(conditions.amount(t, stat.amount, each.context)))
+        context = replace(each.context, about=o.thing) if stat.how == "base" else each.context
+        _applies(stat, 0, o, lambda: found.append(conditions.amount(t, stat.amount, context)))
         return sum(found)
 
     for stat, each in (pair for how in ("base", "halve") for pair in stats if pair[0].how == how):
@@ -366,6 +367,10 @@ def total(parts: list[Part] | tuple[Part, ...]) -> int:
 def number(t: Table, o: Object, name: str) -> int | None:
     """Cost changes affect only the payment, so a cost is as printed (CR 2.2.4)."""
     assert o.card
+    if name == "ward":
+        shields = v.within([each.ability for each in abilities(t, o)], v.Shield)
+        wards = (each.amount or 0 for each in shields if each.keyword == "ward")
+        return sum(conditions.amount(t, each, o.context) for each in wards)
     printed = selecting.printed_number(o.card, name)
     if name == "power" and o.attack and (o.attack.gone or o.attack.status == "closed"):
         return total(o.attack.power) if o.attack.power else printed

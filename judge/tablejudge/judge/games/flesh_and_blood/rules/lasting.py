@@ -89,6 +89,8 @@ def _bearer(o: Object, effect: v.Give) -> int:
 
 def delay(t: Table, effect: v.Later, context: Context) -> None:
     if lasting := _begun(t, effect.until, context.seat, context):
+        if not effect.until and all(each.what in v.TURN_EVENTS for each in effect.events):
+            lasting = replace(lasting, last_turn=_FOR_EVER)  # CR 6.6.3a
         t.put(replace(lasting, later=effect, context=replace(context, did=False)))
 
 
@@ -98,6 +100,8 @@ def awaiting_defender(t: Table, seat: str) -> list[tuple[Lasting, v.Next]]:
 
 
 def attach(t: Table, lasting: Lasting, on: int) -> None:
+    if lasting.next and lasting.next.times > 1:
+        t.put(replace(lasting, id=0, next=replace(lasting.next, times=lasting.next.times - 1)))
     t.put(replace(lasting, next=None, on=on, context=None))
 
 

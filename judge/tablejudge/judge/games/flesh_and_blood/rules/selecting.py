@@ -186,6 +186,8 @@ def _is(t: Table, o: Object, state: str, context: Context) -> bool:
     match state:
         case "this":
             return thing == context.source
+        case "yours":
+            return o.seat == context.seat
         case "other":
             return thing != context.source
         case "ability":

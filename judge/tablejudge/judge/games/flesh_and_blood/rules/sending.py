@@ -154,9 +154,10 @@ def arrange(t: Table, todo: Arrange, context: Context, reply: Reply | None) -> N
     """The first card named ends up highest. Nobody else is told the order."""
     cards, owner = todo.cards, t.thing(todo.cards[0]).owner
     names = sorted(t.thing(each).card for each in cards)
-    if any(t.thing(each).owner != owner for each in cards) or len(set(names)) < 2 <= len(cards):
-        cards = cards if len(set(names)) < 2 else ()
-    elif reply is None and len(cards) > 1:
+    if any(t.thing(each).owner != owner for each in cards):
+        return
+    # The dealer asks even of identical cards, or not asking would say that they are.
+    if reply is None and len(cards) > 1 and (t.setup.dealt or len(set(names)) > 1):
         if "" in names and not t.setup.dealt:
             knowledge.blur(t, cards)
         else:

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from . import vocabulary as v
-from .grammar.shared import AN_OPPONENT, Again, Instead, Modes, Otherwise, Quoted
+from .grammar.shared import AN_OPPONENT, Again, Instead, Modes, Otherwise, Quoted, only
 from .parser import NotUnderstoodError, require
 from .referring import References
 from .roles import HIDDEN, Mention, can_take, role_of, role_of_subject
@@ -73,8 +73,7 @@ class Scope(References):
                     self._add(bound, self.effect(effect))
         return tuple(bound)
 
-    @staticmethod
-    def _regrouped(effects: tuple[Any, ...]) -> list[Any]:
+    def _regrouped(self, effects: tuple[Any, ...]) -> list[Any]:
         """Put a sentence where it belongs when that is inside the one before."""
         grouped: list[Any] = []
         for effect in effects:
@@ -84,6 +83,8 @@ class Scope(References):
                     grouped[-1] = replace(last, effects=(*last.effects, effect))
                 case v.Give(grants=(v.Shield() as shield,)), v.If(v.Did(), then):
                     grouped[-1] = replace(last, grants=(replace(shield, then=then),))
+                case v.If(v.Is("it")), v.If(v.Is("it", kind), then) if self.pick:
+                    grouped.append(v.If(v.Is("picked", kind), then))  # The same card again.
                 case v.If(v.Did()), v.If(v.Not(v.Did()), then):
                     grouped.append(Otherwise(then))
                 case _, v.If(condition, (Again(1),)):
@@ -294,6 +295,8 @@ class Scope(References):
             return all(can_take(mention, grant, self.activation) for grant in give.grants)
 
         give = _aimed_at_a_defender(give)
+        if give.to == "this" and "hero" in self.bearer.types:
+            give = replace(give, to=v.Hero()) if isinstance(give.grants[0], v.Shield) else give
         to: v.Recipient
         if isinstance(give.to, v.Next):
             to = self.node(give.to)
@@ -312,6 +315,8 @@ class Scope(References):
         for grant in give.grants:
             if isinstance(grant, Quoted):
                 grants += self.quote(grant.abilities, mention.holder)
+            elif isinstance(grant, v.Stat) and grant.amount == v.Number("about", "ward"):
+                grants.append(only(isinstance(to, v.Group), grant))
             elif isinstance(grant, v.Shield):
                 paid, then = self.payable(grant.costs), self.effects(grant.then)
                 grants.append(

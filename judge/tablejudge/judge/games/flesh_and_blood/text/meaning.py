@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from . import vocabulary as v
 from .binding import Scope
-from .grammar.shared import Modes, While
+from .grammar.shared import Modes, Quoted, While
 from .parser import NotUnderstoodError, require
 from .referring import plainly
 from .roles import Bearer
@@ -102,6 +102,8 @@ def _lift_go_again(effects: v.Effects) -> tuple[v.Effects, tuple[v.Keyword, ...]
 
 def _statement(effects: v.Effects, bearer: Bearer) -> v.Abilities:
     match effects:
+        case (v.If(condition, (given,)),) if "hero" in bearer.types and (reads := _quotes(given)):
+            return tuple(each for read in reads for each in _while(condition, read, bearer))
         case (v.If(condition, then),) if bearer.role in ("attack", "armed") and (
             dealt := _as_event(condition)
         ):
@@ -127,6 +129,15 @@ def _statement(effects: v.Effects, bearer: Bearer) -> v.Abilities:
         # Old attacks word as plain text what now triggers on attacking (CR 7.2.2).
         return *statics, v.Triggered(_ON_ATTACKING, tuple(rest))
     return *statics, v.OnResolve(tuple(rest))
+
+
+def _quotes(effect: v.Effect) -> list[Any]:
+    """A hero that gets an ability on a condition simply has it while that holds."""
+    if not isinstance(effect, v.Give) or effect.to != "this" or effect.until:
+        return []
+    grants: tuple[Any, ...] = effect.grants
+    quoted = all(isinstance(each, Quoted) for each in grants)
+    return [read for each in grants for read in each.abilities] if quoted else []
 
 
 def _as_event(condition: v.Condition) -> v.Event | None:
@@ -353,6 +364,8 @@ def _quoted(reads: tuple[Any, ...], role: str) -> tuple[v.Grant, ...]:
                 grants.append(v.Text(ability))
             case v.Triggered():
                 require(all(each.own or each.what in v.TURN_EVENTS for each in ability.events))
+                grants.append(v.Text(ability))
+            case v.Activated(attack=True) if role in ("armed", "permanent"):
                 grants.append(v.Text(ability))
             case v.Keyword():
                 grants.append(ability)

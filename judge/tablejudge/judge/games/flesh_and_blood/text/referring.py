@@ -84,7 +84,10 @@ class References:
             case v.Noted(name):
                 require(name in self.known or (name == "x" and self.bearer.has_x))
             case v.ThisWay(how):
-                require(how in self.known or (how == "pitched" and self.bearer.played))
+                require(
+                    how in self.known
+                    or (how == "pitched" and (self.bearer.played or self.bearer.attacks))
+                )
             case v.Count(group):
                 blind = replace(group.kind, card=True, states=()) == v.ANY_CARD
                 require(blind or not HIDDEN & set(group.zones) or "face up" in group.kind.states)

@@ -125,6 +125,8 @@ def can_take(mention: Mention, grant: v.Grant | Quoted, activation: bool) -> boo
             return role == "hero"
         case _ if role == "hero":
             return False
+        case v.Stat("power", _, "base") if role == "permanent":
+            return isinstance(mention.ref, v.Group)  # Auras that are given an attack.
         case v.Stat("power") | v.Lose("power"):
             return attacks
         case v.Stat("defense"):

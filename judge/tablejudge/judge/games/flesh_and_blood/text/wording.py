@@ -40,6 +40,8 @@ _STEMS = {
     "higher": "more",
     "him": "this",
     "her": "this",
+    "he": "this",
+    "she": "this",
     "heroes": "hero",
     "allies": "ally",
     "abilities": "ability",

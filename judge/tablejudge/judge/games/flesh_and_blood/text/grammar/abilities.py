@@ -76,9 +76,11 @@ def _on_this(effect: v.Effect) -> bool:
     return isinstance(effect, v.Give) and effect.to == "this"
 
 
+rule("activated", "[<limit>] <timing> - <costs> : <steps>", _activated)
+
 # Triggered abilities
 
-words("once", {"once per turn (effect - | ,)": True})
+words("once", {"once per turn [effect - | ,]": True})
 
 
 def _triggered(once: bool | None, events: tuple[v.Event, ...], effects: v.Effects) -> v.Triggered:
@@ -160,7 +162,7 @@ def _instead_of_graveyard(effects: v.Effects) -> v.InsteadOfGraveyard:
 rules(
     "one ability",
     {
-        "[<limit>] <timing> - <costs> : <steps>": _activated,
+        "<activated>": lambda use: use,
         "[<once>] <trigger> [,] <script>": _triggered,
         "when <condition> , <action>": _when_it_is,
         "you are contracted to <contract> . whenever you complete this contract , <script>": (
@@ -191,7 +193,9 @@ rules(
 rule("ability", "<one ability>", lambda one: (one,))
 rule("ability", "<script> . when it have none , destroy it", _runs_out)
 rule("ability", "you are marked until a opponent hits you", lambda: _MARKED)
-rule("ability", "while <condition> , <ability>", _while)
+rule(
+    "ability", "(while <condition> | <during>) , <ability>", lambda a, b, read: _while(a or b, read)
+)
 rule("ability", "if <condition> , while <condition> , <ability>",
      lambda one, other, read: _while(v.AllOf((one, other)), read))  # fmt: skip
 
@@ -219,4 +223,6 @@ def _labelled(label: str | None, read: Read) -> Read:
 
 rule("abilities", "<ability> [. <abilities>]", _followed)
 rule("paragraph", "[<label> -] <abilities>", _labelled)
+rule("abilities", "<ability> . <wear>", lambda read, word: (*read, v.Keyword(word)))
+words("wear", ("battleworn", "blade break", "temper", "guardwell"))
 rule("paragraph", "<keywords>", lambda each: only(each != (v.Keyword("go again"),), first(each)))

@@ -72,6 +72,7 @@ rules(
     {
         "[<side>] (into | to | in) [<whose>] <zone> [<side>] [with a <counter>]": _into,
         "on [the] <end> [of <whose> deck] [in any order]": lambda end, whose: (end, "", whose, ""),
+        "<side> into a empty arsenal zone you control": lambda face: ("arsenal", face, "you", ""),
         "back in any order": lambda: ("top", "", None, ""),
         "into <whose> deck fifth from the top": lambda whose: ("fifth", "", whose, ""),
         "into the arena": lambda: ("arena", "", None, ""),

@@ -69,6 +69,7 @@ rules(
         "<group> <way> this way": lambda group, how: v.ThisWay(how, plain(group)),
         "<group> defending it": lambda group: v.Defenders("it", plain(group)),
         "<counter> on <pronoun>": lambda counter, on: v.CountersOn(on, counter),
+        "<counter> on <group>": lambda counter, on: v.CountersOn(on, counter),
         "attack that have hit this combat chain": lambda: v.Count(
             merged(v.Group(v.ANY_ATTACK, ("links",)), state("hit"))
         ),
@@ -96,6 +97,7 @@ rules(
         "the <property> of <pronoun>": lambda name, of: v.Number(of, name),
         "<pronoun> 's <property>": lambda of, name: v.Number(of, name),
         "its <property>": lambda name: v.Number("it", name),
+        "twice its base": lambda: times(2, v.Number("it", "base power")),
         "half <amount> , rounded down": lambda amount: v.Sum((amount,), over=2),
         "twice <amount>": lambda amount: times(2, amount),
         "<digits> plus <amount>": lambda number, amount: v.Sum((number, amount)),

@@ -132,6 +132,11 @@ rules(
         "you <do way> <a group> [and <a group>] this way": lambda how, one, other: v.both(
             _this_way((v.Bound(1), one), how), other and _this_way((v.Bound(1), other), how)
         ),
+        "you win [the clash]": lambda: v.Is(v.Hero("winner"), v.Kind(states=("yours",))),
+        "you is attacking with <a group> this chain link": lambda group: v.Is(
+            "attack", merged(group, v.Group(v.Kind(states=("yours",)))).kind
+        ),
+        "its <property> is <bound>": lambda name, bound: v.Compare(v.Number("it", name), bound),
         "damage is dealt this way": lambda: v.Compare(v.Noted("dealt")),
         "the number rolled is [a] <faces>": lambda faces: v.Compare(v.Noted("roll"), faces),
         "this is the only card equipped to your weapon zones": lambda: v.AllOf(

@@ -101,6 +101,8 @@ def _more_damage(what: str, more: v.Amount | None) -> v.Extra:
 rule("more damage", "deal that much [<damage>] plus <number>", _more_damage)
 rule("more damage", "deal double that much [<damage>]", lambda what: _more_damage(what, None))
 rule("losable", "(<plain keyword> | <power>)", first)
+rule("armament", "<digits> [base] {p}")
+words("armament", {"base {p} equal to their ward": v.Number("about", "ward")})
 words("power", {"{p}": "power"})
 rules(
     "predicate",
@@ -109,6 +111,11 @@ rules(
         "cost <surcharge>": lambda amount: (v.Stat("cost", amount),),
         "is <class> [in addition to its other (card | class | card type | class type | type)]": (
             lambda word: (v.Trait(word),)
+        ),
+        "is weapon with <armament> and (« <activated> » | <activated!>)": lambda power, a, b: (
+            v.Trait("weapon"),
+            v.Stat("power", power, "base"),
+            Quoted((a or b,)),
         ),
         "count as a <name>": lambda name: (v.Trait(name, "name"),),
         "lose all color": lambda: (v.Trait("", "colour"),),
@@ -168,6 +175,10 @@ rules(
     {
         "(your | the) next <group> [<manner>] <span> [<qualifiers>]": lambda a, how, span, b: _next(
             "you", span, a, how, b
+        ),
+        "the next <digits> <group> you play <span>": lambda times, group, span: (
+            v.Next(replace(plain(group), card=True), times=times),
+            span,
         ),
         "the next <group> <hero> play <span>": lambda group, who, span: _next(
             only(who not in ("you", "them"), who), span, group, kind(card=True)
@@ -255,6 +266,7 @@ def _only_from(zone: str) -> v.Effects:
     return _on_hero("you", None, v.Rule("cannot play", replace(elsewhere, card=True)))
 
 
+_PITCH_OR_PLAY: tuple[v.RuleName, ...] = ("cannot pitch", "cannot play")
 _NAMED = v.Kind(card=True, names=(v.NAMED,))
 words("barred", {"pitched": "cannot pitch", "played": "cannot play"})
 words("barred", {"used to defend": "cannot defend"})
@@ -271,6 +283,19 @@ rules(
         ),
         "the base {p} of <next> is halved , rounded up": lambda receiver: give(
             receiver, ((v.Stat("power", 0, "halve"),),)
+        ),
+        "the base <stat> [and <stat>] of <groups> is halved , rounded up": lambda a, b, group: give(
+            _every(group), (tuple(v.Stat(each, 0, "halve") for each in (a, b) if each),)
+        ),
+        "this [card] 's attack go again": lambda: _on_this(v.Keyword("go again")),
+        "<hero> can't attack with <noun> [<duration>]": lambda who, group, until: _on_hero(
+            who, until, v.Rule("cannot play", replace(plain(group), attack=True))
+        ),
+        "<hero> can't pitch or play <group>": lambda who, group: _on_hero(
+            who, None, *(v.Rule(each, plain(group)) for each in _PITCH_OR_PLAY)
+        ),
+        "<noun> can't be played this turn": lambda group: _on_hero(
+            "anyone", "turn", v.Rule("cannot play", replace(plain(group), card=True))
         ),
         "<hero> can't draw card [<duration>]": lambda who, until: _on_hero(
             who, until, v.Rule("no draws")
@@ -304,15 +329,17 @@ rules(
         "the defending hero must defend this with <a group> if able": lambda group: _on_this(
             v.Rule("must defend", only("equipment" in group.kind.words, group.kind))
         ),
-        "damage that would be dealt by this can't be prevented": lambda: _on_this(
-            v.Rule("unpreventable")
+        "damage (that would be dealt by this | this would deal) can't be prevented": lambda: (
+            _on_this(v.Rule("unpreventable"))
         ),
         "you may defend with <group>": lambda group: _on_hero(
             "you",
             None,
             v.Rule("defend from arsenal", only(group.zones == ("arsenal",), group.kind)),
         ),
-        "you may attack a additional time with <pronoun> this turn": lambda what: _again(what),
+        "you may attack a additional time with (<pronoun> | <target>) this turn": lambda a, b: (
+            _again(only(not _is_pick(b), a or b))
+        ),
         "you may attack with (<pronoun> | <target>) a additional time this turn": lambda a, b: (
             _again(only(not _is_pick(b), a or b))
         ),

@@ -189,7 +189,9 @@ words("zone", ("hand", "deck", "graveyard", "soul"))
 words("zone", {"arsenal [zone]": "arsenal", "pitch zone": "pitch", "banished zone": "banished"})
 listed("zones", "zone", "(or | and | and/or)")
 words("property", {"{p}": "power", "base {p}": "base power", "{d}": "defense"})
-words("property", {"base {d}": "base defense", "[{r}] cost": "cost", "pitch [value]": "pitch"})
+words(
+    "property", {"base {d}": "base defense", "[{r} | base] cost": "cost", "pitch [value]": "pitch"}
+)
 words("marker", ("combo", "crush", "reprise", "stealth", "boost", "blood debt", "phantasm", "ward"))
 words("marker", ("contract", "crank", "fragment", "watery grave", "dominate", "overpower"))
 words("marker", ("go again", "suspense", "surge", "mirage", "spectra", "piercing", "scrap"))
@@ -210,7 +212,7 @@ rules(
         ),
         "<marker>": lambda word: kind(keyword=word),
         "<capitals> in (its | their) name": lambda word: kind(name_has=word),
-        "a <counter> [on it]": lambda counter: kind(counter=counter),
+        "(a | 1 or more) <counter> [on it]": lambda counter: kind(counter=counter),
         "(a effect that deals arcane damage | a arcane damage effect)": lambda: state("arcane"),
         "[a] <colour> color strip": lambda colour: kind(colour=colour),
     },
@@ -357,6 +359,7 @@ rules(
     "victim",
     {
         "<hero>": lambda who: who if isinstance(who, v.Target) else v.Hero(who),
+        "this": lambda: "this",
         "any target": lambda: v.Target(_living("anyone")),
         "any opposing target": lambda: v.Target(_living("opponents")),
         "<target>": lambda target: only(isinstance(target, v.Target), target),

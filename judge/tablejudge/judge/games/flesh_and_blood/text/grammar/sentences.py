@@ -159,7 +159,7 @@ rules(
             events, until, then, each=True
         ),
         "the next time <event> <duration> , <clauses>": _later,
-        "<duration> , <clauses>": _until,
+        "<duration> [,] <clauses>": _until,
         "choose 1 (; | :) <options!>": lambda options: (Modes(options),),
         "if you have a <noun> equipped , transform it into this , then equip this": _upgrade,
     },
@@ -185,6 +185,10 @@ rules(
     {
         "[then] <clauses> [<where>]": with_x,
         "when you do , <clauses>": lambda then: _if(v.Did(), then),
+        "if <condition> , <clauses> , otherwise <clauses>": lambda condition, then, other: (
+            v.If(condition, then),
+            Otherwise(other),
+        ),
         "otherwise [,] <clauses>": lambda effects: (Otherwise(effects),),
         "go again": lambda: (v.GoAgain(),),
         "whenever <event> <duration> ; <options!>": lambda events, until, then: _later(

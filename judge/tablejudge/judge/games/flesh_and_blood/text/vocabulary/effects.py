@@ -38,7 +38,7 @@ class Keyword(Node, frozen=True):
 class Text(Node, frozen=True):
     """An ability in quotation marks."""
 
-    ability: "Static | Triggered"
+    ability: "Static | Triggered | Activated"
 
 
 class Trait(Node, frozen=True):

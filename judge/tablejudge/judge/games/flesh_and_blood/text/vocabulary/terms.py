@@ -130,6 +130,7 @@ class Next(Node, frozen=True):
     whose: Who = "you"
     defends: bool = False
     only: Kind | None = None
+    times: int = 1
 
 
 # Events
@@ -179,7 +180,7 @@ class Number(Node, frozen=True):
     """A number of an object. `link` is its place on the chain; `streak` counts hits in a row."""
 
     of: Ref
-    name: Literal[Property, "link", "streak"]
+    name: Literal[Property, "link", "streak", "ward"]
 
 
 class CountersOn(Node, frozen=True):
