@@ -258,7 +258,10 @@ def _use_manual_text(t: Table, d: Declaration, card: Card) -> None:
     """There is nothing that the engine knows how to use, but manual text may offer something."""
     # A weapon that the record has not met may give an ally its attack.
     unarmed = "ally" in card.types and not naming.equipped(t, d.actor) and not t.setup.dealt
-    if card.automated and not unarmed and not manual.in_play(t, manual.WEAPON):
+    if card.automated and unarmed:
+        t.unverified(f"The record has no weapon of {d.actor}'s that lets {card.key} attack.")
+        return
+    if card.automated and not manual.in_play(t, manual.WEAPON):
         t.refuse(f"{card.key} has no ability to activate, and offers nothing now.", "CR 5.2.2")
     if not passing.implied(t):
         public = (each for each in t.state.things.values() if each.audience == EVERYONE)

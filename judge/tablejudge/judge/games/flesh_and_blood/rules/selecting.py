@@ -48,11 +48,15 @@ def admits(bound: v.Bound, number: int | None) -> bool:
     return number is not None and (least or 0) <= number <= (number if most is None else most)
 
 
+def _singular(name: str) -> str:
+    return name[:-1] if name.endswith(("s", "ae")) else name
+
+
 def is_called(names: Iterable[str], types: frozenset[str], wanted: tuple[str, ...]) -> bool:
     """By a whole name, a side of a split card or a short name. Text may put it in the plural."""
     own = {fold(part) for name in names for part in (name, name.split(",")[0], *name.split("//"))}
     return any(
-        fold(each) in own or fold(each).removesuffix("s") in own or each.casefold() in types
+        fold(each) in own or _singular(fold(each)) in own or each.casefold() in types
         for each in wanted
     )
 

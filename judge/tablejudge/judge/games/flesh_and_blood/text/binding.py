@@ -114,6 +114,7 @@ class Scope(References):
                         grants = (v.Text(v.Static("this", grants, about)),)
                     bound[-1] = replace(last, grants=last.grants + grants)
                     return
+            require(getattr(effect, "condition", None) != v.Did())  # That is for when it is played.
         waiting_ones = [m.ref for m in self.mentions if isinstance(m.ref, v.Next)]
         earlier = list(v.within(bound, v.Next))
         for each in v.within(effect, v.Next):

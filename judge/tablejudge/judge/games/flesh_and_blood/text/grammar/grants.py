@@ -161,6 +161,11 @@ def _every(group: v.Group, whose: v.Who = "anyone") -> Receiver:
     return merged(only("hero" not in group.kind.words, group), place(whose)), ""
 
 
+def _nth(the: str | None, nth: int, group: v.Group, manner: v.Group | None) -> Receiver:
+    require(not the or manner or group.whose == "you")  # Or it would count everyone's plays.
+    return _every(merged(group, manner, kind(nth=nth)), "you")
+
+
 def _together(*groups: v.Group | None) -> v.Group:
     """ "Cards and abilities they control": the last phrase says whose they all are."""
     *others, last = filter(None, groups)
@@ -168,6 +173,7 @@ def _together(*groups: v.Group | None) -> v.Group:
     return replace(either((*others, replace(last, whose="anyone"))), whose=last.whose)
 
 
+words("the", ("the",))
 rule("groups", "<group>")
 rule("groups", "<group> [, <group> ,] and <group>", _together)
 rules(
@@ -206,9 +212,7 @@ rules(
         "[each | all] <groups>": _every,
         "their <groups>": lambda group: _every(group, "them"),
         "your <groups>": lambda group: _every(group, "you"),
-        "(your | the) <ordinal> <group> [<manner>] (each | this) turn": lambda nth, a, how: _every(
-            merged(a, how, kind(nth=nth)), "you"
-        ),
+        "(your | <the>) <ordinal> <group> [<manner>] (each | this) turn": _nth,
         "your hero": lambda: (v.Hero(), ""),
     },
 )
