@@ -67,7 +67,7 @@ DEFENDING = re.compile(
 INTELLECT = re.compile(r"\{i\}|intellect|draw", re.I)
 ARSENAL = re.compile(r"arsenal zone", re.I)
 COUNTERS = re.compile(r"counter", re.I)
-WEAPON = re.compile(r"are weapons|is a weapon", re.I)
+WEAPON = re.compile(r'are weapons|is a weapon|have "[^"]*: Attack', re.I)
 
 _RESTING_PLACES = ("graveyard", "banished", "arsenal")
 
