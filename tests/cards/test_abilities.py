@@ -46,8 +46,6 @@ def test_every_automated_card(part):
 
 @pytest.mark.parametrize("title", WRITTEN)
 def test_what_no_generated_position_shows(title):
-    if title == "Arakni, Orb-Weaver":
-        pytest.xfail('The plural "Graphene Chelicerae" is not matched to its card.')
     library = catalogue.installed_library()
     assert all(card_of(library.named(name)[0]).automated for name in title.split(" / "))
     seats = "" if "seat A:" in WRITTEN[title] else "seat A: Bravo\nseat B: Bravo\nset turn 5 A\n"
