@@ -136,7 +136,9 @@ def pick_cards(t: Table, pick: v.Pick, context: Context, reply: Reply | None) ->
         deck = t.zone(asked.owner, "deck")
         for thing in sorted(deck, key=lambda each: t.thing(each).card):  # Never in deck order.
             t.show(thing, (asked.seat,))
-    alike = len({(t.thing(e).card, t.thing(e).zone) for e in offered}) == 1 and pick.group.zones
+    # Not asking about hidden cards that are all alike would say that they are.
+    seen = {(t.thing(e).card, t.thing(e).zone, t.thing(e).audience) for e in offered}
+    alike = len(seen) == 1 and seen.pop()[2] == EVERYONE and pick.group.zones
     if secret or (asked.least < len(offered) and asked.most and not (alike and asked.least)):
         raise Ask(asked)
     if asked.least < asked.most:
