@@ -18,6 +18,7 @@ from .roles import HIDDEN, Mention, can_take, role_of, role_of_subject
 _WAYS = {"discard": "discarded", "destroy": "destroyed", "charge": "charged"}
 _ONE_OPPONENT = v.Target(v.Group(v.HERO, whose="opponents"))
 _FOR_EQUIPMENT = ("destroy", "banished", "soul", "defending", "equipped")
+_THAT_MANY = v.Noted("that")
 _KEPT = ("arsenal", "arena", "equipped", "defending")
 _WITH_AMOUNT = ("deals", "hits", "gained life", "lost life")
 _WITH_OTHER_HERO = ("attacks", "hits", "deals", "defends", "defended", "won clash", "wagered")
@@ -98,6 +99,8 @@ class Scope(References):
     def _add(self, bound: list[v.Effect], effect: v.Effect) -> None:
         """More about "your next attack" is part of what that attack gets."""
         last = bound[-1] if bound else None
+        if isinstance(last, v.Pick) and isinstance(effect, v.PutCounters):
+            require(effect.amount != _THAT_MANY)  # It would count the card just picked.
         if isinstance(last, v.Give) and isinstance(waiting := last.to, v.Next):
 
             def itself(node: v.Node) -> v.Node:
@@ -236,6 +239,9 @@ class Scope(References):
 
     def branch(self, condition: v.Condition, then: v.Effects) -> v.Effect:
         secret = self.pick and not self.seen and _reads_picked(condition)
+        match condition:
+            case v.Compare(v.ThisWay() as counted) if _THAT_MANY in v.within(then, v.Noted):
+                then = v.rewritten(then, lambda node: counted if node == _THAT_MANY else node)
         bound = self.node(condition)
         effects = self.effects(then)
         if secret and isinstance(offer := effects[0], v.May) and len(effects) == 1:
