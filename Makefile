@@ -44,6 +44,7 @@ lint: $(INSTALLED) check-generated
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
+	set -e; for image in tests/compatibility/*/api.binpb; do $(BIN)/buf breaking --against $$image; done
 	VENV=$(VENV) .ci/check-console
 
 generate: $(INSTALLED)

@@ -14,11 +14,11 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from bench import crowd, games, growth, throughput
+from bench import crowd, games, growth, stages, throughput
 from support import needs
 from tablejudge.judge.games.flesh_and_blood.cards import catalogue, sources
 
-PARTS = ("throughput", "hall", "long", "stored")
+PARTS = ("throughput", "hall", "long", "stored", "profile")
 # Beside the checkout, because a temporary folder may be in memory, where fsync costs nothing.
 CACHE = needs.ROOT / ".bench_cache"
 
@@ -71,6 +71,8 @@ def main():
             rows += growth.long_match(folder, one, long) + growth.huge_line(folder, one)
         if "stored" in parts:
             rows += growth.many_matches(folder)
+    if "profile" in parts:
+        rows += stages.measure(played)
     _print(rows)
     if ratios:
         print(json.dumps({name: round(ratio, 2) for name, ratio in ratios.items()}))

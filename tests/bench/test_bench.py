@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from bench import crowd, games, growth, peer, throughput
+from bench import crowd, games, growth, peer, stages, throughput
 
 
 def test_every_part_runs(tmp_path, monkeypatch):
@@ -20,6 +20,6 @@ def test_every_part_runs(tmp_path, monkeypatch):
     rows, ratios = throughput.measure(tmp_path, [game], quick=True)
     rows += crowd.measure(tmp_path, [game])
     rows += growth.long_match(tmp_path, game, games.play(games.PRACTICE, 0, 60))
-    rows += growth.many_matches(tmp_path)
+    rows += growth.many_matches(tmp_path) + stages.measure([game])
     assert list(ratios) == ["unary", "batched", "replay"]
     assert len([each for each in rows if each.target]) == 10
