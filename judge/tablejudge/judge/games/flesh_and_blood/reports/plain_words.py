@@ -123,7 +123,7 @@ def grant(found: v.Grant) -> Lines:
         case v.Text():
             yield from _under("the ability", ability(found.ability))
         case v.Trait():
-            yield f"the {found.how} {found.word or 'none'}"
+            yield f"the {found.how} {found.word}"
         case v.Lose():
             losses = (*["loses its printed"] * found.printed, *["cannot gain"] * found.gained)
             yield f"{joined(losses)} {found.word}"

@@ -49,7 +49,6 @@ class Borne(NamedTuple):
 class Identity(NamedTuple):
     types: frozenset[str]
     names: tuple[str, ...]
-    colour: str
 
 
 def _applies(effect: object, source: int, o: Object, test: Callable[[], object]) -> bool:
@@ -266,11 +265,11 @@ def hero_rule(t: Table, seat: str, name: v.RuleName, o: Object | None = None) ->
     return ""
 
 
-# Stages 3 to 6: names, colours, types and keywords
+# Stages 3 to 6: names, types and keywords
 
 
 def identity(t: Table, o: Object, card: Card) -> Identity:
-    types, colour = frozenset(o.context.types) or card.types, card.colour
+    types = frozenset(o.context.types) or card.types
     names: tuple[str, ...] = (card.name,)
     if o.use:
         types |= {o.use.timing}
@@ -284,13 +283,11 @@ def identity(t: Table, o: Object, card: Card) -> Identity:
     for each in granted(t, o, v.Trait):
         trait = each.grant
         assert isinstance(trait, v.Trait)
-        if trait.how == "colour":
-            colour = trait.word
-        elif trait.how == "name":
+        if trait.how == "name":
             names += (trait.word,)
         else:
             types |= {trait.word}
-    return Identity(types, names, colour)
+    return Identity(types, names)
 
 
 def _loses(t: Table, o: Object, word: str, which: str) -> bool:

@@ -113,7 +113,7 @@ def _at_once(t: Table, effect: v.Effect, context: Context, reply: Reply | None) 
         case v.NameCard():
             if reply is None:
                 raise Ask(Question(seat, "name", f"a card's name for {context.name}"))
-            return replace(context, named=reply.word or v.NAMED * 2)
+            return replace(context, named=reply.word or v.UNTOLD)
         case v.GoAgain():
             return replace(context, go_again=True)
         case v.Pay(amount, "life"):

@@ -28,6 +28,11 @@ def _settled(t: Table, grant: v.Grant, context: Context) -> v.Grant:
     return grant
 
 
+def _counts_objects(grant: v.Grant) -> bool:
+    """For an object yet to come, they are counted when the effect first applies (CR 6.2.2b)."""
+    return isinstance(grant, v.Stat) and any(v.within(grant, v.Count))
+
+
 def _begun(t: Table, until: v.Until, seat: str, context: Context) -> Lasting | None:
     """An effect with its span of turns, or None if its time is already past (CR 7.0.3d)."""
     flow = board.flow(t)
@@ -57,7 +62,10 @@ def _brief(context: Context) -> Context:
 
 def give(t: Table, effect: v.Give, context: Context) -> None:
     to = effect.to
-    grants = tuple(_settled(t, each, context) for each in effect.grants)
+    grants = tuple(
+        each if isinstance(to, v.Next) and _counts_objects(each) else _settled(t, each, context)
+        for each in effect.grants
+    )
     own_words = effect.until == "source leaves" or any(isinstance(g, v.Shield) for g in grants)
 
     def start(seat: str, **where: object) -> None:
@@ -102,7 +110,11 @@ def awaiting_defender(t: Table, seat: str) -> list[tuple[Lasting, v.Next]]:
 def attach(t: Table, lasting: Lasting, on: int) -> None:
     if lasting.next and lasting.next.times > 1:
         t.put(replace(lasting, id=0, next=replace(lasting.next, times=lasting.next.times - 1)))
-    t.put(replace(lasting, next=None, on=on, context=None))
+    grants = tuple(
+        _settled(t, each, lasting.context) if lasting.context and _counts_objects(each) else each
+        for each in lasting.grants
+    )
+    t.put(replace(lasting, grants=grants, next=None, on=on, context=None))
 
 
 def end(t: Table, ended: Callable[[Lasting], bool]) -> None:

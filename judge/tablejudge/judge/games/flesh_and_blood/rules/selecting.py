@@ -114,6 +114,8 @@ def matches(t: Table, o: Object, kind: v.Kind, context: Context) -> Answer:
         kind.counter and not board.counters(t, o.thing, kind.counter)
     ):
         return False
+    if v.UNTOLD in kind.names:
+        return matches(t, o, replace(kind, names=()), context) and None
     looks = _known(t, o, o.card, kind) if o.card else _unknown(t, o, kind)
     if looks is False or not all(_is(t, o, state, context) for state in kind.states):
         return False
@@ -130,13 +132,13 @@ def _known(t: Table, o: Object, card: Card, kind: v.Kind) -> Answer:
     if kind.attack and not _is_attack(t, o, card):
         return False
     if kind.words or kind.without or kind.names or kind.colour or kind.name_has:
-        types, names, colour = continuous.identity(t, o, card)
+        types, names = continuous.identity(t, o, card)
         if "modular" in card.keywords and set(kind.words) & set(SLOTS):
             return None  # The record does not say which zone it is in.
         if not (
             types.issuperset(kind.words)
             and types.isdisjoint(kind.without)
-            and kind.colour in ("", colour)
+            and kind.colour in ("", card.colour)
             and (not kind.names or is_called(names, types, kind.names))
             and any(kind.name_has in each for each in names)
         ):

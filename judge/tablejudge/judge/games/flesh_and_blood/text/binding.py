@@ -18,6 +18,7 @@ from .roles import HIDDEN, Mention, can_take, role_of, role_of_subject
 _WAYS = {"discard": "discarded", "destroy": "destroyed", "charge": "charged"}
 _ONE_OPPONENT = v.Target(v.Group(v.HERO, whose="opponents"))
 _FOR_EQUIPMENT = ("destroy", "banished", "soul", "defending", "equipped")
+_CREATED = v.Group()
 _THAT_MANY = v.Noted("that")
 _KEPT = ("arsenal", "arena", "equipped", "defending")
 _WITH_AMOUNT = ("deals", "hits", "gained life", "lost life")
@@ -217,7 +218,7 @@ class Scope(References):
                 self.pick, self.seen = v.Pick(v.Group(zones=("deck",)), how="top"), True
             case v.Create() | v.Transform():
                 self.known.add("created")
-                self.pick, self.seen = v.Pick(v.Group()), True
+                self.pick, self.seen = v.Pick(_CREATED), True
                 self.mention("picked", "card")
 
     def payable(self, effects: v.Effects) -> v.Effects:
@@ -313,6 +314,10 @@ class Scope(References):
         mention = self.mentions[-1] if self.mentions[-1].ref == to else Mention(to, "hero")
         require(suits(mention))
         require(not isinstance(to, v.Group) or not to.zones)
+        if to == "picked" and self.pick and v.Rule("playable") in give.grants:
+            # A seat plays only its own cards: the permission would go to the owner of this one.
+            group = self.pick.group
+            require(group.whose == "you" or "pool" in group.zones or group == _CREATED)
         if give.until.startswith("their"):
             require(self.they)
         until = give.until

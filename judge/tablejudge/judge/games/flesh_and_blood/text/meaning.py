@@ -357,7 +357,8 @@ def _quoted(reads: tuple[Any, ...], role: str) -> tuple[v.Grant, ...]:
     grants: list[v.Grant] = []
     for ability in (each for read in reads for each in meaning(read, bearer)):
         match ability:
-            case v.Static("this", given, None):
+            # A count stays in the ability, since a gained ability keeps counting (CR 6.2.3).
+            case v.Static("this", given, None) if not any(v.within(given, v.Count)):
                 grants += given
             case v.Static(to, given):
                 require(to == "this" and not any(isinstance(e, v.Text | v.Trait) for e in given))

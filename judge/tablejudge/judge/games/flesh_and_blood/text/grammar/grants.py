@@ -118,7 +118,6 @@ rules(
             Quoted((a or b,)),
         ),
         "count as a <name>": lambda name: (v.Trait(name, "name"),),
-        "lose all color": lambda: (v.Trait("", "colour"),),
         "lose and can't gain <plain keyword>": lambda word: (v.Lose(word),),
         "lose <plain keyword>": lambda word: (v.Lose(word, gained=False),),
         "can't (gain | get) <losable>": lambda word: (v.Lose(word, printed=False),),

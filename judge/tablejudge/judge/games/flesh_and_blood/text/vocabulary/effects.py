@@ -42,10 +42,10 @@ class Text(Node, frozen=True):
 
 
 class Trait(Node, frozen=True):
-    """A further type or name; or with `colour`, that colour, where "" is none."""
+    """A further type or name."""
 
     word: str
-    how: Literal["type", "name", "colour"] = "type"
+    how: Literal["type", "name"] = "type"
 
 
 class Lose(Node, frozen=True):

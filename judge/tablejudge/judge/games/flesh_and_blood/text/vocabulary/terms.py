@@ -62,6 +62,8 @@ ANY_CARD = Kind(card=True)
 ANY_ATTACK = Kind(attack=True)
 HERO = Kind(("hero",))
 NAMED = "?"
+UNTOLD = "??"
+"""The name that was named at a table, when nobody reported it."""
 
 
 class Group(Node, frozen=True):
