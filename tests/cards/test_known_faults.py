@@ -144,9 +144,9 @@ def test_a_look_at_the_top_cards_does_not_stick_to_the_top():
         "game: flesh-and-blood\ncards: dealt\nseed: 1\nseat A: Kano\nseat B: Bravo\n"
         "deck A: 12 Whisper of the Oracle (red)\ndeck B: 12 Snatch (red)"
     )
-    scenarios.check(
-        match, "A play Whisper of the Oracle (red)\nA pass\nB pass\nA choose none\nA end"
-    )
+    kept = " + ".join(["Whisper of the Oracle (red)"] * 4)
+    scenarios.check(match, "A play Whisper of the Oracle (red)\nA pass\nB pass\nA choose none")
+    scenarios.check(match, f"A choose {kept}\nA end")
     assert scenarios.show(match, "A hand") == 4
     # Four were seen and one of them drawn, so at most three are known.
     assert set(seen_by(match, "A", "A deck")[3:]) == {""}

@@ -30,5 +30,10 @@ def test_the_cases_of_judging():
     run_cases("judging")
 
 
+@pytest.mark.usefixtures("real_cards")
+def test_the_cases_of_cards():
+    run_cases("cards")
+
+
 def test_the_cases_of_the_other_games():
     run_cases("games")

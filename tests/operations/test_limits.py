@@ -199,11 +199,12 @@ def test_matches_leave_memory_and_their_watchers_go_on(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "effect", ["create 2 Echo tokens", "destroy this, then create an Echo token"]
+    "effect", ["create 2 Ripple tokens", "destroy this, then create a Ripple token"]
 )
 def test_a_loop_of_triggers_ends_in_a_verdict(service, effect):
     echo = f"card Echo: Generic Token - Aura; text When this enters the arena, {effect}."
-    *_, looped = service.table(echo, "A token Echo; source Wren", "resolve")
+    ripple = echo.replace("card Echo", "card Ripple").replace("Ripple token", "Echo token")
+    *_, looped = service.table(echo, ripple, "A token Echo; source Wren", "resolve")
     assert not looped.entry.applied
     assert "loop" in looped.entry.verdict.findings[0].message
     assert service.head.ask("m", "show A arena Echo").number == 1

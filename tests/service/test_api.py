@@ -240,7 +240,7 @@ def test_a_line_that_breaks_the_engine_is_logged_as_failed(service, monkeypatch)
     def broken(*_):
         raise KeyError("Skipping Stone")
 
-    monkeypatch.setattr(aiming, "choose_mode", broken)
+    monkeypatch.setattr(aiming, "choose_modes", broken)
     (answer,) = service.table("A play Skipping Stone")
     assert (answer.entry.verdict.outcome, answer.entry.applied) == (pb.OUTCOME_FAILED, False)
     events = [json.loads(row) for row in service.log.getvalue().splitlines()]
