@@ -117,13 +117,17 @@ def read_counter(
     if not found:
         raise UnreadableError("Give a card, a kind of counter and a number, as in `CARD energy 2`.")
     name, copy = naming.split_copy(found["card"])
-    definition = naming.read_in_play(t, name, naming.known_in(t, seat, "hero", "arena"))
-    if lead and not card_of(definition).is_equipped and "hero" not in card_of(definition).types:
+    face_up = [each for each in t.zone(seat, "arsenal") if t.thing(each).audience == EVERYONE]
+    known = [*naming.known_in(t, seat, "hero", "arena"), *filter(None, map(t.definition, face_up))]
+    definition = naming.read_in_play(t, name, known)
+    if naming.copies(t, face_up, definition.key):
+        things = naming.copies(t, (*t.zone(seat, "arena"), *face_up), definition.key, copy)
+    elif lead and not card_of(definition).is_equipped and "hero" not in card_of(definition).types:
         things = naming.copies(t, t.zone(seat, "arena"), definition.key, copy)
     else:
         things = naming.in_arena(t, seat, definition, copy)
     if not things:
-        t.refuse(f"{definition.key} is not in {seat}'s arena.", "CR 1.15.1")
+        t.refuse(f"{definition.key} is not in {seat}'s arena, nor face up in arsenal.", "CR 1.15.1")
     counter, count = counter_name(found["name"]), number(found["count"], "The count", 99, least)
     word = next((word for word, each in COUNTER_WORDS.items() if each == counter), counter)
     t.line.say(OBJECTS, f"{lead}{naming.with_copy(definition.key, copy)} {word} {count}")
