@@ -106,7 +106,7 @@ def aim(t: Table, todo: Aim, context: Context, reply: Reply | None) -> Context:
     if reply is not None or is_declared(target, context):
         return context if reply is None else declared(context, target, reply.cards)
     found = legal(t, target, context)
-    hinted = [e for e in found if called(t, e) in (*context.hints, context.target_seat)]
+    hinted = [e for e in found if called(t, e) in {*context.hints, context.target_seat}]
     likely = sensible(t, todo, context)
     if not t.setup.dealt and (hinted or (len(likely) < 2 and target.least)):
         return declared(context, target, tuple(hinted[: target.most]) or likely * target.least)
