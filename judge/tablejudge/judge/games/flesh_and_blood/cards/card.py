@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from tablejudge.judge.kernel.declaration import is_number
 from tablejudge.judge.kernel.facts import Definition
@@ -28,6 +29,14 @@ def define(name: str, colour: str, types: str, text: str = "", **traits: object)
     printed = {"types": types, **traits, "text": text}
     kept = tuple((key, str(value)) for key, value in printed.items() if value not in (None, ""))
     return Definition(name, colour, kept)
+
+
+class Side(NamedTuple):
+    """All that a split card is, once that side alone has been played (CR 9.2.3)."""
+
+    name: str
+    types: frozenset[str]
+    abilities: v.Abilities
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +103,21 @@ class Card:
             for each in self.abilities
             if isinstance(use := each.use if isinstance(each, v.Manual) else each, v.Activated)
         )
+
+    @cached_property
+    def sides(self) -> dict[str, Side]:
+        """A split card's, each by the mark that playing it alone leaves."""
+        modals = (each for each in self.abilities if isinstance(each, v.Modal) and each.halves)
+        return {
+            f"side {n}": Side(name.strip(), type_words(line), abilities)
+            for modal in modals
+            for n, (name, line, abilities) in enumerate(
+                zip(self.name.split("//"), modal.halves, modal.modes, strict=False), 1
+            )
+        }
+
+    def side(self, marks: tuple[str, ...]) -> Side | None:
+        return next((self.sides[each] for each in marks if each in self.sides), None)
 
     @property
     def automated(self) -> bool:

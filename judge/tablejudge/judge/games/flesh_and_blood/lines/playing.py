@@ -30,7 +30,6 @@ from ..rules.history import Happened
 from ..rules.objects import Object
 from ..rules.records import Context, Layer, Played
 from ..text import vocabulary as v
-from ..text.wording import type_words
 from . import aiming, costs, naming, passing, stacking
 
 ZONES = ("hand", "arsenal", "banished", "graveyard")
@@ -90,17 +89,17 @@ def play(t: Table, d: Declaration) -> None:
 
 
 def with_sides(card: Card, modes: list[int], context: Context) -> Context:
-    """A split card on the stack has the types of the sides that are played (CR 9.2.3)."""
-    choice = aiming.modal(card)
-    if not (choice and choice.halves):
+    """Mark what is played of a split card. The history of the turn keeps the mark."""
+    if not (card.sides and modes):
         return context
-    types = sorted({word for each in modes for word in type_words(choice.halves[each])})
-    return replace(context, types=tuple(types), marks=("melded",) * (len(modes) > 1))
+    return replace(context, marks=("melded" if len(modes) > 1 else list(card.sides)[modes[0]],))
 
 
 def timing_of(card: Card, context: Context) -> v.Timing:
     assert card.timing
-    return "action" if "action" in context.types else card.timing
+    if card.sides and "action" in (card.side(context.marks) or card).types:
+        return "action"
+    return card.timing
 
 
 def is_as_instant(t: Table, o: Object) -> bool:

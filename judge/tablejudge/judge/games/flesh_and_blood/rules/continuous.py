@@ -269,8 +269,9 @@ def hero_rule(t: Table, seat: str, name: v.RuleName, o: Object | None = None) ->
 
 
 def identity(t: Table, o: Object, card: Card) -> Identity:
-    types = frozenset(o.context.types) or card.types
-    names: tuple[str, ...] = (card.name,)
+    face = (card.side(o.context.marks) if card.sides else None) or card
+    types = face.types
+    names: tuple[str, ...] = (face.name,)
     if o.use:
         types |= {o.use.timing}
     if "universal" in card.keywords:

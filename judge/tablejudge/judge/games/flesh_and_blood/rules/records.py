@@ -69,8 +69,6 @@ class Context(Struct, frozen=True, omit_defaults=True):
     played_from: str = ""
     marks: tuple[str, ...] = ()
     """Such as `boosted` or `fused`."""
-    types: tuple[str, ...] = ()
-    """Of the side of a split card that was played."""
     x: int = 0
     targets: tuple[tuple[int, int], ...] = ()
     """Each slot with an object; or with 0, if an optional target was declined."""
