@@ -106,8 +106,11 @@ def aim(t: Table, todo: Aim, context: Context, reply: Reply | None) -> Context:
     if reply is not None or is_declared(target, context):
         return context if reply is None else declared(context, target, reply.cards)
     found = legal(t, target, context)
-    hinted = [e for e in found if called(t, e) in {*context.hints, context.target_seat}]
     likely = sensible(t, todo, context)
+    # The seat that is attacked tells one hero from another, but not a hero from an ally.
+    is_open = context.attack and not all(is_hero(t, each) for each in likely)
+    hints = context.hints if is_open else (*context.hints, context.target_seat)
+    hinted = [each for each in found if called(t, each) in hints]
     if not t.setup.dealt and (hinted or (len(likely) < 2 and target.least)):
         return declared(context, target, tuple(hinted[: target.most]) or likely * target.least)
     if len({called(t, each) for each in found}) < 2 and (target.least or not found):
