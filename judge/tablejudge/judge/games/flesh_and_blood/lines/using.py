@@ -15,6 +15,7 @@ from ..rules import (
     board,
     conditions,
     continuous,
+    history,
     keywords,
     machine,
     manual,
@@ -254,12 +255,34 @@ def _show_hidden_trigger(
     machine.run(t)
 
 
+def _is_offer_in_doubt(t: Table, seat: str, card: Card) -> bool:
+    """Whether the card would make an offer, if a card that nobody named were the right one."""
+    abilities = keywords.expanded(tuple(v.within(card.abilities, v.Keyword))) + card.abilities
+    optional = any(each.optional for each in v.within(abilities, v.Shield))
+    if not passing.implied(t) or not (optional or any(v.within(abilities, v.May))):
+        return False
+    for thing in naming.copies(t, t.zone(seat, "arena"), card.key):
+        for each in card.abilities:
+            if isinstance(each, v.Triggered) and any(v.within(each, v.May)):
+                times = history.done(t, v.Done(each.events), board.context_of(t, thing))
+                if times.least < times.most:
+                    return True
+    restore = t.savepoint()
+    passing.pass_until(t, lambda: False)
+    found = any(each.message == conditions.doubt_about(card.key) for each in t.findings)
+    restore()
+    return found
+
+
 def _use_manual_text(t: Table, d: Declaration, card: Card) -> None:
     """There is nothing that the engine knows how to use, but manual text may offer something."""
     # A weapon that the record has not met may give an ally its attack.
     unarmed = "ally" in card.types and not naming.equipped(t, d.actor) and not t.setup.dealt
     if card.automated and unarmed:
         t.unverified(f"The record has no weapon of {d.actor}'s that lets {card.key} attack.")
+        return
+    if card.automated and _is_offer_in_doubt(t, d.actor, card):
+        conditions.depends_on_unknown(t, card.key)
         return
     if card.automated and not manual.in_play(t, manual.WEAPON):
         t.refuse(f"{card.key} has no ability to activate, and offers nothing now.", "CR 5.2.2")

@@ -22,8 +22,12 @@ class Range(NamedTuple):
     most: int
 
 
+def doubt_about(name: str) -> str:
+    return f"What {name} does depends on a card that nobody named. Amend a line to name it."
+
+
 def depends_on_unknown(t: Table, name: str) -> None:
-    t.unverified(f"What {name} does depends on a card that nobody named. Amend a line to name it.")
+    t.unverified(doubt_about(name))
 
 
 def still_defending(t: Table, link: Attack) -> list[Defender]:
