@@ -196,6 +196,8 @@ def _is(t: Table, o: Object, state: str, context: Context) -> bool:
             return o.seat == context.seat
         case "other":
             return thing != context.source
+        case "not the chosen":
+            return thing not in context.picked
         case "ability":
             return o.is_proxy
         case "hit":

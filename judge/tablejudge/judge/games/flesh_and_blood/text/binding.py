@@ -197,6 +197,9 @@ class Scope(References):
                 effect = replace(
                     effect, what=replace(what, group=replace(what.group, zones=("stack",)))
                 )
+            case v.Become(v.Target(group) as what, "marked") if group.kind.names:
+                kind = replace(group.kind, any_of=(v.HERO,))  # Only a hero can be (CR 8.5.50).
+                effect = replace(effect, what=replace(what, group=replace(group, kind=kind)))
             case v.Become("picked", "face up"):
                 self.seen = True
                 self.mention("picked", "card")
@@ -240,6 +243,8 @@ class Scope(References):
 
     def branch(self, condition: v.Condition, then: v.Effects) -> v.Effect:
         secret = self.pick and not self.seen and _reads_picked(condition)
+        if self.pick and self.pick.group == _CREATED:
+            condition = v.rewritten(condition, _besides_the_token)
         match condition:
             case v.Compare(v.ThisWay() as counted) if _THAT_MANY in v.within(then, v.Noted):
                 then = v.rewritten(then, lambda node: counted if node == _THAT_MANY else node)
@@ -358,6 +363,15 @@ def _aimed_at_a_defender(give: v.Give) -> v.Give:
         return give
     kind = replace(to.group.kind, states=("defending",))
     return replace(give, to=replace(to, group=replace(to.group, kind=kind)))
+
+
+def _besides_the_token(node: v.Node) -> v.Node:
+    """After "create a token", the "other" auras are those other than that token."""
+    if not isinstance(node, v.Count):
+        return node
+    kind = node.group.kind
+    states = tuple("not the chosen" if each == "other" else each for each in kind.states)
+    return v.Count(replace(node.group, kind=replace(kind, states=states)))
 
 
 def _reads_picked(condition: v.Condition) -> bool:
