@@ -145,7 +145,9 @@ def needs_other_cards(t: Table, asked: Question, texts: Sequence[str]) -> bool:
     if picks.is_of_arena(asked.pick) or not asked.least == len(asked.things) == len(known):
         return False
     read = [t.library.readings(text, known, t.state.homemade) for text in texts]
-    return Counter(each[0].key for each in read if each) != Counter(each.key for each in known)
+    given, there = [each[0].key for each in read if each], [each.key for each in known]
+    # Cards come off a deck in their order, so another order is for putting them back.
+    return given != there if asked.pick.how == "top" else Counter(given) != Counter(there)
 
 
 def assumed_cards(t: Table, asked: Question) -> Reply:
