@@ -29,7 +29,7 @@ def from_effect(t: Table, effect: v.Deal, context: Context) -> list[Todo]:
     events: dict[int, Damage] = {}
     for o in selecting.present(t, effect.to, context):
         ally = 0 if t.zone_of(o.thing) == "hero" else o.thing
-        if ally and not (o.card and o.card.life is not None):
+        if ally and not (o.card and (o.card.life is not None or "ally" in o.card.types)):
             continue  # CR 8.5.3c
         new = Damage(o.seat, parts, False, effect.arcane, ally, sources[0].id if sources else 0)
         new = begin(t, new, context, spend=False)

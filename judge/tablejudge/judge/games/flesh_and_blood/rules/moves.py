@@ -213,6 +213,8 @@ def clear_the_dead(t: Table) -> bool:
     for each in t.all(Status):
         card = board.card(t, each.card) if each.name == "damage" else None
         if card and each.count >= (card.life or 0):
+            if card.life is None and "ally" in card.types:
+                t.unverified(f"The catalogue gives {card.key} no life, so it was taken to die.")
             t.because(f"{card.key} died", "CR 8.2.8a")
             to_graveyard(t, each.card)
             return True
