@@ -16,7 +16,7 @@ from tablejudge.judge.kernel.wording import OBJECTS
 MOST_CARDS = 300
 PLACES = ("top", "bottom", "random")
 
-ELSEWHERE: Zone = Zone("elsewhere", Seen.BY_NOBODY, settable=False)
+ELSEWHERE = Zone("elsewhere", Seen.BY_NOBODY, settable=False)
 """Holds a decklist's cards that are in no zone of the game. Every sheet with decks lists it."""
 
 SET = Verb(
@@ -117,7 +117,7 @@ def lay_out(
     spares = [ELSEWHERE.name] if key(seat, "deck") in fixed else ["deck", ELSEWHERE.name]
     # A zone whose cards nobody has named can give one up, and gets another for it.
     lenders = [
-        z for z in ("deck", "hand") if z not in {zone, *spares} and not fixed.get(key(seat, z))
+        z for z in ("deck", "hand") if z not in (zone, *spares) and not fixed.get(key(seat, z))
     ]
 
     def place(card: Definition | None, to: str, sources: list[str]) -> None:

@@ -119,7 +119,7 @@ def _verb(actor: str, word: str, seats: Sequence[str], verbs: Sequence[Verb]) ->
     own = {name: v for v in verbs if v.speaker is speaker for name in (v.name, *v.aliases)}
     if not word:
         raise UnreadableError(f"{actor or 'The line'} needs a verb, such as `{next(iter(own))}`.")
-    if other := next((v for v in verbs if word.casefold() in {v.name, *v.aliases}), None):
+    if other := next((v for v in verbs if word.casefold() in (v.name, *v.aliases)), None):
         raise UnreadableError(f"The form is `{other.usage}`.")
     if actor:
         return own[one_of(word, own, "a verb")]

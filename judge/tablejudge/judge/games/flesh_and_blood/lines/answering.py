@@ -30,7 +30,7 @@ def choose(t: Table, d: Declaration) -> None:
         t.refuse(f"No question that this answers is put to {d.actor}.", "CR 1.8.6")
     word = fold(d.objects[0])
     match asked.kind:
-        case "may" if word in {"yes", *NO}:
+        case "may" if word in ("yes", *NO):
             t.line.say(OBJECTS, "yes" if word == "yes" else "no")
             _decide(t, d, asked, word == "yes", ())
         case "may":
@@ -124,7 +124,7 @@ def _give_cards(t: Table, asked: Question, texts: Sequence[str], clause: str) ->
 
 
 def _names_cards(d: Declaration) -> bool:
-    return any(fold(each) not in {"yes", *ENDS, *NO} for each in d.objects)
+    return any(fold(each) not in ("yes", *ENDS, *NO) for each in d.objects)
 
 
 def _is_answered_by(t: Table, asked: Question | None, d: Declaration) -> bool:
@@ -141,7 +141,7 @@ def _is_answered_by(t: Table, asked: Question | None, d: Declaration) -> bool:
         case "may" if _asks_how_much(asked):
             return word in NO or is_number(word)
         case "may":
-            return word in {"yes", *NO} or (names_cards and _leads_to(asked, d.objects))
+            return word in ("yes", *NO) or (names_cards and _leads_to(asked, d.objects))
         case "roll":
             return is_number(word)
         case "word":

@@ -79,7 +79,7 @@ def consent(t: Table, d: Declaration) -> None:
 
 def object_(t: Table, d: Declaration) -> None:
     asked, ruled = _asked(t), d.actor == JUDGE
-    if not ruled and d.actor not in {asked.seat, *asked.awaited}:
+    if not ruled and d.actor not in (asked.seat, *asked.awaited):
         t.refuse(waiting(t))
     what = "withdrew their" if d.actor == asked.seat else f"objected to {asked.seat}'s"
     who = "the judge" if ruled else d.actor

@@ -119,7 +119,7 @@ def one_card(
 def _one_unnamed(
     t: Table, asked: Question, pick: v.Pick, rest: list[int], chosen: Sequence[int]
 ) -> int:
-    blind = [each for each in rest if asked.seat not in {*t.thing(each).audience, ""}]
+    blind = [each for each in rest if asked.seat not in (*t.thing(each).audience, "")]
     blind = [each for each in blind if not _is_public(t, [each]) and t.zone_of(each) != "deck"]
     if t.setup.dealt:
         if blind and "pool" not in pick.group.zones:

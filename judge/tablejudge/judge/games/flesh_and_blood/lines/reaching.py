@@ -59,7 +59,7 @@ def check_target(t: Table, card: Card, effects: tuple[v.Effect, ...], context: C
     near = seating.neighbours(t, seat)
     if seating.is_out(t, target):
         t.refuse(f"{target} has left the game.", "CR 4.5.1a")
-    if target not in {"", seat, *near} and not _ANY_HERO.search(card.text):
+    if target not in ("", seat, *near) and not _ANY_HERO.search(card.text):
         message = f"{seat} can target only a neighbour: {listing(near)}."
         manual.unless_allowed(t, message, seating.PIT_FIGHT, _ANY_HERO)
     if not target and len(near) > 1 and _takes_a_hero(effects) and not card.is_attack:

@@ -101,7 +101,7 @@ def source(t: Table, context: Context) -> Object:
 
 def is_still_there(t: Table, context: Context) -> bool:
     zone = t.zone_of(context.source)
-    return bool(zone) and (zone == context.rests if context.rests else zone in {*IN_PLAY, "under"})
+    return bool(zone) and (zone == context.rests if context.rests else zone in (*IN_PLAY, "under"))
 
 
 def defended_by(t: Table, thing: int) -> Attack | None:
