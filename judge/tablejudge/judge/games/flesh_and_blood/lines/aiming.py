@@ -182,7 +182,7 @@ def _take_named(
             if not naming.copies(t, arenas, card.key):
                 theirs = target.group.whose not in ("you", "anyone")
                 naming.in_arena(t, board.opponent(t, seat) if theirs else seat, definition)
-        legal = targets.legal(t, target, context)
+        legal = targets.legal(t, target, context) + targets.defending(t, target, context)
         alike = [each for each in legal if t.thing(targets.card_behind(t, each)).card == card.key]
         if found := [each for each in alike[max(0, copy - 1) :] if each not in taken]:
             named.remove((definition, copy))

@@ -206,14 +206,19 @@ def _land(t: Table, damage: Damage, source: Object, context: Context) -> Context
         t.add_value(damage.seat, "life", Part(-amount, "damage", parts=damage.parts))
         triggers.announce(t, Happened("lost life", damage.seat, amount=amount))
     tags: tuple[str, ...] = ("arcane",) if damage.arcane else ("physical",) * damage.hit
-    tags += ("by ally",) * bool(source.card and "ally" in source.card.types)
+    tags += _if_by_ally(source)
     if damage.hit:
         hit(t, source, victim, amount)
     triggers.announce(t, Happened("deals", source.seat, source, victim, amount, tags))
     return context
 
 
+def _if_by_ally(source: Object) -> tuple[str, ...]:
+    """An ally's damage is not its hero's (CR 8.2.8e), and a hit is damage (CR 7.5.5)."""
+    return ("by ally",) * bool(source.card and "ally" in source.card.types)
+
+
 def hit(t: Table, source: Object, victim: int, amount: int) -> None:
-    triggers.announce(t, Happened("hits", source.seat, source, victim, amount))
+    triggers.announce(t, Happened("hits", source.seat, source, victim, amount, _if_by_ally(source)))
     if board.controller(t, victim) != source.seat:
         board.set_status(t, victim, "marked", 0)  # CR 9.3.3

@@ -178,6 +178,8 @@ def possible(t: Table, effects: v.Effects, context: Context) -> bool:
         case (v.Become(what, "tapped"), *_) if not isinstance(what, v.Target):
             there = selecting.present(t, what, context)
             return any(not board.status(t, each.thing, "tapped") for each in there)
+        case (v.Send(to="arsenal"), *_) if t.zone(context.doer, "arsenal"):
+            return False
         case (v.Send(what) | v.PutCounters(what) | v.Become(what), *_):
             return isinstance(what, v.Target) or bool(selecting.present(t, what, context))
         case (v.Pay(count, "life"), *_):

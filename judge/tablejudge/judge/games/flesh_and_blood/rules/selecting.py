@@ -203,7 +203,7 @@ def _is(t: Table, o: Object, state: str, context: Context) -> bool:
         case "hit":
             return bool(attack and attack.damage)
         case "arcane":
-            return o.card is not None and _deals_arcane(o.card)
+            return o.card is not None and _deals_arcane(o.card, o.context.marks)
         case "owned":
             return o.card is not None and "token" not in o.card.types
         case _ if o.past or not zone:
@@ -247,9 +247,10 @@ def is_marked(t: Table, thing: int) -> bool:
     return bool(board.status(t, thing, "marked") or by_token)
 
 
-def _deals_arcane(card: Card) -> bool:
+def _deals_arcane(card: Card, marks: tuple[str, ...]) -> bool:
     worded = any("arcane damage to" in each.text for each in card.manual)
-    return worded or any(each.arcane for each in v.within(card.abilities, v.Deal))
+    played = card.side(marks) or card
+    return worded or any(each.arcane for each in v.within(played.abilities, v.Deal))
 
 
 def _faced(t: Table, o: Object) -> Object | None:

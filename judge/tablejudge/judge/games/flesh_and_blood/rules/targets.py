@@ -8,7 +8,7 @@ from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.table import Table
 
 from ..text import vocabulary as v
-from . import board, selecting
+from . import board, objects, selecting
 from .records import Aim, Ask, Attack, Context, Question, Reply
 
 
@@ -54,6 +54,12 @@ def legal(t: Table, target: v.Target, context: Context) -> list[int]:
         for o, answer in found
         if answer and (o.attack or (o.seat in reach and not attacks_only))
     ]
+
+
+def defending(t: Table, target: v.Target, context: Context) -> list[int]:
+    """An "attack action card" can be one that defends (CR 1.8.5a), if the line names it."""
+    found = selecting.members(t, target.group, context) if selecting.is_for_attacks(target) else []
+    return [o.id for o, answer in found if answer and objects.defended_by(t, o.thing)]
 
 
 def is_hero(t: Table, number: int) -> bool:

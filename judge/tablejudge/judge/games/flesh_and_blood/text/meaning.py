@@ -125,10 +125,22 @@ def _statement(effects: v.Effects, bearer: Bearer) -> v.Abilities:
     require(bearer.played)
     if bearer.role == "attack" and any(v.within(rest, v.Defenders)):
         return *statics, v.Triggered(_ON_BEING_DEFENDED, tuple(rest))
+    if bearer.role == "attack" and (standing := _while_on_the_chain(rest)):
+        return *statics, standing
     if bearer.role == "attack":
         # Old attacks word as plain text what now triggers on attacking (CR 7.2.2).
         return *statics, v.Triggered(_ON_ATTACKING, tuple(rest))
     return *statics, v.OnResolve(tuple(rest))
+
+
+def _while_on_the_chain(effects: list[v.Effect]) -> v.Triggered | None:
+    """An attack's "whenever ... this chain link" waits for no trigger to resolve (CR 6.6.4)."""
+    match effects:
+        case [v.Later(events, then, "link" | "chain" as span, True)]:
+            there = v.this_is(f"on the {span}")
+            if not any(each.condition for each in events):
+                return v.Triggered(tuple(replace(e, condition=there) for e in events), then)
+    return None
 
 
 def _quotes(effect: v.Effect) -> list[Any]:
