@@ -186,7 +186,7 @@ def test_verify_names_the_first_bad_entry(service):
     with closing(sqlite3.connect(service.db)) as raw:
         raw.executescript("""DROP TRIGGER entries_refuse_update;
             UPDATE entries
-            SET body = CAST(replace(CAST(body AS TEXT), '"value":17', '"value":18') AS BLOB)""")
+            SET body = CAST(replace(CAST(body AS TEXT), 'life",17', 'life",18') AS BLOB)""")
     done = run("verify", "--db", service.db)
     assert done.returncode == 1
     assert "match m: BROKEN: entry 4 does not match its hash" in done.stdout

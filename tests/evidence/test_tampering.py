@@ -154,7 +154,7 @@ def test_a_shuffle_that_the_seed_does_not_give_is_found_in_a_sound_chain():
 
 # Fuzzing
 
-_JUNK = [None, -1, 0, 2, 2**70, 1.5, "", "A", "x" * 300, [], [[]], {}, {"fact": "moved"}, True]
+_JUNK = [None, -1, 0, 2, 2**70, 1.5, "", "A", "x" * 300, [], [[]], {}, ["moved"], True]
 
 
 def garbled(value, chance):

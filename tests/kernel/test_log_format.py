@@ -29,7 +29,8 @@ def test_replay_runs_no_rules_and_reads_no_catalogue(stored, monkeypatch):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        (b'"fact":"moved"', b'"fact":"teleported"', "teleported"),
+        (b'["moved",', b'["teleported",', "teleported"),
+        (b'"stack",["*"],false', b'"stack",["*"],false,"novel"', "at most length"),
         (b'"applied"', b'"novel":1,"applied"', "novel"),
     ],
 )

@@ -1,28 +1,55 @@
 import msgspec
+from msgspec import Raw
 
-from tablejudge.judge.kernel.facts import Changed, Fact
+from tablejudge.judge.kernel.facts import Fact, Held, Noted
 from tablejudge.judge.kernel.records import PublicRecord, Records
 from tablejudge.judge.kernel.state import State, evolve
 
 
-class Mark(PublicRecord, frozen=True, omit_defaults=True):
+class Mark(PublicRecord, frozen=True):
     name: str
     cards: tuple[int, ...] = ()
 
 
-def logged(state, record):
-    """Put a record, and fold its facts as a replay would read them."""
-    records = Records(state.records)
-    records.changing(Mark)[record.id] = record
+def logged(state, *put, dropped=()):
+    """Change records, and fold the facts as a replay would read them."""
+    records = Records(state)
+    for each in put:
+        records.put(each)
+    for each in dropped:
+        records.drop(each)
     facts = msgspec.json.decode(msgspec.json.encode(records.facts()), type=list[Fact])
     for fact in facts:
         evolve(state, fact)
-    assert Records(state.records)[Mark] == {record.id: record}
+    assert Records(state)[Mark] == records[Mark]
     return facts
 
 
 def test_only_a_records_net_change_is_logged_even_back_to_a_default():
-    state = State()
+    state, brief = State(), Mark("gone at once", id=8)
     logged(state, Mark("x", (1, 2), id=7))
-    assert logged(state, Mark("x", (1, 2), id=7)) == []
-    assert logged(state, Mark("x", id=7)) == [Changed("Mark", 7, {"cards": []}, ("*",))]
+    assert logged(state, Mark("x", (1, 2), id=7), brief, dropped=[brief]) == []
+    held = Held(Raw(b'{"name":"x","id":7}'), ("*",))
+    assert logged(state, Mark("x", id=7)) == [Noted("Mark", {7: held})]
+    assert logged(state, dropped=[Mark("x", id=7)]) == [Noted("Mark", {}, (7,))]
+
+
+def test_copies_of_a_state_share_a_cache_and_never_each_others_records():
+    early = State()
+    logged(early, Mark("kept", id=1), Mark("old", id=2))
+    late = early.copy()
+    logged(late, Mark("new", id=2))
+    abandoned = Records(late)
+    abandoned.drop(Mark("kept", id=1))
+    for state, second in [(late, "new"), (early, "old"), (late, "new")]:
+        assert Records(state)[Mark] == (Mark("kept", id=1), Mark(second, id=2))
+
+
+def test_a_copy_of_the_records_goes_its_own_way():
+    records = Records(State())
+    records.put(Mark("first", id=1))
+    saved = records.copy()
+    records.put(Mark("second", id=2))
+    saved.put(Mark("other", id=3))
+    assert [each.name for each in records[Mark]] == ["first", "second"]
+    assert [each.name for each in saved[Mark]] == ["first", "other"]

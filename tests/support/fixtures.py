@@ -58,7 +58,7 @@ def picture(state):
             for zone, held in state.zones.items()
         },
         "records": {
-            kind: {n: (each.fields, each.audience) for n, each in held.items()}
+            kind: {n: (json.loads(bytes(each.fields)), each.audience) for n, each in held.items()}
             for kind, held in state.records.items()
         },
         "cards": {key: each.traits for key, each in state.definitions.items()},

@@ -14,7 +14,7 @@ from tablejudge.judge.kernel.backdating import Backdating
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder, Verdict
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.kernel.facts import Defined, Origin, Step
+from tablejudge.judge.kernel.facts import NOBODY, Defined, Origin, Step
 from tablejudge.judge.kernel.judging import Decision, refusal
 from tablejudge.judge.notation import lines
 
@@ -131,7 +131,7 @@ def backdate(
 ) -> Entry | None:
     """Put a line where its game says that it belongs, if that is not at the end."""
     game, timeline = match.referee.game, match.timeline
-    if not _backdates(game):
+    if not _backdates(game) or said.verb not in game.backdated:
         return None
     t = match.referee.table(timeline.state_at(len(timeline)), len(timeline) + 1, who.seat)
     try:
@@ -187,7 +187,7 @@ def _decide_again(match: Match, entries: list[Entry], amendment: Entry) -> None:
         decision = Decision(old.verdict)
         if old.line.full and (match.took_effect(old) or _still_meant(old, entries[place + 1 :])):
             decision = match.decide(old.line.full, old.recorder, len(timeline), len(timeline) + 1)
-        line = replace(old.line, public=None)
+        line = replace(old.line, masked=None, insiders=NOBODY)
         match.record(
             old.kind, old.recorder, line, decision, amendment=amendment.number, replaces=old.number
         )

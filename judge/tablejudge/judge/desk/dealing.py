@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from tablejudge.judge.desk import walking
 from tablejudge.judge.kernel import chance, retracing
 from tablejudge.judge.kernel.facts import Chanced, Shuffled
-from tablejudge.judge.kernel.records import Nonce
+from tablejudge.judge.kernel.records import Nonce, Records
 from tablejudge.judge.kernel.state import State, evolve
 from tablejudge.judge.kernel.timeline import Timeline
 
@@ -32,8 +32,7 @@ def chances(timeline: Timeline) -> Iterator[Chance]:
     for entry, before, after in walking.walk(timeline, timeline.entries):
         if not any(isinstance(fact, Chanced) for fact in entry.facts):
             continue
-        held = after.records.get(Nonce.__name__, {}).values()
-        given = {each.fields["seat"]: each.fields["text"] for each in held}
+        given = {each.seat: each.text for each in Records(after)[Nonce]}
         nonces = tuple(given.get(seat, "") for seat in timeline.setup.names)
         state, shuffling = before.copy(), False
         found: list[Chance] = []

@@ -187,9 +187,9 @@ class Match:
     ) -> Entry:
         """Add a decided line."""
         if wording := decision.wording:
-            line = replace(
-                line, full=wording.full(), public=wording.public(), insiders=wording.insiders()
-            )
+            insiders = wording.insiders()
+            masked = None if insiders == EVERYONE else wording.public()
+            line = Line(line.typed, line.label, wording.full(), masked, insiders)
         verdict, applied, steps = decision.verdict, decision.applied, decision.steps
         return self.append(kind, who, line, verdict=verdict, applied=applied, steps=steps, **more)
 
@@ -203,6 +203,6 @@ class Match:
         request = request and f"{request} {who.id} {what}"
         if not self.answered(who, request):
             said = Declaration(JUDGE, "look", (what,))
-            line = Line(lines.write(said), full=said, public=said, insiders=EVERYONE)
+            line = Line(lines.write(said), full=said, insiders=EVERYONE)
             self.append(Kind.LOOK, who, line, applied=True, request=request)
         return Viewer(who, looking=True)

@@ -43,7 +43,7 @@ class Motion:
         line = replace(
             self.line,
             full=replace(bare, clauses=(*clauses, *words)),
-            public=replace(bare, clauses=clauses if told is None else told),
+            masked=replace(bare, clauses=clauses if told is None else told),
             insiders=(said.actor,) if said.actor in self.match.timeline.setup.names else NOBODY,
         )
         steps = (Step(cause, Origin.RULED if line.insiders == NOBODY else Origin.DECLARED),)

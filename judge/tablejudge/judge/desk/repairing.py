@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tablejudge.judge.kernel import retracing
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind
-from tablejudge.judge.kernel.facts import Changed, Closed, Moved, Opened
+from tablejudge.judge.kernel.facts import Moved, Noted
 from tablejudge.judge.kernel.mixing import MIX
 from tablejudge.judge.kernel.names import counted, listing, one_of
 from tablejudge.judge.kernel.state import evolve, key, split_key
@@ -45,7 +45,7 @@ def unknown_draws(timeline: Timeline, parent: int) -> Counter[str]:
                 thing = state.things[fact.thing]
                 if is_draw(thing.zone, fact.zone) and not thing.card:
                     drawn[thing.owner] += 1
-            if not isinstance(fact, Opened | Changed | Closed):  # A dry run lacks private records.
+            if not isinstance(fact, Noted):  # A dry run lacks private records.
                 evolve(state, fact)
     return drawn
 

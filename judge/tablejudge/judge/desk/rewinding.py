@@ -19,7 +19,7 @@ from tablejudge.judge.kernel.entry import (
     Verdict,
 )
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.kernel.facts import Origin, Step
+from tablejudge.judge.kernel.facts import NOBODY, Origin, Step
 from tablejudge.judge.kernel.names import fold, listing, nearest
 from tablejudge.judge.kernel.timeline import Timeline
 from tablejudge.judge.notation.lines import NESTED, REASON, write
@@ -59,7 +59,7 @@ def about(line: Line, declaration: Declaration, target: int, *clauses: Clause) -
     """The canonical line for a judge's word about an entry. Others are told only which entry."""
     public = Declaration(declaration.actor, declaration.verb, (str(target),) * bool(target))
     reason = [clause for clause in declaration.clauses if clause.name == REASON]
-    return replace(line, full=replace(public, clauses=(*clauses, *reason)), public=public)
+    return replace(line, full=replace(public, clauses=(*clauses, *reason)), masked=public)
 
 
 def rewind(
@@ -116,7 +116,7 @@ def _branch(
         first = timeline.lives(old)[-1]
         if all(timeline.lives(each)[-1] != first for each in timeline.standing() if each.applied):
             decision = match.decide(old.line.full, old.recorder, len(timeline), len(timeline) + 1)
-            again = replace(old.line, public=None)
+            again = replace(old.line, masked=None, insiders=NOBODY)
             match.record(
                 old.kind, old.recorder, again, decision, amendment=entry.number, replaces=old.number
             )

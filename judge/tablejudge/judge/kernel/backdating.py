@@ -8,6 +8,9 @@ from tablejudge.judge.kernel.table import Table
 
 @runtime_checkable
 class Backdating(Protocol):
+    backdated: tuple[str, ...]
+    """The verbs of the lines that may belong earlier."""
+
     def backdate(self, t: Table, declaration: Declaration) -> tuple[int, Declaration] | None:
         """The entry that the line belongs before, and its wording there. None means here.
 

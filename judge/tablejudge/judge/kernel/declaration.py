@@ -1,18 +1,18 @@
 """A declaration: the generic shape of one line, whatever the game."""
 
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.kernel.facts import Stored
+from tablejudge.judge.kernel.facts import Terse
 
 JUDGE = "judge"
 UNNAMED = "?"
 
 
-class Clause(Stored, frozen=True):
+class Clause(Terse, frozen=True):
     name: str
     objects: tuple[str, ...] = ()
 
 
-class Declaration(Stored, frozen=True):
+class Declaration(Terse, frozen=True):
     """The actor is a seat, JUDGE, or empty for a line that speaks for the whole table."""
 
     actor: str

@@ -141,13 +141,18 @@ class Kind(StrEnum):
 
 
 class Line(Stored, frozen=True):
-    """A line in its three forms. All but `public` are for the recorder and the insiders."""
+    """A line in its three forms. All but the masked one are for the recorder and the insiders."""
 
     typed: str = ""
     label: str = ""
     full: Declaration | None = None
-    public: Declaration | None = None
+    masked: Declaration | None = None
+    """Left out if everyone is an insider."""
     insiders: Audience = NOBODY
+
+    @property
+    def public(self) -> Declaration | None:
+        return self.full if self.insiders == EVERYONE else self.masked
 
 
 class Entry(Stored, frozen=True):

@@ -1,9 +1,9 @@
 """Facts: the only things that change a match. Their stored form is the log format."""
 
 from enum import StrEnum
-from typing import Any
+from typing import Annotated
 
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct
 
 Audience = tuple[str, ...]
 """The seats that may see something."""
@@ -12,6 +12,7 @@ EVERYONE: Audience = ("*",)
 NOBODY: Audience = ()
 UNKNOWN = ""
 """The definition of a card that nobody has named."""
+MOST_THINGS = 5_000
 
 
 class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
@@ -19,6 +20,10 @@ class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
     It is a tree, so the cycle collector is spared the millions that a full hall holds.
     """
+
+
+class Terse(Stored, frozen=True, array_like=True):
+    """Stored as an array, since an entry has dozens. A new field may only go last."""
 
 
 class Definition(Stored, frozen=True, cache_hash=True):
@@ -33,7 +38,7 @@ class Definition(Stored, frozen=True, cache_hash=True):
         return f"{self.name} ({self.variant})" if self.variant else self.name
 
 
-class Part(Stored, frozen=True):
+class Part(Terse, frozen=True):
     """One term of a number's working. Its own parts, if any, explain its amount."""
 
     amount: int
@@ -43,7 +48,7 @@ class Part(Stored, frozen=True):
     parts: tuple["Part", ...] = ()
 
 
-class _Fact(Stored, frozen=True, tag_field="fact", tag=str.lower):
+class _Fact(Terse, frozen=True, tag=str.lower):
     pass
 
 
@@ -55,11 +60,18 @@ class Defined(_Fact, frozen=True):
 
 
 class Created(_Fact, frozen=True):
+    """One thing, or several alike whose ids follow the first's."""
+
     thing: int
     owner: str
     zone: str
     card: str = UNKNOWN
     audience: Audience = NOBODY
+    count: Annotated[int, Meta(ge=1, le=MOST_THINGS)] = 1
+
+    @property
+    def things(self) -> range:
+        return range(self.thing, self.thing + self.count)
 
 
 class Moved(_Fact, frozen=True):
@@ -109,26 +121,20 @@ class ValueSet(_Fact, frozen=True):
     working: tuple[Part, ...] = ()
 
 
-class Opened(_Fact, frozen=True):
-    kind: str
-    record: int
+class Held(Terse, frozen=True):
+    """A record as the kernel holds it."""
+
     fields: Raw
-    """A JSON object. It stays text, which takes a fraction of the memory, until it is needed."""
+    """A JSON object, which only the game decodes."""
     audience: Audience = NOBODY
 
 
-class Changed(_Fact, frozen=True):
-    """Holds only the fields that differ."""
+class Noted(_Fact, frozen=True):
+    """A line's net change to the records of one kind. Those held are new or replaced."""
 
     kind: str
-    record: int
-    fields: dict[str, Any]
-    audience: Audience = NOBODY
-
-
-class Closed(_Fact, frozen=True):
-    kind: str
-    record: int
+    held: dict[int, Held]
+    closed: tuple[int, ...] = ()
 
 
 class Ended(_Fact, frozen=True):
@@ -149,9 +155,7 @@ Fact = (
     | Shuffled
     | Chanced
     | ValueSet
-    | Opened
-    | Changed
-    | Closed
+    | Noted
     | Ended
 )
 
@@ -164,7 +168,7 @@ class Origin(StrEnum):
     RULED = "ruled"
 
 
-class Step(Stored, frozen=True):
+class Step(Terse, frozen=True):
     """Facts under a cause that a player would name. The cause is public."""
 
     cause: str

@@ -185,6 +185,6 @@ def shuffle(t: Table, seat: str, zone: str) -> None:
 def _mixes(t: Table, things: Sequence[int]) -> list[Mix]:
     mixes = t.all(Mix)
     if not mixes:
-        return mixes
+        return []
     among = set(things)
     return [mix for mix in mixes if not among.isdisjoint(mix.things)]

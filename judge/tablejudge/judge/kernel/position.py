@@ -1,6 +1,7 @@
 """The lines that are the same in every game: `set`, `see`, `judge set` and `judge move`."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, is_number, number
@@ -108,8 +109,8 @@ def lay_out(
     if not decklist(t, seat):
         for thing in t.zone(seat, zone):
             t.remove(thing)
-        for card in cards:
-            t.create(seat, zone, card)
+        for card, alike in groupby(cards):
+            t.create(seat, zone, card, len([*alike]))
         return
     t.drop(*(each for each in t.all(Stated) if each.zone == key(seat, zone)))
     t.put(Stated(key(seat, zone), any(cards)))

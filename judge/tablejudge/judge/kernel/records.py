@@ -1,18 +1,20 @@
 """Records: a game's typed data that is neither a card nor a public number."""
 
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Raw
-from msgspec.json import encode
-from msgspec.structs import astuple
+from msgspec.json import Decoder, encode
 
-from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, Audience, Changed, Closed, Fact, Opened
-from tablejudge.judge.kernel.state import Held, read_fields
+from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, Audience, Held, Noted
+from tablejudge.judge.kernel.state import State
 
 
-class Record(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Private unless it says otherwise. The class's name is its kind in the log."""
+class Record(
+    msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
+):
+    """Private unless it says otherwise. Its class's name and its defaults are part of the log."""
 
     id: int = 0
 
@@ -37,62 +39,99 @@ class Nonce(PublicRecord, frozen=True):
     text: str
 
 
-class Records(dict[type[Record], dict[int, Any]]):
-    """The records during one line, by kind and id. Only their net change is logged, as `facts`.
+class _Reading(NamedTuple):
+    """The records of one kind, as they were held and as they were decoded."""
+
+    held: dict[int, Held]
+    by_id: dict[int, Any]
+    in_order: tuple[Any, ...]
+
+
+_NONE = _Reading({}, {}, ())
+
+
+@cache
+def _decoder(kind: type[Record]) -> Decoder[Record]:
+    return Decoder(kind)
+
+
+class Records(dict[type[Record], tuple[Any, ...]]):
+    """The records during one line, oldest first by kind. Only their net change is logged.
 
     Rules read records hundreds of times a line, so a read is a plain look-up.
     """
 
-    __slots__ = ("_changed", "_held")
+    __slots__ = ("_by_id", "_changed", "_state")
 
-    def __init__(self, held: dict[str, dict[int, Held]]) -> None:
-        self._held = held
-        self._changed: set[type[Record]] = set()
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._by_id: dict[type[Record], dict[int, Any]] = {}
+        self._changed: dict[type[Record], _Reading] = {}
 
-    def __missing__(self, kind: type[Record]) -> dict[int, Any]:
-        records = self[kind] = {}
-        if held := self._held.get(kind.__name__):
+    def __missing__(self, kind: type[Record]) -> tuple[Any, ...]:
+        if kind in self._changed:
+            found = tuple(self._by_id[kind].values())
+        else:
+            found = self._read(kind).in_order
+        self[kind] = found
+        return found
+
+    def _read(self, kind: type[Record]) -> _Reading:
+        """From the stored form, so that the rules see exactly what they would after a replay."""
+        held = self._state.records.get(kind.__name__)
+        if not held:
+            return _NONE
+        last: _Reading = self._state.readings.get(kind, _NONE)
+        if last.held is not held:
+            by_id, decode = {}, _decoder(kind).decode
             for number, each in held.items():
-                if each.typed is None:
-                    each.typed = _typed(each, kind)
-                records[number] = each.typed
-        return records
+                same = last.held.get(number) is each
+                by_id[number] = last.by_id[number] if same else decode(each.fields)
+            last = self._state.readings[kind] = _Reading(held, by_id, tuple(by_id.values()))
+        return last
 
-    def changing(self, kind: type[Record]) -> dict[int, Any]:
-        self._changed.add(kind)
-        return self[kind]
+    def by_id(self, kind: type[Record]) -> dict[int, Any]:
+        found = self._by_id.get(kind)
+        if found is None:
+            found = self._by_id[kind] = self._read(kind).by_id
+        return found
+
+    def _change(self, kind: type[Record]) -> None:
+        before = self._changed[kind] = self._read(kind)
+        self._by_id[kind] = before.by_id.copy()
+
+    def put(self, record: Record) -> None:
+        kind = type(record)
+        if kind not in self._changed:
+            self._change(kind)
+        records = self._by_id[kind]
+        records[record.id] = record
+        self[kind] = tuple(records.values())
+
+    def drop(self, record: Record) -> None:
+        kind = type(record)
+        if kind not in self._changed:
+            self._change(kind)
+        self._by_id[kind].pop(record.id, None)
+        self.pop(kind, None)
 
     def copy(self) -> "Records":
-        twin = Records(self._held)
-        twin.update({kind: records.copy() for kind, records in self.items()})
+        twin = Records(self._state)
+        twin.update(self)
         twin._changed = self._changed.copy()
+        for kind in self._changed:
+            twin._by_id[kind] = self._by_id[kind].copy()
         return twin
 
-    def facts(self) -> list[Fact]:
-        facts: list[Fact] = []
-        for kind in filter(self._changed.__contains__, self):
-            name, records = kind.__name__, self[kind]
-            before = self._held.get(name, {})
-            facts += [Closed(name, number) for number in before if number not in records]
-            for number, record in records.items():
-                held = before.get(number)
-                if held is None:
-                    facts.append(Opened(name, number, Raw(encode(record)), record.audience()))
-                elif record is not held.typed and record != held.typed:
-                    changes = _changes(held.typed, record)
-                    facts.append(Changed(name, number, changes, record.audience()))
+    def facts(self) -> list[Noted]:
+        facts = []
+        for kind, (_, before, _) in self._changed.items():
+            now, held = self._by_id[kind], {}
+            for number, record in now.items():
+                was = before.get(number)
+                if record is not was and record != was:
+                    held[number] = Held(Raw(encode(record)), record.audience())
+            closed = tuple([number for number in before if number not in now])
+            if held or closed:
+                facts.append(Noted(kind.__name__, held, closed))
         return facts
-
-
-def _typed(held: Held, kind: type[Record]) -> Record:
-    if isinstance(held.stored, Raw):
-        return msgspec.json.decode(held.stored, type=kind)
-    return msgspec.convert(held.stored, kind)
-
-
-def _changes(was: Any, now: Record) -> dict[str, Any]:
-    """Field by field, so that one that goes back to its default is not lost."""
-    pairs = zip(now.__struct_encode_fields__, astuple(was), astuple(now), strict=True)
-    changed = {name: new for name, old, new in pairs if old is not new and old != new}
-    # Through JSON, so that live state holds exactly what a replay will read.
-    return read_fields(encode(changed))

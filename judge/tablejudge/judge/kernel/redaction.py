@@ -61,10 +61,13 @@ def redact_state(state: State, viewer: Viewer) -> State:
         return state
     seen = state.copy()
     for thing in state.things.values():
-        if thing.card and not viewer.sees(thing.audience):
+        if thing.card and thing.audience != EVERYONE and not viewer.sees(thing.audience):
             seen.things[thing.id] = replace(thing, card=UNKNOWN)
     for kind, records in state.records.items():
-        seen.records[kind] = {n: held for n, held in records.items() if viewer.sees(held.audience)}
+        for held in records.values():
+            if held.audience != EVERYONE:
+                seen.records[kind] = {n: e for n, e in records.items() if viewer.sees(e.audience)}
+                break
     return seen
 
 
@@ -107,8 +110,8 @@ def zones(sheet: Sheet, viewer: Viewer) -> list[Zone]:
 
 def faces(state: State, zone: str, viewer: Viewer) -> list[Thing]:
     """The cards in a zone that the viewer can name. The rest are only a count."""
-    things = (state.things[thing] for thing in state.zones.get(zone, ()))
-    named = [thing for thing in things if thing.card and viewer.sees(thing.audience)]
+    things = map(state.things.__getitem__, state.zones.get(zone, ()))
+    named = [e for e in things if e.card and (e.audience == EVERYONE or viewer.sees(e.audience))]
     # Their order would be a record of what was played and pitched when.
     return sorted(named, key=lambda thing: thing.card) if viewer.restricted else named
 
@@ -200,17 +203,14 @@ def redact_steps(entry: Entry, before: State, viewer: Viewer) -> list[SeenStep]:
     for step in entry.steps:
         changes: list[SeenCards | SeenValue] = []
         for fact in step.facts:
-            if type(fact) in _OF_RECORDS:
-                continue  # They are private, and nothing that is seen depends on them.
+            if type(fact) is f.Noted:
+                continue  # Records are private, and nothing that is seen depends on them.
             if change := _seen(state, fact, sees):
                 _gather(changes, change)
             evolve(state, fact)
         if step.cause or changes:
             steps.append(SeenStep(step.cause, step.origin, step.rule, tuple(changes)))
     return steps
-
-
-_OF_RECORDS = frozenset((f.Opened, f.Changed, f.Closed))
 
 
 def _everything(_: Audience) -> bool:
@@ -227,7 +227,7 @@ def _seen(
     if type(fact) is f.ValueSet:
         return SeenValue(fact.key, state.values.get(fact.key, 0), fact.value, fact.working)
     if type(fact) is f.Created:
-        return SeenCards(fact.card if sees(fact.audience) else UNKNOWN, "", fact.zone)
+        return SeenCards(fact.card if sees(fact.audience) else UNKNOWN, "", fact.zone, fact.count)
     if type(fact) is f.Removed:
         thing = state.things[fact.thing]
         return SeenCards(thing.card if sees(thing.audience) else UNKNOWN, thing.zone, "")
@@ -237,8 +237,12 @@ def _seen(
 def _gather(changes: list[SeenCards | SeenValue], change: SeenCards | SeenValue) -> None:
     """A run of alike cards is one line. This follows redaction, so it betrays no duplicates."""
     last = changes[-1] if changes else None
-    if type(last) is SeenCards and SeenCards(last.card, last.source, last.zone) == change:
-        changes[-1] = SeenCards(last.card, last.source, last.zone, last.count + 1)
+    if (
+        type(last) is SeenCards
+        and type(change) is SeenCards
+        and (last.card, last.source, last.zone) == (change.card, change.source, change.zone)
+    ):
+        changes[-1] = replace(last, count=last.count + change.count)
     else:
         changes.append(change)
 
@@ -252,10 +256,11 @@ def gave_information(entry: Entry, before: State, seat: str) -> bool:
             unseen = thing.audience != EVERYONE and seat not in thing.audience
             if unseen and not set(fact.audience) <= set(thing.audience):
                 return True
-        if isinstance(fact, f.Changed | f.Closed):
+        if isinstance(fact, f.Noted):
             # Another seat's secret, such as a committed choice, has been acted on.
-            audience = before.records[fact.kind][fact.record].audience
-            if audience not in (EVERYONE, NOBODY) and seat not in audience:
+            held = before.records.get(fact.kind, {})
+            audiences = (held[n].audience for n in (*fact.held, *fact.closed) if n in held)
+            if any(each not in (EVERYONE, NOBODY) and seat not in each for each in audiences):
                 return True
     return False
 
@@ -271,7 +276,7 @@ def learned(timeline: Timeline, entry: Entry, viewer: Viewer) -> list[str]:
     now, state = timeline.state_at(entry.number), timeline.state_at(left[0].parent).copy()
     seen: dict[str, dict[int, str]] = {seat: {} for seat in timeline.setup.names}
     for fact in (fact for each in left for fact in each.facts):
-        if type(fact) not in _OF_RECORDS:  # A dry run's state lacks the private ones.
+        if type(fact) is not f.Noted:  # A dry run's state lacks the private records.
             evolve(state, fact)
         if isinstance(fact, f.Moved | f.Shown) and (thing := now.things.get(fact.thing)):
             for seat, cards in seen.items():

@@ -55,9 +55,10 @@ def journeys(state: State, entries: Iterable[Entry], viewer: Viewer) -> list[Jou
             for fact in step.facts:
                 if isinstance(fact, f.Created) and step.origin is not Origin.ASSUMED:
                     evolve(state, fact)
-                    followed[fact.thing] = Journey(entry.number, UNKNOWN, "", "", EVERYONE)
-                    found.append(followed[fact.thing])
-                    _arrive(followed, state.things[fact.thing], fact.audience, viewer, "")
+                    for made in fact.things:
+                        followed[made] = Journey(entry.number, UNKNOWN, "", "", EVERYONE)
+                        found.append(followed[made])
+                        _arrive(followed, state.things[made], fact.audience, viewer, "")
                     continue
                 if isinstance(fact, f.Moved | f.Shown | f.Removed):
                     thing = state.things[fact.thing]

@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
-from msgspec import Raw, Struct, json
+from msgspec import Struct
 
 from tablejudge.judge.kernel import facts as f
-from tablejudge.judge.kernel.facts import EVERYONE, Audience, Definition, Fact
-
-read_fields = json.Decoder(dict[str, Any]).decode
+from tablejudge.judge.kernel.facts import EVERYONE, Audience, Definition, Fact, Held
 
 
 def key(seat: str, name: str) -> str:
@@ -34,24 +32,6 @@ class Thing(Struct, frozen=True, gc=False):
     """The audience before and after each move at which somebody lost sight of it."""
 
 
-class Held(Struct, gc=False, eq=False):
-    """A record as the kernel holds it: plain data, never changed in place."""
-
-    stored: Raw | dict[str, Any]
-    audience: Audience
-    typed: object = None
-    """A cache of the game's reading of the fields."""
-
-    @property
-    def fields(self) -> dict[str, Any]:
-        return read_fields(self.stored) if isinstance(self.stored, Raw) else self.stored
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Held):
-            return NotImplemented
-        return (self.fields, self.audience) == (other.fields, other.audience)
-
-
 @dataclass(slots=True)
 class State:
     """Every value in these dictionaries is replaced, never mutated, so a copy is shallow."""
@@ -65,6 +45,8 @@ class State:
     chances: dict[str, int] = field(default_factory=dict)
     winner: str = ""
     last_id: int = 0
+    readings: dict[type, Any] = field(default_factory=dict, compare=False, repr=False)
+    """A cache of decoded records, which all the copies share. Only `Records` uses it."""
 
     def copy(self) -> "State":
         return State(
@@ -77,6 +59,7 @@ class State:
             self.chances.copy(),
             self.winner,
             self.last_id,
+            self.readings,
         )
 
 
@@ -99,21 +82,28 @@ def _define(state: State, fact: f.Defined) -> None:
 
 
 def _create(state: State, fact: f.Created) -> None:
-    number, zone = fact.thing, fact.zone
-    state.things[number] = Thing(number, fact.card, fact.owner, zone, fact.audience)
-    state.zones[zone] = state.zones.get(zone, ()) + (number,)  # noqa: RUF005 (twice as fast)
-    if number > state.last_id:
-        state.last_id = number
+    things, card, owner, zone, audience = (
+        state.things,
+        fact.card,
+        fact.owner,
+        fact.zone,
+        fact.audience,
+    )
+    numbers = tuple(fact.things)
+    for number in numbers:
+        things[number] = Thing(number, card, owner, zone, audience)
+    state.zones[zone] = state.zones.get(zone, ()) + numbers
+    state.last_id = max(state.last_id, numbers[-1])
 
 
 def _move(state: State, fact: f.Moved) -> None:
     number, zone, audience, zones = fact.thing, fact.zone, fact.audience, state.zones
     thing, alone = state.things[number], (number,)
-    zones[thing.zone] = _without(zones[thing.zone], number)
+    left, was, lapses = zones[thing.zone], thing.audience, thing.lapses
+    zones[thing.zone] = left[1:] if left[0] == number else _without(left, number)
     zones[zone] = alone + zones.get(zone, ()) if fact.top else zones.get(zone, ()) + alone
-    lapses = thing.lapses
-    if thing.audience and audience != EVERYONE and not set(thing.audience).issubset(audience):
-        lapses += ((thing.audience, audience),)
+    if was and audience != EVERYONE and not (audience and set(was).issubset(audience)):
+        lapses += ((was, audience),)
     state.things[number] = Thing(number, thing.card, thing.owner, zone, audience, lapses)
 
 
@@ -150,21 +140,13 @@ def _set_value(state: State, fact: f.ValueSet) -> None:
     state.values[fact.key] = fact.value
 
 
-def _open(state: State, fact: f.Opened) -> None:
-    held = state.records[fact.kind] = state.records.get(fact.kind, {}).copy()
-    held[fact.record] = Held(fact.fields, fact.audience)
-    if fact.record > state.last_id:
-        state.last_id = fact.record
-
-
-def _change(state: State, fact: f.Changed) -> None:
-    held = state.records[fact.kind] = state.records[fact.kind].copy()
-    held[fact.record] = Held(held[fact.record].fields | fact.fields, fact.audience)
-
-
-def _close(state: State, fact: f.Closed) -> None:
-    held = state.records[fact.kind] = state.records[fact.kind].copy()
-    del held[fact.record]
+def _note(state: State, fact: f.Noted) -> None:
+    held = state.records[fact.kind] = state.records.get(fact.kind, {}) | fact.held
+    for number in fact.closed:
+        del held[number]
+    for number in fact.held:
+        if number > state.last_id:
+            state.last_id = number
 
 
 def _end(state: State, fact: f.Ended) -> None:
@@ -182,9 +164,7 @@ _APPLY: dict[type[Fact], Callable[[State, Any], None]] = {
     f.Shuffled: _shuffle,
     f.Chanced: _count_chance,
     f.ValueSet: _set_value,
-    f.Opened: _open,
-    f.Changed: _change,
-    f.Closed: _close,
+    f.Noted: _note,
     f.Ended: _end,
 }
 assert set(_APPLY) == set(get_args(Fact)), "a kind of fact is not folded"

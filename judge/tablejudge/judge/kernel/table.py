@@ -1,7 +1,7 @@
 """The table: a game's working copy of the state while it decides one line."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, Protocol, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -11,6 +11,7 @@ from tablejudge.judge.kernel.entry import Finding, Outcome, Setup
 from tablejudge.judge.kernel.errors import RefusedError, WithheldError
 from tablejudge.judge.kernel.facts import (
     EVERYONE,
+    MOST_THINGS,
     UNKNOWN,
     Audience,
     Definition,
@@ -27,16 +28,23 @@ from tablejudge.judge.kernel.wording import Wording
 
 R = TypeVar("R", bound=Record)
 
-MOST_THINGS = 5_000
 MOST_EFFORT = 400_000
-"""Cards and records looked at in one line, with each change counted as many. Real lines need
-a few thousand. It is a count and not a time, so that a line's verdict is the same anywhere."""
+"""Cards looked at in one line, with each change counted as many, and as a look at every record.
+Real lines need a few thousand. It is a count and not a time, so that a verdict is the same
+anywhere."""
 _EFFORT_OF_A_CHANGE = 40
 _PASSED = Step("everyone passed in turn", Origin.ASSUMED)
 
 
+class _All(Protocol):
+    def __call__(self, kind: type[R], /) -> tuple[R, ...]: ...
+
+
 class Table:
     """Every change is a fact, applied at once by the fold. The given state is left alone."""
+
+    all: _All
+    """The open records of a kind, oldest first."""
 
     def __init__(
         self,
@@ -63,10 +71,14 @@ class Table:
         self.memo: Any = None
         """For the game to keep what it has worked out during this line. It is never stored."""
         self._sees = sees
-        self._records = Records(state.records)
+        self._use(Records(state))
         self._steps: list[tuple[Step, list[Fact]]] = []
         self._consulted: set[str] = set()
         self._effort = 0
+        self._effort_of_a_change = _EFFORT_OF_A_CHANGE + sum(map(len, state.records.values()))
+
+    def _use(self, records: Records) -> None:
+        self._records, self.all = records, cast("_All", records.__getitem__)
 
     # Verdict
 
@@ -97,13 +109,12 @@ class Table:
         raise RefusedError
 
     def _spend(self) -> None:
-        self._effort += _EFFORT_OF_A_CHANGE
+        self._effort += self._effort_of_a_change
         if self._effort > MOST_EFFORT:
             self._give_up("This line sets off more than can be worked out, perhaps a loop.")
 
     def rests_on(self) -> tuple[str, ...]:
-        defaults = self._records[Default].values()
-        return tuple([d.text for d in defaults if d.subject in self._consulted])
+        return tuple([d.text for d in self.all(Default) if d.subject in self._consulted])
 
     # Facts
 
@@ -144,10 +155,12 @@ class Table:
     def savepoint(self) -> Callable[[], None]:
         """Returns a function that, called once, puts the table back as it is now."""
         steps = [(step, facts.copy()) for step, facts in self._steps]
-        saved = self.state.copy(), self._records.copy(), steps, [*self.findings], self.line.copy()
+        saved = self.state.copy(), steps, [*self.findings], self.line.copy()
+        records = self._records.copy()
 
         def restore() -> None:
-            self.state, self._records, self._steps, self.findings, self.line = saved
+            self.state, self._steps, self.findings, self.line = saved
+            self._use(records)
 
         return restore
 
@@ -216,11 +229,12 @@ class Table:
             self.emit(f.Defined(definition))
         return definition.key
 
-    def create(self, seat: str, zone: str, definition: Definition | None) -> int:
-        if len(self.state.things) >= MOST_THINGS:
+    def create(self, seat: str, zone: str, definition: Definition | None, count: int = 1) -> int:
+        """Returns the first of them."""
+        if len(self.state.things) + count > MOST_THINGS:
             self._give_up(f"A match can hold {MOST_THINGS:,} cards and tokens, and no more.")
         card, thing = self.pin(definition), self._next_id()
-        self.emit(f.Created(thing, seat, key(seat, zone), card, self._audience(seat, zone)))
+        self.emit(f.Created(thing, seat, key(seat, zone), card, self._audience(seat, zone), count))
         return thing
 
     def move(
@@ -278,36 +292,26 @@ class Table:
 
     # Records
 
-    def all(self, kind: type[R]) -> list[R]:
-        """The open records of a kind, oldest first."""
-        records = self._records[kind]
-        if not records:
-            return []
-        self._effort += len(records)
-        return [*records.values()]
-
     def get(self, kind: type[R], number: int) -> R | None:
-        record: R | None = self._records[kind].get(number)
+        record: R | None = self._records.by_id(kind).get(number)
         return record
 
     def latest(self, kind: type[R]) -> R | None:
-        record: R | None = None
-        # As a rule there is one at most, and this is the quickest way to it.
-        for record in self._records[kind].values():  # noqa: B007
-            pass
-        return record
+        records = self.all(kind)
+        return records[-1] if records else None
 
     def put(self, record: R) -> R:
         """Open a record, or replace the one with its id."""
         self._spend()
         if not record.id:
             record = replace(record, id=self._next_id())
-        self._records.changing(type(record))[record.id] = record
+            self._effort_of_a_change += 1
+        self._records.put(record)
         return record
 
     def drop(self, *records: Record) -> None:
         for record in records:
-            self._records.changing(type(record)).pop(record.id, None)
+            self._records.drop(record)
 
     def _next_id(self) -> int:
         # Things and records share one sequence, so that a reference may be to either.

@@ -3,8 +3,6 @@
 import copy
 from collections.abc import Callable, Iterator
 
-from msgspec import DecodeError
-
 from tablejudge.judge.kernel.entry import Entry, Kind, Setup
 from tablejudge.judge.kernel.errors import FormatError
 from tablejudge.judge.kernel.state import State, evolve_by
@@ -68,7 +66,7 @@ class Timeline:
             state = self.state_at(parent).copy()
         try:
             evolve_by(state, entry.steps)
-        except (KeyError, ValueError, DecodeError) as error:
+        except (LookupError, ValueError) as error:
             raise FormatError(f"holds a fact that cannot be applied ({error!r})") from error
         if parent != last:
             self._standing = {e.number: e for e in reversed(list(self.lineage(parent)))}

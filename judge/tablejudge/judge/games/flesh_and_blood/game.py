@@ -94,6 +94,7 @@ class FleshAndBlood:
     board = staticmethod(display.describe)
     answer = staticmethod(display.answer)
     penalise = staticmethod(penalising.penalise)
+    backdated = ("missed",)
     backdate = staticmethod(missing.backdate)
 
     def laid_out(self, t: Table) -> int:

@@ -37,7 +37,7 @@ def backdate(t: Table, d: Declaration) -> tuple[int, Declaration] | None:
 
     Deciding the later lines again then takes out its effect, and all that followed from it.
     """
-    if d.verb != "missed" or d.has("next") or not passing.implied(t):
+    if d.has("next") or not passing.implied(t):
         return None
     card = _card(t, d.actor, d.only("one card"))
     last = missed.fired(t, d.actor, card)

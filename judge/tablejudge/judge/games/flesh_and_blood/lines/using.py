@@ -13,6 +13,7 @@ from tablejudge.judge.kernel.wording import OBJECTS
 from ..cards.card import Card, card_of
 from ..rules import (
     board,
+    census,
     conditions,
     continuous,
     history,
@@ -50,7 +51,7 @@ def use(t: Table, d: Declaration) -> None:
     if hidden := hidden_trigger(card):
         _show_hidden_trigger(t, d, definition, hidden)
         return
-    if not card.activations and v.Text in objects.census(t).giving:
+    if not card.activations and v.Text in census.of(t).giving:
         passing.let_stack_resolve(t, d)
     copies = naming.copies(t, t.zone(seat, "arena"), card.key)
     uses = activations(t, copies[0]) if copies else card.activations

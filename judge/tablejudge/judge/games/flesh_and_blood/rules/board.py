@@ -18,9 +18,7 @@ _OUTSIDE_THE_ACTION_PHASE = (Step.OPENING, Step.START, Step.END, Step.END_OF_TUR
 
 
 def flow(t: Table) -> Flow:
-    found = t.latest(Flow)
-    assert found is not None
-    return found
+    return t.all(Flow)[-1]
 
 
 def change_flow(t: Table, **changes: Any) -> None:
@@ -29,11 +27,13 @@ def change_flow(t: Table, **changes: Any) -> None:
 
 def enter_step(t: Table, step: Step) -> None:
     """The turn player is first to act in every step (CR 1.11.3)."""
-    change_flow(t, step=step, priority=flow(t).seat, passes=0)
+    was = flow(t)
+    t.put(replace(was, step=step, priority=was.seat, passes=0))
 
 
 def question(t: Table) -> Question | None:
-    return t.latest(Question)
+    asked = t.all(Question)
+    return asked[-1] if asked else None
 
 
 def opponent(t: Table, seat: str) -> str:
@@ -130,7 +130,7 @@ def counters(t: Table, thing: int, name: str) -> int:
 def stack(t: Table) -> list[Layer]:
     """Top last."""
     layers = t.all(Layer)
-    return sorted(filter(_HEIGHT, layers), key=_HEIGHT) if layers else layers
+    return sorted(filter(_HEIGHT, layers), key=_HEIGHT) if layers else []
 
 
 def push(t: Table, layer: Layer) -> Layer:
@@ -172,7 +172,7 @@ def in_action_phase(t: Table) -> bool:
 
 def in_force(t: Table) -> list[Lasting]:
     if not (lasting := t.all(Lasting)):
-        return lasting
+        return []
     turn = flow(t).turn
     return [
         each

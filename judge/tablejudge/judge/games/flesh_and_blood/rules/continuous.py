@@ -18,7 +18,7 @@ from tablejudge.judge.kernel.table import Table
 from ..cards.card import Card
 from ..text import vocabulary as v
 from ..text.wording import CLASSES
-from . import board, conditions, keywords, objects, penalties, selecting
+from . import board, census, conditions, keywords, objects, penalties, selecting
 from .objects import Bearer, Object
 from .records import Attack, Context, Lasting, Under
 
@@ -107,7 +107,7 @@ def _static_reaches(t: Table, static: v.Static, holder: Object, o: Object) -> bo
 
 
 def _from_outside(t: Table, o: Object, sort: type, wanted: Wanted) -> Iterator[Granted]:
-    for holder in objects.holders(t, objects.census(t).giving.get(sort)):
+    for holder in objects.holders(t, census.of(t).giving.get(sort)):
         assert holder.card
         for static in keywords.printed(holder.card):
             if isinstance(static, v.Static) and static.to != "this":
@@ -158,18 +158,10 @@ def _printed(o: Object) -> list[Borne]:
     return [Borne(each, o.context) for each in keywords.printed(o.card)] if o.card else []
 
 
-def _spells_out(grant: v.Grant) -> bool:
-    return isinstance(grant, v.Keyword) and bool(keywords.spelled_out(grant))
-
-
 class _Own(NamedTuple):
     sorts: frozenset[type]
     """Of the grants that a card's statics give to the card itself."""
     rewrites: bool
-
-
-def _rewrites(grant: v.Grant) -> bool:
-    return isinstance(grant, (v.Text, v.Lose)) or _spells_out(grant)
 
 
 @lru_cache(maxsize=16384)
@@ -177,16 +169,12 @@ def _own_grants(card: Card | None) -> _Own:
     printed = keywords.printed(card) if card else ()
     statics = [each for each in printed if isinstance(each, v.Static) and each.to == "this"]
     grants = [grant for each in statics for grant in each.grants]
-    return _Own(frozenset(map(type, grants)), any(map(_rewrites, grants)))
+    return _Own(frozenset(map(type, grants)), any(map(census.rewrites, grants)))
 
 
 def _is_as_printed(t: Table, o: Object) -> bool:
     """Whether nothing could give it an ability or take one away, as is nearly always so."""
-    giving = objects.census(t).giving
-    if v.Text in giving or v.Keyword in giving or v.Lose in giving or _own_grants(o.card).rewrites:
-        return False
-    lasting = t.all(Lasting)
-    return not (lasting and any(_rewrites(grant) for each in lasting for grant in each.grants))
+    return not (census.of(t).rewriting or _own_grants(o.card).rewrites)
 
 
 def triggered(t: Table, o: Object, what: str, *, own: bool) -> list[Borne]:
@@ -223,9 +211,13 @@ def abilities(t: Table, bearer: Bearer) -> list[Borne]:
                 yield from (Borne(a, context, True) for a in keywords.spelled_out(each.grant))
 
     for each in o.card.abilities if o.card and o.attack else ():
-        if isinstance(each, v.Keyword) and _spells_out(each) and _loses(t, o, each.word, "printed"):
+        if (
+            isinstance(each, v.Keyword)
+            and census.spells_out(each)
+            and _loses(t, o, each.word, "printed")
+        ):
             borne = [e for e in borne if e.ability not in keywords.spelled_out(each)]
-    sorts: tuple[tuple[type, Wanted], ...] = ((v.Text, bool), (v.Keyword, _spells_out))
+    sorts: tuple[tuple[type, Wanted], ...] = ((v.Text, bool), (v.Keyword, census.spells_out))
     borne += gained([each for sort in sorts for each in _from_outside(t, o, *sort)])
     return [*borne, *gained([e for sort in sorts for e in _from_itself(t, o, borne, *sort)])]
 
@@ -239,18 +231,21 @@ def granted(
         return []
     test: Wanted = wanted  # type: ignore[assignment]
     found: list[Granted] = []
+    counted, own = census.of(t), _own_grants(o.card)
     # Traits and losses are settled before gained abilities are.
-    if sort not in (v.Trait, v.Lose) and not _is_as_printed(t, o):
+    if (counted.rewriting or own.rewrites) and sort not in (v.Trait, v.Lose):
         found += _from_itself(t, o, abilities(t, o), sort, test)
-    elif sort in _own_grants(o.card).sorts:
+    elif sort in own.sorts:
         found += _from_itself(t, o, _printed(o), sort, test)
-    if sort in objects.census(t).giving or t.all(Lasting):
+    if sort in counted.given:
         found += _from_outside(t, o, sort, test)
     return found
 
 
 def rules(t: Table, bearer: Bearer, name: v.RuleName) -> list[tuple[v.Rule, Context]]:
     found = granted(t, bearer, v.Rule, lambda rule: rule.name == name)
+    if not found:
+        return []
     return [(each.grant, each.context) for each in found if isinstance(each.grant, v.Rule)]
 
 

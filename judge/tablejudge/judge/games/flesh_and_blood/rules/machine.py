@@ -54,36 +54,41 @@ _BEFORE_DAMAGE = (Step.ATTACK, Step.DEFEND, Step.REACTION)
 def run(t: Table) -> None:
     """Take every step that needs no player (CR 1.10.2)."""
     for _ in range(MOST_STEPS):
-        asked = board.question(t)
-        if (asked and not seating.is_out(t, asked.seat)) or results.check(t):
+        asked, out = board.question(t), seating.out(t)
+        if (asked and asked.seat not in out) or results.check(t):
             return
-        flow, stack, link = board.flow(t), board.stack(t), board.active_link(t)
+        flow, stack, waiting = board.flow(t), board.stack(t), triggers.waiting(t)
         step = flow.step
         if asked:
             _go_on_without(t, asked)
-        elif seating.is_out(t, flow.priority):
+        elif flow.priority in out:
             board.change_flow(t, priority=seating.left_of(t, flow.priority))
-        elif orphans := [e for e in triggers.waiting(t) if seating.is_out(t, e.context.seat)]:
+        elif out and (orphans := [each for each in waiting if each.context.seat in out]):
             t.drop(*orphans)  # CR 4.5.1a
         elif moves.clear_the_dead(t):
             continue
-        elif triggers.waiting(t) or triggers.notice_states(t):
+        elif waiting or triggers.notice_states(t):
             _stack_triggers(t)
-        elif unaimed := [each for each in stack if each.unaimed]:
+        elif stack and (unaimed := [each for each in stack if each.unaimed]):
             _aim(t, unaimed[-1])
-        elif step in _BEFORE_DAMAGE and (not link or link.gone or seating.is_out(t, link.target)):
+        elif step in _BEFORE_DAMAGE and not _attack_goes_on(t):
             combat.begin_close_step(t)  # CR 7.7.2b, 7.7.2c
         elif stack and (step in _NO_PRIORITY or quickstart.applies(t)):
             _resolve_top(t)
-        elif not stack and _moves_on_by_itself(t, step):
+        elif not stack and (flow.seat in out or _moves_on_by_itself(t, step)):
             next_step(t)
         else:
             return
     t.refuse("These triggers never stop. A judge must rule on the loop.")
 
 
+def _attack_goes_on(t: Table) -> bool:
+    link = board.active_link(t)
+    return link is not None and not link.gone and not seating.is_out(t, link.target)
+
+
 def _moves_on_by_itself(t: Table, step: Step) -> bool:
-    if quickstart.moves_on(t, step) or seating.is_out(t, board.flow(t).seat):
+    if quickstart.moves_on(t, step):
         return True
     if step is Step.OPENING:
         return t.setup.dealt

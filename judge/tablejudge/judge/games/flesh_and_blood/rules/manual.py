@@ -13,7 +13,7 @@ from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import Card
 from ..text import vocabulary as v
-from . import board, objects
+from . import board, census
 from .records import Unhandled
 
 ANYTHING = re.compile("")
@@ -94,7 +94,7 @@ def flag(t: Table, card: Card) -> None:
 
 def in_play(t: Table, topic: re.Pattern[str] = ANYTHING) -> list[Card]:
     """The cards whose manual text on the topic could be at work now."""
-    if not objects.census(t).any_manual:
+    if not census.of(t).any_manual:
         # The answer still rests on what the position says that these zones hold.
         for seat, zone in product(t.seats, ("arena", *_RESTING_PLACES)):
             t.zone(seat, zone)

@@ -1,17 +1,15 @@
 """Objects (CR 1.2): cards, heroes, attacks and abilities, as card text sees them."""
 
 from collections.abc import Collection
-from functools import lru_cache
-from typing import NamedTuple
 
 from msgspec import Struct
 
-from tablejudge.judge.kernel.facts import EVERYONE, Definition
+from tablejudge.judge.kernel.facts import EVERYONE
 from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import Card, card_of
 from ..text import vocabulary as v
-from . import board, keywords, seating
+from . import board, seating
 from .records import Attack, Context, Glimpse
 
 IN_PLAY = ("arena", "hero", "chain", "stack")
@@ -63,11 +61,14 @@ def live_attacks(t: Table) -> list[Attack]:
 
 def of(t: Table, bearer: Bearer) -> Object:
     if isinstance(bearer, int):
-        attack = t.get(Attack, bearer)
-        if attack is None and t.zone_of(bearer) in ("chain", "stack"):
-            attack = _attack_by(t, bearer)
-        if attack is None:
-            return Object(bearer, board.card(t, bearer), board.context_of(t, bearer))
+        thing = t.state.things.get(bearer)
+        if thing is None:
+            attack = board.attack(t, bearer)
+        elif thing.zone in ("chain", "stack") and (made := _attack_by(t, bearer)):
+            attack = made
+        else:
+            card = card_of(t.state.definitions[thing.card]) if thing.card else None
+            return Object(bearer, card, board.context_of(t, bearer))
     elif isinstance(bearer, Object):
         return bearer
     else:
@@ -128,51 +129,6 @@ def recalled(t: Table, seen: Glimpse) -> Object:
     card = board.named(t, seen.card) if seen.card else None
     context = Context(seen.seat, seen.thing, seen.card, marks=seen.marks)
     return Object(seen.id, card, context, t.get(Attack, seen.id), past=True)
-
-
-class Census(Struct):
-    """Which of a match's cards could reach out to others, so that the rest need no looking at."""
-
-    pinned: dict[str, Definition]
-    count: int
-    giving: dict[type, set[str]] = {}
-    listening: dict[str, set[str]] = {}
-    any_manual: bool = False
-
-
-class _Reach(NamedTuple):
-    key: str
-    gives: set[type]
-    hears: set[str]
-    manual: bool
-
-
-@lru_cache(maxsize=16384)
-def _reach(definition: Definition) -> _Reach | None:
-    """None for most cards."""
-    card = card_of(definition)
-    found = _Reach(card.key, set(), set(), bool(card.manual))
-    for ability in keywords.printed(card):
-        if isinstance(ability, v.Static) and ability.to != "this":
-            found.gives.update(map(type, ability.grants))
-        for event in ability.events if isinstance(ability, v.Triggered) else ():
-            if not event.own or event.what == "state":
-                found.hears.add(event.what)
-    return found if found.gives or found.hears or found.manual else None
-
-
-def census(t: Table) -> Census:
-    pinned = t.state.definitions
-    found: Census | None = t.memo
-    if found is None or found.pinned is not pinned or found.count != len(pinned):
-        found = t.memo = Census(pinned, len(pinned))
-        for key, gives, hears, manual in filter(None, map(_reach, pinned.values())):
-            found.any_manual |= manual
-            for sort in gives:
-                found.giving.setdefault(sort, set()).add(key)
-            for what in hears:
-                found.listening.setdefault(what, set()).add(key)
-    return found
 
 
 def holders(t: Table, keys: Collection[str] | None) -> list[Object]:

@@ -7,9 +7,13 @@ from .match_records import Out
 PIT_FIGHT = "TRP 9.3"
 
 
+def out(t: Table) -> tuple[str, ...]:
+    gone = t.all(Out)
+    return tuple(each.seat for each in gone) if gone else ()
+
+
 def is_out(t: Table, seat: str) -> bool:
-    out = t.all(Out)
-    return bool(out) and any(each.seat == seat for each in out)
+    return bool(t.all(Out)) and seat in out(t)
 
 
 def remaining(t: Table) -> tuple[str, ...]:
@@ -18,8 +22,9 @@ def remaining(t: Table) -> tuple[str, ...]:
 
 def opponents(t: Table, seat: str) -> tuple[str, ...]:
     """Those still in the game, clockwise from the seat."""
-    at, left_in = t.seats.index(seat), remaining(t)
-    return tuple(each for each in (*t.seats[at + 1 :], *t.seats[:at]) if each in left_in)
+    at = t.seats.index(seat)
+    others = t.seats[at + 1 :] + t.seats[:at]
+    return tuple(each for each in others if not is_out(t, each)) if t.all(Out) else others
 
 
 def clockwise(t: Table, seat: str) -> tuple[str, ...]:

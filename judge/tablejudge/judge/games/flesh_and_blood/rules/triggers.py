@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from tablejudge.judge.kernel.table import Table
 
 from ..text import vocabulary as v
-from . import board, conditions, continuous, history, keywords, objects, targets
+from . import board, census, conditions, continuous, history, keywords, objects, targets
 from .continuous import Borne
 from .history import Happened as Happened
-from .objects import Object
+from .objects import Bearer, Object
 from .records import Ask, Attack, Context, Counters, Layer, Ordering, Question, Reply, Task, Used
 
 _OF_AN_ATTACK = ("attacks", "hits", "boosted", "fused", "wagered")
@@ -21,17 +21,23 @@ _OF_AN_ATTACK = ("attacks", "hits", "boosted", "fused", "wagered")
 def announce(t: Table, happened: Happened) -> None:
     """Make a waiting layer for each ability that this triggers: the subject's own come first."""
     history.remember(t, happened)
-    tell_subject(t, happened)
-    for o in _listeners(t, happened.what):
-        for borne in continuous.triggered(t, o, happened.what, own=False):
-            assert isinstance(borne.ability, v.Triggered)
-            if borne.ability.anywhere or objects.is_at_work(t, o):
-                _consider(t, borne.ability, _where_it_lies(t, o, borne), happened, own=False)
+    if happened.subject is not None:
+        tell_subject(t, happened.subject, happened)
+    if happened.what in census.of(t).listening or happened.what in v.TURN_EVENTS:
+        _tell_listeners(t, happened)
     for lasting in board.in_force(t):
         if (later := lasting.later) and lasting.context:
             trigger = v.Triggered(later.events, later.effects)
             if _consider(t, trigger, lasting.context, happened, own=None) and not later.each:
                 t.drop(lasting)
+
+
+def _tell_listeners(t: Table, happened: Happened) -> None:
+    for o in _listeners(t, happened.what):
+        for borne in continuous.triggered(t, o, happened.what, own=False):
+            assert isinstance(borne.ability, v.Triggered)
+            if borne.ability.anywhere or objects.is_at_work(t, o):
+                _consider(t, borne.ability, _where_it_lies(t, o, borne), happened, own=False)
 
 
 def _where_it_lies(t: Table, o: Object, borne: Borne) -> Context:
@@ -41,10 +47,8 @@ def _where_it_lies(t: Table, o: Object, borne: Borne) -> Context:
     return borne.context if in_play else replace(borne.context, rests=zone)
 
 
-def tell_subject(t: Table, happened: Happened) -> None:
-    if happened.subject is None:
-        return
-    o = objects.of(t, happened.subject)
+def tell_subject(t: Table, subject: Bearer, happened: Happened) -> None:
+    o = objects.of(t, subject)
     for borne in continuous.triggered(t, o, happened.what, own=True):
         if _hears_of_itself(t, o, borne, happened):
             assert isinstance(borne.ability, v.Triggered)
@@ -67,12 +71,14 @@ def _hears_of_itself(t: Table, o: Object, borne: Borne, happened: Happened) -> b
 
 
 def _listeners(t: Table, what: v.Happening) -> Iterator[Object]:
-    found = objects.holders(t, objects.census(t).listening.get(what))
+    found = objects.holders(t, census.of(t).listening.get(what))
     yield from found
     if what in v.TURN_EVENTS:  # Any permanent may have been given such a trigger.
         heard = {each.thing for each in found}
-        things = (each for seat in board.in_turn_order(t) for each in board.permanents(t, seat))
-        yield from (objects.of(t, each) for each in things if each not in heard)
+        for seat in board.in_turn_order(t):
+            things, counted = board.permanents(t, seat), census.of(t)
+            if counted.rewriting or counted.any_rewrites_itself:
+                yield from (objects.of(t, each) for each in things if each not in heard)
 
 
 def _told(t: Table, event: v.Event, context: Context, happened: Happened) -> Context:
@@ -128,7 +134,7 @@ def put(t: Table, effects: v.Effects, context: Context) -> None:
 
 def notice_states(t: Table) -> bool:
     """Trigger what waits for a state, not an event (CR 6.6.5c). Whether anything did."""
-    listening = objects.census(t).listening
+    listening = census.of(t).listening
     if "state" not in listening and "gains go again" not in listening:
         return False
     before = len(t.all(Layer))
@@ -169,7 +175,7 @@ def uses(t: Table, use: Used) -> int:
 
 def waiting(t: Table, seat: str = "") -> list[Layer]:
     if not (layers := t.all(Layer)):
-        return layers
+        return []
     return [each for each in layers if not each.height and seat in ("", each.context.seat)]
 
 

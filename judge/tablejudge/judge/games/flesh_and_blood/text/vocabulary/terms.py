@@ -291,13 +291,17 @@ def this_is(*states: str) -> Is:
 N = TypeVar("N", bound=Node)
 
 
+_NESTING = (Node, tuple, list)
+
+
 def within(root: object, kind: type[N]) -> Iterator[N]:
     """Every node of a kind at or under the root, outside quoted text."""
     if isinstance(root, kind):
         yield root
     if isinstance(root, tuple | list):
         for each in root:
-            yield from within(each, kind)
+            if isinstance(each, _NESTING):
+                yield from within(each, kind)
     elif isinstance(root, Node) and type(root).__name__ != "Text":
         yield from within(astuple(root), kind)
 
