@@ -190,6 +190,22 @@ def test_a_watch_follows_the_log_and_resumes_from_its_cursor(service):
     assert [each.entry.line for each in resumed] == ["resolve", "close"]
 
 
+def test_a_watcher_is_sent_the_state_that_it_would_get_by_asking(service):
+    """Its zones are kept between messages, while cards come, go, return and gain notes."""
+    service.table(
+        "set A arena Driftwood Sabre + Wicker Helm",
+        *("A play Skipping Stone", "B defend Breaker", "A play Pebble Toss", "close"),
+        *("undo", "undo", "A play Beachcomb", "close"),
+        "judge counter A Wicker Helm energy 1",
+        "judge move A Skipping Stone; from graveyard; to banished; reason misplaced",
+    )
+    spectator = service.role(pb.ROLE_SPECTATOR)
+    entries = list(service.head.entries("m"))
+    assert all(each.applied for each in entries)
+    for update in islice(spectator.watch("m", with_state=True), len(entries)):
+        assert update.state == spectator.state("m", update.entry.number).state
+
+
 def test_a_game_describes_itself(service):
     head = service.head
     assert "flesh-and-blood" in head.call(head.stub.ListGames, rpc.ListGamesRequest()).games

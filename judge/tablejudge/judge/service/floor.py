@@ -47,7 +47,8 @@ def round_(of: Event, each: Round) -> pb.Round:
 async def tables(
     events: Events, of: Event, each: Round, who: Recorder, only: Collection[int] | None = None
 ) -> list[pb.Table]:
-    places = [Place(of, each, table) for table in each.tables if only is None or table in only]
+    numbers = each.tables if only is None else sorted(each.tables.keys() & only)
+    places = [Place(of, each, table) for table in numbers]
     players = {player for place in places for player in place.players}
     offences = await events.offences(of, players) if who.judges else []
     opened = await events.opened(of, each.number) if only is None else only

@@ -1,12 +1,10 @@
 """Public messages. Whatever they say of a match has come through `kernel.redaction`."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from enum import Enum
-from functools import lru_cache
 from typing import Any
 
-from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
+from google.protobuf.internal.containers import RepeatedCompositeFieldContainer as Repeated
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from tablejudge.judge.desk import verbs
@@ -15,14 +13,15 @@ from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import chance, redaction
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Role, Verdict
-from tablejudge.judge.kernel.facts import Definition, Origin, Part
-from tablejudge.judge.kernel.game import Board, Panel, Working
+from tablejudge.judge.kernel.facts import Origin, Part
+from tablejudge.judge.kernel.game import Panel, Working
 from tablejudge.judge.kernel.redaction import SeenCards, SeenStep, Viewer
 from tablejudge.judge.kernel.sheet import Seen, Sheet, Verb
-from tablejudge.judge.kernel.state import State, key, split_key
+from tablejudge.judge.kernel.state import key, split_key
 from tablejudge.judge.notation import lines
 from tablejudge.judge.service.matches import Live
 from tablejudge.judge.service.tokens import Grant
+from tablejudge.judge.service.zones import Zones
 from tablejudge.v1 import game_pb2, judge_pb2
 from tablejudge.v1 import match_pb2 as pb
 
@@ -113,7 +112,7 @@ def parts(terms: Iterable[Part]) -> list[pb.Part]:
     ]
 
 
-def _add_parts(into: RepeatedCompositeFieldContainer[pb.Part], terms: Iterable[Part]) -> None:
+def _add_parts(into: Repeated[pb.Part], terms: Iterable[Part]) -> None:
     for term in terms:
         part = into.add()
         part.amount, part.source, part.rule = term.amount, term.source, term.rule
@@ -191,66 +190,52 @@ def working(each: Working) -> pb.Working:
 
 
 def state(of: Match, at: int, viewer: Viewer) -> pb.State:
-    viewer = redaction.onlooker(viewer, of.timeline.setup)
+    message = pb.State()
+    fill_state(message, of, at, viewer, Zones())
+    return message
+
+
+def fill_state(message: pb.State, of: Match, at: int, viewer: Viewer, zones: Zones) -> None:
+    setup = of.timeline.setup
+    viewer = redaction.onlooker(viewer, setup)
     seen = redaction.redact_state(of.timeline.state_at(at), viewer)
     referee = of.referee_for(viewer)
     sheet = referee.game.sheet
     board = redaction.redact_board(referee.board(seen), sheet, referee.setup, viewer)
 
-    def values(seat: str, names: Iterable[str]) -> list[pb.Value]:
-        return [_value(name, seen.values.get(key(seat, name), 0), board) for name in names]
+    def add_values(into: Repeated[pb.Value], seat: str, names: Iterable[str]) -> None:
+        for name in names:
+            value = into.add(name=name, amount=seen.values.get(key(seat, name), 0))
+            for holder, faces in board.spans.get(name, {}).items():
+                value.spans.add(seat=holder, least=faces[0], most=faces[-1])
 
-    message = pb.State(
-        entry=at,
-        status=board.status,
-        prompt=board.prompt,
-        waiting_for=board.waiting_for,
-        winner=seen.winner,
-        shared_values=values("", sheet.shared_values),
-        panels=[_panel(panel) for panel in board.panels],
-    )
-    zones = redaction.zones(sheet, viewer)
+    message.entry, message.winner = at, seen.winner
+    message.status, message.prompt = board.status, board.prompt
+    message.waiting_for.extend(board.waiting_for)
+    add_values(message.shared_values, "", sheet.shared_values)
+    for panel in board.panels:
+        _fill_panel(message.panels.add(), panel)
+    kinds = redaction.zones(sheet, viewer)
     for seat in referee.setup.seats:
-        own = message.seats.add(
-            name=seat.name, hero=seat.hero, values=values(seat.name, sheet.values)
-        )
-        for zone in zones:
+        own = message.seats.add(name=seat.name, hero=seat.hero)
+        add_values(own.values, seat.name, sheet.values)
+        for zone in kinds:
             if not zone.shared:
-                _fill_zone(own.zones.add(), of, seen, board, key(seat.name, zone.name), viewer)
-    for zone in zones:
+                zones.fill(own.zones.add(), key(seat.name, zone.name), seen, board, setup, viewer)
+    for zone in kinds:
         if zone.shared:
-            _fill_zone(message.shared_zones.add(), of, seen, board, zone.name, viewer)
-    return message
+            zones.fill(message.shared_zones.add(), zone.name, seen, board, setup, viewer)
 
 
-def _value(name: str, amount: int, board: Board) -> pb.Value:
-    held = board.spans.get(name, {}).items()
-    spans = [pb.Span(seat=seat, least=faces[0], most=faces[-1]) for seat, faces in held]
-    return pb.Value(name=name, amount=amount, spans=spans)
-
-
-def _panel(panel: Panel) -> pb.Panel:
-    tiles = [pb.Tile(**asdict(tile)) for tile in panel.tiles]
-    return pb.Panel(title=panel.title, rows=panel.rows, tiles=tiles)
-
-
-def _fill_zone(
-    message: pb.Zone, of: Match, seen: State, board: Board, zone: str, viewer: Viewer
-) -> None:
-    message.name, message.count = split_key(zone)[1], len(seen.zones.get(zone, ()))
-    setup = of.timeline.setup
-    for thing in redaction.faces(seen, zone, viewer) if message.count else ():
-        card = message.cards.add()
-        card.MergeFromString(_printed(seen.definitions[thing.card]))
-        card.handle = redaction.handle(setup, thing, viewer)
-        if notes := board.notes.get(thing.id):
-            card.notes.extend(notes)
-
-
-@lru_cache(maxsize=8192)
-def _printed(definition: Definition) -> bytes:
-    """Filling a map is slow, and a state shows dozens of cards."""
-    return pb.Card(name=definition.key, traits=dict(definition.traits)).SerializeToString()
+def _fill_panel(message: pb.Panel, panel: Panel) -> None:
+    message.title = panel.title
+    message.rows.extend(panel.rows)
+    for each in panel.tiles:
+        tile = message.tiles.add(
+            seat=each.seat, card=each.card, against=each.against, tags=each.tags
+        )
+        for figure in each.figures:
+            tile.figures.add(name=figure.name, amount=figure.amount, question=figure.question)
 
 
 def game(sheet: Sheet) -> game_pb2.Game:

@@ -1,5 +1,6 @@
 """EventService: rounds, tables, clocks and the ledger."""
 
+import asyncio
 from collections.abc import AsyncIterator, Collection
 from functools import cache
 from zoneinfo import available_timezones
@@ -24,6 +25,8 @@ from tablejudge.v1 import match_pb2 as pb
 
 LONGEST_NAME = 60
 LARGEST_PAIRINGS = 2_000_000
+_FLOOR_PAUSE_SECONDS = 0.05
+"""In a busy hall, the tables that change meanwhile share the next message."""
 _FLOOR = (*STAFF, Role.SPECTATOR)
 
 
@@ -236,6 +239,7 @@ class EventCalls(Calls):
                         round=floor.round_(event, round_), tables=rows, whole=whole
                     )
                 if not self.parts.stopping:
+                    await asyncio.sleep(_FLOOR_PAUSE_SECONDS)
                     grown = await following.wait()
         raise ApiError(Reason.STOPPING, "The service is stopping. Watch the floor again.")
 

@@ -27,6 +27,7 @@ from tablejudge.judge.service.calls import (
 from tablejudge.judge.service.errors import ApiError, Reason
 from tablejudge.judge.service.matches import Live
 from tablejudge.judge.service.tokens import Grant
+from tablejudge.judge.service.zones import Zones
 from tablejudge.v1 import judge_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb
 
@@ -178,16 +179,17 @@ class JudgeCalls(Calls):
         self, request: rpc.WatchRequest, caller: Grant
     ) -> AsyncIterator[rpc.WatchResponse]:
         """Each watcher reads the log from its own cursor, so a slow one holds nobody up."""
-        cursor, shown = request.after, None
+        cursor, shown, zones = request.after, None, Zones()
 
         def one(live: Live, at: int, viewer: Viewer) -> rpc.WatchResponse:
             match = live.match
             response = rpc.WatchResponse(receipt=messages.receipt(live, at))
             if viewer.sees_history:
-                entry = messages.entry(match, match.timeline[at], viewer, live.hash(at))
-                response.entry.CopyFrom(entry)
+                messages.fill_entry(
+                    response.entry, match, match.timeline[at], viewer, live.hash(at)
+                )
             if request.with_state or not viewer.sees_history:
-                response.state.CopyFrom(messages.state(match, at, viewer))
+                messages.fill_state(response.state, match, at, viewer, zones)
                 if at == len(match.timeline):
                     response.docket.CopyFrom(dockets.docket(match, viewer))
             return response

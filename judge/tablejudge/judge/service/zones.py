@@ -1,0 +1,57 @@
+"""A state's zones as messages."""
+
+from functools import lru_cache
+
+from tablejudge.judge.kernel import redaction
+from tablejudge.judge.kernel.entry import Setup
+from tablejudge.judge.kernel.facts import Definition
+from tablejudge.judge.kernel.game import Board
+from tablejudge.judge.kernel.redaction import Viewer
+from tablejudge.judge.kernel.state import State, Thing, split_key
+from tablejudge.v1 import match_pb2 as pb
+
+_Face = tuple[Thing, Definition, tuple[str, ...] | None]
+
+
+class Zones:
+    """For one reader of one match. Most zones are as they were when it was last sent them."""
+
+    def __init__(self) -> None:
+        self._viewer: Viewer | None = None
+        self._sent: dict[str, tuple[list[_Face], list[bytes]]] = {}
+
+    def fill(
+        self, message: pb.Zone, zone: str, seen: State, board: Board, setup: Setup, viewer: Viewer
+    ) -> None:
+        message.name = split_key(zone)[1]
+        if not (things := seen.zones.get(zone)):
+            return
+        message.count = len(things)
+        if viewer is not self._viewer and viewer != self._viewer:
+            self._sent.clear()
+        self._viewer = viewer
+        faces = [
+            (thing, seen.definitions[thing.card], board.notes.get(thing.id))
+            for thing in redaction.faces(seen, zone, viewer)
+        ]
+        before, cards = self._sent.get(zone) or ([], [])
+        # A graveyard, the largest by far, mostly grows at its end.
+        kept = cards if faces[: len(before)] == before else []
+        cards = kept + [_card(each, setup, viewer) for each in faces[len(kept) :]]
+        self._sent[zone] = faces, cards
+        message.MergeFromString(b"".join(cards))
+
+
+def _card(face: _Face, setup: Setup, viewer: Viewer) -> bytes:
+    """Encoded as a zone that holds it alone, so that joining such bytes makes a list."""
+    thing, definition, notes = face
+    message = pb.Zone()
+    card = message.cards.add(handle=redaction.handle(setup, thing, viewer), notes=notes)
+    card.MergeFromString(_printed(definition))
+    return message.SerializeToString()
+
+
+@lru_cache(maxsize=8192)
+def _printed(definition: Definition) -> bytes:
+    """Filling a map is slow, and a state shows dozens of cards."""
+    return pb.Card(name=definition.key, traits=dict(definition.traits)).SerializeToString()
