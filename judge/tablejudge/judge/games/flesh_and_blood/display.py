@@ -47,11 +47,7 @@ def describe(t: Table) -> Board:
             if (card := board.card(t, thing)) and not card.automated:
                 notes[thing] = (*notes.get(thing, ()), "manual")
     panels: tuple[Panel, ...] = (
-        Panel(
-            "Combat chain",
-            tuple(_link(t, link) for link in board.links(t)),
-            tiles=tuple(_link_tile(t, link) for link in board.links(t)),
-        ),
+        _panel("Combat chain", [_link(t, link) for link in board.links(t)]),
         *_stack_panels(t),
         Panel("Effects", tuple(_effects(t)), hint=True),
     )
@@ -59,19 +55,18 @@ def describe(t: Table) -> Board:
     return dataclasses.replace(status.heading(t), panels=panels, notes=notes)
 
 
+def _panel(title: str, shown: list[tuple[str, Tile]], *, hint: bool = False) -> Panel:
+    return Panel(title, tuple(row for row, _ in shown), hint, tuple(tile for _, tile in shown))
+
+
 def _stack_panels(t: Table) -> tuple[Panel, ...]:
     """Remembering a trigger is the player's job, so at a sanctioned table they stand apart."""
     layers = board.stack(t)[::-1]
-    triggers = [layer for layer in layers if layer.kind == "trigger"]
-
-    def panel(title: str, shown: list[Layer]) -> Panel:
-        hint = any(layer in triggers for layer in shown)
-        return Panel(title, tuple(_layers(t, shown)), hint, tuple(_layer_tiles(t, shown)))
-
-    if not triggers or t.setup.level in (None, Level.CASUAL):
-        return (panel("Stack", layers),)
-    others = [layer for layer in layers if layer not in triggers]
-    return panel("Stack with triggers", layers), panel("Stack", others)
+    shown = [_layer(t, layer) for layer in layers]
+    others = [each for each, layer in zip(shown, layers, strict=True) if layer.kind != "trigger"]
+    if others == shown or t.setup.level in (None, Level.CASUAL):
+        return (_panel("Stack", shown, hint=others != shown),)
+    return _panel("Stack with triggers", shown, hint=True), _panel("Stack", others)
 
 
 def _numbers(t: Table, attack: Attack) -> tuple[tuple[Part, ...], tuple[Part, ...]]:
@@ -83,46 +78,35 @@ def _numbers(t: Table, attack: Attack) -> tuple[tuple[Part, ...], tuple[Part, ..
     )
 
 
-def _link(t: Table, link: Attack) -> str:
+def _link(t: Table, link: Attack) -> tuple[str, Tile]:
     power, defense = _numbers(t, link)
-    words = [word for word in _KEYWORDS if continuous.has_keyword(t, link, word)]
+    words = tuple(word for word in _KEYWORDS if continuous.has_keyword(t, link, word))
+    defenders = tuple(part.source for part in defense)
     row = ", ".join(
         [f"{link.link}. {link.seat}: {link.context.name}", f"power {total(power)}", *words]
     )
     if defense:
-        row += f"; defense {total(defense)} from {' + '.join(part.source for part in defense)}"
+        row += f"; defense {total(defense)} from {' + '.join(defenders)}"
     if link.damage is not None:
         row += f"; hit for {link.damage}" if link.damage else "; no damage"
-    return row
-
-
-def _link_tile(t: Table, link: Attack) -> Tile:
-    power, defense = _numbers(t, link)
     numbers = {"power": total(power), "defense": total(defense), "damage": link.damage}
     figures = tuple(
         Figure(name, amount, f"why link {link.link} {name}")
         for name, amount in numbers.items()
         if amount is not None
     )
-    words = tuple(word for word in _KEYWORDS if continuous.has_keyword(t, link, word))
-    return Tile(link.seat, link.context.name, tuple(p.source for p in defense), figures, words)
+    return row, Tile(link.seat, link.context.name, defenders, figures, words)
 
 
-def _layer_tiles(t: Table, layers: list[Layer]) -> Iterator[Tile]:
-    for layer in layers:
-        attack = t.get(Attack, layer.context.attack) if layer.kind == "attack" else None
-        asked = "why link power" if attack and attack == t.latest(Attack) else ""
-        figures = (Figure("power", total(_numbers(t, attack)[0]), asked),) if attack else ()
-        tags = () if layer.kind in ("card", "attack") else (layer.kind,)
-        yield Tile(layer.context.seat, layer.context.name, (), figures, tags)
-
-
-def _layers(t: Table, layers: list[Layer]) -> Iterator[str]:
-    for layer in layers:
-        row = f"{layer.context.seat}: {layer.context.name}"
-        if layer.kind == "attack" and (attack := t.get(Attack, layer.context.attack)):
-            row += f", power {total(_numbers(t, attack)[0])}"
-        yield row if layer.kind in ("card", "attack") else f"{row} ({layer.kind})"
+def _layer(t: Table, layer: Layer) -> tuple[str, Tile]:
+    seat, name = layer.context.seat, layer.context.name
+    if layer.kind == "attack" and (attack := t.get(Attack, layer.context.attack)):
+        power = total(_numbers(t, attack)[0])
+        figure = Figure("power", power, "why link power" if attack == t.latest(Attack) else "")
+        return f"{seat}: {name}, power {power}", Tile(seat, name, figures=(figure,))
+    if layer.kind in ("card", "attack"):
+        return f"{seat}: {name}", Tile(seat, name)
+    return f"{seat}: {name} ({layer.kind})", Tile(seat, name, tags=(layer.kind,))
 
 
 def _effects(t: Table) -> Iterator[str]:
