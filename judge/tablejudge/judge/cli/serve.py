@@ -1,5 +1,6 @@
 """The `serve` command."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -57,4 +58,6 @@ def serve(
         if not settings.given_token():
             log.info("head judge's token", file=str(settings.token_file()))
         announce(web_url.rstrip("/") or web.url, token)
+        # Every match waits while the collector runs, so its turns must be short from here on.
+        gc.set_threshold(2_000, 1, 2_000)
         wait_for(stop)
