@@ -51,6 +51,26 @@ def test_an_entry_out_of_place_is_refused(stored):
             Match(order)
 
 
+@pytest.mark.parametrize(
+    "forged",
+    [
+        b'["created",900,"A","A deck","",[],0]',
+        b'["created",900,"A","A deck","",[],1000000000]',
+        b'["created",900,"A","A deck","",[],3000],["created",9000,"A","A deck","",[],3000]',
+        b'["created",900,"A","A deck","",[],9],["created",908,"A","A hand","",[],9]',
+    ],
+)
+def test_a_log_cannot_create_things_twice_or_without_end(stored, forged):
+    def replayed(facts):
+        *earlier, play, _ = stored[1]
+        return Match(map(entry.decode, [*earlier, play.replace(b'["moved"', facts + b',["moved"')]))
+
+    sound = replayed(b'["created",900,"A","A soul","",[],3]')
+    assert sound.timeline.state.zones["A soul"] == (900, 901, 902)
+    with pytest.raises(FormatError):
+        replayed(forged)
+
+
 def test_the_shuffle_is_the_documented_one():
     def rank(place):
         return hmac.digest(b'["seed", "a", "b"]', f"shuffle A deck/0/{place}".encode(), "sha256")
