@@ -125,6 +125,7 @@ def test_the_outbox_outlives_the_prompt_and_is_never_merged(open_prompt, service
     type_after(prompt, "+2>", "judge set A life 1\r")
     type_after(prompt, "+3>", "resolve\r")
     assert leave(prompt, "+4>") == 2
+    assert "tablejudge outbox send m" in prompt.before
     service.head.declare("m", "judge set B life 9")
     relay.down = False
 

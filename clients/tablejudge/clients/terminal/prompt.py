@@ -1,5 +1,6 @@
 """The interactive prompt: a verdict and the board after each line, and an outbox when offline."""
 
+import shlex
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -65,8 +66,9 @@ class Prompt:
                 line = None
         if not self._outbox.waiting():
             return True
-        again = "Open this prompt again, or run `tablejudge outbox send`."
+        again = "Open this prompt again, or run:"
         self._say(f"{reviewing.lines_wait(self._outbox)} in the outbox. {again}", "yellow")
+        self._say(f"  tablejudge outbox send {shlex.quote(self._match)}", "yellow")
         return False
 
     def _say(self, words: str, style: str = "dim") -> None:
