@@ -179,6 +179,14 @@ def test_what_was_acknowledged_survives_a_kill(tmp_path):
     )
 
 
+def test_one_entry_is_counted_in_the_singular(connected, tmp_path):
+    connected.head.create_match("m", matches.SEATS)
+    assert run("verify", "--db", connected.db).stdout.startswith("match m: 1 entry, head ")
+    assert run("backup", tmp_path / "b.db", "--db", connected.db).stdout.startswith("1 entry ")
+    connected.head.declare("m", "resolve")
+    assert run("verify", "--db", connected.db).stdout.startswith("match m: 2 entries, head ")
+
+
 def test_verify_names_the_first_bad_entry(service):
     service.table("A play Skipping Stone", "resolve", "close")
     service.table(match="sound")

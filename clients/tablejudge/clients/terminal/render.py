@@ -41,6 +41,10 @@ def word(name: str, prefix: str) -> str:
     return name.removeprefix(prefix).lower().replace("_", " ")
 
 
+def entries(count: int) -> str:
+    return "1 entry" if count == 1 else f"{count} entries"
+
+
 def outcome(value: pb.Outcome.ValueType) -> str:
     return word(pb.Outcome.Name(value), "OUTCOME_")
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from tablejudge.clients.terminal import render
 from tablejudge.judge.cli.local import Database, database
 from tablejudge.judge.service import storage
 
@@ -40,5 +41,6 @@ def _report(copied: Iterable[storage.Copied], target: str) -> None:
             print(f"{each.stream.replace('/', ' ', 1)}: PROBLEM: {each.problem}")
         sound, broken = sound + (not each.problem), broken + bool(each.problem)
         added += each.added
-    print(f"{added} entries written to {target}. Streams: {sound} sound, {broken} with a problem.")
+    written = f"{render.entries(added)} written to {target}"
+    print(f"{written}. Streams: {sound} sound, {broken} with a problem.")
     raise typer.Exit(bool(broken))

@@ -67,4 +67,4 @@ def _found(report: Report) -> str:
     if report.problem:
         return f"BROKEN: {report.problem}"
     vouched = f", as receipted up to entry {report.receipted}" if report.receipted else ""
-    return f"{report.entries} entries, head {report.head}{vouched}"
+    return f"{render.entries(report.entries)}, head {report.head}{vouched}"

@@ -51,7 +51,7 @@ def _list(streams: Iterable[rpc.ArchivedStream], *, imported: bool = False) -> N
     for each in streams:
         added = f", {each.added} new" if imported else ""
         name = each.name.replace("/", " ", 1)
-        print(render.text(f"{name}: {each.entries} entries{added}, head {each.head}").plain)
+        print(render.text(f"{name}: {render.entries(each.entries)}{added}, head {each.head}").plain)
 
 
 @app.command(rich_help_panel=_PANEL)
