@@ -52,7 +52,7 @@ def test_a_card_is_shown_beside_its_meaning():
     printed = run("show", "slate", "maul").stdout
     (row,) = (line for line in printed.splitlines() if "When this hits, put" in line)
     assert "+1{p} counter on this." in row
-    assert "When this hits: put 1 +1{p} counters on this" in printed
+    assert "When this hits: put 1 +1{p} counter on this" in printed
     assert printed.endswith("Automated.\n")
     manual = json.loads(run("show", "Siren's Bargain", "--json").stdout)
     assert not manual["automated"]

@@ -230,7 +230,7 @@ def _effect(found: v.Effect) -> str | Iterable[str]:
         case v.PutCounters():
             many = f"{'all' if found.amount is None else amount(found.amount)} {found.counter}"
             verb, place = ("remove", "from") if found.remove else ("put", "on")
-            return f"{verb} {many} counters {place} {ref(found.on)}"
+            return f"{verb} {many} counter{'s' * (found.amount != 1)} {place} {ref(found.on)}"
         case v.Pay():
             many = "any amount of" if found.amount is None else amount(found.amount)
             return f"pay {'up to ' * found.up_to}{many} {found.value}"
