@@ -22,6 +22,7 @@ def logged(state, *put, dropped=()):
     for fact in facts:
         evolve(state, fact)
     assert Records(state)[Mark] == records[Mark]
+    assert set(put) - set(dropped) <= set(Records(state)[Mark])
     return facts
 
 

@@ -4,7 +4,6 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -18,7 +17,6 @@ from tablejudge.store.errors import DamagedError, PositionTakenError, StoreError
 # Casts make a column that was tampered with fail its hash, whatever its type has become.
 _COLUMNS = "stream, position, CAST(salt AS BLOB), CAST(body AS BLOB), CAST(hash AS BLOB)"
 _ROWS_AT_ONCE = 128
-_link: Callable[[object], Link] = partial(tuple.__new__, Link)  # Twice as quick as Link._make.
 
 
 @contextmanager
@@ -132,7 +130,7 @@ class SqliteStreams:
             # Or a retry would find its line, and be acknowledged after all.
             self._check_files()
             rows = self._connection.execute(f"SELECT {_COLUMNS} FROM entries {which}", values)
-            return list(map(_link, rows))
+            return list(map(Link._make, rows))
 
     def lengths(self, streams: Sequence[str]) -> list[int]:
         with _failing_as("read the database"):

@@ -95,10 +95,10 @@ def _create(state: State, fact: f.Created) -> None:
 def _move(state: State, fact: f.Moved) -> None:
     number, zone, audience, zones = fact.thing, fact.zone, fact.audience, state.zones
     thing, alone = state.things[number], (number,)
-    left, was, lapses = zones[thing.zone], thing.audience, thing.lapses
-    zones[thing.zone] = left[1:] if left[0] == number else _without(left, number)
+    was, lapses = thing.audience, thing.lapses
+    zones[thing.zone] = _without(zones[thing.zone], number)
     zones[zone] = alone + zones.get(zone, ()) if fact.top else zones.get(zone, ()) + alone
-    if was and audience != EVERYONE and not (audience and set(was).issubset(audience)):
+    if was and audience != EVERYONE and not set(was).issubset(audience):
         lapses += ((was, audience),)
     state.things[number] = Thing(number, thing.card, thing.owner, zone, audience, lapses)
 

@@ -66,7 +66,7 @@ class Timeline:
             state = self.state_at(parent).copy()
         try:
             evolve_by(state, entry.steps)
-        except (LookupError, ValueError) as error:
+        except (KeyError, ValueError) as error:
             raise FormatError(f"holds a fact that cannot be applied ({error!r})") from error
         if parent != last:
             self._standing = {e.number: e for e in reversed(list(self.lineage(parent)))}

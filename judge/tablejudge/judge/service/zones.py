@@ -27,9 +27,8 @@ class Zones:
         if not (things := seen.zones.get(zone)):
             return
         message.count = len(things)
-        if viewer is not self._viewer and viewer != self._viewer:
-            self._sent.clear()
-        self._viewer = viewer
+        if viewer != self._viewer:
+            self._viewer, self._sent = viewer, {}
         faces = [
             (thing, seen.definitions[thing.card], board.notes.get(thing.id))
             for thing in redaction.faces(seen, zone, viewer)

@@ -27,13 +27,11 @@ def change_flow(t: Table, **changes: Any) -> None:
 
 def enter_step(t: Table, step: Step) -> None:
     """The turn player is first to act in every step (CR 1.11.3)."""
-    was = flow(t)
-    t.put(replace(was, step=step, priority=was.seat, passes=0))
+    change_flow(t, step=step, priority=flow(t).seat, passes=0)
 
 
 def question(t: Table) -> Question | None:
-    asked = t.all(Question)
-    return asked[-1] if asked else None
+    return t.latest(Question)
 
 
 def opponent(t: Table, seat: str) -> str:

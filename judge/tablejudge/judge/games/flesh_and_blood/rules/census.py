@@ -8,7 +8,7 @@ from msgspec import Struct
 from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.table import Table
 
-from ..cards.card import card_of
+from ..cards.card import Card, card_of
 from ..text import vocabulary as v
 from . import keywords
 from .records import Lasting
@@ -32,6 +32,12 @@ class Census(Struct):
     """One of those could give an ability or take one away."""
 
 
+class Own(NamedTuple):
+    sorts: frozenset[type]
+    """Of the grants that a card's statics give to the card itself."""
+    rewrites: bool
+
+
 class _Reach(NamedTuple):
     key: str
     gives: set[type]
@@ -44,31 +50,30 @@ def spells_out(grant: v.Grant) -> bool:
     return isinstance(grant, v.Keyword) and bool(keywords.spelled_out(grant))
 
 
-def rewrites(grant: v.Grant) -> bool:
+def _rewrites(grant: v.Grant) -> bool:
     return isinstance(grant, (v.Text, v.Lose)) or spells_out(grant)
+
+
+@lru_cache(maxsize=16384)
+def own(card: Card | None) -> Own:
+    printed = keywords.printed(card) if card else ()
+    statics = [each for each in printed if isinstance(each, v.Static) and each.to == "this"]
+    grants = [grant for each in statics for grant in each.grants]
+    return Own(frozenset(map(type, grants)), any(map(_rewrites, grants)))
 
 
 @lru_cache(maxsize=16384)
 def _reach(definition: Definition) -> _Reach | None:
     """None for most cards."""
     card = card_of(definition)
-    gives: set[type] = set()
-    hears: set[str] = set()
-    itself = False
+    found = _Reach(card.key, set(), set(), bool(card.manual), own(card).rewrites)
     for ability in keywords.printed(card):
         if isinstance(ability, v.Static) and ability.to != "this":
-            gives.update(map(type, ability.grants))
-        elif isinstance(ability, v.Static):
-            itself |= any(map(rewrites, ability.grants))
+            found.gives.update(map(type, ability.grants))
         for event in ability.events if isinstance(ability, v.Triggered) else ():
             if not event.own or event.what == "state":
-                hears.add(event.what)
-    manual = bool(card.manual)
-    return (
-        _Reach(card.key, gives, hears, manual, itself)
-        if gives or hears or manual or itself
-        else None
-    )
+                found.hears.add(event.what)
+    return found if found.gives or found.hears or found.manual or found.rewrites_itself else None
 
 
 def of(t: Table) -> Census:
@@ -101,4 +106,4 @@ def _count_effects(found: Census, lasting: tuple[Lasting, ...]) -> None:
     found.rewriting = not found.given.isdisjoint((v.Text, v.Keyword, v.Lose))
     for each in lasting:
         found.given.update(map(type, each.grants))
-        found.rewriting |= any(map(rewrites, each.grants))
+        found.rewriting |= any(map(_rewrites, each.grants))

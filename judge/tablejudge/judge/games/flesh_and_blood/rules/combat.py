@@ -167,7 +167,7 @@ def begin_close_step(t: Table) -> None:
                 manual.note(t, defending, manual.ON_CLOSING)
     seat = board.flow(t).seat
     for o in _on_the_chain_or_in_the_arena(t):
-        triggers.tell_subject(t, o, Happened("chain closes", o.seat, o))
+        triggers.tell_subject(t, Happened("chain closes", o.seat, o))
     triggers.announce(t, Happened("chain closes", seat))
 
 

@@ -158,23 +158,9 @@ def _printed(o: Object) -> list[Borne]:
     return [Borne(each, o.context) for each in keywords.printed(o.card)] if o.card else []
 
 
-class _Own(NamedTuple):
-    sorts: frozenset[type]
-    """Of the grants that a card's statics give to the card itself."""
-    rewrites: bool
-
-
-@lru_cache(maxsize=16384)
-def _own_grants(card: Card | None) -> _Own:
-    printed = keywords.printed(card) if card else ()
-    statics = [each for each in printed if isinstance(each, v.Static) and each.to == "this"]
-    grants = [grant for each in statics for grant in each.grants]
-    return _Own(frozenset(map(type, grants)), any(map(census.rewrites, grants)))
-
-
 def _is_as_printed(t: Table, o: Object) -> bool:
     """Whether nothing could give it an ability or take one away, as is nearly always so."""
-    return not (census.of(t).rewriting or _own_grants(o.card).rewrites)
+    return not (census.of(t).rewriting or census.own(o.card).rewrites)
 
 
 def triggered(t: Table, o: Object, what: str, *, own: bool) -> list[Borne]:
@@ -231,7 +217,7 @@ def granted(
         return []
     test: Wanted = wanted  # type: ignore[assignment]
     found: list[Granted] = []
-    counted, own = census.of(t), _own_grants(o.card)
+    counted, own = census.of(t), census.own(o.card)
     # Traits and losses are settled before gained abilities are.
     if (counted.rewriting or own.rewrites) and sort not in (v.Trait, v.Lose):
         found += _from_itself(t, o, abilities(t, o), sort, test)
@@ -244,8 +230,6 @@ def granted(
 
 def rules(t: Table, bearer: Bearer, name: v.RuleName) -> list[tuple[v.Rule, Context]]:
     found = granted(t, bearer, v.Rule, lambda rule: rule.name == name)
-    if not found:
-        return []
     return [(each.grant, each.context) for each in found if isinstance(each.grant, v.Rule)]
 
 

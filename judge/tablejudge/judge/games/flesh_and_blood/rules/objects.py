@@ -7,7 +7,7 @@ from msgspec import Struct
 from tablejudge.judge.kernel.facts import EVERYONE
 from tablejudge.judge.kernel.table import Table
 
-from ..cards.card import Card, card_of
+from ..cards.card import Card
 from ..text import vocabulary as v
 from . import board, seating
 from .records import Attack, Context, Glimpse
@@ -67,8 +67,7 @@ def of(t: Table, bearer: Bearer) -> Object:
         elif thing.zone in ("chain", "stack") and (made := _attack_by(t, bearer)):
             attack = made
         else:
-            card = card_of(t.state.definitions[thing.card]) if thing.card else None
-            return Object(bearer, card, board.context_of(t, bearer))
+            return Object(bearer, board.card(t, bearer), board.context_of(t, bearer))
     elif isinstance(bearer, Object):
         return bearer
     else:

@@ -236,7 +236,7 @@ class Glimpse(Struct, frozen=True, omit_defaults=True):
     marks: tuple[str, ...] = ()
 
 
-class Deed(PublicRecord, frozen=True, omit_defaults=True):
+class Deed(PublicRecord, frozen=True):
     """Something that happened this turn, which card text can ask about."""
 
     what: v.Happening

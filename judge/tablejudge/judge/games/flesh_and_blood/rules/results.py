@@ -29,12 +29,12 @@ from .records import Lasting, Layer
 
 TIEBREAK_TURNS = 4
 END_OF_MATCH = "TRP 3.4"
-_FIRST = (Game(),)
+_FIRST = Game()
 _NOT_PLAYING = (Stage.PRESENTING, Stage.OVER)
 
 
 def game(t: Table) -> Game:
-    return (t.all(Game) or _FIRST)[-1]
+    return t.latest(Game) or _FIRST
 
 
 def change_game(t: Table, **changes: Any) -> None:
@@ -43,7 +43,7 @@ def change_game(t: Table, **changes: Any) -> None:
 
 def stopped(t: Table) -> bool:
     """Whether no game is in progress: the match is over, or it is between games."""
-    return bool(t.state.winner) or game(t).stage in _NOT_PLAYING
+    return t.over or game(t).stage in _NOT_PLAYING
 
 
 def best_of(t: Table) -> int:

@@ -12,7 +12,7 @@ from ..text import vocabulary as v
 from . import board, census, conditions, continuous, history, keywords, objects, targets
 from .continuous import Borne
 from .history import Happened as Happened
-from .objects import Bearer, Object
+from .objects import Object
 from .records import Ask, Attack, Context, Counters, Layer, Ordering, Question, Reply, Task, Used
 
 _OF_AN_ATTACK = ("attacks", "hits", "boosted", "fused", "wagered")
@@ -21,23 +21,17 @@ _OF_AN_ATTACK = ("attacks", "hits", "boosted", "fused", "wagered")
 def announce(t: Table, happened: Happened) -> None:
     """Make a waiting layer for each ability that this triggers: the subject's own come first."""
     history.remember(t, happened)
-    if happened.subject is not None:
-        tell_subject(t, happened.subject, happened)
-    if happened.what in census.of(t).listening or happened.what in v.TURN_EVENTS:
-        _tell_listeners(t, happened)
-    for lasting in board.in_force(t):
-        if (later := lasting.later) and lasting.context:
-            trigger = v.Triggered(later.events, later.effects)
-            if _consider(t, trigger, lasting.context, happened, own=None) and not later.each:
-                t.drop(lasting)
-
-
-def _tell_listeners(t: Table, happened: Happened) -> None:
+    tell_subject(t, happened)
     for o in _listeners(t, happened.what):
         for borne in continuous.triggered(t, o, happened.what, own=False):
             assert isinstance(borne.ability, v.Triggered)
             if borne.ability.anywhere or objects.is_at_work(t, o):
                 _consider(t, borne.ability, _where_it_lies(t, o, borne), happened, own=False)
+    for lasting in board.in_force(t):
+        if (later := lasting.later) and lasting.context:
+            trigger = v.Triggered(later.events, later.effects)
+            if _consider(t, trigger, lasting.context, happened, own=None) and not later.each:
+                t.drop(lasting)
 
 
 def _where_it_lies(t: Table, o: Object, borne: Borne) -> Context:
@@ -47,8 +41,10 @@ def _where_it_lies(t: Table, o: Object, borne: Borne) -> Context:
     return borne.context if in_play else replace(borne.context, rests=zone)
 
 
-def tell_subject(t: Table, subject: Bearer, happened: Happened) -> None:
-    o = objects.of(t, subject)
+def tell_subject(t: Table, happened: Happened) -> None:
+    if happened.subject is None:
+        return
+    o = objects.of(t, happened.subject)
     for borne in continuous.triggered(t, o, happened.what, own=True):
         if _hears_of_itself(t, o, borne, happened):
             assert isinstance(borne.ability, v.Triggered)
@@ -76,6 +72,7 @@ def _listeners(t: Table, what: v.Happening) -> Iterator[Object]:
     if what in v.TURN_EVENTS:  # Any permanent may have been given such a trigger.
         heard = {each.thing for each in found}
         for seat in board.in_turn_order(t):
+            # The zones are read either way, since the verdict rests on what they hold.
             things, counted = board.permanents(t, seat), census.of(t)
             if counted.rewriting or counted.any_rewrites_itself:
                 yield from (objects.of(t, each) for each in things if each not in heard)
