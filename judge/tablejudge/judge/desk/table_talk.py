@@ -10,7 +10,7 @@ from tablejudge.judge.desk import verbs
 from tablejudge.judge.desk.corrections import amend
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import redaction
-from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration, is_number
+from tablejudge.judge.kernel.declaration import JUDGE, UNNAMED, Clause, Declaration, is_number
 from tablejudge.judge.kernel.entry import Entry, Finding, Kind, Outcome, Recorder, Said, Verdict
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Step
@@ -199,7 +199,9 @@ def _continuing(match: Match, text: str, who: Recorder, error: IncompleteError) 
         except UnreadableError:
             pass
         else:
-            fits = new[0].faults <= old[0].faults or not text.casefold().count("pitch")
+            # A pitch that the last play did not need is for the next. One that falls short is not.
+            unseen = any(UNNAMED in each.clause("pitch") for each in old[0].lines)
+            fits = unseen or new[0].faults <= old[0].faults or "pitch" not in text.casefold()
             changes = [_change(breath, old[0].lines, each.lines) for each in new]
             if fits and all(changes) and not new[0].doubts:
                 if len(changes) == 1:

@@ -226,7 +226,9 @@ def _defend(
     paid = playing.paying(scene, seat, reactions[0].card, play) if reactions else [(scene, {})]
     for after, clauses in paid:
         for each in reactions:
-            after = after.then(seat, "play", each.card.key, **clauses, from_=origin or None)
+            after = playing.paid_for(
+                after, play, seat, "play", each.card, **clauses, from_=origin or None
+            )
             clauses, origin = {}, []
         if (
             total is not None

@@ -173,7 +173,7 @@ def prevent(scene: Scene, play: Play) -> Iterator[Scene]:
                     else "use"
                 )
                 responds = {"respond": ()} if verb == "play" and not moments.open_attack(t) else {}
-                yield paid.then(seat, verb, each.card.key, **clauses, **responds)
+                yield playing.paid_for(paid, play, seat, verb, each.card, **clauses, **responds)
 
 
 def trigger(scene: Scene, play: Play) -> Iterator[Scene]:

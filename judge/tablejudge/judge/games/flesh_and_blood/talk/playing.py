@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import UNNAMED
-from tablejudge.judge.kernel.entry import Outcome
+from tablejudge.judge.kernel.entry import Finding, Outcome
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.talk.grammar import Phrase
@@ -32,6 +32,7 @@ _ZONES = {"banish": "banished", "grave": "graveyard", "yard": "graveyard", "top"
 _OF_A_PLAY = ("pitch", "floating", "total", "origin", "shade")
 _PLACES = ("first", "second", "third", "fourth")
 _NO_SUCH_COST = "CR 5.1.3b"
+_UNPAID = ("CR 5.1.7a", "CR 1.14.2c")
 
 
 def zone_of(phrase: Phrase) -> str:
@@ -176,7 +177,7 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
             if each.refused and "token" in card.types and not card.activations:
                 each = moments.known(scene, head)
             for _ in range(1, spoken_names.count(thing) if thing and each.lines else 1):
-                each = each.then(seat, verb, card.key)
+                each = paid_for(each, None, seat, verb, card)
             yield checked(each, seat, card, play)
 
 
@@ -249,22 +250,47 @@ def paying(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[tuple[Sc
         yield paid, dict(sorted(clauses.items(), key=lambda each: each[0] != "pitch"))
 
 
+def paid_for(
+    scene: Scene, play: Play | None, seat: str, verb: str, card: Card, **said: Sequence[str] | None
+) -> Scene:
+    """Add a play's line. If nobody spoke of paying, it has the fewest unseen pitches that pay."""
+    as_said = tried = scene.then(seat, verb, card.key, **said)
+    spoken = play and (play.take("pitch") or play.take("floating"))
+    if spoken or said.get("pitch") or scene.strict or scene.t.setup.dealt:
+        return as_said
+    pitches: list[str] = []
+    while any(each.rule in _UNPAID for each in _findings(tried, Outcome.ILLEGAL)):
+        pitches.append(UNNAMED)
+        tried = scene.then(seat, verb, card.key, pitch=pitches, **said)
+        if len(pitches) > len(scene.t.zone(seat, "hand")) or _findings(
+            tried, Outcome.CONTRADICTION
+        ):
+            return as_said
+    if not pitches:
+        return as_said
+    note = f"Nobody said what was pitched for {card.name}, so it is taken as paid. Say the pitch"
+    return tried.straining(f"{note} next to have it checked.", 0.3)
+
+
+def _findings(scene: Scene, outcome: Outcome) -> list[Finding]:
+    return [each for each in scene.trials[-1].verdict.findings if each.outcome is outcome]
+
+
 def _with_modes(
     scene: Scene, seat: str, verb: str, card: Card, play: Play, clauses: Clauses
 ) -> Iterator[Scene]:
     choice = modes_and_targets.modal(card) if verb == "play" else None
     count = len(choice.modes) if choice else len(card.activations) * (verb == "use")
     asked = _modes_said(card, count, play)
-    tried = [scene.then(seat, verb, card.key, **clauses, mode=asked or None)]
+    tried = [paid_for(scene, play, seat, verb, card, **clauses, mode=asked or None)]
     if count > 1 and not asked and tried[0].trials[-1].verdict.outcome is Outcome.UNREADABLE:
         size = choice.least if choice and isinstance(choice.least, int) else 1
         ways = [[*map(str, each)] for each in combinations(range(1, count + 1), max(1, size))]
         if verb == "use" and play.head.one("attacking"):
             ways = [[str(n)] for n, each in enumerate(card.activations, 1) if each.attack] or ways
-        tried = [scene.then(seat, verb, card.key, **clauses, mode=each) for each in ways]
+        tried = [paid_for(scene, play, seat, verb, card, **clauses, mode=each) for each in ways]
     for each in tried:
-        findings = each.trials[-1].verdict.findings
-        no_cost = any(e.rule == _NO_SUCH_COST and e.outcome is Outcome.ILLEGAL for e in findings)
+        no_cost = any(e.rule == _NO_SUCH_COST for e in _findings(each, Outcome.ILLEGAL))
         if no_cost and (costs := [e for e in play.take("cost") if not e.says("cost", "fuse")]):
             raise UnreadableError(f"{costs[0].quoted} is no cost of {card.key}.")
         yield each
