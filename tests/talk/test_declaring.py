@@ -43,7 +43,7 @@ def test_two_readings_are_offered_and_the_choice_clears_the_doubt(client):
 
 def test_a_breath_with_a_refused_play_records_none_of_it():
     match = scenarios.play(f"policy: enforce\n{START}")
-    entry = scenarios.declare(match, "Wren plays Skipping Stone, then Wren plays Breaker")
+    entry = scenarios.declare(match, "Wren plays Skipping Stone, then Breaker without pitching")
     assert (entry.verdict.outcome, entry.applied) == ("illegal", False)
     assert scenarios.show(match, "A hand") == 4
 
