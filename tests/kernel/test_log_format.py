@@ -7,8 +7,9 @@ import pytest
 from support import matches, scenarios
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.games.flesh_and_blood.game import FleshAndBlood
-from tablejudge.judge.kernel import chance, entry
+from tablejudge.judge.kernel import entry
 from tablejudge.judge.kernel.errors import FormatError
+from tablejudge.judge.kernel.match import chance
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from support import matches, scenarios
 from support.needs import ROOT
 from support.scenarios import EVERYTHING
 from tablejudge.judge.desk.inquiry import forks, outline, recheck, rewind_preview, what_if
-from tablejudge.judge.kernel import card_trail
 from tablejudge.judge.kernel.entry import Kind, Recorder, Role
+from tablejudge.judge.kernel.match import card_trail
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.notation import lines
 

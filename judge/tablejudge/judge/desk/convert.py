@@ -7,10 +7,16 @@ from dataclasses import dataclass, field
 from tablejudge.judge.desk import declare, new_match, registry
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import file_kinds
+from tablejudge.judge.kernel.aids.game_logs import (
+    HasGameLogs,
+    LeftOut,
+    LogLine,
+    LogReader,
+    ScoreCheck,
+)
 from tablejudge.judge.kernel.entry import Entry, Outcome, Recorder, Role
 from tablejudge.judge.kernel.errors import SetupError
 from tablejudge.judge.kernel.facts import Origin, ValueSet
-from tablejudge.judge.kernel.game_logs import HasGameLogs, LeftOut, LogLine, LogReader, ScoreCheck
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.text import listing, one_line
 from tablejudge.judge.notation import header

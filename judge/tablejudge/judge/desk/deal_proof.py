@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from tablejudge.judge.desk.inquiry import outline
-from tablejudge.judge.kernel import card_trail, chance
 from tablejudge.judge.kernel.facts import Chanced, Shuffled
+from tablejudge.judge.kernel.match import card_trail, chance
+from tablejudge.judge.kernel.match.timeline import Timeline
 from tablejudge.judge.kernel.records import Nonce, Records
 from tablejudge.judge.kernel.state import State, evolve
-from tablejudge.judge.kernel.timeline import Timeline
 
 
 @dataclass(frozen=True)

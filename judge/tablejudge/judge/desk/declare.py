@@ -13,7 +13,7 @@ from tablejudge.judge.desk.rulings.desk_line import DeskLine
 from tablejudge.judge.kernel.declaration import JUDGE, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder, Said
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.kernel.referee import NONCE, Decision, refusal
+from tablejudge.judge.kernel.match.referee import NONCE, Decision, refusal
 from tablejudge.judge.kernel.sheet import Verb
 from tablejudge.judge.notation import lines
 

@@ -7,8 +7,8 @@ from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Outcome, Recorder, Role
 from tablejudge.judge.kernel.game import Options
+from tablejudge.judge.kernel.match.referee import NONCE, awaited_nonces
 from tablejudge.judge.kernel.redaction import Viewer
-from tablejudge.judge.kernel.referee import NONCE, awaited_nonces
 
 
 def options(match: Match, seat: str) -> Options:

@@ -29,11 +29,11 @@ from tablejudge.judge.kernel.entry import (
     Setup,
 )
 from tablejudge.judge.kernel.facts import EVERYONE, Created, Moved
+from tablejudge.judge.kernel.match.referee import Decision, Referee, awaited_nonces, refusal
+from tablejudge.judge.kernel.match.timeline import Timeline
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.redaction import Viewer
-from tablejudge.judge.kernel.referee import Decision, Referee, awaited_nonces, refusal
 from tablejudge.judge.kernel.sheet import Verb
-from tablejudge.judge.kernel.timeline import Timeline
 from tablejudge.judge.notation import lines
 
 ENGINE = version("tablejudge")

@@ -6,12 +6,12 @@ from tablejudge.judge.desk.inquiry import explain
 from tablejudge.judge.desk.inquiry.explain import Doubt
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import redaction
+from tablejudge.judge.kernel.aids.suggestions import LastPlay, Move, Offer, Suggests
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Kind, Line, Recorder
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.game import Working
 from tablejudge.judge.kernel.state import evolve_by
-from tablejudge.judge.kernel.suggestions import LastPlay, Move, Offer, Suggests
 from tablejudge.judge.kernel.table import Table
 
 MAX_CHANGES = 50

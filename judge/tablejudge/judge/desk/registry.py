@@ -3,10 +3,10 @@
 from functools import cache
 from importlib.metadata import entry_points
 
+from tablejudge.judge.kernel.aids.reference import HasReference, NotFoundError
 from tablejudge.judge.kernel.decks import Decks, HasDecks
 from tablejudge.judge.kernel.errors import SetupError
 from tablejudge.judge.kernel.game import Game
-from tablejudge.judge.kernel.reference import HasReference, NotFoundError
 from tablejudge.judge.kernel.text import listing
 
 GROUP = "tablejudge.games"

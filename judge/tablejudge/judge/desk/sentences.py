@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from tablejudge.judge.desk import registry
 from tablejudge.judge.desk.match import Match
+from tablejudge.judge.kernel.aids.phrases import SUMMARY, Phrasebook
 from tablejudge.judge.kernel.declaration import JUDGE, UNNAMED, Clause, Declaration
-from tablejudge.judge.kernel.phrases import SUMMARY, Phrasebook
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
 from tablejudge.judge.notation import lines

@@ -2,10 +2,10 @@
 
 from tablejudge.judge.kernel.declaration import JUDGE, Declaration
 from tablejudge.judge.kernel.entry import Recorder, Role
+from tablejudge.judge.kernel.match.referee import NONCE
 from tablejudge.judge.kernel.mix import MIX
 from tablejudge.judge.kernel.penalties import AWARD as AWARD
 from tablejudge.judge.kernel.penalties import PENALTY as PENALTY
-from tablejudge.judge.kernel.referee import NONCE
 from tablejudge.judge.kernel.sheet import Sheet, Speaker, Verb
 
 _SEAT, _TABLE, _JUDGE = Speaker.SEAT, Speaker.TABLE, Speaker.JUDGE

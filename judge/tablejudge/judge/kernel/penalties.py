@@ -9,12 +9,12 @@ from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import DRAW, Ended, Origin
 from tablejudge.judge.kernel.guide import Sanction
 from tablejudge.judge.kernel.guide import Severity as Severity
+from tablejudge.judge.kernel.match.timeline import Timeline
 from tablejudge.judge.kernel.names import one_of
 from tablejudge.judge.kernel.records import PublicRecord, stored
 from tablejudge.judge.kernel.sheet import Speaker, Verb
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import listing
-from tablejudge.judge.kernel.timeline import Timeline
 from tablejudge.judge.kernel.wording import OBJECTS
 
 __all__ = ["Penalising", "Penalty", "end_by_ruling"]

@@ -16,11 +16,11 @@ from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Recorder, Role, Said, Seat, Setup, Verdict
 from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, UNKNOWN, Audience, Origin, Part
 from tablejudge.judge.kernel.game import Board
+from tablejudge.judge.kernel.match.timeline import Timeline
 from tablejudge.judge.kernel.penalties import PENALTY
 from tablejudge.judge.kernel.sheet import Seen, Sheet, Zone
 from tablejudge.judge.kernel.state import State, Thing, evolve
 from tablejudge.judge.kernel.text import counted
-from tablejudge.judge.kernel.timeline import Timeline
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from typing import Any, NoReturn, Protocol, TypeVar, cast
 
 from msgspec.structs import replace
 
-from tablejudge.judge.kernel import chance
 from tablejudge.judge.kernel import facts as f
 from tablejudge.judge.kernel.entry import Finding, Outcome, Setup
 from tablejudge.judge.kernel.errors import RefusedError, WithheldError
@@ -22,6 +21,7 @@ from tablejudge.judge.kernel.facts import (
     Part,
     Step,
 )
+from tablejudge.judge.kernel.match import chance
 from tablejudge.judge.kernel.names import Library, one_of
 from tablejudge.judge.kernel.records import Default, Nonce, Record, Records
 from tablejudge.judge.kernel.sheet import Sheet

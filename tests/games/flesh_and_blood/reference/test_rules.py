@@ -13,8 +13,8 @@ from support.inquiries import call
 from support.services import refused
 from tablejudge.judge.games.flesh_and_blood.cli import commands
 from tablejudge.judge.games.flesh_and_blood.reference import rulebook
+from tablejudge.judge.kernel.aids.reference import NotFoundError
 from tablejudge.judge.kernel.errors import SetupError
-from tablejudge.judge.kernel.reference import NotFoundError
 from tablejudge.v1 import match_pb2 as pb
 
 CITATION = re.compile(

@@ -17,8 +17,8 @@ from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder, Setup, Verdict
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.facts import NOBODY, Defined, Origin, Step
+from tablejudge.judge.kernel.match.referee import Decision, Referee, refusal
 from tablejudge.judge.kernel.names import fold
-from tablejudge.judge.kernel.referee import Decision, Referee, refusal
 from tablejudge.judge.kernel.text import listing
 from tablejudge.judge.notation import header, lines
 

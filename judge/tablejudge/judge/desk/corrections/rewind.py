@@ -21,9 +21,9 @@ from tablejudge.judge.kernel.entry import (
 )
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import NOBODY, Origin, Step
+from tablejudge.judge.kernel.match.timeline import Timeline
 from tablejudge.judge.kernel.names import fold, nearest
 from tablejudge.judge.kernel.text import listing
-from tablejudge.judge.kernel.timeline import Timeline
 from tablejudge.judge.notation.lines import NESTED, REASON, write
 
 

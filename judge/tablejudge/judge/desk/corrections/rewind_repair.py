@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
 
-from tablejudge.judge.kernel import card_trail
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind
 from tablejudge.judge.kernel.facts import Moved, Noted
+from tablejudge.judge.kernel.match import card_trail
+from tablejudge.judge.kernel.match.timeline import Timeline
 from tablejudge.judge.kernel.mix import MIX
 from tablejudge.judge.kernel.names import one_of
 from tablejudge.judge.kernel.state import evolve, key, split_key
 from tablejudge.judge.kernel.text import counted, listing
-from tablejudge.judge.kernel.timeline import Timeline
 
 CLAUSE = "repair"
 

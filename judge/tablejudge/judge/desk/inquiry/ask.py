@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from tablejudge.judge.desk import declare, new_match
 from tablejudge.judge.desk.inquiry import explain
 from tablejudge.judge.desk.match import Match
+from tablejudge.judge.kernel.aids.reference import NotFoundError, Reference, Rule
 from tablejudge.judge.kernel.entry import Entry, Kind, Outcome, Recorder, Role
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.game import Working
 from tablejudge.judge.kernel.redaction import Viewer
-from tablejudge.judge.kernel.reference import NotFoundError, Reference, Rule
 from tablejudge.judge.notation import header, lines
 from tablejudge.judge.talk.reader import Staging, Talk
 

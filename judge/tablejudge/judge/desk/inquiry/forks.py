@@ -12,8 +12,8 @@ from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Entry, Line, Outcome, Recorder, Verdict
+from tablejudge.judge.kernel.match.referee import Decision, refusal
 from tablejudge.judge.kernel.redaction import SeenCards, SeenValue, Viewer
-from tablejudge.judge.kernel.referee import Decision, refusal
 from tablejudge.judge.kernel.state import State
 from tablejudge.judge.notation import lines
 

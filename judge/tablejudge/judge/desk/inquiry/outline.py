@@ -9,13 +9,13 @@ from tablejudge.judge.kernel import landmarks, redaction
 from tablejudge.judge.kernel.entry import Entry, Kind
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.landmarks import Landmark
+from tablejudge.judge.kernel.match.referee import awaited_nonces
+from tablejudge.judge.kernel.match.timeline import Timeline
 from tablejudge.judge.kernel.names import Library, fold
 from tablejudge.judge.kernel.redaction import Viewer
-from tablejudge.judge.kernel.referee import awaited_nonces
 from tablejudge.judge.kernel.state import State, evolve
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import listing
-from tablejudge.judge.kernel.timeline import Timeline
 
 _NO_CATALOGUE = Library((), {})
 

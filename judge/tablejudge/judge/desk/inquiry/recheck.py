@@ -13,8 +13,8 @@ from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.entry import Entry, Kind, Outcome, Verdict
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.facts import Defined, Definition, Step
+from tablejudge.judge.kernel.match.referee import Decision, Referee, refusal
 from tablejudge.judge.kernel.redaction import SeenCards, Viewer
-from tablejudge.judge.kernel.referee import Decision, Referee, refusal
 from tablejudge.judge.kernel.state import State, evolve
 
 

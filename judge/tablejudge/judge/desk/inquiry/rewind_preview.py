@@ -9,11 +9,12 @@ from itertools import groupby
 from tablejudge.judge.desk.corrections import rewind_repair
 from tablejudge.judge.desk.inquiry import outline
 from tablejudge.judge.desk.match import Match
-from tablejudge.judge.kernel import card_trail, landmarks, redaction
 from tablejudge.judge.kernel import facts as f
-from tablejudge.judge.kernel.card_trail import Journey
+from tablejudge.judge.kernel import landmarks, redaction
 from tablejudge.judge.kernel.entry import Entry
 from tablejudge.judge.kernel.facts import EVERYONE, Audience
+from tablejudge.judge.kernel.match import card_trail
+from tablejudge.judge.kernel.match.card_trail import Journey
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.kernel.state import State, Thing, evolve, split_key
 from tablejudge.judge.kernel.text import counted, listing

@@ -15,11 +15,11 @@ from tablejudge.judge.desk.inquiry.causes import changes_in
 from tablejudge.judge.desk.inquiry.omissions import Allowance, Omission, Sums
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import landmarks
+from tablejudge.judge.kernel.aids.recollection import OpenQuestion, Possibility, Reconstruction
 from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder, Role
 from tablejudge.judge.kernel.errors import SetupError
 from tablejudge.judge.kernel.game import Working
 from tablejudge.judge.kernel.names import fold, nearest
-from tablejudge.judge.kernel.recollection import OpenQuestion, Possibility, Reconstruction
 from tablejudge.judge.kernel.text import listing
 from tablejudge.judge.notation import header
 

@@ -1,8 +1,8 @@
 """The game in a player's words, and the buttons with which a judge records a table."""
 
+from tablejudge.judge.kernel.aids.phrases import Phrasebook
+from tablejudge.judge.kernel.aids.suggestions import LastPlay, Move, Suggestions
 from tablejudge.judge.kernel.declaration import Declaration
-from tablejudge.judge.kernel.phrases import Phrasebook
-from tablejudge.judge.kernel.suggestions import LastPlay, Move, Suggestions
 from tablejudge.judge.kernel.table import Table
 
 from .cards import SHIELD, SWORD, card_of, plain

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from tablejudge.judge.kernel.aids.phrases import SUMMARY, Phrasebook
+from tablejudge.judge.kernel.aids.suggestions import LastPlay, Move, Suggestions
 from tablejudge.judge.kernel.declaration import Declaration
-from tablejudge.judge.kernel.phrases import SUMMARY, Phrasebook
-from tablejudge.judge.kernel.suggestions import LastPlay, Move, Suggestions
 from tablejudge.judge.kernel.table import Table
 
 from .data import catalogue

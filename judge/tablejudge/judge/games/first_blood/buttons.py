@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from tablejudge.judge.kernel.aids.phrases import Phrasebook
+from tablejudge.judge.kernel.aids.suggestions import LastPlay, Move, Offer, Suggestions
 from tablejudge.judge.kernel.base import opponent
 from tablejudge.judge.kernel.facts import Definition
-from tablejudge.judge.kernel.phrases import Phrasebook
-from tablejudge.judge.kernel.suggestions import LastPlay, Move, Offer, Suggestions
 from tablejudge.judge.kernel.table import Table
 
 from . import legal_moves

@@ -3,11 +3,11 @@
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from tablejudge.judge.kernel.aids.suggestions import Suggestions
 from tablejudge.judge.kernel.base import BaseGame, implied
 from tablejudge.judge.kernel.declaration import JUDGE, Declaration
 from tablejudge.judge.kernel.game import Options
 from tablejudge.judge.kernel.sheet import Handler
-from tablejudge.judge.kernel.suggestions import Suggestions
 from tablejudge.judge.kernel.table import Table
 
 from . import heroes, new_match
@@ -21,8 +21,9 @@ from .reference.lookup import Lookup
 from .sheet import SHEET
 from .talishar import plays
 from .turn import deck_order, quickstart, results, start_of_game
-from .verbs import consent, late_choice, missed, penalty, present
+from .verbs import consent, late_choice, present
 from .verbs.reading import card_names, passes, pitching
+from .verbs.rulings import missed, penalty
 from .view import display, legal_moves
 from .view.buttons import Buttons
 from .view.phrases import PHRASES

@@ -9,23 +9,20 @@ from .cards.card import NUMBERS
 from .decks import formats
 from .penalty_guide import GUIDE
 from .verbs import (
-    call_time,
     choose,
     concede,
     consent,
     defend,
     end,
-    judge_fixes,
-    missed,
     numbers,
     play,
     present,
-    rechoose,
     see_link,
     set_and_see,
     use,
 )
 from .verbs.reading.costs import ALIASES, CARD_CLAUSES
+from .verbs.rulings import call_time, judge_fixes, missed, rechoose
 
 _SEAT, _TABLE, _JUDGE = Speaker.SEAT, Speaker.TABLE, Speaker.JUDGE
 _PLAYING = ("pitch", "mode", "target", "pay", "respond", *CARD_CLAUSES, *ALIASES)

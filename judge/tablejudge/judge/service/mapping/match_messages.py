@@ -10,11 +10,12 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from tablejudge.judge.desk import sentences, verbs
 from tablejudge.judge.desk.inquiry.explain import Doubt
 from tablejudge.judge.desk.match import Match
-from tablejudge.judge.kernel import chance, redaction
+from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Role, Verdict
 from tablejudge.judge.kernel.facts import Origin, Part
 from tablejudge.judge.kernel.game import Panel, Working
+from tablejudge.judge.kernel.match import chance
 from tablejudge.judge.kernel.redaction import SeenCards, SeenLine, SeenStep, Viewer
 from tablejudge.judge.kernel.sheet import Seen, Sheet, Verb
 from tablejudge.judge.kernel.state import key, split_key

@@ -4,12 +4,12 @@ from functools import lru_cache
 
 from tablejudge.judge.desk import registry
 from tablejudge.judge.kernel import redaction
+from tablejudge.judge.kernel.aids.reference import Reference
 from tablejudge.judge.kernel.entry import Setup
 from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.game import Board
 from tablejudge.judge.kernel.names import identifier
 from tablejudge.judge.kernel.redaction import Viewer
-from tablejudge.judge.kernel.reference import Reference
 from tablejudge.judge.kernel.state import State, Thing, split_key
 from tablejudge.v1 import match_pb2 as pb
 

@@ -5,7 +5,8 @@ from functools import partial
 
 from tablejudge.judge.desk import deal_proof
 from tablejudge.judge.desk.verbs import NotPermittedError
-from tablejudge.judge.kernel import chance, redaction
+from tablejudge.judge.kernel import redaction
+from tablejudge.judge.kernel.match import chance
 from tablejudge.judge.kernel.text import listing
 from tablejudge.judge.service import scheduler
 from tablejudge.judge.service.auth.roles import (
@@ -23,8 +24,8 @@ from tablejudge.judge.service.evidence import archive, report, verify
 from tablejudge.judge.service.mapping import match_messages, requests
 from tablejudge.judge.service.repository import matches, tournaments, what_ifs
 from tablejudge.judge.service.repository.matches import CachedMatch
-from tablejudge.judge.service.rpc import tournament_penalties
 from tablejudge.judge.service.rpc.base import Servicer
+from tablejudge.judge.service.rpc.tournament import tournament_penalties
 from tablejudge.store import chain
 from tablejudge.store.chain import Link
 from tablejudge.v1 import evidence_pb2 as rpc

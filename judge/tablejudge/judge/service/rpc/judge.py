@@ -27,8 +27,9 @@ from tablejudge.judge.service.errors import ApiError, Reason
 from tablejudge.judge.service.mapping import docket_messages, match_messages, requests
 from tablejudge.judge.service.mapping.zone_messages import Zones
 from tablejudge.judge.service.repository.matches import CachedMatch
-from tablejudge.judge.service.rpc import append, match_list, streamed, tournament_penalties
+from tablejudge.judge.service.rpc import append, match_list, streamed
 from tablejudge.judge.service.rpc.base import Servicer
+from tablejudge.judge.service.rpc.tournament import tournament_penalties
 from tablejudge.v1 import judge_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb
 

@@ -6,16 +6,16 @@ from typing import TypeVar
 
 from tablejudge.judge.desk import registry
 from tablejudge.judge.desk.inquiry import work_back
-from tablejudge.judge.kernel.errors import SetupError, UnreadableError
-from tablejudge.judge.kernel.facts import Definition
-from tablejudge.judge.kernel.recollection import Recollection, Reconstructs
-from tablejudge.judge.kernel.reference import (
+from tablejudge.judge.kernel.aids.recollection import Recollection, Reconstructs
+from tablejudge.judge.kernel.aids.reference import (
     CardQuery,
     HasReference,
     NotFoundError,
     Reference,
     Rule,
 )
+from tablejudge.judge.kernel.errors import SetupError, UnreadableError
+from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.service import scheduler
 from tablejudge.judge.service.auth.tokens import Grant
 from tablejudge.judge.service.errors import ApiError, Reason

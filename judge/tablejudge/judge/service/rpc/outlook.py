@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from tablejudge.judge.desk import declare, outlook, table_talk
 from tablejudge.judge.desk.match import Match
+from tablejudge.judge.kernel.aids.suggestions import Move, Offer
 from tablejudge.judge.kernel.facts import Definition
-from tablejudge.judge.kernel.suggestions import Move, Offer
 from tablejudge.judge.service import scheduler, voice
 from tablejudge.judge.service.auth.roles import RECORDERS, require, require_history
 from tablejudge.judge.service.auth.tokens import Grant

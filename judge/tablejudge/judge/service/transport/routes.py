@@ -15,8 +15,8 @@ from tablejudge.judge.service.rpc.base import Dependencies, Servicer
 
 @cache
 def services() -> tuple[type[Servicer], ...]:
-    for module in pkgutil.iter_modules(rpc.__path__):
-        import_module(f"{rpc.__name__}.{module.name}")
+    for module in pkgutil.walk_packages(rpc.__path__, f"{rpc.__name__}."):
+        import_module(module.name)
     return tuple(Servicer.__subclasses__())
 
 

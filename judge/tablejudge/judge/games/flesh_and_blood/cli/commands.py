@@ -114,7 +114,7 @@ def search(
 
     Example: tablejudge cards search dominate --class guardian --format cc
     """
-    from tablejudge.judge.kernel.reference import CardQuery
+    from tablejudge.judge.kernel.aids.reference import CardQuery
 
     from ..reference import card_search
     from . import show_card

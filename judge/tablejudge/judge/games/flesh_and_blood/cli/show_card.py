@@ -8,10 +8,10 @@ from itertools import groupby
 from rich.padding import Padding
 from rich.table import Column, Table
 
+from tablejudge.judge.kernel.aids.reference import CardDetails, CardPage, Legality
 from tablejudge.judge.kernel.errors import SetupError
 from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.names import identifier
-from tablejudge.judge.kernel.reference import CardDetails, CardPage, Legality
 from tablejudge.judge.kernel.text import listing
 
 from .. import abilities as v

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rich.text import Text
 
-from tablejudge.judge.kernel.reference import Passage, Rule, RulesFound
+from tablejudge.judge.kernel.aids.reference import Passage, Rule, RulesFound
 from tablejudge.judge.kernel.text import counted, listing
 
 from ..reference import rulebook, rules_sources

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Generic, TypeVar
 
+from tablejudge.judge.kernel.aids.recollection import OpenQuestion, Possibility, Recollection
 from tablejudge.judge.kernel.declaration import is_number
 from tablejudge.judge.kernel.errors import SetupError
-from tablejudge.judge.kernel.recollection import OpenQuestion, Possibility, Recollection
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.text import listing
 

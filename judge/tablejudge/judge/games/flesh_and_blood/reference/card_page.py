@@ -3,8 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from tablejudge.judge.kernel.aids.reference import (
+    CardDetails,
+    CardPage,
+    Legality,
+    NotFoundError,
+    Rule,
+)
 from tablejudge.judge.kernel.facts import Definition
-from tablejudge.judge.kernel.reference import CardDetails, CardPage, Legality, NotFoundError, Rule
 
 from ..cards.card import card_of, is_hero
 from ..cards.catalogue import Catalogue

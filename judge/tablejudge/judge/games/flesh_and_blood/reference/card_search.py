@@ -8,10 +8,10 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from tablejudge.judge.kernel.aids.reference import CardQuery, HeroPage, NotFoundError
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.names import Library, fold, one_of
-from tablejudge.judge.kernel.reference import CardQuery, HeroPage, NotFoundError
 from tablejudge.judge.talk.names import How, Names
 
 from .. import cards as cards_package

@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from tablejudge.judge.games.home import home
+from tablejudge.judge.kernel.aids.reference import NotFoundError, Passage, Rule, RulesFound
 from tablejudge.judge.kernel.errors import SetupError
 from tablejudge.judge.kernel.names import fold
-from tablejudge.judge.kernel.reference import NotFoundError, Passage, Rule, RulesFound
 from tablejudge.judge.kernel.text import listing
 
 from .rules_text import DOCUMENTS, GLOSSARY, Document, Numbered

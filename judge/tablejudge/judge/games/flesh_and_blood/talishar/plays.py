@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from tablejudge.judge.kernel.aids.game_logs import LeftOut, LogItem, LogLine, ScoreCheck
 from tablejudge.judge.kernel.entry import Setup
 from tablejudge.judge.kernel.errors import SetupError
-from tablejudge.judge.kernel.game_logs import LeftOut, LogItem, LogLine, ScoreCheck
 from tablejudge.judge.kernel.names import Library
 
 from .. import new_match

@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tablejudge.judge.kernel import knowledge, position
+from tablejudge.judge.kernel.aids.reference import NotFoundError
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.names import Library, fold
-from tablejudge.judge.kernel.reference import NotFoundError
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.names import How, Match, Names

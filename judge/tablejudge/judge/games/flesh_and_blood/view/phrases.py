@@ -2,8 +2,8 @@
 
 import re
 
+from tablejudge.judge.kernel.aids.phrases import Phrasebook
 from tablejudge.judge.kernel.declaration import Declaration
-from tablejudge.judge.kernel.phrases import Phrasebook
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import listing
 

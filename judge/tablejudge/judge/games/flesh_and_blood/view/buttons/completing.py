@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from tablejudge.judge.kernel.aids.suggestions import Move, Offer
 from tablejudge.judge.kernel.budget import Budget
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.kernel.suggestions import Move, Offer
 from tablejudge.judge.kernel.table import Table
 
 from ... import abilities as v

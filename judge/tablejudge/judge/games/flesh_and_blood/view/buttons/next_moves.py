@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from tablejudge.judge.kernel import knowledge
+from tablejudge.judge.kernel.aids.suggestions import LastPlay, Move
 from tablejudge.judge.kernel.facts import Definition
-from tablejudge.judge.kernel.suggestions import LastPlay, Move
 from tablejudge.judge.kernel.table import Table
 
 from ... import abilities as v

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
+from tablejudge.judge.kernel.aids.suggestions import Move, Offer
 from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.budget import Budget
 from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.errors import RefusedError, UnreadableError, WithheldError
-from tablejudge.judge.kernel.suggestions import Move, Offer
 from tablejudge.judge.kernel.table import Table
 
 from ...model import queries

@@ -25,7 +25,11 @@ from tablejudge.judge.service.repository.ledgers import Ledger
 from tablejudge.judge.service.repository.matches import PREFIX, CachedMatch
 from tablejudge.judge.service.repository.tournaments import Place
 from tablejudge.judge.service.rpc.base import Servicer
-from tablejudge.judge.service.rpc.tournament_penalties import asked_for, note, update_tables
+from tablejudge.judge.service.rpc.tournament.tournament_penalties import (
+    asked_for,
+    note,
+    update_tables,
+)
 from tablejudge.store.errors import BrokenChainError
 from tablejudge.v1 import event_pb2
 from tablejudge.v1 import floor_pb2 as rpc

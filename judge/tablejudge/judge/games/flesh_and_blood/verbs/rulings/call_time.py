@@ -6,10 +6,10 @@ from tablejudge.judge.kernel.penalties import TimeCalled
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
-from ..model import queries, seating
-from ..model.match_records import Stage, Standing, Time
-from ..model.records import Step
-from ..turn import results
+from ...model import queries, seating
+from ...model.match_records import Stage, Standing, Time
+from ...model.records import Step
+from ...turn import results
 
 
 def call_time(t: Table, d: Declaration) -> None:

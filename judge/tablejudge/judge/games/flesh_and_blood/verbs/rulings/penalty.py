@@ -7,11 +7,11 @@ from tablejudge.judge.kernel.penalties import Penalty, Severity
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
 
-from ..model import penalties, queries, seating
-from ..model.match_records import Result, Stage
-from ..objects import characteristics
-from ..turn import results
-from . import concede
+from ...model import penalties, queries, seating
+from ...model.match_records import Result, Stage
+from ...objects import characteristics
+from ...turn import results
+from .. import concede
 
 _ONLY_IN_PLAY = (
     "game-rules-violation",

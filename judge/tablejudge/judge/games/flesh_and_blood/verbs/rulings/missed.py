@@ -8,13 +8,13 @@ from tablejudge.judge.kernel.facts import Origin
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
-from ..effects import triggers
-from ..model import defaults, queries
-from ..model.match_records import Fired, Missed, Missing
-from ..model.records import Layer
-from ..objects.history import Event
-from ..turn import missed_triggers, priority, results
-from .reading import card_names, passes
+from ...effects import triggers
+from ...model import defaults, queries
+from ...model.match_records import Fired, Missed, Missing
+from ...model.records import Layer
+from ...objects.history import Event
+from ...turn import missed_triggers, priority, results
+from ..reading import card_names, passes
 
 
 def _card(t: Table, seat: str, text: str) -> str:

@@ -31,8 +31,8 @@ from tablejudge.judge.service.errors import ApiError, Reason, public
 from tablejudge.judge.service.mapping import call_messages, requests, tournament_messages
 from tablejudge.judge.service.repository import matches
 from tablejudge.judge.service.repository.tournaments import PREFIX, Place
-from tablejudge.judge.service.rpc import pairings_import, tournament_penalties
 from tablejudge.judge.service.rpc.base import Servicer
+from tablejudge.judge.service.rpc.tournament import pairings_import, tournament_penalties
 from tablejudge.store.errors import BrokenChainError
 from tablejudge.v1 import event_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb

@@ -9,14 +9,14 @@ from tablejudge.judge.kernel.facts import Origin
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
-from .. import abilities as v
-from ..cards.card import Card
-from ..effects import durations
-from ..model import queries
-from ..model.records import Attack, Context, Layer
-from ..turn import priority
+from ... import abilities as v
+from ...cards.card import Card
+from ...effects import durations
+from ...model import queries
+from ...model.records import Attack, Context, Layer
+from ...turn import priority
+from ..reading import announce, card_names, modes_and_targets
 from .judge_fixes import RULE
-from .reading import announce, card_names, modes_and_targets
 
 USAGE = "judge rechoose SEAT CARD; mode N; target X"
 

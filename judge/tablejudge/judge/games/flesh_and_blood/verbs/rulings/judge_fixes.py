@@ -11,14 +11,14 @@ from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted, listing
 from tablejudge.judge.kernel.wording import OBJECTS
 
-from ..effects import assets, moves
-from ..model import queries, seating
-from ..model.match_records import Stage
-from ..model.records import INVENTORY, Layer
-from ..objects import characteristics, holes
-from ..turn import deck_order, priority, results
-from . import concede, set_and_see
-from .reading import card_names
+from ...effects import assets, moves
+from ...model import queries, seating
+from ...model.match_records import Stage
+from ...model.records import INVENTORY, Layer
+from ...objects import characteristics, holes
+from ...turn import deck_order, priority, results
+from .. import concede, set_and_see
+from ..reading import card_names
 
 RULE = "PPG 1.3"
 _SHARED = ("chain", "stack")

@@ -1,0 +1,1 @@
+"""The lines of a judge: fixes, missed triggers, penalties and calling time."""

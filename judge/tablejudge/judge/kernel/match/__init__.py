@@ -1,0 +1,1 @@
+"""What the desk runs a match with. A game needs none of it."""

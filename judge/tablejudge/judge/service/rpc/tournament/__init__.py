@@ -1,0 +1,1 @@
+"""The services of a tournament: its rounds, floor, players and ledger."""
