@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from tablejudge.judge.desk.inquiry import outline
 from tablejudge.judge.kernel.facts import Chanced, Shuffled
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.match import card_trail, chance
 from tablejudge.judge.kernel.match.timeline import Timeline
 from tablejudge.judge.kernel.records import Nonce, Records
@@ -48,5 +49,5 @@ def chances(timeline: Timeline) -> Iterator[Chance]:
         yield from found
 
 
-def _cards(state: State, things: tuple[int, ...]) -> tuple[str, ...]:
+def _cards(state: State, things: tuple[ObjectId, ...]) -> tuple[str, ...]:
     return tuple(state.things[thing].card for thing in things)

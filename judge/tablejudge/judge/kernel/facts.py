@@ -1,9 +1,11 @@
 """Facts: the only things that change a match. Their stored form is the log format."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, cast
 
 from msgspec import Meta, Raw, Struct
+
+from tablejudge.judge.kernel.ids import ObjectId
 
 __all__ = ["DRAW", "EVERYONE", "NOBODY", "Audience", "Definition", "Ended", "Origin", "Part"]
 
@@ -65,7 +67,7 @@ class Defined(_Fact, frozen=True, tag="defined"):
 class Created(_Fact, frozen=True, tag="created"):
     """One thing, or several alike whose ids follow the first's."""
 
-    thing: int
+    thing: ObjectId
     owner: str
     zone: str
     card: str = UNKNOWN
@@ -73,12 +75,12 @@ class Created(_Fact, frozen=True, tag="created"):
     count: Annotated[int, Meta(ge=1, le=MAX_THINGS)] = 1
 
     @property
-    def things(self) -> range:
-        return range(self.thing, self.thing + self.count)
+    def things(self) -> tuple[ObjectId, ...]:
+        return cast("tuple[ObjectId, ...]", tuple(range(self.thing, self.thing + self.count)))
 
 
 class Moved(_Fact, frozen=True, tag="moved"):
-    thing: int
+    thing: ObjectId
     zone: str
     audience: Audience = NOBODY
     top: bool = False
@@ -87,26 +89,26 @@ class Moved(_Fact, frozen=True, tag="moved"):
 class Identified(_Fact, frozen=True, tag="identified"):
     """The record learns which card a thing is or, with UNKNOWN, loses track of it."""
 
-    thing: int
+    thing: ObjectId
     card: str
 
 
 class Shown(_Fact, frozen=True, tag="shown"):
     """Some seats see a card for a moment. They can read that in the log, but it stays hidden."""
 
-    thing: int
+    thing: ObjectId
     audience: Audience
 
 
 class Removed(_Fact, frozen=True, tag="removed"):
-    thing: int
+    thing: ObjectId
 
 
 class Shuffled(_Fact, frozen=True, tag="shuffled"):
     """A zone gets a new order, listed top first. No viewer is told the order."""
 
     zone: str
-    order: tuple[int, ...]
+    order: tuple[ObjectId, ...]
 
 
 class Pooled(_Fact, frozen=True, tag="pooled"):
@@ -121,7 +123,7 @@ class Pooled(_Fact, frozen=True, tag="pooled"):
 class Claimed(_Fact, frozen=True, tag="claimed"):
     """A card in a shared pile becomes that seat's, and so goes to its zones when it leaves."""
 
-    thing: int
+    thing: ObjectId
     owner: str
 
 
@@ -153,8 +155,8 @@ class Noted(_Fact, frozen=True, tag="noted"):
     """A line's net change to the records of one kind. Those held are new or replaced."""
 
     kind: str
-    held: dict[int, Held]
-    closed: tuple[int, ...] = ()
+    held: dict[ObjectId, Held]
+    closed: tuple[ObjectId, ...] = ()
 
 
 class Ended(_Fact, frozen=True, tag="ended"):

@@ -6,6 +6,7 @@ from typing import Protocol, runtime_checkable
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Setup
 from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.names import Library
 from tablejudge.judge.kernel.sheet import Sheet
 from tablejudge.judge.kernel.table import Table
@@ -60,7 +61,7 @@ class Board:
     waiting_for: tuple[str, ...] = ()
     prompt: str = ""
     panels: tuple[Panel, ...] = ()
-    notes: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    notes: dict[ObjectId, tuple[str, ...]] = field(default_factory=dict)
     """Remarks on things, such as their counters."""
     brief: str = ""
     """The status for a sanctioned table, with no turn number, count or reminder."""

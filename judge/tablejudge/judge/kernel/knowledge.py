@@ -20,6 +20,7 @@ from tablejudge.judge.kernel.facts import (
     Identified,
     Shuffled,
 )
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.names import is_blend, may_be_same
 from tablejudge.judge.kernel.records import Record, stored
 from tablejudge.judge.kernel.state import key
@@ -42,7 +43,7 @@ __all__ = [
 class Mix(Record, frozen=True):
     """These `cards` lie among these `things`, and the record does not know which is which."""
 
-    things: tuple[int, ...]
+    things: tuple[ObjectId, ...]
     cards: tuple[str, ...]
 
     @property
@@ -51,7 +52,7 @@ class Mix(Record, frozen=True):
         return len(self.cards) == len(self.things)
 
 
-def blur(t: Table, things: Sequence[int]) -> None:
+def blur(t: Table, things: Sequence[ObjectId]) -> None:
     """Forget which of these things is which, and keep their names in a mix."""
     named = {thing: card for thing in things if (card := t.thing(thing).card)}
     if len(things) < 2 or (len(named) == len(things) and len(set(named.values())) == 1):
@@ -65,10 +66,10 @@ def blur(t: Table, things: Sequence[int]) -> None:
         t.emit(Identified(thing, UNKNOWN))
     t.drop(*mixes[1:])
     if cards:
-        t.put(Mix(tuple(together), tuple(cards), id=mixes[0].id if mixes else 0))
+        t.put(Mix(tuple(together), tuple(cards), id=mixes[0].id if mixes else NO_OBJECT))
 
 
-def could_be(t: Table, thing: int, fits: Callable[[Definition], bool]) -> bool:
+def could_be(t: Table, thing: ObjectId, fits: Callable[[Definition], bool]) -> bool:
     """Whether the record allows the thing to be a card that fits."""
     if definition := t.definition(thing):
         return fits(definition)
@@ -78,7 +79,7 @@ def could_be(t: Table, thing: int, fits: Callable[[Definition], bool]) -> bool:
     )
 
 
-def find(t: Table, things: Sequence[int], definition: Definition) -> int | None:
+def find(t: Table, things: Sequence[ObjectId], definition: Definition) -> ObjectId | None:
     """One of the things that is, or can now be taken to be, that card."""
     card = definition.key
     for thing in things:
@@ -89,7 +90,7 @@ def find(t: Table, things: Sequence[int], definition: Definition) -> int | None:
     keys = {card}
     if is_blend(definition) or (definition.name in held and definition.variant):
         keys.update(e.key for e in held.values() if may_be_same(e, definition))
-    barred: set[int] = set()
+    barred: set[ObjectId] = set()
     for mix in _mixes(t, things):
         if mix.complete and keys.isdisjoint(mix.cards):
             barred.update(mix.things)
@@ -106,7 +107,7 @@ def find(t: Table, things: Sequence[int], definition: Definition) -> int | None:
     return maybe[0]
 
 
-def find_seen(t: Table, things: Sequence[int], definition: Definition) -> int | None:
+def find_seen(t: Table, things: Sequence[ObjectId], definition: Definition) -> ObjectId | None:
     """Like `find`, among cards that whoever names one is looking at.
 
     A seat's word for another's card is never checked against a decklist, or by trying names it
@@ -122,15 +123,15 @@ def find_seen(t: Table, things: Sequence[int], definition: Definition) -> int | 
 
 
 def find_unnamed(
-    t: Table, things: Sequence[int], fits: Callable[[Definition], bool] = lambda _: True
-) -> int | None:
+    t: Table, things: Sequence[ObjectId], fits: Callable[[Definition], bool] = lambda _: True
+) -> ObjectId | None:
     """One of the things that fits, when nobody said which."""
     maybe = [thing for thing in things if could_be(t, thing, fits)]
     blur(t, maybe)
     return maybe[0] if maybe else None
 
 
-def identify(t: Table, thing: int, definition: Definition) -> None:
+def identify(t: Table, thing: ObjectId, definition: Definition) -> None:
     """Name an unknown thing, and take it and its name out of any mix."""
     t.emit(Identified(thing, t.pin(definition)))
     for mix in _mixes(t, [thing]):
@@ -147,7 +148,7 @@ def identify(t: Table, thing: int, definition: Definition) -> None:
             t.drop(mix)
 
 
-def forget(t: Table, things: Sequence[int]) -> None:
+def forget(t: Table, things: Sequence[ObjectId]) -> None:
     """Drop all that the record held about these things, because it has proved wrong."""
     t.drop(*_mixes(t, things))
     for thing in things:
@@ -171,7 +172,7 @@ def settle(t: Table) -> None:
                 t.emit(Identified(thing, card))
 
 
-def certain(t: Table, things: Sequence[int]) -> Counter[str]:
+def certain(t: Table, things: Sequence[ObjectId]) -> Counter[str]:
     """The copies of each card that must be among the things."""
     copies = Counter(card for thing in things if (card := t.thing(thing).card))
     for mix in _mixes(t, things):
@@ -180,7 +181,7 @@ def certain(t: Table, things: Sequence[int]) -> Counter[str]:
     return copies
 
 
-def known(t: Table, things: Sequence[int]) -> list[Definition]:
+def known(t: Table, things: Sequence[ObjectId]) -> list[Definition]:
     """The cards to try first when a line names one of these things loosely.
 
     For a seat's own line, cards that are secret from that seat are left out. Otherwise the way that
@@ -200,9 +201,9 @@ def take(
     zone: str,
     definition: Definition | None,
     *,
-    besides: Sequence[int] = (),
+    besides: Sequence[ObjectId] = (),
     fits: Callable[[Definition], bool] = lambda _: True,
-) -> int:
+) -> ObjectId:
     """Find the card that a line takes from a zone. The caller moves it.
 
     With no definition, any card that `fits` will do. If the record says that no such card is
@@ -241,7 +242,7 @@ def lacks(seat: str, zone: str) -> list[str]:
     return [f"By the record, {seat} has {e} in {zone}." for e in ("no card left", "no such card")]
 
 
-def refuse_guess(t: Table, things: Sequence[int]) -> None:
+def refuse_guess(t: Table, things: Sequence[ObjectId]) -> None:
     """Refuse a seat that names one of these cards, if the record would check it against a secret.
 
     A refused line costs nothing, so a seat could try names until one was accepted. Under the
@@ -253,7 +254,7 @@ def refuse_guess(t: Table, things: Sequence[int]) -> None:
         t.refuse(f"{t.own_seat} cannot see that card yet. Say `?`, and the record names it.")
 
 
-def _is_secret(t: Table, number: int) -> bool:
+def _is_secret(t: Table, number: ObjectId) -> bool:
     """Whether the record knows more of this card than the seat that is declaring for itself."""
     thing = t.thing(number)
     if not t.own_seat or thing.audience == EVERYONE or t.own_seat in thing.audience:
@@ -263,7 +264,7 @@ def _is_secret(t: Table, number: int) -> bool:
     return bool(t.setup.dealt or thing.card or listed)
 
 
-def add_unrecorded(t: Table, seat: str, zone: str) -> int:
+def add_unrecorded(t: Table, seat: str, zone: str) -> ObjectId:
     """Add a card that the record missed. One in a hand is taken to have been drawn."""
     if zone == "hand" and (deck := t.zone(seat, "deck")):
         t.claim(seat, deck[0])
@@ -282,7 +283,7 @@ def shuffle(t: Table, seat: str, zone: str) -> None:
     t.emit(Shuffled(key(seat, zone), things))
 
 
-def _mixes(t: Table, things: Sequence[int]) -> list[Mix]:
+def _mixes(t: Table, things: Sequence[ObjectId]) -> list[Mix]:
     mixes = t.all(Mix)
     if not mixes:
         return []

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 from tablejudge.judge.kernel.game import Game, Working
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.table import Table
 
 __all__ = ["Landmark", "Landmarks", "Unstated"]
@@ -18,7 +19,7 @@ class Landmark:
     """It begins with the name of the part that holds it, as in "turn 5 link 2"."""
     title: str = ""
     depth: int = 0
-    record: int = 0
+    record: ObjectId = NO_OBJECT
     """The record that began this part. The line that made the record belongs here too."""
 
 

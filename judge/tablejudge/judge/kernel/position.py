@@ -8,6 +8,7 @@ from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, is_number, number
 from tablejudge.judge.kernel.errors import RefusedError, UnreadableError
 from tablejudge.judge.kernel.facts import EVERYONE, Definition, Origin, Part, ValueSet
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.names import one_of
 from tablejudge.judge.kernel.records import Default, PublicRecord, stored
 from tablejudge.judge.kernel.sheet import Seen, Speaker, Verb, Zone
@@ -215,7 +216,7 @@ def judge_set(t: Table, d: Declaration) -> None:
     t.set_value(seat, name, amount, Part(amount - t.value(seat, name), "the judge's fix"))
 
 
-def judge_move(t: Table, d: Declaration) -> int:
+def judge_move(t: Table, d: Declaration) -> ObjectId:
     d.only("a seat and one card")
     seat, text = d.words(JUDGE_MOVE.usage, 2)
     seat = t.seat(seat)
@@ -236,14 +237,14 @@ def read_place(t: Table, d: Declaration, clause: str) -> tuple[str, str]:
     return zone, "".join(places)
 
 
-def taken(t: Table, seat: str, zone: str, place: str, card: Definition | None) -> int:
+def taken(t: Table, seat: str, zone: str, place: str, card: Definition | None) -> ObjectId:
     """The card that a move takes from a zone, left where it is."""
     thing = _meant(t, seat, zone, place, card)
     t.claim(seat, thing)
     return thing
 
 
-def _meant(t: Table, seat: str, zone: str, place: str, card: Definition | None) -> int:
+def _meant(t: Table, seat: str, zone: str, place: str, card: Definition | None) -> ObjectId:
     things = t.zone(seat, zone)
     if t.sheet.zone(zone).ordered and place != "random" and (place or not card):
         end = things[-1:] if place == "bottom" else things[:1]
@@ -255,7 +256,7 @@ def _meant(t: Table, seat: str, zone: str, place: str, card: Definition | None) 
     return knowledge.take(t, seat, zone, card)
 
 
-def move(t: Table, d: Declaration, seat: str, text: str, lead: str = "") -> int:
+def move(t: Table, d: Declaration, seat: str, text: str, lead: str = "") -> ObjectId:
     """Move one named or unnamed card between two of a seat's zones, as the line's clauses say."""
     source, from_place = read_place(t, d, "from")
     target, to_place = read_place(t, d, "to")

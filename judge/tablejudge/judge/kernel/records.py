@@ -11,6 +11,7 @@ from msgspec.json import Decoder, encode
 
 from tablejudge.judge.kernel.errors import FormatError
 from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, Audience, Held, Noted
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.state import Foreseen, State
 
 __all__ = ["PublicRecord", "Record", "stored"]
@@ -21,7 +22,7 @@ class Record(
 ):
     """Private unless it says otherwise. Its field names and defaults are part of the log."""
 
-    id: int = 0
+    id: ObjectId = NO_OBJECT
     indexed: ClassVar[bool] = False
     """The game's `Table.memo` is worked out from records of this kind, so a change clears it."""
 
@@ -122,7 +123,7 @@ class Records(dict[type[Record], tuple[Any, ...]]):
     def __init__(self, state: State) -> None:
         super().__init__(state.decoded)
         self._state = state
-        self._changes: dict[type[Record], dict[int, Record | None]] = {}
+        self._changes: dict[type[Record], dict[ObjectId, Record | None]] = {}
 
     def __missing__(self, kind: type[Record]) -> tuple[Any, ...]:
         state, name = self._state, schema_of(kind).name

@@ -16,6 +16,7 @@ from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Recorder, Role, Said, Seat, Setup, Verdict
 from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, UNKNOWN, Audience, Origin, Part
 from tablejudge.judge.kernel.game import Board
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.match.timeline import Timeline
 from tablejudge.judge.kernel.penalties import PENALTY
 from tablejudge.judge.kernel.sheet import Seen, Sheet, Zone
@@ -297,7 +298,7 @@ def learned(timeline: Timeline, entry: Entry, viewer: Viewer) -> list[str]:
     if not left or not viewer.who.judges:
         return []
     now, state = timeline.state_at(entry.number), timeline.state_at(left[0].parent).copy()
-    seen: dict[str, dict[int, str]] = {seat: {} for seat in timeline.setup.names}
+    seen: dict[str, dict[ObjectId, str]] = {seat: {} for seat in timeline.setup.names}
     for fact in (fact for each in left for fact in each.facts):
         if type(fact) is not f.Noted:  # A dry run's state lacks the private records.
             evolve(state, fact)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from tablejudge.judge.kernel import facts as f
 from tablejudge.judge.kernel.facts import EVERYONE, Audience, Definition, Fact, Held
+from tablejudge.judge.kernel.ids import ObjectId
 
 
 def key(seat: str, name: str) -> str:
@@ -24,7 +25,7 @@ def split_key(name: str) -> tuple[str, str]:
 class Thing(Struct, frozen=True, gc=False):
     """One physical object, as a rule a card. Its id never leaves the service."""
 
-    id: int
+    id: ObjectId
     card: str
     owner: str
     zone: str
@@ -39,7 +40,7 @@ class Foreseen(Struct, frozen=True):
     """A cache of the decoded records of one kind, as they are once `fact` follows `before`."""
 
     kind: type
-    before: dict[int, Held] | None = None
+    before: dict[ObjectId, Held] | None = None
     fact: f.Noted | None = None
     records: tuple[Any, ...] = ()
 
@@ -48,10 +49,10 @@ class Foreseen(Struct, frozen=True):
 class State:
     """Every value in these dictionaries is replaced, never mutated, so a copy is shallow."""
 
-    things: dict[int, Thing] = field(default_factory=dict)
-    zones: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    things: dict[ObjectId, Thing] = field(default_factory=dict)
+    zones: dict[str, tuple[ObjectId, ...]] = field(default_factory=dict)
     values: dict[str, int] = field(default_factory=dict)
-    records: dict[str, dict[int, Held]] = field(default_factory=dict)
+    records: dict[str, dict[ObjectId, Held]] = field(default_factory=dict)
     definitions: dict[str, Definition] = field(default_factory=dict)
     homemade: tuple[Definition, ...] = ()
     chances: dict[str, int] = field(default_factory=dict)
@@ -86,7 +87,7 @@ class State:
         own = key(seat, zone)
         return self.piles.get(own, own)
 
-    def set_records(self, name: str, held: dict[int, Held]) -> None:
+    def set_records(self, name: str, held: dict[ObjectId, Held]) -> None:
         self.records[name] = held
         if name in self.foreseen:
             self.decoded.pop(self.foreseen[name].kind, None)
@@ -111,7 +112,7 @@ def _define(state: State, fact: f.Defined) -> None:
 
 
 def _create(state: State, fact: f.Created) -> None:
-    things, numbers, zone = state.things, tuple(fact.things), fact.zone
+    things, numbers, zone = state.things, fact.things, fact.zone
     # Or a few bytes of a forged archive could fill the memory of whoever verifies it.
     if len(things) + fact.count > f.MAX_THINGS or not things.keys().isdisjoint(numbers):
         raise ValueError("things were created twice, or too many")
@@ -136,7 +137,7 @@ def _move(state: State, fact: f.Moved) -> None:
     state.things[number] = Thing(number, thing.card, thing.owner, zone, audience, lapses, changes)
 
 
-def _without(things: tuple[int, ...], thing: int) -> tuple[int, ...]:
+def _without(things: tuple[ObjectId, ...], thing: ObjectId) -> tuple[ObjectId, ...]:
     at = things.index(thing)
     return things[:at] + things[at + 1 :] if at else things[1:]
 

@@ -21,6 +21,7 @@ from tablejudge.judge.kernel.facts import (
     Part,
     Step,
 )
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.match import chance
 from tablejudge.judge.kernel.names import Library, one_of
 from tablejudge.judge.kernel.records import Default, Nonce, Record, Records
@@ -224,7 +225,7 @@ class Table:
 
     # Cards
 
-    def zone(self, seat: str, name: str) -> tuple[int, ...]:
+    def zone(self, seat: str, name: str) -> tuple[ObjectId, ...]:
         """The things in a zone, top first."""
         name = f"{seat} {name}" if seat else name
         if self.state.piles:
@@ -234,19 +235,19 @@ class Table:
         self._effort += len(things)
         return things
 
-    def thing(self, thing: int) -> Thing:
+    def thing(self, thing: ObjectId) -> Thing:
         return self.state.things[thing]
 
-    def zone_of(self, thing: int) -> str:
+    def zone_of(self, thing: ObjectId) -> str:
         """The zone's name without its seat, or "" for a thing that has ceased to exist."""
         found = self.state.things.get(thing)
         return found.zone.rpartition(" ")[2] if found else ""
 
-    def definition(self, thing: int) -> Definition | None:
+    def definition(self, thing: ObjectId) -> Definition | None:
         card = self.state.things[thing].card
         return self.state.definitions[card] if card else None
 
-    def name(self, thing: int) -> str:
+    def name(self, thing: ObjectId) -> str:
         """What everyone may be told about a card."""
         found = self.state.things[thing]
         if found.audience != EVERYONE:
@@ -282,7 +283,9 @@ class Table:
             self.emit(f.Defined(definition))
         return card
 
-    def create(self, seat: str, zone: str, definition: Definition | None, count: int = 1) -> int:
+    def create(
+        self, seat: str, zone: str, definition: Definition | None, count: int = 1
+    ) -> ObjectId:
         """Returns the first of them."""
         if len(self.state.things) + count > MAX_THINGS:
             self._give_up(f"A match can hold {MAX_THINGS:,} cards and tokens, and no more.")
@@ -291,27 +294,27 @@ class Table:
         return thing
 
     def move(
-        self, thing: int, zone: str, *, top: bool = False, audience: Audience | None = None
+        self, thing: ObjectId, zone: str, *, top: bool = False, audience: Audience | None = None
     ) -> None:
         """Move a card to its owner's zone of that name, or to the shared one."""
         place, usual = self.sheet.place(self._handled(thing).owner, zone)
         self.emit(f.Moved(thing, place, usual if audience is None else audience, top))
 
-    def is_shared(self, thing: int) -> bool:
+    def is_shared(self, thing: ObjectId) -> bool:
         """Whether the card lies in a pile that seats share."""
         found = self.state.things.get(thing)
         return found is not None and found.zone in self.state.piles
 
-    def claim(self, seat: str, *things: int) -> None:
+    def claim(self, seat: str, *things: ObjectId) -> None:
         """Make the seat the owner of any of these cards that lie in a shared pile."""
         for thing in things if self.state.piles else ():
             if self.is_shared(thing) and self.thing(thing).owner != seat:
                 self.emit(f.Claimed(thing, seat))
 
-    def show(self, thing: int, audience: Audience = EVERYONE) -> None:
+    def show(self, thing: ObjectId, audience: Audience = EVERYONE) -> None:
         self.emit(f.Shown(self._handled(thing).id, audience))
 
-    def remove(self, thing: int) -> None:
+    def remove(self, thing: ObjectId) -> None:
         self.emit(f.Removed(thing))
 
     def _audience(self, seat: str, zone: str) -> Audience:
@@ -322,7 +325,7 @@ class Table:
         if self._sees:
             raise WithheldError
 
-    def _handled(self, thing: int) -> Thing:
+    def _handled(self, thing: ObjectId) -> Thing:
         found = self.state.things[thing]
         # At a table a dry run can go on: a card that it may not see is simply unknown to it.
         if self._sees and self.setup.dealt and not self._sees(found.audience):
@@ -354,7 +357,7 @@ class Table:
 
     # Records
 
-    def get(self, kind: type[R], number: int) -> R | None:
+    def get(self, kind: type[R], number: ObjectId) -> R | None:
         for record in self.all(kind) if number else ():
             if record.id == number:
                 return record
@@ -382,7 +385,7 @@ class Table:
             if gone[0].indexed:
                 self.memo = None
 
-    def _next_id(self) -> int:
+    def _next_id(self) -> ObjectId:
         # Things and records share one sequence, so that a reference may be to either.
         self.state.last_id += 1
-        return self.state.last_id
+        return ObjectId(self.state.last_id)

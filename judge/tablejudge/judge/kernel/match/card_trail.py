@@ -12,6 +12,7 @@ from itertools import pairwise
 from tablejudge.judge.kernel import facts as f
 from tablejudge.judge.kernel.entry import Entry
 from tablejudge.judge.kernel.facts import EVERYONE, UNKNOWN, Audience, Origin
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.kernel.state import State, Thing, evolve
 
@@ -54,7 +55,7 @@ def journeys(state: State, entries: Iterable[Entry], viewer: Viewer) -> list[Jou
     A card that was only shown has a journey that ends where it began.
     """
     state, found = state.copy(), []
-    followed: dict[int, Journey] = {}
+    followed: dict[ObjectId, Journey] = {}
     for entry in entries:
         shuffles = any(map(is_shuffle, entry.facts))
         for step in entry.steps:
@@ -91,7 +92,10 @@ def _end(state: State, thing: Thing) -> str:
 
 
 def _go_on(
-    followed: dict[int, Journey], thing: Thing, fact: f.Moved | f.Shown | f.Removed, viewer: Viewer
+    followed: dict[ObjectId, Journey],
+    thing: Thing,
+    fact: f.Moved | f.Shown | f.Removed,
+    viewer: Viewer,
 ) -> None:
     journey = followed[thing.id]
     if viewer.sees(thing.audience):
@@ -107,7 +111,7 @@ def _go_on(
 
 
 def _arrive(
-    followed: dict[int, Journey], thing: Thing, audience: Audience, viewer: Viewer, end: str
+    followed: dict[ObjectId, Journey], thing: Thing, audience: Audience, viewer: Viewer, end: str
 ) -> None:
     journey = followed[thing.id]
     journey.zone, journey.zone_end, journey.is_seen_by = thing.zone, end, audience
@@ -116,7 +120,7 @@ def _arrive(
 
 
 def _witness(
-    followed: dict[int, Journey], thing: Thing, audience: Audience, viewer: Viewer
+    followed: dict[ObjectId, Journey], thing: Thing, audience: Audience, viewer: Viewer
 ) -> None:
     journey = followed[thing.id]
     journey.witnesses += audience

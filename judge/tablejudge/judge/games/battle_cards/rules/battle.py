@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.errors import RefusedError
 from tablejudge.judge.kernel.facts import Definition, Origin, Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
 
@@ -22,7 +23,7 @@ Named = Sequence[Definition | None]
 
 @dataclass(frozen=True)
 class Played:
-    thing: int
+    thing: ObjectId
     has_effect: bool
 
 
@@ -108,7 +109,7 @@ def carry_on(t: Table, attack: Attack) -> None:
         turns.move_on(t)
 
 
-def effect_done(t: Table, attack: Attack, thing: int) -> None:
+def effect_done(t: Table, attack: Attack, thing: ObjectId) -> None:
     carry_on(t, replace(attack, effects=tuple(each for each in attack.effects if each != thing)))
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Origin, Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.records import PublicRecord, stored
 from tablejudge.judge.kernel.table import Table
 
@@ -22,7 +23,7 @@ class Turn(PublicRecord, frozen=True):
     number: int
     seat: str
     step: Step
-    drawn: tuple[int, ...] = ()
+    drawn: tuple[ObjectId, ...] = ()
     """What this turn's Pickup drew."""
     acted: bool = False
 
@@ -39,11 +40,11 @@ class Attack(PublicRecord, frozen=True):
 
     seat: str
     target: str
-    sword: int
+    sword: ObjectId
     entry: int
     stage: Stage = Stage.DEFENSE
-    shields: tuple[int, ...] = ()
-    effects: tuple[int, ...] = ()
+    shields: tuple[ObjectId, ...] = ()
+    effects: tuple[ObjectId, ...] = ()
     """The cards whose effects are still to be declared, in order."""
     working: tuple[Part, ...] = ()
 

@@ -3,6 +3,7 @@
 from tablejudge.judge.kernel import knowledge, position
 from tablejudge.judge.kernel.entry import Seat
 from tablejudge.judge.kernel.facts import Origin, Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
 
@@ -58,7 +59,7 @@ def _lay_unnamed_special(t: Table, seat: str) -> None:
     position.assume(t, key(seat, "special"), f"{seat} began with a special action card")
 
 
-def lay_special(t: Table, seat: str, thing: int) -> None:
+def lay_special(t: Table, seat: str, thing: ObjectId) -> None:
     t.move(thing, "special")
     deck_history.note(
         t, seat, "the special action card", Part(-1, "laid out"), rule=cite.CHOOSE_SPECIAL

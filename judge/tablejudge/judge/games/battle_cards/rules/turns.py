@@ -1,6 +1,7 @@
 """The passing of turns, with each one's Pickup."""
 
 from tablejudge.judge.kernel.facts import DRAW, Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
 
@@ -10,7 +11,7 @@ from . import deck_history, elimination
 from .records import Step, change_turn, open_attack, turn
 
 
-def draw(t: Table, seat: str, count: int) -> tuple[int, ...]:
+def draw(t: Table, seat: str, count: int) -> tuple[ObjectId, ...]:
     """Draw that many cards, or as many as the deck has."""
     drawn = t.zone(seat, "deck")[:count]
     for thing in drawn:

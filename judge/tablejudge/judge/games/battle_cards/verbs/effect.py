@@ -5,6 +5,7 @@ from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Definition, Origin, Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
 from tablejudge.judge.kernel.wording import OBJECTS, Wording
@@ -44,7 +45,7 @@ def effect(t: Table, d: Declaration) -> None:
         turns.move_on(t)
 
 
-def _due(t: Table, seat: str, named: Definition | None) -> int | None:
+def _due(t: Table, seat: str, named: Definition | None) -> ObjectId | None:
     """The card whose effect this is, once play has reached it. None if no such effect is due."""
 
     def fault(message: str, rule: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.facts import Definition, Origin
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
@@ -64,7 +65,7 @@ def _discard(t: Table, seat: str, texts: Sequence[str], clause: str, reached: bo
     deck_history.catch_up(t, f"{seat} discarded a card that the record had missed", Origin.OBSERVED)
 
 
-def _named_discard(t: Table, seat: str, card: Definition) -> int:
+def _named_discard(t: Table, seat: str, card: Definition) -> ObjectId:
     in_hand = any(knowledge.could_be(t, each, card.__eq__) for each in t.zone(seat, "hand"))
     special = [each for each in t.zone(seat, "special") if t.definition(each) == card]
     if special and not in_hand:
@@ -73,7 +74,7 @@ def _named_discard(t: Table, seat: str, card: Definition) -> int:
     return knowledge.take(t, seat, "hand", card)
 
 
-def _unnamed_discard(t: Table, seat: str, left: int) -> int:
+def _unnamed_discard(t: Table, seat: str, left: int) -> ObjectId:
     hand = t.zone(seat, "hand")
     if hand and left >= len(hand):
         return hand[0]  # The whole hand goes, so nothing known about it is lost.

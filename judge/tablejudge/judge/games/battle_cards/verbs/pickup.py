@@ -4,6 +4,7 @@ from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.facts import Origin
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
 from tablejudge.judge.kernel.wording import OBJECTS
@@ -37,7 +38,7 @@ def pickup(t: Table, d: Declaration) -> None:
         turns.move_on(t)
 
 
-def _misdraw(t: Table, seat: str, drawn: list[int], count: int) -> list[int]:
+def _misdraw(t: Table, seat: str, drawn: list[ObjectId], count: int) -> list[ObjectId]:
     message = f"{seat} picked up {counted(count, 'card')}, not the {len(drawn)} due."
     if not implied(t) or (t.over and count > len(drawn)):
         t.refuse(message, cite.PICKUP)

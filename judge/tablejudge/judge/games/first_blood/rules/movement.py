@@ -2,6 +2,7 @@
 
 from tablejudge.judge.kernel.base import opponent
 from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import listing
 
@@ -58,7 +59,7 @@ def put(t: Table, warrior: Warrior, at: Point | None, areas: tuple[str, ...] | N
     return battle.change(t, warrior)
 
 
-def _in_range(t: Table, warrior: Warrior) -> list[int]:
+def _in_range(t: Table, warrior: Warrior) -> list[ObjectId]:
     assert warrior.at
     assert warrior.base
     enemies = battle.on_table(t, opponent(t, warrior.seat))
@@ -70,7 +71,7 @@ def _in_range(t: Table, warrior: Warrior) -> list[int]:
     return found
 
 
-def engage(t: Table, warrior: Warrior, engaged: list[int]) -> None:
+def engage(t: Table, warrior: Warrior, engaged: list[ObjectId]) -> None:
     """Make these all that it is Engaged with, from both sides."""
     battle.change(t, warrior, engaged=tuple(dict.fromkeys(engaged)))
     for each in battle.on_table(t, opponent(t, warrior.seat)):

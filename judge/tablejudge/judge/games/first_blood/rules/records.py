@@ -4,6 +4,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from tablejudge.judge.kernel.facts import EVERYONE, Audience
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.records import PublicRecord, Record, stored
 
 from .geometry import Point, Shape
@@ -137,7 +138,7 @@ class Placement(PublicRecord, frozen=True):
 
     seat: str
     number: int
-    thing: int
+    thing: ObjectId
     at: Point | None = None
     neutral: bool = False
 
@@ -165,7 +166,7 @@ class Warrior(Record, frozen=True):
     at: Point | None = None
     areas: tuple[str, ...] = ()
     """The Sites that it is in by name, and the Zones by colour."""
-    engaged: tuple[int, ...] = ()
+    engaged: tuple[ObjectId, ...] = ()
     """Enemy Warriors and Targets."""
     actions: tuple[str, ...] = ()
     ability: str = ""
@@ -233,6 +234,6 @@ class Mark(Record, frozen=True):
 
 @stored("Duel")
 class Duel(PublicRecord, frozen=True):
-    challenger: int
-    challenged: int
+    challenger: ObjectId
+    challenged: ObjectId
     accepted: bool = False

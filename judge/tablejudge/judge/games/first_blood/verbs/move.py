@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from tablejudge.judge.kernel.base import opponent
 from tablejudge.judge.kernel.declaration import Declaration, number
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
@@ -17,7 +18,7 @@ from . import reading
 DRIVEN = 2
 
 
-def _read_engaged(t: Table, d: Declaration) -> list[int]:
+def _read_engaged(t: Table, d: Declaration) -> list[ObjectId]:
     engaged = []
     for text in d.clause("engaged"):
         if reading.is_target(text):

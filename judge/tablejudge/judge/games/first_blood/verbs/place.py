@@ -9,6 +9,7 @@ from decimal import Decimal
 from tablejudge.judge.kernel.base import opponent
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.facts import EVERYONE
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
@@ -23,7 +24,9 @@ ENMITY_SLACK = Decimal(1)
 """A Card this little short of the nearest place may only have been measured roughly."""
 
 
-def read_card(t: Table, d: Declaration, step: Step, zone: str, complaint: str) -> tuple[str, int]:
+def read_card(
+    t: Table, d: Declaration, step: Step, zone: str, complaint: str
+) -> tuple[str, ObjectId]:
     name = reading.card_name(t, d.actor, d.only("one of that seat's Cards"))
     phases.reach(t, step)
     thing = reading.card_in(t, d.actor, name, zone)
@@ -172,7 +175,7 @@ def _check_enmity(t: Table, seat: str, at: Point) -> None:
         t.illegal(f"{rule}, and {geometry.written(at)} is well short of that.", "R76")
 
 
-def placement_of(t: Table, thing: int) -> Placement:
+def placement_of(t: Table, thing: ObjectId) -> Placement:
     return next(each for each in t.all(Placement) if each.thing == thing)
 
 

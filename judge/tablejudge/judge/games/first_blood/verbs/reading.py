@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from tablejudge.judge.kernel.declaration import Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.names import fold, one_of
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import listing
@@ -142,7 +143,7 @@ def card_name(t: Table, seat: str, text: str) -> str:
     return named(text, names, f"one of {seat}'s Cards")
 
 
-def card_in(t: Table, seat: str, name: str, *zones: str) -> int | None:
+def card_in(t: Table, seat: str, name: str, *zones: str) -> ObjectId | None:
     things = (thing for zone in zones for thing in t.zone(seat, zone))
     return next((thing for thing in things if t.thing(thing).card == name), None)
 

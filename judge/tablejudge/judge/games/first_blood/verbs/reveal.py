@@ -6,6 +6,7 @@ from decimal import Decimal
 from tablejudge.judge.kernel.base import opponent
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
 from tablejudge.judge.kernel.wording import OBJECTS
@@ -38,7 +39,7 @@ def reveal(t: Table, d: Declaration) -> None:
 
 
 def _bring_on(
-    t: Table, d: Declaration, name: str, thing: int, home: tuple[str, ...]
+    t: Table, d: Declaration, name: str, thing: ObjectId, home: tuple[str, ...]
 ) -> list[Warrior]:
     warriors, spots = battle.members(t, d.actor, name), reading.points(t, d, "at")
     if spots and len(spots) != len(warriors):

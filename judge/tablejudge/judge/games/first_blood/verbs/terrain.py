@@ -2,6 +2,7 @@
 
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
@@ -40,7 +41,7 @@ def terrain(t: Table, d: Declaration) -> None:
     if battle.now(t).phase is not Phase.SET_UP:
         t.illegal("Terrain goes down before the battle.", "R3")
     battle.tell(t, f"{name} stands at {geometry.written(at)}", "R9" if before else "R3")
-    piece = t.put(Terrain(name, at, across, id=before.id if before else 0))
+    piece = t.put(Terrain(name, at, across, id=before.id if before else NO_OBJECT))
     for each in t.all(Terrain):
         reach = (across + each.across) / 2 + TERRAIN_GAP
         if each.id != piece.id and geometry.closer((at,), (each.at,), reach):

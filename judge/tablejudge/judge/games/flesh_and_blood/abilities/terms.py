@@ -7,6 +7,8 @@ from typing import Any, Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from tablejudge.judge.kernel.ids import ObjectId
+
 
 class Node(Struct, frozen=True, omit_defaults=True, tag_field="is", tag=True, cache_hash=True):
     """A node can be part of a stored record, so its tag, field names and defaults are fixed."""
@@ -62,7 +64,7 @@ class Filter(Node, frozen=True, tag="Kind"):
     """It is one of those objects or, with `alike`, shares that property with one of them."""
     alike: Literal["", "name", "colour", "slot", "link", "together"] = ""
     """With `link` it defends on that one's chain link, and with `together` it joined with it."""
-    things: tuple[int, ...] = ()
+    things: tuple[ObjectId, ...] = ()
     """The objects that `like` came to mean. Card text never gives them."""
     where: "Condition | None" = None
     """This holds, with the object as `about`."""

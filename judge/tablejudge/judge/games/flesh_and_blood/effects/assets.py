@@ -1,6 +1,7 @@
 """Changing a seat's points, a card's counters, and the cards in a hand (CR 1.13, 1.15)."""
 
 from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
 
@@ -29,7 +30,7 @@ def draw(t: Table, seat: str, count: int, source: Object | None = None) -> int:
     return len(drawn)
 
 
-def pitch(t: Table, thing: int, value: int, card: Card | None, colour: str = "") -> None:
+def pitch(t: Table, thing: ObjectId, value: int, card: Card | None, colour: str = "") -> None:
     seat = t.thing(thing).owner
     characteristics.read_printed(t, card, "pitch")
     moves.move(t, thing, "pitch")
@@ -74,14 +75,14 @@ def _may_gain_actions(t: Table, seat: str) -> bool:
     return queries.flow(t).seat == seat and queries.in_action_phase(t)
 
 
-def set_counters(t: Table, thing: int, name: str, count: int) -> None:
+def set_counters(t: Table, thing: ObjectId, name: str, count: int) -> None:
     t.drop(*(each for each in t.all(Counters) if (each.card, each.name) == (thing, name)))
     queries.set_status(t, thing, "counted")
     if count > 0:
         t.put(Counters(thing, name, count))
 
 
-def add_counters(t: Table, thing: int, name: str, count: int) -> None:
+def add_counters(t: Table, thing: ObjectId, name: str, count: int) -> None:
     """A negative count takes them off."""
     before = queries.counters(t, thing, name)
     now = max(0, before + count)

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from ..model import queries
@@ -11,7 +12,7 @@ from ..objects.objects import Object
 from . import durations, moves
 
 
-def attackable(t: Table, seat: str, *, far_allies: bool = False) -> list[int]:
+def attackable(t: Table, seat: str, *, far_allies: bool = False) -> list[ObjectId]:
     """The permanents that a seat can attack in place of a hero (CR 1.4.5a)."""
     things = [each for other in queries.in_reach(t, seat) for each in t.zone(other, "arena")]
     for other in queries.opponents(t, seat) if far_allies else ():
@@ -44,7 +45,7 @@ def attack_with(t: Table, o: Object, context: Context) -> bool:
     return True
 
 
-def replace_attacking_card(t: Table, thing: int) -> bool:
+def replace_attacking_card(t: Table, thing: ObjectId) -> bool:
     """The card takes the place of one that has left the active chain link."""
     link, card = queries.active_link(t), queries.card(t, thing)
     if not (link and link.gone and card):

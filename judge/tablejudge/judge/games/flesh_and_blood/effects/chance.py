@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Origin, Part
+from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -87,7 +88,7 @@ def _shown(t: Table, seat: str, o: objects.Object, context: Context) -> int:
 
 def _failure(t: Table, seat: str, rival: str, origin: v.Effects) -> Proposal:
     """Failing to win is an outcome that an effect can replace (CR 6.4.11). Adding 1 wins."""
-    top = next(iter(t.zone(seat, "deck")), 0)
+    top = next(iter(t.zone(seat, "deck")), NO_OBJECT)
     return Proposal("clashed", seat, subject=top, tags=("lost",), name=rival, origin=origin)
 
 

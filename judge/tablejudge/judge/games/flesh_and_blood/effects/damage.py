@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -16,16 +17,16 @@ from . import replacement, triggers
 
 def from_effect(t: Table, effect: v.Deal, context: Context) -> list[Instruction]:
     """One event for each source and victim. A hero who is targeted twice takes both in one."""
-    sources = [0]
+    sources = [NO_OBJECT]
     if effect.source != "this":
         sources = [each.id for each in references.present(t, effect.source, context)]
     if not sources:
         return []
     parts = (Part(amounts.amount(t, effect.amount, context), context.name),)
     tags = ("arcane",) * effect.arcane + ("unpreventable",) * effect.unpreventable
-    events: dict[tuple[int, int], Proposal] = {}
+    events: dict[tuple[int, ObjectId], Proposal] = {}
     for o in references.present(t, effect.to, context):
-        ally = 0 if t.zone_of(o.thing) == "hero" else o.thing
+        ally = NO_OBJECT if t.zone_of(o.thing) == "hero" else o.thing
         if ally and not is_living(t, o):
             continue  # CR 8.5.3c
         for source in sources:
@@ -92,7 +93,7 @@ def deal(t: Table, damage: Proposal, context: Context) -> Context:
     return context
 
 
-def hit(t: Table, source: Object, victim: int, amount: int) -> None:
+def hit(t: Table, source: Object, victim: ObjectId, amount: int) -> None:
     by_ally = ("by ally",) * bool(source.card and "ally" in source.card.types)  # CR 7.5.5, 8.2.8e
     if (link := queries.active_link(t)) and link.id != source.id:
         t.put(replace(link, hit_by_another=True))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -17,7 +18,7 @@ from ..objects.history import Event
 from . import durations, moves, triggers
 
 
-def as_it_is(t: Table, thing: int) -> Card | None:
+def as_it_is(t: Table, thing: ObjectId) -> Card | None:
     """A card with the types that it has now, such as the zone of a modular equipment."""
     o = objects.of(t, thing)
     if o.card is None or o.card.colours:
@@ -116,7 +117,7 @@ def add(t: Table, link: Attack, defenders: Sequence[Defender]) -> None:
     triggers.announce(t, *events)
 
 
-def add_by_effect(t: Table, thing: int) -> bool:
+def add_by_effect(t: Table, thing: ObjectId) -> bool:
     """A card that defends an earlier link leaves it for the active one (CR 7.0.5b, 7.0.5d)."""
     link, card, origin = queries.active_link(t), as_it_is(t, thing), t.zone_of(thing)
     earlier = objects.defended_by(t, thing)

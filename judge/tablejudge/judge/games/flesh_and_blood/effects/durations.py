@@ -6,6 +6,7 @@ from typing import TypeGuard
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -80,7 +81,7 @@ def awaiting_defender(t: Table, seat: str) -> list[tuple[ContinuousEffect, v.Nex
     return [(each, each.next) for each in waiting if each.next and each.next.defends]
 
 
-def attach(t: Table, effect: ContinuousEffect, on: int) -> None:
+def attach(t: Table, effect: ContinuousEffect, on: ObjectId) -> None:
     """The object that the effect was waiting for has come."""
     if effect.next and effect.next.times > 1:
         t.put(replace(effect, id=0, next=replace(effect.next, times=effect.next.times - 1)))

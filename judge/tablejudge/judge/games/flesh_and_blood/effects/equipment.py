@@ -1,6 +1,7 @@
 """Equipping a card, and choosing the zone of one that has none of its own (CR 8.5.41, 8.3.30)."""
 
 from tablejudge.judge.kernel import position
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
 
@@ -30,7 +31,7 @@ def _is_equipment_known(t: Table, seat: str) -> bool:
     return listed or key(seat, "arena") in defaults.start(t).known
 
 
-def start_with(t: Table, thing: int, *, late: bool = False) -> None:
+def start_with(t: Table, thing: ObjectId, *, late: bool = False) -> None:
     """Do what a permanent does as the game starts with it, when nobody responds (CR 4.1.8).
 
     If the record meets the card `late`, only the counters that this left on it are still to come.
@@ -52,7 +53,9 @@ def start_with(t: Table, thing: int, *, late: bool = False) -> None:
             resolve.settle(t, due, context)
 
 
-def equip(t: Table, thing: int, context: Context, reply: Reply | None) -> list[Instruction] | None:
+def equip(
+    t: Table, thing: ObjectId, context: Context, reply: Reply | None
+) -> list[Instruction] | None:
     """None if the card cannot be equipped (CR 8.5.41c)."""
     card, seat = queries.card(t, thing), context.doer
     if card is None:

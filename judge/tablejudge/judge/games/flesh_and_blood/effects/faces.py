@@ -7,6 +7,7 @@ see that. Each is held as a continuous effect, and is worked out again when one 
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Definition, Identified, Moved, Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
 
@@ -46,14 +47,14 @@ def back_face(t: Table, card: Card) -> Definition | None:
     return None
 
 
-def show(t: Table, thing: int, face: Definition) -> None:
+def show(t: Table, thing: ObjectId, face: Definition) -> None:
     """It has that face's properties until it becomes a new object (CR 9.1.3b)."""
     if all(each.card != thing for each in t.all(Face)):
         t.put(Face(thing, t.thing(thing).card))
     _identify(t, thing, t.pin(face))
 
 
-def _identify(t: Table, thing: int, card: str) -> None:
+def _identify(t: Table, thing: ObjectId, card: str) -> None:
     attack = objects.of(t, thing).attack
     t.emit(Identified(thing, card))
     if attack:
@@ -91,7 +92,7 @@ def copy(t: Table, effect: v.Copy, context: Context, reply: Reply | None) -> Con
     return replace(context, did=bool(found))
 
 
-def _change_base_life(t: Table, thing: int, card: str) -> None:
+def _change_base_life(t: Table, thing: ObjectId, card: str) -> None:
     """A hero keeps what life it has gained and lost (CR 2.5.3c), and all of it under a `*`."""
     old, new = queries.card(t, thing), queries.named(t, card)
     if t.zone_of(thing) == "hero" and old and old.life and new.life and old.life != new.life:
@@ -127,12 +128,12 @@ def is_stage(effect: ContinuousEffect, how: str) -> bool:
     return any(isinstance(each, v.Trait) and each.how == how for each in effect.grants)
 
 
-def stop_copying(t: Table, thing: int) -> None:
+def stop_copying(t: Table, thing: ObjectId) -> None:
     t.drop(*(e for e in t.all(ContinuousEffect) if e.on == thing and is_stage(e, "copy")))
     _copy_ended(t, thing)
 
 
-def _copy_ended(t: Table, thing: int) -> None:
+def _copy_ended(t: Table, thing: ObjectId) -> None:
     copies = [e for e in t.all(ContinuousEffect) if e.on == thing and is_stage(e, "copy")]
     for face in (each for each in t.all(Face) if each.card == thing):
         latest = next(v.within(copies[-1].grants, v.Trait)).word if copies else face.front
@@ -154,7 +155,7 @@ def ended(t: Table, effect: ContinuousEffect) -> None:
 # Control (CR 8.5.35)
 
 
-def hand_over(t: Table, thing: int, seat: str) -> None:
+def hand_over(t: Table, thing: ObjectId, seat: str) -> None:
     if t.thing(thing).zone != key(seat, "arena"):
         t.because(f"{seat} gained control of {t.name(thing)}", "CR 8.5.35")
         triggers.announce(t, Event("lost control", queries.controller(t, thing), thing))

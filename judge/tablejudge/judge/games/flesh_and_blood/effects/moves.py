@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import EVERYONE, Audience, Identified
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -75,7 +76,7 @@ def together(t: Table, wanted: Sequence[Move], context: Context | None = None) -
     for move, origin, _, known in departures:
         if t.zone_of(move.thing) == origin:  # What lay under another card has gone with it.
             _make(t, move, known if origin in objects.IN_PLAY else None)
-    cause = context.source if context else 0
+    cause = context.source if context else NO_OBJECT
     events += [event for each in departures if each.known for event in _events(t, each, cause)]
     if events:
         triggers.announce(t, *events, witnesses=witnesses)
@@ -130,7 +131,7 @@ def _make(t: Table, move: Move, known: LastKnown | None) -> None:
         t.move(thing, zone, top=move.top, audience=move.audience)
 
 
-def _events(t: Table, departure: _Departure, cause: int) -> list[Event]:
+def _events(t: Table, departure: _Departure, cause: ObjectId) -> list[Event]:
     move, origin, owner, known = departure
     assert known
     subject, by = objects.recalled(t, known), move.by or owner
@@ -167,7 +168,7 @@ def _events(t: Table, departure: _Departure, cause: int) -> list[Event]:
 
 
 def move(
-    t: Table, thing: int, zone: str, *, top: bool = False, audience: Audience | None = None
+    t: Table, thing: ObjectId, zone: str, *, top: bool = False, audience: Audience | None = None
 ) -> None:
     move = Move(thing, zone, top, audience)
     if (t.zone_of(thing), zone) in _UNNOTICED:
@@ -176,12 +177,12 @@ def move(
         together(t, [move])
 
 
-def clear(t: Table, *things: int) -> None:
+def clear(t: Table, *things: ObjectId) -> None:
     """Put cards into their owners' graveyards (CR 3.0.12)."""
     together(t, [Move(thing, "graveyard") for thing in things])
 
 
-def reset(t: Table, thing: int, known: LastKnown | None = None) -> None:
+def reset(t: Table, thing: ObjectId, known: LastKnown | None = None) -> None:
     """Forget everything that was true of a card where it was, but for its last known state."""
     if known:
         last_known.leave(t, known)
@@ -216,7 +217,7 @@ def reset(t: Table, thing: int, known: LastKnown | None = None) -> None:
 
 
 def enter_arena(
-    t: Table, thing: int, seat: str = "", tags: tuple[str, ...] = ()
+    t: Table, thing: ObjectId, seat: str = "", tags: tuple[str, ...] = ()
 ) -> list[Instruction]:
     """Put it there under that seat's control, or else its owner's.
 

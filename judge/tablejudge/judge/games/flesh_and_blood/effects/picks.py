@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.facts import EVERYONE
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
 
@@ -21,19 +22,19 @@ from . import triggers
 _HIDDEN = {"hand", "deck", "arsenal", "inventory"}
 
 
-def candidates(t: Table, pick: v.Pick, context: Context) -> list[int]:
+def candidates(t: Table, pick: v.Pick, context: Context) -> list[ObjectId]:
     """The cards that fit, or that might."""
     found = references.members(t, pick.group, context, searching=pick.how == "search")
     return list(dict.fromkeys(o.thing for o, _ in found))
 
 
-def fits(t: Table, thing: int, pick: v.Pick, context: Context) -> Answer:
+def fits(t: Table, thing: ObjectId, pick: v.Pick, context: Context) -> Answer:
     if pick.group.kind == v.ANY_CARD:
         return True
     return filters.matches(t, objects.of(t, thing), pick.group.kind, context)
 
 
-def meets_needs(t: Table, things: Sequence[int], pick: v.Pick, context: Context) -> bool:
+def meets_needs(t: Table, things: Sequence[ObjectId], pick: v.Pick, context: Context) -> bool:
     """Whether there can be one of the cards for each kind that is needed, with names that suit."""
     names = [card.name for each in things if (card := queries.card(t, each))]
     if pick.names and len(set(names)) != (len(names) if pick.names == "different" else bool(names)):
@@ -42,14 +43,14 @@ def meets_needs(t: Table, things: Sequence[int], pick: v.Pick, context: Context)
     if pick.total and not _can_add_up(t, things, pick.total, context):
         return False
 
-    def could(thing: int, kind: v.Filter) -> bool:
+    def could(thing: ObjectId, kind: v.Filter) -> bool:
         return filters.matches(t, objects.of(t, thing), kind, context) is not False
 
     orders = permutations(pick.needs, len(things))
     return not pick.needs or any(all(map(could, things, order)) for order in orders)
 
 
-def _can_add_up(t: Table, things: Sequence[int], total: v.Having, context: Context) -> bool:
+def _can_add_up(t: Table, things: Sequence[ObjectId], total: v.Having, context: Context) -> bool:
     added = v.Compare(v.Number("picked", total.name, "sum"), total.bound)
     return amounts.answer(t, added, replace(context, picked=tuple(things))) is not False
 
@@ -98,7 +99,7 @@ def question(t: Table, pick: v.Pick, context: Context, *, whole: bool = False) -
     return replace(asked, least=least, most=most, cards=tuple(names))
 
 
-def _name_for(t: Table, seat: str, thing: int, pick: v.Pick) -> str:
+def _name_for(t: Table, seat: str, thing: ObjectId, pick: v.Pick) -> str:
     found = t.thing(thing)
     seen = found.audience == EVERYONE or seat in found.audience or "pool" in pick.group.zones
     seen |= "inventory" in pick.group.zones
@@ -136,7 +137,9 @@ def is_secret(t: Table, pick: v.Pick, context: Context) -> bool:
     return bool(hidden and any(t.thing(each).audience != EVERYONE for each in own))
 
 
-def pick_cards(t: Table, pick: v.Pick, context: Context, reply: Reply | None) -> tuple[int, ...]:
+def pick_cards(
+    t: Table, pick: v.Pick, context: Context, reply: Reply | None
+) -> tuple[ObjectId, ...]:
     if reply is not None:
         return reply.cards
     if pick.slot:  # They were declared as targets, and must still be legal ones.
@@ -182,7 +185,7 @@ def pick_cards(t: Table, pick: v.Pick, context: Context, reply: Reply | None) ->
     return offered[: asked.most]
 
 
-def picked(t: Table, pick: v.Pick, things: tuple[int, ...], context: Context) -> Context:
+def picked(t: Table, pick: v.Pick, things: tuple[ObjectId, ...], context: Context) -> Context:
     """The context in which "it" means these cards."""
     marks = tuple(each for each in context.marks if each != "random")
     marks += ("random",) * (pick.how == "random")
@@ -197,13 +200,15 @@ def picked(t: Table, pick: v.Pick, things: tuple[int, ...], context: Context) ->
     )
 
 
-def at_random(t: Table, seat: str, zone: str, things: Sequence[int], count: int) -> tuple[int, ...]:
+def at_random(
+    t: Table, seat: str, zone: str, things: Sequence[ObjectId], count: int
+) -> tuple[ObjectId, ...]:
     if not things:
         return ()
     return tuple(things[place] for place in t.chance(f"random {seat} {zone}", len(things), count))
 
 
-def unnamed(t: Table, offered: Sequence[int], pick: v.Pick, count: int) -> list[int]:
+def unnamed(t: Table, offered: Sequence[ObjectId], pick: v.Pick, count: int) -> list[ObjectId]:
     """Cards that were picked at a table without anyone saying which."""
     if pick.how not in ("top", "all") and 0 < count < len(offered):
         knowledge.blur(t, offered)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -52,7 +53,7 @@ class Active(NamedTuple):
 def subject_of(t: Table, p: Proposal, context: Context) -> Object:
     """What the event is done with: a token yet to be made, a moving card, or an effect's source."""
     if p.what == "created":
-        return Object(0, queries.named(t, p.name), Context(p.seat, name=p.name), past=True)
+        return Object(NO_OBJECT, queries.named(t, p.name), Context(p.seat, name=p.name), past=True)
     return objects.of(t, p.subject) if objects.exists(t, p.subject) else objects.source(t, context)
 
 
@@ -108,7 +109,7 @@ def _matches(t: Table, effect: v.Replacement, event: Event, context: Context) ->
 
 def _about(t: Table, context: Context, event: Event, outer: Context | None = None) -> Context:
     """The context in which "it", "they" and "that many" mean the event that is being replaced."""
-    subject, other = (objects.of(t, each or 0) for each in (event.subject, event.other))
+    subject, other = (objects.of(t, each or NO_OBJECT) for each in (event.subject, event.other))
     they = next((e for e in (other.seat, event.seat) if e != context.seat), event.seat)
     pool = outer.pool if outer else ()
     return replace(

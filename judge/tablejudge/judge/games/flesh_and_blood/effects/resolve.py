@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import EVERYONE, Part
+from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -196,7 +197,7 @@ def _carry_out(t: Table, effect: v.Effect, context: Context, reply: Reply | None
             )
             loser = next((each for each in sides if each != seat), seat)
             attacks = references.referred(t, about, context) if about else ()
-            attack = next((each.id for each in attacks), 0)
+            attack = next((each.id for each in attacks), NO_OBJECT)
             return context, [Proposal("won wager", loser, subject=attack, tags=("lost",))]
         case v.Roll():
             return chance.roll(t, effect, context, reply)

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -56,7 +57,9 @@ def retarget(t: Table, effect: v.Retarget, context: Context, reply: Reply | None
             return
 
 
-def _chosen(legal: list[int], count: int, context: Context, reply: Reply | None) -> tuple[int, ...]:
+def _chosen(
+    legal: list[ObjectId], count: int, context: Context, reply: Reply | None
+) -> tuple[ObjectId, ...]:
     if reply is None and len(legal) > count:
         text = f"the new targets for {context.name}"
         raise Ask(
@@ -69,7 +72,7 @@ def _of_attack(t: Table, attack: Attack, context: Context, reply: Reply | None) 
     heroes = [queries.hero(t, seat) for seat in queries.in_reach(t, attack.seat)]
     for new in _chosen([*heroes, *attacks.attackable(t, attack.seat)], 1, context, reply):
         t.because(f"{attack.context.name} now targets {targets.called(t, new)}", "CR 1.8.5f")
-        seat, aimed_at = queries.controller(t, new), 0 if new in heroes else new
+        seat, aimed_at = queries.controller(t, new), NO_OBJECT if new in heroes else new
         aimed = replace(attack.context, target_seat=seat)
         queries.change_attack(t, attack.id, context=aimed, target=seat, aimed_at=aimed_at)
         if aimed_at:

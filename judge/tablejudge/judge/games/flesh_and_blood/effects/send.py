@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.facts import EVERYONE, Audience, Chanced, Shuffled
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
@@ -39,7 +40,7 @@ _IN_THE_DECK = ("deck", "top", "bottom", "top or bottom", "fifth")
 _POOL = v.Selector(zones=("pool",))
 
 
-def spend(t: Table, how: str, thing: int) -> Spent:
+def spend(t: Table, how: str, thing: ObjectId) -> Spent:
     # A known card's id stays out of the context, which is public.
     card = queries.card(t, thing)
     if card is None:
@@ -89,7 +90,7 @@ def send(t: Table, effect: v.Send, context: Context, reply: Reply | None) -> Res
     return replace(context, did=did, spent=paid, moved=len(moved)), follow_up
 
 
-def _moves(t: Table, things: list[int], to: str, face: str, context: Context) -> list[Move]:
+def _moves(t: Table, things: list[ObjectId], to: str, face: str, context: Context) -> list[Move]:
     named, zone = _NAMED_EVENTS.get(to, (None, "deck" if to in _IN_THE_DECK else to))
     zone = INVENTORY if zone == "inventory" else zone
     tags = tuple(
@@ -113,7 +114,7 @@ def _moves(t: Table, things: list[int], to: str, face: str, context: Context) ->
 
 
 def _place(
-    t: Table, thing: int, effect: v.Send, context: Context, reply: Reply | None
+    t: Table, thing: ObjectId, effect: v.Send, context: Context, reply: Reply | None
 ) -> list[Instruction] | None:
     """The destinations that have rules of their own. None if the card cannot go there."""
     at = next(iter(references.present(t, effect.at, context)), None) if effect.at else None
@@ -147,7 +148,7 @@ def _stays_on_top(t: Table, context: Context) -> bool:
     return (replacement.at_once(t, proposal, context) or proposal).name == "top"
 
 
-def _order_in_deck(t: Table, moved: list[int], place: str) -> list[Instruction]:
+def _order_in_deck(t: Table, moved: list[ObjectId], place: str) -> list[Instruction]:
     in_deck = tuple(each for each in moved if t.zone_of(each) == "deck")
     for thing in in_deck:
         owner = t.thing(thing).owner
@@ -183,7 +184,7 @@ def arrange(t: Table, todo: Arrange, context: Context, reply: Reply | None) -> N
 
 
 def _of_deck(
-    context: Context, text: str, owner: str, things: Sequence[int], purpose: str
+    context: Context, text: str, owner: str, things: Sequence[ObjectId], purpose: str
 ) -> Question:
     asked = Question(context.doer, "cards", text, pick=v.Pick(_POOL), owner=owner)
     return replace(asked, things=tuple(things), most=len(things), purpose=purpose)
@@ -213,7 +214,7 @@ def opt(t: Table, effect: v.Opt, context: Context, reply: Reply | None) -> list[
     return [Arrange(cards, top) for cards, top in ends if len(cards) > top]
 
 
-def shuffle_among(t: Table, seat: str, things: Sequence[int]) -> None:
+def shuffle_among(t: Table, seat: str, things: Sequence[ObjectId]) -> None:
     """Put some cards of a deck in a random order, in the places that they have between them."""
     purpose, order = f"shuffle part of {key(seat, 'deck')}", iter(things)
     if t.setup.dealt:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import EVERYONE, Identified, Moved, Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -93,7 +94,7 @@ def _become(t: Table, o: Object, state: str, context: Context) -> bool:
     return True
 
 
-def tap(t: Table, thing: int, tapped: bool) -> bool:
+def tap(t: Table, thing: ObjectId, tapped: bool) -> bool:
     o = objects.of(t, thing)
     if bool(queries.status(t, thing, "tapped")) == tapped:
         return False
@@ -106,7 +107,7 @@ def tap(t: Table, thing: int, tapped: bool) -> bool:
     return True
 
 
-def _turn(t: Table, thing: int, up: bool, context: Context) -> bool:
+def _turn(t: Table, thing: ObjectId, up: bool, context: Context) -> bool:
     if queries.is_face_down(t, thing) != up:
         return False  # CR 8.5.24a
     found, zone = t.thing(thing), t.zone_of(thing)

@@ -6,6 +6,7 @@ from msgspec.structs import astuple, replace
 
 from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import UNNAMED
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -98,7 +99,7 @@ def _is_harmful(grant: v.Grant) -> bool:
     return isinstance(grant, v.Lose) or grant == v.Trait("frozen", "state")
 
 
-def legal(t: Table, target: v.Target, context: Context) -> list[int]:
+def legal(t: Table, target: v.Target, context: Context) -> list[ObjectId]:
     """The likeliest first: the latest attack, and the seat's own permanents."""
     reach = (context.seat, *queries.in_reach(t, context.seat))
     found = references.members(t, target.group, context)
@@ -111,7 +112,7 @@ def legal(t: Table, target: v.Target, context: Context) -> list[int]:
     ]
 
 
-def defending(t: Table, target: v.Target, context: Context) -> list[int]:
+def defending(t: Table, target: v.Target, context: Context) -> list[ObjectId]:
     """An "attack action card" can be one that defends (CR 1.8.5a), if the line names it."""
     found = (
         references.members(t, target.group, context) if references.is_for_attacks(target) else []
@@ -119,11 +120,11 @@ def defending(t: Table, target: v.Target, context: Context) -> list[int]:
     return [o.id for o, answer in found if answer and objects.defended_by(t, o.thing)]
 
 
-def is_hero(t: Table, number: int) -> bool:
+def is_hero(t: Table, number: ObjectId) -> bool:
     return t.zone_of(number) == "hero"
 
 
-def sensible(t: Table, aim: DeclareTarget, context: Context) -> tuple[int, ...]:
+def sensible(t: Table, aim: DeclareTarget, context: Context) -> tuple[ObjectId, ...]:
     """The different things that a table could mean if it names none."""
     found, link, seat = legal(t, aim.target, context), queries.active_link(t), context.seat
     if any(is_hero(t, each) for each in found):
@@ -137,13 +138,13 @@ def sensible(t: Table, aim: DeclareTarget, context: Context) -> tuple[int, ...]:
         ]
         found = foes or found
     here = [link.id, *(each.card for each in link.defenders)] if link else []
-    different: dict[str, int] = {}
+    different: dict[str, ObjectId] = {}
     for each in [each for each in found if each in here] or found:
         different.setdefault(called(t, each), each)
     return tuple(different.values())
 
 
-def called(t: Table, target: int) -> str:
+def called(t: Table, target: ObjectId) -> str:
     """A hero's seat, a card or, for a defender that nobody named, the defense given for it."""
     if is_hero(t, target):
         return t.thing(target).owner
@@ -155,7 +156,7 @@ def called(t: Table, target: int) -> str:
     return (thing.card if t.name(thing.id) == thing.card else "") or stated
 
 
-def card_behind(t: Table, target: int) -> int:
+def card_behind(t: Table, target: ObjectId) -> ObjectId:
     attack = t.get(Attack, target)
     return attack.card if attack else target
 
@@ -164,7 +165,7 @@ def is_declared(target: v.Target, context: Context) -> bool:
     return any(slot == target.slot for slot, _ in context.targets)
 
 
-def declared(context: Context, target: v.Target, chosen: tuple[int, ...]) -> Context:
+def declared(context: Context, target: v.Target, chosen: tuple[ObjectId, ...]) -> Context:
     pairs = tuple((target.slot, each) for each in chosen or (0,))
     return replace(context, targets=context.targets + pairs)
 

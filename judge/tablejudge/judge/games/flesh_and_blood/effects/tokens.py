@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import EVERYONE, Definition, Part
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -56,7 +57,7 @@ def create(t: Table, p: Proposal, context: Context, reply: Reply | None) -> Resu
     if restrictions.is_stopped(t, "create", context.doer, to_be, objects.source(t, context)):
         return context, []
     slot = equipment.choose_zone(t, seat, card, context, reply) if zone == "exposed" else ""
-    made: list[int] = []
+    made: list[ObjectId] = []
     entering: list[Instruction] = []
     for _ in range(p.amount if zone != "exposed" else bool(slot)):
         if zone != "equipped" or restrictions.can_equip(t, seat, card):
@@ -86,7 +87,7 @@ def transform(t: Table, effect: v.Transform, context: Context) -> Result:
     into = None if itself else faces.definition_of(t, effect.into)
     if "construct" in source.types and any(t.zone_of(o.thing) == "hero" for o in found):
         return _construct_hero(t, found, context), []
-    hosts: list[int] = []
+    hosts: list[ObjectId] = []
     entering: list[Instruction] = []
     for o in found:
         if t.zone_of(o.thing) == "hero":
@@ -107,9 +108,9 @@ def transform(t: Table, effect: v.Transform, context: Context) -> Result:
                 "created", context.doer, (Part(1, ""),), tags=("arena",), name=t.pin(into)
             )
             made, more = create(t, token, replace(context, picked=()), None)
-            host, entering = next(iter(made.picked), 0), entering + more
+            host, entering = next(iter(made.picked), NO_OBJECT), entering + more
         else:
-            host = hosts[0] if hosts else 0
+            host = hosts[0] if hosts else NO_OBJECT
         if host:
             t.because(
                 f"{t.name(o.thing)} transformed into {effect.into or source.key}", "CR 8.5.36"
@@ -139,7 +140,7 @@ def _construct_hero(t: Table, parts: list[objects.Object], context: Context) -> 
     return replace(context, picked=(hero,), did=True)
 
 
-def put_under(t: Table, o: objects.Object, host: int) -> None:
+def put_under(t: Table, o: objects.Object, host: ObjectId) -> None:
     for each in [each for each in t.all(Under) if each.host == o.thing]:
         t.put(replace(each, host=host))  # What lay under it goes with it (CR 3.0.14).
     heard = triggers.witness(t, o)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -99,14 +100,14 @@ def _tell_witnesses(
         assert isinstance(instance.ability, v.Triggered)
         if event.what not in [each.what for each in instance.ability.events]:
             continue
-        is_subject = _is_among(event.subject or 0, [Witness(o, instance, True, True)])
+        is_subject = _is_among(event.subject or NO_OBJECT, [Witness(o, instance, True, True)])
         if is_subject and (sees_itself_leave or event.what not in _OF_LEAVING):
             _consider(t, instance, event, batch, own=True)
         if functional:
             _consider(t, instance, event, batch, own=False)
 
 
-def hears_chain_close(t: Table, thing: int, *, takes_part: bool) -> bool:
+def hears_chain_close(t: Table, thing: ObjectId, *, takes_part: bool) -> bool:
     """Whether the chain's closing could trigger a card. Wear is only for those that defended."""
     index = ability_index.of(t)
     if not index.as_printed:
@@ -126,7 +127,7 @@ def _only_wears(card: Card | None) -> bool:
 
 
 def tell_subject(t: Table, event: Event, batch: Sequence[Event] = ()) -> None:
-    o = objects.of(t, event.subject or 0)
+    o = objects.of(t, event.subject or NO_OBJECT)
     for instance in continuous.triggered(t, o, event.what):
         if _hears_of_itself(t, o, instance, event.what):
             _consider(t, instance, event, batch, own=True)

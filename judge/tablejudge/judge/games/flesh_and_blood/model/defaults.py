@@ -7,6 +7,7 @@ listed by that line, with a question that checks it and the line that corrects i
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel import position
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.records import Default, PublicRecord, stored
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
@@ -85,7 +86,7 @@ def at_start(statement: str) -> str:
     return f"judge insert start: set {statement}"
 
 
-def of_mark(t: Table, hero: int) -> None:
+def of_mark(t: Table, hero: ObjectId) -> None:
     seat = t.thing(hero).owner
     if is_unstated(t, subject := key(seat, "marked")):
         line = at_start(f"{seat} state {t.name(hero)} marked")
@@ -109,11 +110,11 @@ def of_zone(t: Table, seat: str, zone: str) -> None:
         assume(t, subject, text, question, at_start(f"{subject} CARDS"))
 
 
-def counters_subject(thing: int, name: str) -> str:
+def counters_subject(thing: ObjectId, name: str) -> str:
     return f"{name} counters {thing}"
 
 
-def of_counters(t: Table, thing: int, name: str) -> None:
+def of_counters(t: Table, thing: ObjectId, name: str) -> None:
     subject = counters_subject(thing, name)
     if not is_unstated(t, subject) or t.zone_of(thing) != "arena":
         return

@@ -6,6 +6,8 @@ stored names of nodes, which differ from the names of their classes.
 
 from typing import Any
 
+from tablejudge.judge.kernel.ids import ObjectId
+
 Json = dict[str, Any]
 
 UNCOUNTED = -1
@@ -134,6 +136,6 @@ def _attack(old: Json) -> Json:
     return old | {"last_known": _last_known(old["context"], old["id"]) | known}
 
 
-def _last_known(context: Json, number: int) -> Json:
+def _last_known(context: Json, number: ObjectId) -> Json:
     thing, card = context.get("source", 0), context.get("name", "")
     return {"id": number, "thing": thing, "card": card, "seat": context["seat"]}

@@ -5,6 +5,7 @@ from typing import Literal
 
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.facts import Audience
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.records import PublicRecord, Record, stored
 
 from .format_1 import upgrade
@@ -117,7 +118,7 @@ class Placed(Record, frozen=True):
     """The cards of a deck whose places somebody knows. The others are its random part."""
 
     seat: str
-    things: tuple[int, ...]
+    things: tuple[ObjectId, ...]
 
 
 @stored("Fired")

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import EVERYONE
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -75,7 +76,7 @@ def in_turn_order(t: Table) -> tuple[str, ...]:
     return seating.clockwise(t, flow(t).seat)
 
 
-def card(t: Table, thing: int) -> Card | None:
+def card(t: Table, thing: ObjectId) -> Card | None:
     """None for an unknown card, and for a token that has ceased to exist."""
     found = t.state.things.get(thing)
     return card_of(t.state.definitions[found.card]) if found and found.card else None
@@ -85,7 +86,7 @@ def named(t: Table, key: str) -> Card:
     return card_of(t.state.definitions[key])
 
 
-def hero(t: Table, seat: str) -> int:
+def hero(t: Table, seat: str) -> ObjectId:
     return t.zone(seat, "hero")[0]
 
 
@@ -95,12 +96,12 @@ def set_up_by(t: Table, seat: str) -> v.SetUp:
     return next((each for each in card.abilities if isinstance(each, v.SetUp)), v.SetUp())
 
 
-def permanents(t: Table, seat: str) -> list[int]:
+def permanents(t: Table, seat: str) -> list[ObjectId]:
     """A seat's hero, unless it has left the game, and its arena."""
     return [*(() if seating.is_out(t, seat) else t.zone(seat, "hero")), *t.zone(seat, "arena")]
 
 
-def controller(t: Table, thing: int) -> str:
+def controller(t: Table, thing: ObjectId) -> str:
     """A permanent lies in its controller's arena. A card being played is its player's."""
     found = t.state.things[thing]
     seat, _, zone = found.zone.rpartition(" ")
@@ -112,12 +113,12 @@ def controller(t: Table, thing: int) -> str:
     return found.owner
 
 
-def entered(t: Table, thing: int) -> int:
+def entered(t: Table, thing: ObjectId) -> int:
     """The timestamp of a permanent. Things and records take their ids from one rising sequence."""
     return next((e.id for e in t.all(Status) if (e.card, e.name) == (thing, "entered")), thing)
 
 
-def context_of(t: Table, thing: int) -> Context:
+def context_of(t: Table, thing: ObjectId) -> Context:
     seat, key = controller(t, thing), t.state.things[thing].card
     for each in t.all(Played):
         if each.card == thing:
@@ -125,20 +126,20 @@ def context_of(t: Table, thing: int) -> Context:
     return Context(seat, thing, key)
 
 
-def status(t: Table, thing: int, name: str) -> int:
+def status(t: Table, thing: ObjectId, name: str) -> int:
     held = t.all(Status)
     return (
         sum(each.count for each in held if (each.card, each.name) == (thing, name)) if held else 0
     )
 
 
-def set_status(t: Table, thing: int, name: str, count: int = 1) -> None:
+def set_status(t: Table, thing: ObjectId, name: str, count: int = 1) -> None:
     t.drop(*(each for each in t.all(Status) if (each.card, each.name) == (thing, name)))
     if count:
         t.put(Status(thing, name, int(count)))
 
 
-def is_face_down(t: Table, thing: int) -> bool:
+def is_face_down(t: Table, thing: ObjectId) -> bool:
     """A position names its cloaked equipment openly, and it is face down all the same."""
     if t.thing(thing).audience != EVERYONE:
         return True
@@ -162,7 +163,7 @@ def _cloaks_equipment(hero_card: Card | None) -> bool:
     return any(v.Keyword("cloaked") in each.grants for each in statics)
 
 
-def counters(t: Table, thing: int, name: str) -> int:
+def counters(t: Table, thing: ObjectId, name: str) -> int:
     held = t.all(Counters)
     return (
         sum(each.count for each in held if (each.card, each.name) == (thing, name)) if held else 0
@@ -180,13 +181,13 @@ def push(t: Table, layer: Layer) -> Layer:
     return t.put(replace(layer, height=height + 1))
 
 
-def attack(t: Table, number: int) -> Attack:
+def attack(t: Table, number: ObjectId) -> Attack:
     found = t.get(Attack, number)
     assert found is not None
     return found
 
 
-def change_attack(t: Table, number: int, **changes: Any) -> Attack:
+def change_attack(t: Table, number: ObjectId, **changes: Any) -> Attack:
     return t.put(replace(attack(t, number), **changes))
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Audience, Part
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.position import ELSEWHERE
 from tablejudge.judge.kernel.records import PublicRecord, Record, stored
 
@@ -53,7 +54,7 @@ class Spent(Struct, frozen=True, omit_defaults=True):
 
     how: str
     card: str = ""
-    thing: int = 0
+    thing: ObjectId = NO_OBJECT
     """Kept only if nobody named it."""
     colour: str = ""
     flagged: bool = False
@@ -65,8 +66,8 @@ class Spent(Struct, frozen=True, omit_defaults=True):
 class LastKnown(Struct, frozen=True, omit_defaults=True, gc=False):
     """An object as everyone last saw it (CR 1.2.3). What was as printed is left out."""
 
-    id: int
-    thing: int
+    id: ObjectId
+    thing: ObjectId
     card: str
     seat: str
     marks: tuple[str, ...] = ()
@@ -80,7 +81,7 @@ class LastKnown(Struct, frozen=True, omit_defaults=True, gc=False):
 class ObjectRef(Struct, frozen=True, array_like=True, gc=False):
     """A card outside play. After one more change of zone it is a new object (CR 3.0.9)."""
 
-    thing: int
+    thing: ObjectId
     zone_changes: int
 
 
@@ -88,9 +89,9 @@ class Context(Struct, frozen=True, omit_defaults=True):
     """What the words of an ability refer to while it is carried out."""
 
     seat: str
-    source: int = 0
+    source: ObjectId = NO_OBJECT
     name: str = ""
-    attack: int = 0
+    attack: ObjectId = NO_OBJECT
     """The attack that bears the ability."""
     refs: tuple[ObjectRef, ...] = ()
     """References to the cards that it speaks of which are outside play, or have left play."""
@@ -101,32 +102,32 @@ class Context(Struct, frozen=True, omit_defaults=True):
     marks: tuple[str, ...] = ()
     """Such as `boosted` or `fused`."""
     x: int = 0
-    targets: tuple[tuple[int, int], ...] = ()
+    targets: tuple[tuple[int, ObjectId], ...] = ()
     """Pairs of a target's slot and its object. The object is 0 for a declined optional target."""
     target_seat: str = ""
     more_seats: tuple[str, ...] = ()
     """The further heroes that an attack targets (CR 1.4.5c)."""
-    illegal_target: int = field(default=0, name="misaimed")
+    illegal_target: ObjectId = field(default=NO_OBJECT, name="misaimed")
     """An attack that was no legal target, and was recorded as one all the same."""
     hints: tuple[str, ...] = ()
     """Cards named ahead of time, with `target`, for a choice that comes later."""
-    paid_card: int = 0
+    paid_card: ObjectId = NO_OBJECT
     """A card that a cost put under the deck, for as long as nobody has named it."""
 
     # Its trigger's event
-    about: int = 0
-    other: int = 0
+    about: ObjectId = NO_OBJECT
+    other: ObjectId = NO_OBJECT
     they: str = ""
 
     # What it has done so far
     actor: str = ""
-    picked: tuple[int, ...] = ()
+    picked: tuple[ObjectId, ...] = ()
     picked_as: v.Filter | None = None
-    pool: tuple[int, ...] = ()
+    pool: tuple[ObjectId, ...] = ()
     spent: tuple[Spent, ...] = ()
     that: int = 0
     dealt: int = 0
-    victim: int = 0
+    victim: ObjectId = NO_OBJECT
     winner: str = ""
     loser: str = ""
     named: str = ""
@@ -135,14 +136,14 @@ class Context(Struct, frozen=True, omit_defaults=True):
     go_again: bool = False
     created: int = 0
     moved: int = 0
-    variables: tuple[tuple[str, int | tuple[int, ...]], ...] = ()
+    variables: tuple[tuple[str, int | tuple[ObjectId, ...]], ...] = ()
     """The numbers and the objects that its script has given names."""
 
     @property
     def doer(self) -> str:
         return self.actor or self.seat
 
-    def things(self) -> tuple[int, ...]:
+    def things(self) -> tuple[ObjectId, ...]:
         """Every object that it refers to."""
         targets = (thing for _, thing in self.targets)
         named = (thing for _, each in self.variables if isinstance(each, tuple) for thing in each)
@@ -154,14 +155,14 @@ class Context(Struct, frozen=True, omit_defaults=True):
         )
         return found if isinstance(found, int) else 0
 
-    def having(self, name: str, value: int | tuple[int, ...]) -> "Context":
+    def having(self, name: str, value: int | tuple[ObjectId, ...]) -> "Context":
         if name in _KEPT_BY_THE_RULES:
             return replace(self, **{name: value})
         return replace(self, variables=tuple((dict(self.variables) | {name: value}).items()))
 
 
 class Defender(Struct, frozen=True, omit_defaults=True):
-    card: int
+    card: ObjectId
     came_from: str
     stated: int | None = None
     """The defense given for a card that nobody named."""
@@ -199,7 +200,7 @@ class Attack(PublicRecord, frozen=True):
     prevented: tuple[Part, ...] = ()
     last_known: LastKnown | None = None
     """Set when its card has left the chain (CR 1.2.3)."""
-    aimed_at: int = 0
+    aimed_at: ObjectId = NO_OBJECT
     """The ally or other permanent that it attacks, in place of its controller's hero."""
     hit_by_another: bool = False
     """Something else hit while it was the active link, so the link has hit (CR 7.5.5d)."""
@@ -213,7 +214,7 @@ class Attack(PublicRecord, frozen=True):
         return self.context.seat
 
     @property
-    def card(self) -> int:
+    def card(self) -> ObjectId:
         return self.context.source
 
     @property
@@ -266,11 +267,11 @@ class ContinuousEffect(PublicRecord, frozen=True):
     last_turn: int
     first_turn: int = 0
     until: v.Until = ""
-    on: int = 0
+    on: ObjectId = NO_OBJECT
     """A card or an attack."""
     each: v.Selector | None = None
     next: v.Next | None = None
-    spares: int = 0
+    spares: ObjectId = NO_OBJECT
     """The card that made the effect, which does not count as the "next" card."""
     only: v.Filter | None = None
     """What the card that it is on must turn out to be, if nobody has named it yet."""
@@ -282,7 +283,7 @@ class ContinuousEffect(PublicRecord, frozen=True):
 
 @stored("Counters")
 class Counters(PublicRecord, frozen=True):
-    card: int
+    card: ObjectId
     name: str
     count: int
 
@@ -291,7 +292,7 @@ class Counters(PublicRecord, frozen=True):
 class Status(PublicRecord, frozen=True):
     """Such as `tapped`, `marked` or `sharpened`; or an ally's `damage`, with its count."""
 
-    card: int
+    card: ObjectId
     name: str
     count: int = 1
 
@@ -300,21 +301,21 @@ class Status(PublicRecord, frozen=True):
 class Played(PublicRecord, frozen=True):
     """How a card that is no attack was played, for as long as it is the same object."""
 
-    card: int
+    card: ObjectId
     context: Context
 
 
 @stored("Under")
 class Under(PublicRecord, frozen=True):
-    card: int
-    host: int
+    card: ObjectId
+    host: ObjectId
 
 
 @stored("Face")
 class Face(PublicRecord, frozen=True):
     """What a card was before it turned over or became a copy."""
 
-    card: int
+    card: ObjectId
     front: str
 
 
@@ -328,27 +329,27 @@ class PastEvent(PublicRecord, frozen=True):
     other: LastKnown | None = None
     amount: int = 0
     tags: tuple[str, ...] = ()
-    cause: int = 0
+    cause: ObjectId = NO_OBJECT
 
 
 @stored("Used", upgrade)
 class Used(PublicRecord, frozen=True):
     """One use this turn of a once-per-turn ability."""
 
-    card: int
+    card: ObjectId
     ability: str
 
 
 @stored("Intimidated")
 class Intimidated(PublicRecord, frozen=True):
-    card: int
+    card: ObjectId
 
 
 @stored("Assumed")
 class Assumed(PublicRecord, frozen=True):
     """A weapon or equipment that was named without having been set."""
 
-    card: int
+    card: ObjectId
 
 
 @stored("ManualText")
@@ -399,9 +400,9 @@ class Proposal(v.Node, frozen=True, tag="Proposal"):
     """Whom it happens to."""
     parts: tuple[Part, ...] = ()
     """The working of its amount."""
-    subject: int = 0
+    subject: ObjectId = NO_OBJECT
     """What it is done with, if not the source of the ability."""
-    other: int = 0
+    other: ObjectId = NO_OBJECT
     """The ally that it happens to, in place of the seat's hero."""
     tags: tuple[str, ...] = ()
     name: str = ""
@@ -448,7 +449,7 @@ class SetActor(v.Node, frozen=True, tag="Acting"):
 class Recall(v.Node, frozen=True, tag="Recall"):
     """From here on, "it" is these cards again."""
 
-    picked: tuple[int, ...]
+    picked: tuple[ObjectId, ...]
     picked_as: v.Filter | None = None
     name: str = ""
     """They are also remembered by this name."""
@@ -470,7 +471,7 @@ class DeclareTarget(v.Node, frozen=True, tag="Aim"):
 class Arrange(v.Node, frozen=True, tag="Arrange"):
     """Put cards at one end of their deck, in an order that the actor chooses (CR 8.5.15c)."""
 
-    cards: tuple[int, ...]
+    cards: tuple[ObjectId, ...]
     top: bool
 
 
@@ -495,7 +496,7 @@ class Question(Record, frozen=True):
     pick: v.Pick | None = None
     owner: str = ""
     """Whose zone is picked from."""
-    things: tuple[int, ...] = ()
+    things: tuple[ObjectId, ...] = ()
     """What can be picked or targeted."""
     purpose: Literal["", "opt", "arrange"] = ""
     least: int = 0
@@ -522,7 +523,7 @@ class Question(Record, frozen=True):
 class Move(NamedTuple):
     """A card that is about to change zone."""
 
-    thing: int
+    thing: ObjectId
     zone: str
     top: bool = False
     audience: Audience | None = None
@@ -539,8 +540,8 @@ class Reply(Struct, frozen=True):
     word: str = ""
     words: tuple[str, ...] = ()
     """The chosen words, where several can be chosen."""
-    cards: tuple[int, ...] = ()
-    unsure: tuple[int, ...] = ()
+    cards: tuple[ObjectId, ...] = ()
+    unsure: tuple[ObjectId, ...] = ()
     """The cards of an ordered answer whose places nobody gave."""
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import SLOTS, Card
@@ -30,7 +31,7 @@ def _hands(card: Card) -> int:
     return 2 if "2h" in card.types else bool(card.types & {"1h", "off-hand"})
 
 
-def zone_of(t: Table, thing: int) -> str:
+def zone_of(t: Table, thing: ObjectId) -> str:
     """The equipment zone that a permanent is in, or "" if it is in none that is known."""
     card = queries.card(t, thing)
     return next((e for e in SLOTS if (card and e in card.types) or queries.status(t, thing, e)), "")

@@ -7,6 +7,7 @@ from typing import NamedTuple, assert_never, get_args
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel import knowledge
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -184,7 +185,7 @@ def _combined(ranges: list[Range | None], how: str) -> Range | None:
     )
 
 
-def _defenders(t: Table, attackers: list[Object]) -> list[int]:
+def _defenders(t: Table, attackers: list[Object]) -> list[ObjectId]:
     things = {each.thing for each in attackers if not each.attack}
     attacks = [each.attack for each in attackers if each.attack]
     attacks += [each for each in objects.live_attacks(t) if each.card in things]

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -162,7 +163,7 @@ def _size(t: Table, o: Object, each: Granted[v.Stat]) -> int:
     context = replace(each.context, about=o.id if stat.how == "add" else o.thing)
     if stat.how == "add" and each.context.about:
         context = each.context
-    return continuous.once(stat, 0, o, lambda: amounts.amount(t, stat.amount, context)) or 0
+    return continuous.once(stat, NO_OBJECT, o, lambda: amounts.amount(t, stat.amount, context)) or 0
 
 
 def _gains(t: Table, o: Object, change: Granted[v.Stat]) -> bool:
@@ -171,7 +172,9 @@ def _gains(t: Table, o: Object, change: Granted[v.Stat]) -> bool:
     for each in continuous.granted(t, o, v.Lose, lambda e: e.word == name and e.gained):
         # An effect that is put on an object keeps only the name of its source.
         is_own = context.name == o.context.name
-        another = Object(0, queries.named(t, context.name), Context(context.seat), past=True)
+        another = Object(
+            NO_OBJECT, queries.named(t, context.name), Context(context.seat), past=True
+        )
         source = o if is_own else another
         if not each.grant.source or filters.matches(t, source, each.grant.source, o.context):
             return False
@@ -305,7 +308,7 @@ def power(t: Table, attack: Attack) -> tuple[Part, ...]:
     return _working(t, o, "power", Part((o.card and o.card.power) or 0, "printed", "CR 2.9.2"))
 
 
-def card_defense(t: Table, thing: int, stated: int | None = None) -> Part:
+def card_defense(t: Table, thing: ObjectId, stated: int | None = None) -> Part:
     card = queries.card(t, thing)
     if card is None and stated is None:
         t.unverified("A defending card has no name and no value. Amend its line to give one.")

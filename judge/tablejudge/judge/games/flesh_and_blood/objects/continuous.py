@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -41,7 +42,7 @@ def timestamp(t: Table, each: Granted[G]) -> int:
     return context.attack or queries.entered(t, context.source)
 
 
-def once(effect: object, source: int, o: Object, work: Callable[[], T]) -> T | None:
+def once(effect: object, source: ObjectId, o: Object, work: Callable[[], T]) -> T | None:
     """Work something out about an effect on an object. Asked again from within, it is None."""
     key, before = (id(effect), source, o.id), _deciding.get()
     if key in before:
@@ -90,7 +91,9 @@ def awaits(t: Table, lasting: ContinuousEffect, o: Object) -> bool:
     waits = lasting.next
     if not waits or waits.defends or lasting.seat != o.seat:
         return False
-    return bool(once(lasting, 0, o, lambda: filters.matches(t, o, waits.kind, _own(lasting, o))))
+    return bool(
+        once(lasting, NO_OBJECT, o, lambda: filters.matches(t, o, waits.kind, _own(lasting, o)))
+    )
 
 
 def _own(lasting: ContinuousEffect, o: Object) -> Context:
@@ -100,7 +103,7 @@ def _own(lasting: ContinuousEffect, o: Object) -> Context:
 def _reaches(t: Table, lasting: ContinuousEffect, o: Object, grants: Sequence[v.Node]) -> bool:
     if group := lasting.each:
         selected = partial(_is_selected, t, o, group, _own(lasting, o), grants)
-        return bool(once(lasting, 0, o, selected))
+        return bool(once(lasting, NO_OBJECT, o, selected))
     if lasting.next:
         return o.pending and awaits(t, lasting, o)
     # A weapon's attack inherits what the weapon has (CR 1.4.3d).

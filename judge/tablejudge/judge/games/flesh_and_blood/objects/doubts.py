@@ -15,6 +15,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import EVERYONE
+from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -206,7 +207,7 @@ def _announced(t: Table, seat: str, card: Card) -> objects.Object:
     if attack and (attack.status, attack.seat, attack.context.name) == ("stack", seat, card.key):
         return objects.of(t, attack)
     places = (*t.zone("", "stack")[::-1], *queries.permanents(t, seat))
-    thing = next((each for each in places if t.thing(each).card == card.key), 0)
+    thing = next((each for each in places if t.thing(each).card == card.key), NO_OBJECT)
     uses = () if card.timing and t.zone_of(thing) != "arena" else card.activations
     context = Context(seat, thing, card.key, marks=("pending",))
     return objects.Object(thing, card, context, activation=next(iter(uses), None))

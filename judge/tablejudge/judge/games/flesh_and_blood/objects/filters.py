@@ -6,6 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel import knowledge
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 
@@ -150,7 +151,7 @@ def _likened(t: Table, kind: v.Filter, others: list[Object]) -> v.Filter:
     return replace(kind, any_of=shared) if shared else replace(kind, things=_NO_THING)
 
 
-def _defending_beside(t: Table, o: Object, alike: str) -> list[int]:
+def _defending_beside(t: Table, o: Object, alike: str) -> list[ObjectId]:
     link = o.attack or objects.defended_by(t, o.thing)
     defenders = link.defenders if link else ()
     events = {each.together for each in defenders if alike == "link" or each.card == o.thing}
@@ -340,7 +341,7 @@ def _is(t: Table, o: Object, state: str, context: Context) -> bool:
     return state == f"in {zone}" or bool(queries.status(t, thing, state))
 
 
-def is_marked(t: Table, thing: int) -> bool:
+def is_marked(t: Table, thing: ObjectId) -> bool:
     by_token = characteristics.made_so_by(t, thing, "marked") and t.zone_of(thing) == "hero"
     return bool(queries.status(t, thing, "marked") or by_token)
 

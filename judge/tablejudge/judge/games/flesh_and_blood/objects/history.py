@@ -5,6 +5,7 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -36,7 +37,7 @@ class Event(Struct, frozen=True, gc=False):
     other: ObjectLike | None = None
     amount: int = 0
     tags: tuple[str, ...] = ()
-    cause: int = 0
+    cause: ObjectId = NO_OBJECT
     """The card whose effect did it."""
 
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import EVERYONE
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -76,7 +77,7 @@ def snapshot(t: Table, o: Object, *, public: bool = False) -> LastKnown:
     )
 
 
-def counters_on(t: Table, thing: int) -> tuple[tuple[str, int], ...]:
+def counters_on(t: Table, thing: ObjectId) -> tuple[tuple[str, int], ...]:
     return tuple((each.name, each.count) for each in t.all(Counters) if each.card == thing)
 
 
@@ -115,5 +116,5 @@ def leave(t: Table, known: LastKnown) -> None:
             t.put(replace(record, context=replace(context, refs=refs, last_known=kept)))
 
 
-def _refers_to(context: Context, thing: int) -> bool:
+def _refers_to(context: Context, thing: ObjectId) -> bool:
     return thing in context.things() and all(ref.thing != thing for ref in context.refs)

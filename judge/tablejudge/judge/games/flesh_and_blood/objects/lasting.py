@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -123,7 +124,7 @@ def put_on(t: Table, o: Object, effect: v.Apply, context: Context) -> bool:
     return start(t, effect.grants, effect.until, o.seat, context, on=_bearer(o, effect), only=only)
 
 
-def _bearer(o: Object, effect: v.Apply) -> int:
+def _bearer(o: Object, effect: v.Apply) -> ObjectId:
     """With a duration, it is the weapon that is meant and not just this one attack."""
     of_weapon = o.is_ability and effect.until == "turn" and effect.to in ("this", "about")
     return o.thing if of_weapon else o.id

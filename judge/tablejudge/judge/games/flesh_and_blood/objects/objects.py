@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import EVERYONE
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -28,7 +29,7 @@ Answer = bool | None
 class Object(Struct, frozen=True, gc=False):
     """`id` is the attack's if it is one, and otherwise the card's. `card` is None if unknown."""
 
-    id: int
+    id: ObjectId
     card: Card | None
     context: Context
     attack: Attack | None = None
@@ -39,7 +40,7 @@ class Object(Struct, frozen=True, gc=False):
     last_known: LastKnown | None = None
 
     @property
-    def thing(self) -> int:
+    def thing(self) -> ObjectId:
         return self.context.source
 
     @property
@@ -58,7 +59,7 @@ class Object(Struct, frozen=True, gc=False):
         return by_weapon or bool(self.activation) or "ability" in self.context.marks
 
 
-ObjectLike = Object | Attack | int
+ObjectLike = Object | Attack | ObjectId
 G = TypeVar("G", bound=v.Node)
 
 
@@ -89,7 +90,7 @@ class AbilityInstance(NamedTuple):
 
 def live_attacks(t: Table) -> list[Attack]:
     """Latest first. A weapon that attacks again takes its earlier attack off the chain."""
-    latest: dict[int, Attack] = {}
+    latest: dict[ObjectId, Attack] = {}
     for attack in reversed(t.all(Attack)):
         if attack.status != "closed" and not attack.last_known:
             latest.setdefault(attack.context.source, attack)
@@ -122,7 +123,7 @@ def hero(t: Table, seat: str) -> Object:
     return of(t, queries.hero(t, seat))
 
 
-def _attack_by(t: Table, thing: int) -> Attack | None:
+def _attack_by(t: Table, thing: ObjectId) -> Attack | None:
     for attack in reversed(t.all(Attack)):
         if attack.context.source == thing and attack.status != "closed" and not attack.last_known:
             return attack
@@ -142,12 +143,12 @@ def recalled(t: Table, known: LastKnown, context: Context | None = None) -> Obje
 # Whether a reference still means the same object (CR 3.0.9)
 
 
-def exists(t: Table, number: int) -> bool:
+def exists(t: Table, number: ObjectId) -> bool:
     attack = t.get(Attack, number)
     return attack.status != "closed" and not attack.gone if attack else number in t.state.things
 
 
-def is_same(t: Table, number: int, context: Context) -> bool:
+def is_same(t: Table, number: ObjectId, context: Context) -> bool:
     """Whether the object that an ability refers to by this id is still there."""
     for ref in context.refs:
         if ref.thing == number:
@@ -159,7 +160,7 @@ def is_same(t: Table, number: int, context: Context) -> bool:
 
 
 def follow(
-    t: Table, context: Context, things: Iterable[int], known: Iterable[LastKnown] = ()
+    t: Table, context: Context, things: Iterable[ObjectId], known: Iterable[LastKnown] = ()
 ) -> Context:
     """Refer to these cards where they are now, and to those that left play as last known.
 
@@ -179,7 +180,7 @@ def follow(
     )
 
 
-def last_known_in(context: Context, thing: int) -> LastKnown | None:
+def last_known_in(context: Context, thing: ObjectId) -> LastKnown | None:
     return next((each for each in context.last_known if each.thing == thing), None)
 
 
@@ -200,7 +201,7 @@ def source(t: Table, context: Context) -> Object:
 # Where an object is
 
 
-def defended_by(t: Table, thing: int) -> Attack | None:
+def defended_by(t: Table, thing: ObjectId) -> Attack | None:
     """The attack that a card is defending."""
     for attack in t.all(Attack):
         for each in attack.defenders:

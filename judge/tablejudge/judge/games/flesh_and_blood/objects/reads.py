@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -63,7 +64,7 @@ def _fire(t: Table, o: objects.Object, event: history.Event, *, own: bool) -> No
             ):
                 if change.once and doubt.effect:
                     t.drop(doubt.effect)
-                about = objects.of(t, event.subject).id if event.subject else 0
+                about = objects.of(t, event.subject).id if event.subject else NO_OBJECT
                 context = Context(o.seat, o.thing, doubt.card, o.context.attack, about=about)
                 holes.happen(t, change, context)
 

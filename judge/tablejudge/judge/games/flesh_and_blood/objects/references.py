@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import EVERYONE
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -187,7 +188,7 @@ def spent(t: Table, paid: Spent, context: Context) -> Object:
     return Object(paid.thing, card, own, past=True, last_known=known)
 
 
-def _ids(t: Table, ref: v.Ref, context: Context) -> Iterable[int]:
+def _ids(t: Table, ref: v.Ref, context: Context) -> Iterable[ObjectId]:
     match ref:
         case v.Target():
             if context.illegal_target and is_for_attacks(ref):
@@ -233,7 +234,7 @@ def present(t: Table, ref: v.Ref, context: Context) -> list[Object]:
     return found
 
 
-def _is_there(t: Table, number: int, context: Context) -> bool:
+def _is_there(t: Table, number: ObjectId, context: Context) -> bool:
     counted = any(ref.thing == number for ref in context.refs)
     return objects.is_same(t, number, context) if counted else objects.exists(t, number)
 

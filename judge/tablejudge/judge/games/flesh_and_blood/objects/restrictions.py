@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -64,7 +65,7 @@ def forbidding(
 
 
 def is_unpreventable(t: Table, damage: history.Event) -> bool:
-    source = objects.of(t, damage.subject or 0)
+    source = objects.of(t, damage.subject or NO_OBJECT)
     return any(
         isinstance(forbid.event, str) or history.is_it(t, forbid.event, damage, context)
         for forbid, context, *_ in _binding(t, "prevent", source.seat, source)
@@ -120,7 +121,9 @@ def is_stopped(
 
 def has_room(t: Table, seat: str, card: Card, beside: Sequence[Card] | None = None) -> bool:
     """Whether the seat may have the card equipped, beside those or else all that it has."""
-    if forbidding(t, "equip", seat, Object(0, card, Context(seat, name=card.key), past=True)):
+    if forbidding(
+        t, "equip", seat, Object(NO_OBJECT, card, Context(seat, name=card.key), past=True)
+    ):
         return False
     stats = continuous.on_hero(t, seat, v.Stat, lambda each: each.name == "weapon zones")
     first = queries.set_up_by(t, seat).weapon_zones

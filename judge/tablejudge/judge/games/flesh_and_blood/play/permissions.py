@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -92,7 +93,7 @@ def use_up(t: Table, used: list[Permission]) -> None:
             t.put(_use(each))
 
 
-def has_uses_left(t: Table, thing: int, ability: v.Activated, index: int) -> bool:
+def has_uses_left(t: Table, thing: ObjectId, ability: v.Activated, index: int) -> bool:
     """A limit that an effect sets can still be passed by additional uses (CR 5.2.3e)."""
     if not ability.limit:
         return True
@@ -173,6 +174,6 @@ def attack_reach(t: Table, o: Object) -> Reach:
     return Reach(any(e.grant.anyone for e in found), more, any(e.grant.allies for e in found))
 
 
-def must_be_attacked(t: Table, things: list[int]) -> list[int]:
+def must_be_attacked(t: Table, things: list[ObjectId]) -> list[ObjectId]:
     """Those of the permanents that an attack must target if it can (CR 1.0.2)."""
     return [each for each in things if restrictions.requiring(t, objects.of(t, each), "attack")]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from tablejudge.judge.kernel import knowledge
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.landmarks import Unstated
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
@@ -38,7 +39,7 @@ def in_record(before: Table, after: Table) -> Iterator[Unstated]:
     return among(seen, recorded)
 
 
-def _on_chain(t: Table, seat: str) -> list[int]:
+def _on_chain(t: Table, seat: str) -> list[ObjectId]:
     return [each for each in t.zone("", "chain") if t.thing(each).owner == seat]
 
 

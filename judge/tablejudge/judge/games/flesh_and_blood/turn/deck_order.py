@@ -5,6 +5,7 @@ from itertools import groupby
 
 from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.facts import Chanced, Moved, Shown, Shuffled
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.state import key, split_key
 from tablejudge.judge.kernel.table import Table
 
@@ -16,16 +17,16 @@ def _keeper(t: Table, seat: str) -> str:
     return split_key(t.state.place(seat, "deck"))[0]
 
 
-def placed(t: Table, seat: str) -> set[int]:
+def placed(t: Table, seat: str) -> set[ObjectId]:
     seat = _keeper(t, seat) if t.state.piles else seat
     return {thing for each in t.all(Placed) if each.seat == seat for thing in each.things}
 
 
-def set_placed(t: Table, seat: str, things: Iterable[int]) -> None:
+def set_placed(t: Table, seat: str, things: Iterable[ObjectId]) -> None:
     seat = _keeper(t, seat)
     held = [each for each in t.all(Placed) if each.seat == seat]
     if kept := tuple(sorted(set(things) & set(t.state.zones.get(key(seat, "deck"), ())))):
-        t.put(Placed(seat, kept, id=held[0].id if held else 0))
+        t.put(Placed(seat, kept, id=held[0].id if held else NO_OBJECT))
     else:
         t.drop(*held)
 
@@ -62,7 +63,7 @@ def random_part(t: Table, seat: str) -> range:
     return max(runs, key=len)
 
 
-def shuffle_part(t: Table, seat: str, part: range, joining: Sequence[int] = ()) -> None:
+def shuffle_part(t: Table, seat: str, part: range, joining: Sequence[ObjectId] = ()) -> None:
     """Shuffle those places, with the cards `joining` them from the bottom of the deck."""
     deck = [thing for thing in t.zone(seat, "deck") if thing not in joining]
     things = [*deck[part.start : part.stop], *joining]

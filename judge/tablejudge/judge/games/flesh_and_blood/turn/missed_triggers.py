@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Origin
+from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.table import Table
 
 from ..model import queries
@@ -42,5 +43,5 @@ def is_missed(t: Table, layer: Layer) -> bool:
         resolved = last.resolved + 1 if last and last.entry == t.entry else 1
         skipped = [e for e in t.all(Missed) if (e.card, e.entry) == (card, t.entry)]
         nth = resolved + sum(each.layer.context.seat == seat for each in skipped)
-        t.put(Fired(seat, card, t.entry, turn, resolved, nth, id=last.id if last else 0))
+        t.put(Fired(seat, card, t.entry, turn, resolved, nth, id=last.id if last else NO_OBJECT))
     return False

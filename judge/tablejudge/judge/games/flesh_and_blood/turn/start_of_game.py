@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tablejudge.judge.kernel import knowledge, position
 from tablejudge.judge.kernel.facts import DRAW, Origin, Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.records import Default, Record
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
@@ -183,7 +184,7 @@ def _kinds_of_one_game(base: type[Record]) -> Iterator[type[Record]]:
             yield from _kinds_of_one_game(kind)
 
 
-def _take_away(t: Table, things: list[int]) -> None:
+def _take_away(t: Table, things: list[ObjectId]) -> None:
     t.drop(*(mix for mix in t.all(knowledge.Mix) if not set(mix.things).isdisjoint(things)))
     for thing in things:
         moves.reset(t, thing)

@@ -7,6 +7,7 @@ from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import Declaration, is_number, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
@@ -303,7 +304,7 @@ def _decide(
     if asked.barred or unmet:
         t.refuse(f"{d.actor} has no card that {asked.offer} can take.", "CR 1.8.3b")
     paid = asked.pay
-    cards: tuple[int, ...] = ()
+    cards: tuple[ObjectId, ...] = ()
     if _asks_how_much(asked):
         if len(texts) != 1:
             raise UnreadableError(f"Say how much is paid for {asked.offer}, as in `; pay 2`.")

@@ -5,6 +5,7 @@ from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, is_number, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Definition
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.names import fold, one_of
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
@@ -31,7 +32,7 @@ def can_defend(card: Card) -> bool:
     return card.defense is not None and card.timing != "defense reaction"
 
 
-def already_defending(t: Table) -> set[int]:
+def already_defending(t: Table) -> set[ObjectId]:
     return {each.card for link in queries.links(t) for each in link.defenders}
 
 
@@ -139,7 +140,7 @@ def _check_requirements(t: Table, seat: str, link: Attack, declared: list[Defend
             t.illegal(f"{context.name} requires an equipment to defend.", "CR 1.0.2")
 
 
-def is_able(t: Table, seat: str, thing: int) -> bool:
+def is_able(t: Table, seat: str, thing: ObjectId) -> bool:
     """Whether a known card could be declared as a defender from where it is."""
     card, zone = queries.card(t, thing), t.zone_of(thing)
     if card is None or not can_defend(card) or thing in already_defending(t):
@@ -149,12 +150,12 @@ def is_able(t: Table, seat: str, thing: int) -> bool:
     return zone == "hand" or _may_defend_from_arsenal(t, seat, thing)
 
 
-def _may_defend_from_arsenal(t: Table, seat: str, thing: int) -> bool:
+def _may_defend_from_arsenal(t: Table, seat: str, thing: ObjectId) -> bool:
     in_arsenal = t.zone_of(thing) == "arsenal"
     return in_arsenal and permissions.may_defend_from_arsenal(t, seat, objects.of(t, thing))
 
 
-def _check_restrictions(t: Table, seat: str, thing: int, name: str) -> None:
+def _check_restrictions(t: Table, seat: str, thing: ObjectId, name: str) -> None:
     if bar := restrictions.forbidding(t, "defend", seat, objects.of(t, thing)):
         t.illegal(f"{bar.context.name} does not let {name} defend.", "CR 1.0.2")
 

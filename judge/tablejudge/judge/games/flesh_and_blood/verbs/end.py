@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
 
@@ -107,7 +108,7 @@ def pitch_order(t: Table, asked: Question, texts: Sequence[str], clause: str) ->
         raise UnreadableError(f"Give the order of all {counted(len(pitched), 'pitched card')}.")
     known = card_names.known_in(t, seat, "pitch")
     definitions = [None if text == UNNAMED else t.read_card(text, known) for text in texts]
-    placed: dict[int, int] = {}
+    placed: dict[int, ObjectId] = {}
     for place, definition in enumerate(definitions):
         t.line.confide(clause, definition.key if definition else UNNAMED, (seat,))
         if definition:

@@ -8,6 +8,7 @@ from tablejudge.judge.kernel import position
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.names import fold, one_of
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
@@ -186,7 +187,7 @@ def _modify(t: Table, d: Declaration, source: str) -> None:
     t.put(replace(effect, grants=_grants(t, d)))
 
 
-def _card_in_play(t: Table, seat: str, text: str) -> tuple[str, int]:
+def _card_in_play(t: Table, seat: str, text: str) -> tuple[str, ObjectId]:
     name, copy = card_names.split_copy(text)
     shared = [each for zone in ("stack", "chain") for each in reversed(t.zone("", zone))]
     things = [each for each in (*shared, *t.zone(seat, "arena")) if t.thing(each).owner == seat]

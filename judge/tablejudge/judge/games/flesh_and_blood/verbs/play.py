@@ -9,6 +9,7 @@ from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import EVERYONE, Definition, Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.names import may_be_same, one_of
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
@@ -163,7 +164,7 @@ def _only_in_arsenal(t: Table, seat: str, definition: Definition) -> bool:
     return not any(knowledge.could_be(t, each, partial(may_be_same, definition)) for each in hand)
 
 
-def _likely_copies(t: Table, seat: str, zone: str, card: Card) -> list[int]:
+def _likely_copies(t: Table, seat: str, zone: str, card: Card) -> list[ObjectId]:
     """The copies of a card that some effect applies to. A line most likely means one of those."""
     if not (effects := queries.in_force(t)):
         return []
@@ -173,7 +174,7 @@ def _likely_copies(t: Table, seat: str, zone: str, card: Card) -> list[int]:
     return [each for each in things if each in favoured]
 
 
-def _take_to_play(t: Table, seat: str, zone: str, definition: Definition) -> int:
+def _take_to_play(t: Table, seat: str, zone: str, definition: Definition) -> ObjectId:
     if zone != "hand":
         t.line.say("from", zone)
     owner, likely = seat, _likely_copies(t, seat, zone, card_of(definition))
@@ -195,7 +196,7 @@ def _take_to_play(t: Table, seat: str, zone: str, definition: Definition) -> int
     return knowledge.take(t, owner, zone, definition, besides=besides)
 
 
-def _permitted_of_another(t: Table, seat: str, zone: str, card: Card) -> list[int]:
+def _permitted_of_another(t: Table, seat: str, zone: str, card: Card) -> list[ObjectId]:
     """Other seats' face-up copies of the card that an effect lets this seat play."""
     if v.MayPlay not in ability_index.of(t).given:
         return []

@@ -4,6 +4,7 @@ from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import Declaration, number
 from tablejudge.judge.kernel.errors import RefusedError, UnreadableError
 from tablejudge.judge.kernel.facts import Origin
+from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.names import one_of
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
@@ -75,7 +76,7 @@ def _differ(t: Table, attack: Attack, name: str, seen: int, found: int) -> None:
         t.contradiction(message)
     if t.setup.dealt:
         raise RefusedError
-    bearer = attack.id if name == "power" else next(iter(defenders), 0)
+    bearer = attack.id if name == "power" else next(iter(defenders), NO_OBJECT)
     if bearer and not _is_settled(attack):
         change = v.Stat("power" if name == "power" else "defense", seen - found)
         effect = ContinuousEffect(

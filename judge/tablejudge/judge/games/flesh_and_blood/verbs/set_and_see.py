@@ -10,6 +10,7 @@ from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, is_number,
 from tablejudge.judge.kernel.entry import Outcome
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import EVERYONE, Defined, Origin
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
@@ -161,7 +162,7 @@ def _check_zone(t: Table, seat: str, zone: str) -> None:
 
 def read_counter(
     t: Table, seat: str, text: str, lead: str = "", least: int = 0
-) -> tuple[int, str, int]:
+) -> tuple[ObjectId, str, int]:
     found = _COUNTER.fullmatch(text)
     if not found:
         raise UnreadableError("Give a card, a kind of counter and a number, as in `CARD energy 2`.")
@@ -225,7 +226,7 @@ def see(t: Table, d: Declaration) -> None:
     carry_on(t)
 
 
-def after_move(t: Table, thing: int) -> None:
+def after_move(t: Table, thing: ObjectId) -> None:
     card = queries.card(t, thing)
     if t.zone_of(thing) != "arena":
         moves.reset(t, thing)

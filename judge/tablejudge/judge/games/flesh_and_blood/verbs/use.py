@@ -7,6 +7,7 @@ from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import EVERYONE, Definition, Part
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
@@ -109,7 +110,7 @@ def _await_arrival(t: Table, d: Declaration, card: Card) -> None:
             restore()
 
 
-def activations(t: Table, thing: int) -> Uses:
+def activations(t: Table, thing: ObjectId) -> Uses:
     """A card's printed abilities, and then those that it has been given."""
     card = queries.card(t, thing)
     given = continuous.abilities(t, thing) if t.zone_of(thing) in ("arena", "hand") else ()
@@ -124,7 +125,7 @@ def _held_activations(t: Table, seat: str, card: Card) -> Uses:
     return (*card.activations, *(e for e in given if isinstance(e, v.Activated) and e.zone))
 
 
-def context_for(t: Table, thing: int, ability: v.Activated) -> Context:
+def context_for(t: Table, thing: ObjectId, ability: v.Activated) -> Context:
     """An ability of an attack card on the chain is that attack's. A weapon's is its own."""
     o = objects.of(t, thing)
     context = replace(
@@ -137,7 +138,7 @@ def _activate(t: Table, d: Declaration, card: Card, ability: v.Activated, contex
     # Of a choice of costs, the line pays the one that it names cards for, or else the first.
     ways = price.ways_to_pay(ability)
     ability = max(ways, key=lambda each: sum(map(d.has, costs.clauses_of(each.costs))))
-    effects, bearer = ability.effects, 0
+    effects, bearer = ability.effects, NO_OBJECT
     o = announce.pending(card, context, ability)
     if ability.attack:
         context = announce.declare_attack(
@@ -185,14 +186,16 @@ def _which_ability(t: Table, d: Declaration, card: Card, count: int) -> int:
     return chosen - 1
 
 
-def _is_ready(t: Table, thing: int, ability: v.Activated, index: int) -> bool:
+def _is_ready(t: Table, thing: ObjectId, ability: v.Activated, index: int) -> bool:
     context = context_for(t, thing, ability)
     own = (each for each in ability.costs if not isinstance(each, v.Pick | v.Pay))
     payable = all(picks.possible(t, (e,), context) for e in own if "picked" not in astuple(e))
     return payable and permissions.has_uses_left(t, thing, ability, index)
 
 
-def _source(t: Table, seat: str, definition: Definition, copy: int, uses: Uses, index: int) -> int:
+def _source(
+    t: Table, seat: str, definition: Definition, copy: int, uses: Uses, index: int
+) -> ObjectId:
     """A copy for which the line is legal, if there is one."""
     card = card_of(definition)
     ability = uses[index]
@@ -366,7 +369,7 @@ def _use_manual_text(t: Table, d: Declaration, card: Card) -> None:
     passes.note_response(t)
     passes.declared(t, f"{d.actor} used {card.key}")
     t.pin(t.read_card(card.key))
-    context = Context(d.actor, next(iter(things), 0), card.key)
+    context = Context(d.actor, next(iter(things), NO_OBJECT), card.key)
     for hole in card.holes[:1]:
         holes.resolve(t, v.Unknown(hole.words), context)
     holes.spread(t, given, v.EVERYTHING, context)

@@ -11,6 +11,7 @@ from tablejudge.judge.kernel.entry import Level
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Part
 from tablejudge.judge.kernel.game import Answer, Board, Figure, Panel, Tile, Working
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.names import fold, one_of
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
@@ -35,7 +36,7 @@ _OF_A_SEAT: dict[str, Callable[[Table, str], int]] = {
 
 
 def describe(t: Table) -> Board:
-    notes: dict[int, tuple[str, ...]] = {}
+    notes: dict[ObjectId, tuple[str, ...]] = {}
     for each in t.all(Counters):
         notes[each.card] = (*notes.get(each.card, ()), counted(each.count, f"{each.name} counter"))
     for state in t.all(Status):

@@ -8,6 +8,7 @@ from itertools import permutations
 from tablejudge.judge.kernel.budget import Budget, selections
 from tablejudge.judge.kernel.declaration import UNNAMED, Clause, Declaration
 from tablejudge.judge.kernel.game import Options
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from ..effects import defenders
@@ -37,7 +38,7 @@ def options(t: Table, seat: str) -> Options:
     return found
 
 
-def _keys(t: Table, things: Iterable[int]) -> list[str]:
+def _keys(t: Table, things: Iterable[ObjectId]) -> list[str]:
     return sorted(card for thing in things if (card := t.thing(thing).card))
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tablejudge.judge.kernel.budget import Budget, selections
 from tablejudge.judge.kernel.declaration import Clause, Declaration
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -37,8 +38,8 @@ def most_points(t: Table, seat: str) -> int:
 
 
 def pitches(
-    t: Table, budget: Budget, seat: str, hand: Sequence[int], cost: int, chi: int = 0
-) -> Iterator[tuple[Clauses, list[int]]]:
+    t: Table, budget: Budget, seat: str, hand: Sequence[ObjectId], cost: int, chi: int = 0
+) -> Iterator[tuple[Clauses, list[ObjectId]]]:
     """Each way to cover a cost, smallest card first, and the hand that is left."""
     short, short_of_chi = max(0, cost) + chi - pitching.held(t, seat), chi - t.value(seat, "chi")
     if short <= 0 and short_of_chi <= 0:
@@ -57,7 +58,7 @@ def pitches(
                 yield (Clause("pitch", keys),), _without(t, hand, keys)
 
 
-def _without(t: Table, hand: Sequence[int], keys: Sequence[str]) -> list[int]:
+def _without(t: Table, hand: Sequence[ObjectId], keys: Sequence[str]) -> list[ObjectId]:
     left = list(hand)
     for key in keys:
         left.remove(next(each for each in left if t.thing(each).card == key))
@@ -190,7 +191,7 @@ def _payments(t: Table, budget: Budget, o: Object) -> Iterator[Clauses]:
 
 
 def _ways_to_use(
-    t: Table, budget: Budget, card: Card, thing: int, ability: v.Activated
+    t: Table, budget: Budget, card: Card, thing: ObjectId, ability: v.Activated
 ) -> Iterator[Clauses]:
     context = use.context_for(t, thing, ability)
     seat = context.seat
@@ -209,7 +210,12 @@ def _ways_to_use(
 
 
 def _card_costs(
-    t: Table, budget: Budget, due: v.Effects, mark: str | None, context: Context, hand: list[int]
+    t: Table,
+    budget: Budget,
+    due: v.Effects,
+    mark: str | None,
+    context: Context,
+    hand: list[ObjectId],
 ) -> list[Clauses]:
     """Each way to name the cards that pay costs. A card that is not chosen is left unnamed."""
     choices: list[list[tuple[str, tuple[str, ...]]]] = []

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from ... import abilities as v
@@ -28,9 +29,9 @@ def _can_be_attacked(card: Card) -> bool:
     return "ally" in card.types or card.mentions("spectra")
 
 
-def attack_target(t: Table, context: Context, copy: int) -> tuple[Context, str, int]:
+def attack_target(t: Table, context: Context, copy: int) -> tuple[Context, str, ObjectId]:
     """The seat that is attacked and, if it is not its hero, which of its permanents."""
-    seat, aimed_at = context.seat, 0
+    seat, aimed_at = context.seat, NO_OBJECT
     for key in context.hints:
         far = hero_targets.reach(t, queries.named(t, context.name), context).allies
         alike = [e for e in attacks.attackable(t, seat, far_allies=far) if t.thing(e).card == key]
@@ -65,7 +66,7 @@ def declare_attack(t: Table, context: Context, *, weapon: bool, copy: int = 0) -
     return context
 
 
-def take_next_effects(t: Table, o: Object, bearer: int) -> None:
+def take_next_effects(t: Table, o: Object, bearer: ObjectId) -> None:
     """The effects that waited for this play are now on it, or are spent (CR 5.1.2a)."""
     for effect in [each for each in queries.in_force(t) if continuous.awaits(t, each, o)]:
         if bearer:
@@ -74,7 +75,7 @@ def take_next_effects(t: Table, o: Object, bearer: int) -> None:
             t.drop(effect)
 
 
-def give(t: Table, context: Context, bearer: int, grants: tuple[v.Grant, ...]) -> None:
+def give(t: Table, context: Context, bearer: ObjectId, grants: tuple[v.Grant, ...]) -> None:
     if grants:
         t.put(
             ContinuousEffect(

@@ -7,6 +7,7 @@ from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.declaration import UNNAMED, is_number, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import EVERYONE, Audience, Definition
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.position import MAX_CARDS
 from tablejudge.judge.kernel.table import Table
@@ -36,7 +37,7 @@ def assume_declined(t: Table, asked: Question, do: str, did: str, line: str) -> 
     defaults.assume(t, subject, text, f"Did {seat} {do}?", correction)
 
 
-def _is_public(t: Table, things: Sequence[int]) -> bool:
+def _is_public(t: Table, things: Sequence[ObjectId]) -> bool:
     return all(t.thing(each).audience == EVERYONE for each in things)
 
 
@@ -51,7 +52,9 @@ def _audience(t: Table, asked: Question, pick: v.Pick) -> Audience:
 # Cards
 
 
-def read_cards(t: Table, asked: Question, texts: Sequence[str], clause: str) -> tuple[int, ...]:
+def read_cards(
+    t: Table, asked: Question, texts: Sequence[str], clause: str
+) -> tuple[ObjectId, ...]:
     pick = asked.pick
     assert pick
     if asked.purpose == "opt" and texts and all(fold(each) in ENDS for each in texts):
@@ -63,7 +66,7 @@ def read_cards(t: Table, asked: Question, texts: Sequence[str], clause: str) -> 
     if not texts:
         t.line.say(clause, "none")
     seen = [t.state.definitions[key] for key in asked.cards]
-    chosen: tuple[int, ...] = ()
+    chosen: tuple[ObjectId, ...] = ()
     for text in texts:
         name, copy = card_names.split_copy(text)
         definition = None if text == UNNAMED else card_names.read_among(t, name, asked.things, seen)
@@ -79,7 +82,7 @@ def read_cards(t: Table, asked: Question, texts: Sequence[str], clause: str) -> 
     return chosen
 
 
-def _by_ends(t: Table, asked: Question, ends: list[str], clause: str) -> tuple[int, ...]:
+def _by_ends(t: Table, asked: Question, ends: list[str], clause: str) -> tuple[ObjectId, ...]:
     """One word for all the cards looked at, or one for each from the top down."""
     if len(ends) not in (1, len(asked.things)):
         raise UnreadableError(f"Say `top` or `bottom` once, or {len(asked.things)} times.")
@@ -93,10 +96,10 @@ def one_card(
     t: Table,
     asked: Question,
     definition: Definition | None,
-    chosen: Sequence[int],
+    chosen: Sequence[ObjectId],
     copy: int = 0,
     wrong: tuple[str, str] | None = None,
-) -> int:
+) -> ObjectId:
     """The card on offer that a name means. Any other is recorded as it happened, and flagged."""
     pick, context = asked.pick, asked.context
     assert pick
@@ -148,8 +151,8 @@ def one_card(
 
 
 def _one_unnamed(
-    t: Table, asked: Question, pick: v.Pick, rest: list[int], chosen: Sequence[int]
-) -> int:
+    t: Table, asked: Question, pick: v.Pick, rest: list[ObjectId], chosen: Sequence[ObjectId]
+) -> ObjectId:
     blind = [each for each in rest if asked.seat not in (*t.thing(each).audience, "")]
     blind = [each for each in blind if not _is_public(t, [each]) and t.zone_of(each) != "deck"]
     if t.setup.dealt:
@@ -221,8 +224,8 @@ def assumed_cards(t: Table, asked: Question, unreported: bool) -> Reply:
     return Reply(cards=tuple(picked))
 
 
-def _hinted(t: Table, offered: list[int], hints: tuple[str, ...]) -> list[int]:
-    found: list[int] = []
+def _hinted(t: Table, offered: list[ObjectId], hints: tuple[str, ...]) -> list[ObjectId]:
+    found: list[ObjectId] = []
     for key in hints:
         found += [each for each in offered if t.thing(each).card == key and each not in found][:1]
     return found
@@ -231,14 +234,14 @@ def _hinted(t: Table, offered: list[int], hints: tuple[str, ...]) -> list[int]:
 # Targets
 
 
-def target_names(t: Table, things: Sequence[int]) -> list[str]:
+def target_names(t: Table, things: Sequence[ObjectId]) -> list[str]:
     """What a line calls each of them, with `@2` for a second of one name."""
     names = [targets.called(t, each) for each in things]
     copies = (names[:n].count(name) for n, name in enumerate(names))
     return [card_names.with_copy(e, n and n + 1) for e, n in zip(names, copies, strict=True)]
 
 
-def find_target(t: Table, things: Sequence[int], text: str) -> int | None:
+def find_target(t: Table, things: Sequence[ObjectId], text: str) -> ObjectId | None:
     name, copy = card_names.split_copy(text)
     alike = [each for each in things if fold(targets.called(t, each)) == fold(name)]
     if not alike and name != UNNAMED and not is_number(name):
@@ -249,15 +252,17 @@ def find_target(t: Table, things: Sequence[int], text: str) -> int | None:
     return next(iter(alike[max(0, copy - 1) :]), None)
 
 
-def unstated_target(t: Table, asked: Question, text: str) -> int:
+def unstated_target(t: Table, asked: Question, text: str) -> ObjectId:
     """Assume a weapon, equipment or token that the record lacks, if it is a legal target. Or 0."""
     aim, read = asked.todo[0], t.library.readings(text, (), t.state.homemade)
     if len(read) != 1 or not isinstance(aim, DeclareTarget):
-        return 0
+        return NO_OBJECT
     return assume_target(t, aim, read[0], asked.context)
 
 
-def assume_target(t: Table, aim: DeclareTarget, definition: Definition, context: Context) -> int:
+def assume_target(
+    t: Table, aim: DeclareTarget, definition: Definition, context: Context
+) -> ObjectId:
     """If either seat could have it, a target that is helped is the seat's own."""
     others = queries.in_reach(t, context.seat)
     seats = (context.seat, *others) if aim.own else (*others, context.seat)
@@ -266,7 +271,9 @@ def assume_target(t: Table, aim: DeclareTarget, definition: Definition, context:
     )
 
 
-def read_targets(t: Table, asked: Question, texts: Sequence[str], clause: str) -> tuple[int, ...]:
+def read_targets(
+    t: Table, asked: Question, texts: Sequence[str], clause: str
+) -> tuple[ObjectId, ...]:
     if not asked.least and [fold(each) for each in texts] in ([each] for each in NO):
         t.line.say(clause, "none")
         return ()
@@ -286,7 +293,7 @@ def read_targets(t: Table, asked: Question, texts: Sequence[str], clause: str) -
     return tuple(chosen)
 
 
-def _likely_targets(t: Table, asked: Question) -> tuple[int, ...]:
+def _likely_targets(t: Table, asked: Question) -> tuple[ObjectId, ...]:
     """The likely answers. A choice of heroes that is not a target has no likelier answer."""
     aim = asked.todo[0]
     return (

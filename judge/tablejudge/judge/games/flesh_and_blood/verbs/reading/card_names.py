@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from tablejudge.judge.kernel import knowledge, position
 from tablejudge.judge.kernel.errors import RefusedError, UnreadableError
 from tablejudge.judge.kernel.facts import EVERYONE, Definition, Identified, Moved, Origin
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import listing
@@ -71,7 +72,7 @@ def check_colours(t: Table) -> None:
 
 
 def read_among(
-    t: Table, text: str, things: Sequence[int], also: Sequence[Definition] = ()
+    t: Table, text: str, things: Sequence[ObjectId], also: Sequence[Definition] = ()
 ) -> Definition:
     """A card among these. Its colour may be left out, unless that leaves two that are face up."""
     if found := t.card_keyed(text):
@@ -83,14 +84,14 @@ def read_among(
     return read(text, known)
 
 
-def copies(t: Table, things: Iterable[int], key: str, copy: int = 0) -> list[int]:
+def copies(t: Table, things: Iterable[ObjectId], key: str, copy: int = 0) -> list[ObjectId]:
     found = [thing for thing in things if t.thing(thing).card == key]
     if copy > len(found):
         raise UnreadableError(f"There is no copy {copy} of {key} in play.")
     return found[copy - 1 : copy] if copy else found
 
 
-def assume_equipped(t: Table, seat: str, definition: Definition) -> int:
+def assume_equipped(t: Table, seat: str, definition: Definition) -> ObjectId:
     """A weapon or equipment that is named without having been set was there all along."""
     card = card_of(definition)
     spare = card_pool.left_open(t, seat, card)
@@ -119,7 +120,7 @@ def may_be_unstated(t: Table, seat: str, card: Card) -> bool:
     return card.is_equipped and not gone
 
 
-def in_arena(t: Table, seat: str, definition: Definition, copy: int = 0) -> list[int]:
+def in_arena(t: Table, seat: str, definition: Definition, copy: int = 0) -> list[ObjectId]:
     """The copies of a seat's permanent. Empty if the only ones have been destroyed."""
     here = copies(t, (*t.zone(seat, "hero"), *t.zone(seat, "arena")), definition.key, copy)
     gone = copies(t, (*t.zone(seat, "graveyard"), *t.zone(seat, "banished")), definition.key)
@@ -136,8 +137,8 @@ def in_arena(t: Table, seat: str, definition: Definition, copy: int = 0) -> list
 
 
 def assume_if(
-    t: Table, seats: Iterable[str], definition: Definition, serves: Callable[[int], bool]
-) -> int:
+    t: Table, seats: Iterable[str], definition: Definition, serves: Callable[[ObjectId], bool]
+) -> ObjectId:
     """Assume that a seat had a permanent which nobody set, and return it, or 0.
 
     The seats are tried in order, and the first is kept for which `serves` accepts the permanent.
@@ -149,10 +150,10 @@ def assume_if(
             if serves(thing):
                 return thing
             restore()
-    return 0
+    return NO_OBJECT
 
 
-def from_inventory(t: Table, seat: str, definition: Definition) -> int:
+def from_inventory(t: Table, seat: str, definition: Definition) -> ObjectId:
     """Without a decklist, a card that is named is taken to have been in the inventory."""
     for thing in t.zone(seat, INVENTORY) if "demi-hero" in card_of(definition).types else ():
         if (front := t.definition(thing)) and card_of(front).back == definition.key:

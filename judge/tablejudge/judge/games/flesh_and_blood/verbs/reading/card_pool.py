@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tablejudge.judge.kernel import position
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from ...cards.card import SLOTS, Card
@@ -45,7 +46,7 @@ def listed_arena(t: Table, seat: str) -> list[Card]:
     return arena
 
 
-def left_open(t: Table, seat: str, card: Card) -> int | None:
+def left_open(t: Table, seat: str, card: Card) -> ObjectId | None:
     """The card in the inventory, if the record leaves open whether the seat equipped it.
 
     Another seat is never told, or by trying names it could learn the list.

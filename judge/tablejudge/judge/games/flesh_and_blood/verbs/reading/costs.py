@@ -8,6 +8,7 @@ from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, is_number, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import EVERYONE, Part
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
 from tablejudge.judge.kernel.wording import OBJECTS
@@ -266,7 +267,7 @@ def _awaiting_a_name(t: Table, cost: v.Effect, context: Context) -> Context:
 
 def _cards_for(
     t: Table, payment: Payment, clause: str, pick: v.Pick, context: Context, unseen: bool
-) -> tuple[int, ...]:
+) -> tuple[ObjectId, ...]:
     seat, name = context.seat, context.name
     least = amounts.amount(t, pick.least, context)
     asked = replace(picks.question(t, pick, context, whole=True), context=context)
@@ -285,7 +286,7 @@ def _cards_for(
         if clause == "boost":
             t.line.say(clause, *(UNNAMED,) * (payment.count(clause) > 1))
         return picks.pick_cards(t, pick, context, None)
-    chosen: tuple[int, ...] = ()
+    chosen: tuple[ObjectId, ...] = ()
     for text in texts:
         thing = _one_card(t, asked, text, clause, chosen)
         told = t.thing(thing).card if text != UNNAMED or t.setup.dealt else UNNAMED
@@ -296,7 +297,9 @@ def _cards_for(
     return chosen
 
 
-def _one_card(t: Table, asked: Question, text: str, clause: str, chosen: tuple[int, ...]) -> int:
+def _one_card(
+    t: Table, asked: Question, text: str, clause: str, chosen: tuple[ObjectId, ...]
+) -> ObjectId:
     pick, context = asked.pick, asked.context
     assert pick
     rest = [each for each in asked.things if each not in chosen]

@@ -8,6 +8,7 @@ from tablejudge.judge.kernel import position
 from tablejudge.judge.kernel.declaration import Declaration, is_number, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Definition
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted, listing
@@ -114,7 +115,7 @@ def aim(
         context = hero_targets.with_more(t, card, [seat for seat, _ in heroes], context)
     hero_targets.check_target(t, card, effects, context, attacks)
     wanted, needed = targets.every(effects), targets.required(effects)
-    chosen: dict[v.Target, list[int]] = {each: [] for each in wanted}
+    chosen: dict[v.Target, list[ObjectId]] = {each: [] for each in wanted}
 
     def place_named(some: Named) -> None:
         for target, taken in chosen.items():
@@ -171,7 +172,7 @@ def aim(
 
 
 def _keep_apart(
-    t: Table, card: Card, chosen: dict[v.Target, list[int]], context: Context, stated: int
+    t: Table, card: Card, chosen: dict[v.Target, list[ObjectId]], context: Context, stated: int
 ) -> None:
     """A target that must be another, and that the line left out, is one of those that remain."""
     for target in (each for each in chosen if each.another):
@@ -230,7 +231,7 @@ def _targetable(t: Table, seat: str) -> list[Definition]:
 
 
 def _place_hero(
-    t: Table, card: Card, seat: str, chosen: dict[v.Target, list[int]], context: Context
+    t: Table, card: Card, seat: str, chosen: dict[v.Target, list[ObjectId]], context: Context
 ) -> None:
     hero = queries.hero(t, seat)
     for_heroes = [each for each in chosen if references.names_heroes(each.group.kind)]
@@ -244,8 +245,8 @@ def _place_hero(
 
 
 def _take_named(
-    t: Table, aim: DeclareTarget, named: Named, taken: list[int], context: Context
-) -> int:
+    t: Table, aim: DeclareTarget, named: Named, taken: list[ObjectId], context: Context
+) -> ObjectId:
     target = aim.target
     for definition, copy in named:
         card = card_of(definition)
@@ -256,11 +257,11 @@ def _take_named(
         if found := [each for each in alike[max(0, copy - 1) :] if each not in taken]:
             named.remove((definition, copy))
             return found[0]
-    return 0
+    return NO_OBJECT
 
 
 def _place_stated(
-    t: Table, card: Card, text: str, chosen: dict[v.Target, list[int]], context: Context
+    t: Table, card: Card, text: str, chosen: dict[v.Target, list[ObjectId]], context: Context
 ) -> None:
     """A defender that nobody named goes by the defense that was given for it."""
     value = str(number(text, "A defense value", 99))
@@ -275,7 +276,7 @@ def _place_stated(
     raise UnreadableError(f"{card.key} can target no unnamed defender of defense {value}.")
 
 
-def _assumed(t: Table, card: Card, todo: DeclareTarget, context: Context) -> int:
+def _assumed(t: Table, card: Card, todo: DeclareTarget, context: Context) -> ObjectId:
     target, seat = todo.target, context.seat
     likely = list(targets.sensible(t, todo, context))
     in_arena = [each for each in likely if t.zone_of(each) == "arena"]
@@ -298,19 +299,21 @@ def _assumed(t: Table, card: Card, todo: DeclareTarget, context: Context) -> int
     if of_gear and unseen and not references.names_heroes(kind):
         what = " ".join(kind.words) or "card"
         t.unverified(f"The record has no {what} of {seat}'s for {card.key}. Say `; target CARD`.")
-        return 0
+        return NO_OBJECT
     if not likely:
         if any(answer is None for _, answer in references.members(t, target.group, context)):
             amounts.depends_on_unknown(t, card.key)
         else:
             t.illegal(f"{card.key} has no legal target.", "CR 5.1.4a")
-        return 0
+        return NO_OBJECT
     if not targets.is_hero(t, likely[0]):
         t.aside(f"{card.key} targets {t.name(targets.card_behind(t, likely[0]))}")
     return likely[0]
 
 
-def _another(t: Table, card: Card, target: v.Target, taken: list[int], context: Context) -> int:
+def _another(
+    t: Table, card: Card, target: v.Target, taken: list[ObjectId], context: Context
+) -> ObjectId:
     """One more of several targets, where the line left it out and all that are left are alike."""
     rest = [each for each in targets.legal(t, target, context) if each not in taken]
     names = list(dict.fromkeys(targets.called(t, each) for each in rest))
@@ -318,7 +321,7 @@ def _another(t: Table, card: Card, target: v.Target, taken: list[int], context: 
         raise UnreadableError(f"{card.key} could target {listing(names)}. Say `; target CARD`.")
     if not rest:
         t.illegal(f"{card.key} has too few legal targets.", "CR 5.1.4a")
-    return next(iter(rest), 0)
+    return next(iter(rest), NO_OBJECT)
 
 
 def _check_graveyard_targets(t: Table, card: Card, effects: v.Effects, context: Context) -> None:

@@ -6,6 +6,7 @@ from tablejudge.judge.kernel import knowledge, position
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import EVERYONE, Audience, Definition, Origin
+from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.names import fold, one_of
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted, listing
@@ -64,7 +65,7 @@ def _place(t: Table, d: Declaration, clause: str, *others: str) -> tuple[str, st
     return (word, "") if word in others else position.read_place(t, d, clause)
 
 
-def _find(t: Table, things: Sequence[int], card: Definition | None) -> int | None:
+def _find(t: Table, things: Sequence[ObjectId], card: Definition | None) -> ObjectId | None:
     """An unnamed card is one that the record has no name for, if there is any."""
     if card:
         return knowledge.find(t, things, card)
@@ -74,7 +75,9 @@ def _find(t: Table, things: Sequence[int], card: Definition | None) -> int | Non
     return knowledge.find_unnamed(t, unknown or things[:1])
 
 
-def _take(t: Table, seat: str, zone: str, place: str, text: str) -> tuple[int, Definition | None]:
+def _take(
+    t: Table, seat: str, zone: str, place: str, text: str
+) -> tuple[ObjectId, Definition | None]:
     if zone in _SHARED:
         things = tuple(each for each in t.zone("", zone) if t.thing(each).owner == seat)
     else:
@@ -96,7 +99,7 @@ def move(t: Table, d: Declaration) -> None:
     target, to_place = _place(t, d, "to", _INVENTORY)
     _ruled(t, f"moved {'a card' if len(texts) == 1 else counted(len(texts), 'card')} of {seat}'s")
     zone = INVENTORY if target == _INVENTORY else target
-    things: list[int] = []
+    things: list[ObjectId] = []
     for text in texts:
         thing, card = _take(t, seat, source, from_place, text)
         if thing in things:
@@ -120,7 +123,7 @@ def move(t: Table, d: Declaration) -> None:
     set_and_see.carry_on(t)
 
 
-def _into_deck(t: Table, seat: str, things: list[int], place: str) -> None:
+def _into_deck(t: Table, seat: str, things: list[ObjectId], place: str) -> None:
     deck_order.set_placed(t, seat, {*deck_order.placed(t, seat), *things})
     deck = t.zone(seat, "deck")
     if place in ("", "top"):
@@ -204,10 +207,10 @@ def reveal(t: Table, d: Declaration) -> None:
 
 def _find_all(
     t: Table, seat: str, zone: str, place: str, texts: list[str], audience: Audience
-) -> list[int]:
+) -> list[ObjectId]:
     """Cards that stay where they are. Those of a deck are named from one end inwards."""
     there = t.zone(seat, zone)[:: -1 if place == "bottom" else 1]
-    found: list[int] = []
+    found: list[ObjectId] = []
     for text in texts:
         card = None if text == UNNAMED else t.read_card(text, knowledge.known(t, there))
         rest = [each for each in there if each not in found][: 1 if zone == "deck" else None]
