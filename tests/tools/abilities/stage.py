@@ -7,7 +7,7 @@ from support import scenarios
 from tablejudge.judge.games.flesh_and_blood import abilities as v
 from tablejudge.judge.games.flesh_and_blood.cards.card import card_of
 from tablejudge.judge.games.flesh_and_blood.model import queries, records
-from tablejudge.judge.games.flesh_and_blood.model.records import Step
+from tablejudge.judge.games.flesh_and_blood.model.records import QuestionKind, Step
 from tablejudge.judge.kernel import facts
 from tablejudge.judge.kernel.declaration import Clause, Declaration
 from tablejudge.judge.kernel.facts import EVERYONE
@@ -162,10 +162,10 @@ class Stage:
             if self.state.winner or (not asked and until()):
                 return
             seat = asked.seat if asked else self.flow.priority
-            if asked and asked.kind == "defend":
+            if asked and asked.kind is QuestionKind.DEFEND:
                 if not (defend and defend(seat)):
                     self._any_defense(seat)
-            elif asked and asked.kind == "arsenal":
+            elif asked and asked.kind is QuestionKind.ARSENAL:
                 if not (showing and self._heave(seat, showing)):
                     assert not self.say(Declaration(seat, "choose", ("none",)))
             elif asked:

@@ -6,7 +6,12 @@ from pathlib import Path
 import pytest
 
 from support import scenarios
-from tablejudge.judge.games.flesh_and_blood.model.records import Context, Layer, Unhandled
+from tablejudge.judge.games.flesh_and_blood.model.records import (
+    Context,
+    Layer,
+    LayerKind,
+    Unhandled,
+)
 from tablejudge.judge.games.flesh_and_blood.objects import reads
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.kernel.state import evolve_by
@@ -91,6 +96,6 @@ def test_a_manual_card_that_the_release_resolved_still_marks_until_it_is_declare
 
 def test_a_manual_layer_that_the_release_stacked_marks_as_it_resolves():
     def layer(thing):
-        return Layer("ability", Context("A", thing, "Spell (red)"), height=1, manual=True)
+        return Layer(LayerKind.ABILITY, Context("A", thing, "Spell (red)"), height=1, manual=True)
 
     assert [*_outcomes(_as_the_release_left_it(layer), "resolve")] == ["unverified"]

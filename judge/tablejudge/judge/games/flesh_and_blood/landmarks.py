@@ -9,7 +9,7 @@ from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
 
 from .model import queries
-from .model.records import Attack
+from .model.records import Attack, AttackStatus
 from .objects.characteristics import total
 from .recollection import unstated
 from .turn import results
@@ -24,7 +24,7 @@ def _in_progress(t: Table) -> Iterator[Landmark]:
         return
     yield Landmark(f"{game}turn {flow.turn}", f"{flow.seat}'s turn", int(bool(game)))
     for attack in t.all(Attack):
-        if attack.status in ("stack", "queued", "active"):
+        if attack.status in (AttackStatus.STACK, AttackStatus.QUEUED, AttackStatus.ACTIVE):
             links += not attack.link  # It is announced, and will be the next.
             name = f"{game}turn {attack.turn} link {attack.link or links}"
             yield Landmark(name, attack.context.name, 1 + bool(game), attack.id)

@@ -6,7 +6,7 @@ from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from ..model import queries
-from ..model.records import Attack, Context
+from ..model.records import Attack, AttackStatus, Context
 from ..objects import characteristics, continuous, objects
 from ..objects.objects import Object
 from . import durations, moves
@@ -40,7 +40,7 @@ def attack_with(t: Table, o: Object, context: Context) -> bool:
         moves.move(t, o.thing, "stack")
     target = context.target_seat or queries.opponent(t, o.seat)
     own, nth = queries.context_of(t, o.thing), len(queries.attacks_this_turn(t, o.seat)) + 1
-    attack = t.put(Attack(own, by_weapon, target, flow.turn, nth, "queued"))
+    attack = t.put(Attack(own, by_weapon, target, flow.turn, nth, AttackStatus.QUEUED))
     t.put(replace(attack, context=replace(own, attack=attack.id)))
     return True
 

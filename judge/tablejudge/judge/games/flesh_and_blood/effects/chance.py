@@ -8,7 +8,18 @@ from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
 from ..model import queries
-from ..model.records import Ask, Context, Intimidated, Proposal, Question, Reply, Result, Task
+from ..model.records import (
+    Ask,
+    Context,
+    Intimidated,
+    Proposal,
+    Question,
+    QuestionKind,
+    Reply,
+    Result,
+    Task,
+    TaskName,
+)
 from ..objects import characteristics, last_known, objects, references
 from ..objects.history import Event
 from . import moves, picks, replacement, triggers
@@ -25,7 +36,7 @@ def roll(t: Table, effect: v.Roll, context: Context, reply: Reply | None) -> Res
     dice = (replacement.at_once(t, one, context) or one).amount
     if reply is None and not t.setup.dealt:
         text = f"the {'highest ' * (dice > 1)}number rolled for {context.name}"
-        raise Ask(Question(seat, "roll", text, least=1, most=sides))
+        raise Ask(Question(seat, QuestionKind.ROLL, text, least=1, most=sides))
     rolled = told = reply.number if reply else 0
     if told or not reply:
         rolled = max(t.roll(f"roll {seat}", sides, told) for _ in range(1 if told else dice))
@@ -53,7 +64,7 @@ def clash(t: Table, effect: v.Clash, context: Context) -> Result:
     context = replace(context, winner="", loser="", picked=())
     for rival in references.seats_of(t, effect.against, context)[:1]:
         theirs = v.As(effect.against, _SHOW_TOP)
-        return context, [theirs, *_SHOW_TOP, Task("clash", rival, (effect,))]
+        return context, [theirs, *_SHOW_TOP, Task(TaskName.CLASH, rival, (effect,))]
     return context, []
 
 
@@ -67,7 +78,9 @@ def compare(t: Table, task: Task, context: Context, reply: Reply | None) -> Resu
     tops = _tops(t, seats)
     if reply is None and any(each.card is None for each in tops.values()):
         text = f"who won the clash for {context.name}"
-        raise Ask(Question(context.doer, "word", text, words=(_NOBODY, *seats), doubtful=True))
+        raise Ask(
+            Question(context.doer, QuestionKind.WORD, text, words=(_NOBODY, *seats), doubtful=True)
+        )
     more = {seat: _shown(t, seat, o, context) for seat, o in tops.items()}
     if reply is not None:
         winner = reply.word if reply.word in seats else ""

@@ -6,7 +6,7 @@ from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import listing
 
 from .. import abilities as v
-from ..model.records import Ask, Context, Question, Reply, Result
+from ..model.records import Ask, Context, Question, QuestionKind, Reply, Result
 from ..objects import amounts, references
 from . import picks, targets
 
@@ -65,14 +65,16 @@ def _awaits_a_target(effect: v.May, context: Context) -> bool:
 
 def _offer(t: Table, effect: v.May, context: Context) -> Question:
     first, text = effect.effects[0], f"whether to use the optional effect of {context.name}"
-    asked = Question(context.doer, "may", text)
+    asked = Question(context.doer, QuestionKind.MAY, text)
     if (
         isinstance(first, v.Pick)
         and first.how == "choose"
         and not picks.takes_heroes(first)
         and not _awaits_a_target(effect, context)
     ):
-        asked = replace(picks.question(t, first, context, whole=True), kind="may", text=text)
+        asked = replace(
+            picks.question(t, first, context, whole=True), kind=QuestionKind.MAY, text=text
+        )
     elif isinstance(first, v.Pay) and first.value == "resources":
         most = ANY_AMOUNT if first.amount is None else amounts.amount(t, first.amount, context)
         open_amount = first.up_to or first.amount is None
@@ -113,7 +115,7 @@ def word(t: Table, effect: v.Choose, context: Context, reply: Reply | None) -> C
     if effect.number:
         if reply is None:
             text = f"a number for {context.name}"
-            raise Ask(Question(context.doer, "roll", text, least=1, most=ANY_AMOUNT))
+            raise Ask(Question(context.doer, QuestionKind.ROLL, text, least=1, most=ANY_AMOUNT))
         return replace(context, that=reply.number)
     words = tuple(each for each in effect.words if not context.number(f"chose {each}"))
     (chosen,) = (reply.word,) if reply else _ask(t, context, effect, words, 1, 1)
@@ -133,5 +135,5 @@ def _ask(
         return tuple(words[n] for n in t.chance(f"random for {context.name}", len(words), most))
     some = "" if least == most == 1 else f"{most} of " if least == most else f"up to {most} of "
     text = f"{some}{listing(tuple(dict.fromkeys(words)))} for {context.name}"
-    asked = Question(context.doer, "word", text, words=words, least=least, most=most)
+    asked = Question(context.doer, QuestionKind.WORD, text, words=words, least=least, most=most)
     raise Ask(replace(asked, doubtful=True, printed=effect.words))

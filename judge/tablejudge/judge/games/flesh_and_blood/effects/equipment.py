@@ -8,7 +8,7 @@ from tablejudge.judge.kernel.table import Table
 from .. import abilities as v
 from ..cards.card import SLOTS, Card
 from ..model import defaults, queries, slots
-from ..model.records import Ask, Context, Instruction, Question, Reply
+from ..model.records import Ask, Context, Instruction, Question, QuestionKind, Reply
 from ..objects import amounts, history, restrictions
 from ..objects.history import Event
 from . import faces, moves, resolve
@@ -21,7 +21,9 @@ def choose_zone(t: Table, seat: str, card: Card, context: Context, reply: Reply 
         text = f"the zone of {card.name} for {context.name}"
         # A token is the same in any zone, so the only doubt is whether there is one for it.
         harmless = "token" in card.types and _is_equipment_known(t, seat) and not t.setup.dealt
-        raise Ask(Question(context.doer, "word", text, words=exposed, doubtful=not harmless))
+        raise Ask(
+            Question(context.doer, QuestionKind.WORD, text, words=exposed, doubtful=not harmless)
+        )
     return (reply and reply.word) or next(iter(exposed), "")
 
 

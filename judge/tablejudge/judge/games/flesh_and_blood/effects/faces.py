@@ -14,7 +14,7 @@ from tablejudge.judge.kernel.table import Table
 from .. import abilities as v
 from ..cards.card import Card, card_of
 from ..model import queries, slots
-from ..model.records import Ask, Context, ContinuousEffect, Face, Question, Reply
+from ..model.records import Ask, Context, ContinuousEffect, Face, Question, QuestionKind, Reply
 from ..objects import lasting, objects, references, restrictions
 from ..objects.history import Event
 from . import triggers
@@ -121,7 +121,7 @@ def _one_with_trait(t: Table, effect: v.Copy, context: Context, reply: Reply | N
     if t.setup.dealt and effect.random:
         return names[t.chance(f"random {trait}", len(names), 1)[0]]
     text = f"the {trait}{' that chance gave' * effect.random} for {context.name}"
-    raise Ask(Question(context.doer, "word", text, words=tuple(names), doubtful=True))
+    raise Ask(Question(context.doer, QuestionKind.WORD, text, words=tuple(names), doubtful=True))
 
 
 def is_stage(effect: ContinuousEffect, how: str) -> bool:

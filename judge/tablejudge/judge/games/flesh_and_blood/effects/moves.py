@@ -13,6 +13,7 @@ from .. import abilities as v
 from ..model import queries
 from ..model.records import (
     Attack,
+    AttackStatus,
     Context,
     ContinuousEffect,
     Counters,
@@ -21,6 +22,7 @@ from ..model.records import (
     Intimidated,
     LastKnown,
     Layer,
+    LayerKind,
     Move,
     Played,
     Proposal,
@@ -187,7 +189,7 @@ def reset(t: Table, thing: ObjectId, known: LastKnown | None = None) -> None:
     if known:
         last_known.leave(t, known)
     for attack in t.all(Attack):
-        if attack.status == "closed":
+        if attack.status is AttackStatus.CLOSED:
             continue
         if attack.card == thing and not attack.gone:
             power = attack.power if attack.damage is not None else characteristics.power(t, attack)
@@ -210,7 +212,7 @@ def reset(t: Table, thing: ObjectId, known: LastKnown | None = None) -> None:
             if record.card == thing:  # type: ignore[attr-defined]
                 t.drop(record)
     for layer in t.all(Layer):
-        if layer.kind in ("card", "half") and layer.context.source == thing:
+        if layer.kind in (LayerKind.CARD, LayerKind.HALF) and layer.context.source == thing:
             t.drop(layer)
     if t.all(Under) and (beneath := [each.card for each in t.all(Under) if each.host == thing]):
         clear(t, *beneath)  # CR 3.0.14

@@ -13,7 +13,7 @@ from tablejudge.judge.kernel.text import counted
 
 from .. import abilities as v
 from ..model import queries
-from ..model.records import Ask, Context, Question, Reply
+from ..model.records import Ask, Context, Question, QuestionKind, Reply
 from ..objects import amounts, characteristics, filters, objects, references, restrictions
 from ..objects.history import Event
 from ..objects.objects import Answer
@@ -95,7 +95,7 @@ def question(t: Table, pick: v.Pick, context: Context, *, whole: bool = False) -
     names = sorted(card for each in offered if (card := _name_for(t, seat, each, pick)))
     owner = owners[0] if len(owners) == 1 else ""
     text = f"{_how_many(pick, wanted)}{_where(pick, owner)} for {context.name}"
-    asked = Question(seat, "cards", text, pick=pick, owner=owner, things=tuple(offered))
+    asked = Question(seat, QuestionKind.CARDS, text, pick=pick, owner=owner, things=tuple(offered))
     return replace(asked, least=least, most=most, cards=tuple(names))
 
 
@@ -153,7 +153,7 @@ def pick_cards(
         if asked.least == len(offered):
             return offered
         text = f"{'the heroes' if asked.most > 1 else 'whom to choose'} for {context.name}"
-        raise Ask(replace(asked, kind="target", text=text, pick=None))
+        raise Ask(replace(asked, kind=QuestionKind.TARGET, text=text, pick=None))
     unknown = any(not t.thing(each).card for each in offered)
     blind = pick.how == "choose" and "arsenal" in pick.group.zones and asked.owner != asked.seat
     if blind and asked.least == len(offered) and (pick.group.kind == v.ANY_CARD or not unknown):

@@ -25,6 +25,7 @@ from ..model.records import (
     Ordering,
     Proposal,
     Question,
+    QuestionKind,
     Reply,
     Resume,
     Used,
@@ -216,7 +217,11 @@ def _next(t: Table, p: Proposal, found: list[Active], reply: Reply | None) -> Ac
     names = tuple(dict.fromkeys(each.context.name for each in found))
     if reply is None and len(names) > 1 and _is_a_real_choice(t, p, found):
         what = "prevention" if isinstance(found[0].effect, v.Prevention) else "replacement"
-        raise Ask(Question(seat, "word", f"which {what} to use first", words=names, doubtful=True))
+        raise Ask(
+            Question(
+                seat, QuestionKind.WORD, f"which {what} to use first", words=names, doubtful=True
+            )
+        )
     return found[0]
 
 
@@ -245,7 +250,9 @@ def apply_next(
         seats = (context.doer, p.name)
         if not (reply and reply.word in seats):
             text = f"who wins the clash, for {each.context.name}"
-            raise Ask(Question(each.context.seat, "word", text, words=seats, doubtful=True))
+            raise Ask(
+                Question(each.context.seat, QuestionKind.WORD, text, words=seats, doubtful=True)
+            )
         p = replace(p, seat=reply.word, parts=(Part(1, each.context.name),), tags=())
     p = replace(p, applied=(*p.applied, each.key), preventing=isinstance(effect, v.Prevention))
     if isinstance(effect, v.EntersWith):
@@ -293,9 +300,9 @@ def _offer(t: Table, p: Proposal, each: Active) -> Question:
     if isinstance(effect, v.Prevention):
         text = f"whether to use the {effect.keyword or 'prevention'} of {name}"
         most = choices.ANY_AMOUNT * _has_x(effect)
-        return Question(p.seat, "may", text, most=most, pay=pay, offer=name)
+        return Question(p.seat, QuestionKind.MAY, text, most=most, pay=pay, offer=name)
     text = f"whether to use the optional effect of {name}"
-    return Question(each.context.seat, "may", text, pay=pay, offer=name)
+    return Question(each.context.seat, QuestionKind.MAY, text, pay=pay, offer=name)
 
 
 Outcome = tuple[Context, v.Effects, list[Instruction]]

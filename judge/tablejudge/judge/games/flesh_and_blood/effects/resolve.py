@@ -17,12 +17,14 @@ from ..model.records import (
     Instruction,
     Proposal,
     Question,
+    QuestionKind,
     Recall,
     Reply,
     Result,
     Resume,
     SetActor,
     Task,
+    TaskName,
 )
 from ..objects import (
     amounts,
@@ -74,7 +76,7 @@ def step(t: Table, todo: Instruction, context: Context, reply: Reply | None) -> 
             send.arrange(t, todo, context, reply)
             return context, []
         case Task():
-            assert todo.name == "clash", "The other tasks are the turn's."
+            assert todo.name is TaskName.CLASH, "The other tasks are the turn's."
             return chance.compare(t, todo, context, reply)
     if not isinstance(todo, _NESTING) and (undeclared := targets.undeclared(todo, context)):
         return context, [
@@ -254,7 +256,7 @@ def _at_once(t: Table, effect: v.Effect, context: Context, reply: Reply | None) 
             return replace(context, named=" // ".join(names) or v.UNTOLD)
         case v.NameCard():
             if reply is None:
-                raise Ask(Question(seat, "name", f"a card's name for {context.name}"))
+                raise Ask(Question(seat, QuestionKind.NAME, f"a card's name for {context.name}"))
             return replace(context, named=reply.word or v.UNTOLD)
         case v.Choose():
             return choices.word(t, effect, context, reply)

@@ -8,7 +8,17 @@ from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
 from ..model import queries
-from ..model.records import Ask, Attack, Context, Layer, Proposal, Question, Reply
+from ..model.records import (
+    Ask,
+    Attack,
+    Context,
+    Layer,
+    LayerKind,
+    Proposal,
+    Question,
+    QuestionKind,
+    Reply,
+)
 from ..objects import ability_index, amounts, characteristics, objects, references
 from ..objects.history import Event
 from . import attacks, replacement, targets, triggers
@@ -22,7 +32,7 @@ def _targeted_damage(layer: Layer) -> list[tuple[v.Deal, v.Target]]:
 def _threats(t: Table, layer: Layer) -> list[Proposal]:
     """The damage that it would deal to each hero that it targets, with no defense."""
     context = layer.context
-    if layer.kind == "attack":
+    if layer.kind is LayerKind.ATTACK:
         attack = queries.attack(t, context.attack)
         power = characteristics.power(t, attack)
         return [Proposal("deals", attack.target, power, tags=("physical",))] * (not attack.aimed_at)
@@ -49,7 +59,7 @@ def retarget(t: Table, effect: v.Retarget, context: Context, reply: Reply | None
     for layer in reversed(queries.stack(t)):
         if layer.context.source not in sources:
             continue
-        if layer.kind == "attack":
+        if layer.kind is LayerKind.ATTACK:
             _of_attack(t, queries.attack(t, layer.context.attack), context, reply)
             return
         for _, target in _targeted_damage(layer):
@@ -63,7 +73,14 @@ def _chosen(
     if reply is None and len(legal) > count:
         text = f"the new targets for {context.name}"
         raise Ask(
-            Question(context.doer, "target", text, things=tuple(legal), least=count, most=count)
+            Question(
+                context.doer,
+                QuestionKind.TARGET,
+                text,
+                things=tuple(legal),
+                least=count,
+                most=count,
+            )
         )
     return reply.cards if reply else ()
 

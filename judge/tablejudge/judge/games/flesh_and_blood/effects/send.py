@@ -22,6 +22,7 @@ from ..model.records import (
     Move,
     Proposal,
     Question,
+    QuestionKind,
     Reply,
     Result,
     Spent,
@@ -60,7 +61,7 @@ def send(t: Table, effect: v.Send, context: Context, reply: Reply | None) -> Res
     if things and to == "top or bottom":
         if reply is None:
             text = f"the top or the bottom of their deck for {context.name}"
-            raise Ask(Question(context.doer, "word", text, words=("top", "bottom")))
+            raise Ask(Question(context.doer, QuestionKind.WORD, text, words=("top", "bottom")))
         to = reply.word or to
     if things and to == "top" and not _stays_on_top(t, context):
         to = "bottom"
@@ -186,7 +187,7 @@ def arrange(t: Table, todo: Arrange, context: Context, reply: Reply | None) -> N
 def _of_deck(
     context: Context, text: str, owner: str, things: Sequence[ObjectId], purpose: str
 ) -> Question:
-    asked = Question(context.doer, "cards", text, pick=v.Pick(_POOL), owner=owner)
+    asked = Question(context.doer, QuestionKind.CARDS, text, pick=v.Pick(_POOL), owner=owner)
     return replace(asked, things=tuple(things), most=len(things), purpose=purpose)
 
 

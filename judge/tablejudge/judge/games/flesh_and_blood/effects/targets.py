@@ -11,7 +11,7 @@ from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
 from ..model import queries
-from ..model.records import Ask, Attack, Context, DeclareTarget, Question, Reply
+from ..model.records import Ask, Attack, Context, DeclareTarget, Question, QuestionKind, Reply
 from ..objects import amounts, objects, references, restrictions
 from . import picks
 
@@ -193,4 +193,6 @@ def aim(t: Table, todo: DeclareTarget, context: Context, reply: Reply | None) ->
         return declared(context, target, tuple(found[:most]))
     text = f"the target of {context.name}"
     things = (*likely, *(each for each in found if each not in likely))
-    raise Ask(Question(context.seat, "target", text, things=things, least=least, most=most))
+    raise Ask(
+        Question(context.seat, QuestionKind.TARGET, text, things=things, least=least, most=most)
+    )

@@ -14,7 +14,7 @@ from .. import abilities as v
 from ..cards import keywords
 from ..cards.card import Card
 from ..model import queries
-from ..model.records import Attack, Context, Layer, Proposal, Used
+from ..model.records import Attack, Context, Layer, LayerKind, Proposal, Used
 from ..objects import (
     ability_index,
     amounts,
@@ -242,7 +242,7 @@ def _consider(
 
 
 def _do_at_once(t: Table, effects: v.Effects, context: Context, event: Event) -> None:
-    t.put(Layer("trigger", context, effects, at_once=True))
+    t.put(Layer(LayerKind.TRIGGER, context, effects, at_once=True))
     # What is done as a card is played may need an answer, and the triggers of playing cannot wait.
     for _, each in _listeners(t, "played") if event.what == "played" else ():
         assert isinstance(each.ability, v.Triggered)
@@ -278,7 +278,7 @@ def put(t: Table, effects: v.Effects, context: Context, state: v.Condition | Non
         effects = effects[1:]
     holes.stacked(t, effects, context)
     undeclared = bool(targets.required(effects)) or targets.has_declarations(effects)
-    t.put(Layer("trigger", context, effects, undeclared=undeclared, state=state))
+    t.put(Layer(LayerKind.TRIGGER, context, effects, undeclared=undeclared, state=state))
     if "triggered" in ability_index.of(t).cards.listening:
         announce(t, Event("triggered", context.seat, objects.source(t, context)))
 

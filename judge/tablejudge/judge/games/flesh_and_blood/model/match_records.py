@@ -1,7 +1,6 @@
 """What tournament procedure keeps: games and their results, time, penalties and consent."""
 
 from enum import StrEnum
-from typing import Literal
 
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.facts import Audience
@@ -39,9 +38,17 @@ class Game(MatchRecord, frozen=True):
     """The entry that last cleared the table, or put a seat's cards on it."""
 
 
-How = Literal[
-    "life", "concession", "agreement", "time", "stalemate", "ruling", "position", "effect"
-]
+class EndedBy(StrEnum):
+    """What ended a game."""
+
+    LIFE = "life"
+    CONCESSION = "concession"
+    AGREEMENT = "agreement"
+    TIME = "time"
+    STALEMATE = "stalemate"
+    RULING = "ruling"
+    POSITION = "position"
+    EFFECT = "effect"
 
 
 @stored("Result")
@@ -50,7 +57,7 @@ class Result(MatchRecord, frozen=True):
 
     game: int
     winner: str
-    how: How
+    how: EndedBy
 
 
 @stored("Out")

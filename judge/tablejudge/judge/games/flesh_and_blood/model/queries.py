@@ -15,6 +15,7 @@ from ..cards.card import Card, card_of
 from . import seating
 from .records import (
     Attack,
+    AttackStatus,
     Context,
     ContinuousEffect,
     Counters,
@@ -27,6 +28,8 @@ from .records import (
 )
 
 _HEIGHT = attrgetter("height")
+_ACTIVE = AttackStatus.ACTIVE  # Python 3.11 is slow to look up a member of an enum.
+_ON_THE_CHAIN = (_ACTIVE, AttackStatus.RESOLVED)
 _OUTSIDE_THE_ACTION_PHASE = (Step.OPENING, Step.START, Step.END, Step.END_OF_TURN)
 
 
@@ -55,7 +58,11 @@ def opponent(t: Table, seat: str) -> str:
     if len(others) < 2:
         return seating.left_of(t, seat)
     for each in reversed(t.all(Attack)):
-        if each.status != "closed" and each.target and seat in (each.seat, each.target):
+        if (
+            each.status is not AttackStatus.CLOSED
+            and each.target
+            and seat in (each.seat, each.target)
+        ):
             return each.target if seat == each.seat else each.seat
     t.unverified(
         f"{seat} has several opponents and named none, so {others[0]} was taken.", "TRP 5.14"
@@ -193,13 +200,13 @@ def change_attack(t: Table, number: ObjectId, **changes: Any) -> Attack:
 
 def links(t: Table) -> list[Attack]:
     """The links of the open combat chain, first to last."""
-    chain = [each for each in t.all(Attack) if each.status in ("active", "resolved")]
+    chain = [each for each in t.all(Attack) if each.status in _ON_THE_CHAIN]
     return sorted(chain, key=lambda each: each.link)
 
 
 def active_link(t: Table) -> Attack | None:
     for each in t.all(Attack):
-        if each.status == "active":
+        if each.status is _ACTIVE:
             return each
     return None
 

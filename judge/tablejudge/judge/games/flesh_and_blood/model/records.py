@@ -179,6 +179,16 @@ class PowerGain(Struct, frozen=True, omit_defaults=True):
     """What replacement effects added to that, or took from it."""
 
 
+class AttackStatus(StrEnum):
+    """How far an attack has come. It is queued from when it resolves until its link begins."""
+
+    STACK = "stack"
+    QUEUED = "queued"
+    ACTIVE = "active"
+    RESOLVED = "resolved"
+    CLOSED = "closed"
+
+
 @stored("Attack", upgrade)
 class Attack(PublicRecord, frozen=True):
     """An attack and, once it has a link number, its chain link. It is kept until the turn ends."""
@@ -189,7 +199,7 @@ class Attack(PublicRecord, frozen=True):
     turn: int
     nth: int
     """Its place among its controller's attacks this turn."""
-    status: Literal["stack", "queued", "active", "resolved", "closed"] = "stack"
+    status: AttackStatus = AttackStatus.STACK
     link: int = 0
     defenders: tuple[Defender, ...] = ()
     defended_from_hand: bool = False
@@ -231,11 +241,20 @@ class Attack(PublicRecord, frozen=True):
         return self.last_known is not None
 
 
+class LayerKind(StrEnum):
+    CARD = "card"
+    ATTACK = "attack"
+    ABILITY = "ability"
+    TRIGGER = "trigger"
+    HALF = "half"
+    """The second half of a split card that was played whole."""
+
+
 @stored("Layer", upgrade)
 class Layer(PublicRecord, frozen=True):
     """On the stack, top last by `height`. A trigger that waits to be stacked has none."""
 
-    kind: Literal["card", "attack", "ability", "trigger", "half"]
+    kind: LayerKind
     context: Context
     effects: tuple[v.Effect, ...] = ()
     height: int = 0
@@ -389,9 +408,6 @@ class Shortfall(PublicRecord, frozen=True):
     text: str
 
 
-# Tasks are the rules' own steps that may have to wait for an answer.
-
-
 class Proposal(v.Node, frozen=True, tag="Proposal"):
     """An event that is about to happen, as replacement effects have left it so far (CR 6.5)."""
 
@@ -419,22 +435,26 @@ class Proposal(v.Node, frozen=True, tag="Proposal"):
         return max(0, sum([part.amount for part in self.parts]))
 
 
+class TaskName(StrEnum):
+    FINISH_CARD = "finish card"
+    FINISH_ABILITY = "finish ability"
+    ORDER_TRIGGERS = "order triggers"
+    FIRST_TO_STACK = "first to stack"
+    DECLARE_DEFENDERS = "declare defenders"
+    FILL_ARSENAL = "fill arsenal"
+    RETURN_PITCH = "return pitch"
+    RETURN_INTIMIDATED = "return intimidated"
+    REFILL = "refill"
+    OPENING_HAND = "opening hand"
+    SHARE_ZONES = "share zones"
+    DECLARE = "declare"
+    CLASH = "clash"
+
+
 class Task(v.Node, frozen=True, tag="Task"):
-    name: Literal[
-        "finish card",
-        "finish ability",
-        "order triggers",
-        "first to stack",
-        "declare defenders",
-        "fill arsenal",
-        "return pitch",
-        "return intimidated",
-        "refill",
-        "opening hand",
-        "share zones",
-        "declare",
-        "clash",
-    ]
+    """One of the rules' own steps, which may have to wait for an answer."""
+
+    name: TaskName
     seat: str = ""
     origin: v.Effects = ()
     """The effect that it is part of, in case that is to be done again."""
@@ -478,10 +498,20 @@ class Arrange(v.Node, frozen=True, tag="Arrange"):
 Instruction = v.Effect | Proposal | Task | SetActor | Recall | Resume | DeclareTarget | Arrange
 Result = tuple[Context, list[Instruction]]
 """The context for what follows an instruction, and anything to do before that."""
-QuestionKind = Literal[
-    "may", "cards", "target", "word", "name", "roll", "order", "defend", "arsenal", "bottom",
-    "refill",
-]  # fmt: skip
+
+
+class QuestionKind(StrEnum):
+    MAY = "may"
+    CARDS = "cards"
+    TARGET = "target"
+    WORD = "word"
+    NAME = "name"
+    ROLL = "roll"
+    ORDER = "order"
+    DEFEND = "defend"
+    ARSENAL = "arsenal"
+    BOTTOM = "bottom"
+    REFILL = "refill"
 
 
 @stored("Question", upgrade)

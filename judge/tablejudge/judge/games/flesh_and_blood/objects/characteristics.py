@@ -20,7 +20,7 @@ from .. import abilities as v
 from ..cards.card import COLOURS, SLOTS, Card
 from ..compiler.tokenise import CLASSES, TALENTS
 from ..model import defaults, penalties, queries, slots
-from ..model.records import Attack, Context, Counters
+from ..model.records import Attack, AttackStatus, Context, Counters
 from . import ability_index, amounts, continuous, filters, objects
 from .objects import Granted, Object, ObjectLike
 
@@ -291,7 +291,7 @@ def number(t: Table, o: Object, name: str) -> int | None:
             cost = o.card.cost
             return cost if cost is None else cost + o.card.x_costs * o.context.x
     printed = filters.printed_number(o.card, name)
-    if name == "power" and o.attack and (o.attack.gone or o.attack.status == "closed"):
+    if name == "power" and o.attack and (o.attack.gone or o.attack.status is AttackStatus.CLOSED):
         return total(o.attack.power) if o.attack.power else printed
     if o.last_known and name in ("power", "defense") and not o.attack:
         known: int | None = getattr(o.last_known, name)

@@ -21,7 +21,7 @@ from tablejudge.judge.kernel.table import Table
 from .. import abilities as v
 from ..cards.card import Card
 from ..model import queries
-from ..model.records import Attack, Context, ContinuousEffect, ManualText
+from ..model.records import Attack, AttackStatus, Context, ContinuousEffect, ManualText
 from . import ability_index, continuous, holes, objects
 
 QUOTED = 90
@@ -78,7 +78,9 @@ def _is_secret(t: Table, context: Context) -> bool:
 def moment(t: Table) -> int:
     """The number in this turn of the attack that is under way, or else of the next."""
     attacks = [each for each in t.all(Attack) if each.turn == queries.flow(t).turn]
-    return len(attacks) + all(each.status in ("resolved", "closed") for each in attacks)
+    return len(attacks) + all(
+        each.status in (AttackStatus.RESOLVED, AttackStatus.CLOSED) for each in attacks
+    )
 
 
 def _is_declared(t: Table, card: str, aspects: tuple[v.Aspect, ...]) -> bool:
@@ -204,7 +206,11 @@ def excuse(t: Table, message: str, rule: str, doubt: Doubt) -> None:
 def _announced(t: Table, seat: str, card: Card) -> objects.Object:
     """The card that a line plays or uses, however far that line has got."""
     attack = t.latest(Attack)
-    if attack and (attack.status, attack.seat, attack.context.name) == ("stack", seat, card.key):
+    if attack and (attack.status, attack.seat, attack.context.name) == (
+        AttackStatus.STACK,
+        seat,
+        card.key,
+    ):
         return objects.of(t, attack)
     places = (*t.zone("", "stack")[::-1], *queries.permanents(t, seat))
     thing = next((each for each in places if t.thing(each).card == card.key), NO_OBJECT)

@@ -13,7 +13,7 @@ from tablejudge.judge.kernel.table import Table
 from .. import abilities as v
 from ..cards.card import COLOURS, SLOTS, Card, card_of
 from ..model import defaults, queries, seating, slots
-from ..model.records import INVENTORY, Attack, Context, Intimidated, PastEvent
+from ..model.records import INVENTORY, Attack, AttackStatus, Context, Intimidated, PastEvent
 from . import amounts, characteristics, objects, reads, references, restrictions
 from .objects import Answer, Object
 
@@ -311,9 +311,15 @@ def _is(t: Table, o: Object, state: str, context: Context) -> bool:
             return objects.defended_by(t, thing) is not None
         case "on the chain" | "on the link":
             link = attack or objects.defended_by(t, thing)
-            return bool(link and link.link and (state == "on the chain" or link.status == "active"))
+            return bool(
+                link
+                and link.link
+                and (state == "on the chain" or link.status is AttackStatus.ACTIVE)
+            )
         case "off the link":
-            return not any(e.card == thing and e.status == "active" for e in t.all(Attack))
+            return not any(
+                e.card == thing and e.status is AttackStatus.ACTIVE for e in t.all(Attack)
+            )
         case "with a soul":
             return bool(t.zone(o.seat, "soul"))
         case "permanent":

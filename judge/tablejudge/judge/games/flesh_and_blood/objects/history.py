@@ -10,7 +10,7 @@ from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
 from ..model import queries
-from ..model.records import Attack, Context, PastEvent, Step, TurnState
+from ..model.records import Attack, AttackStatus, Context, PastEvent, Step, TurnState
 from . import amounts, filters, last_known, objects, references
 from .objects import Answer, Object, ObjectLike
 
@@ -104,7 +104,9 @@ def _since(t: Table, span: v.Span) -> int | None:
     if span == "turn":
         return 0
     if span == "chain":
-        return next((each.id for each in t.all(Attack) if each.status != "closed"), None)
+        return next(
+            (each.id for each in t.all(Attack) if each.status is not AttackStatus.CLOSED), None
+        )
     link = queries.latest_attack(t)
     begun = (e for e in t.all(PastEvent) if e.what == "attacks" and e.subject and link)
     return next((e.id for e in begun if e.subject and link and e.subject.id == link.id), None)

@@ -17,7 +17,7 @@ from ..abilities import footprints
 from ..cards import keywords
 from ..cards.card import card_of
 from ..model import queries
-from ..model.records import Context, ContinuousEffect, Layer, ManualText, Unhandled
+from ..model.records import Context, ContinuousEffect, Layer, LayerKind, ManualText, Unhandled
 from . import ability_index, doubts, lasting, objects, references
 
 
@@ -68,7 +68,7 @@ def happen(t: Table, change: v.Change, context: Context) -> None:
 
 def trigger(t: Table, hole: v.Unknown, context: Context) -> None:
     stacked(t, (hole,), context)
-    t.put(Layer("trigger", context, (hole,)))
+    t.put(Layer(LayerKind.TRIGGER, context, (hole,)))
 
 
 def stacked(t: Table, effects: v.Effects, context: Context) -> None:

@@ -8,7 +8,16 @@ from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
 from ..model import queries, slots
-from ..model.records import Context, ContinuousEffect, Counters, LastKnown, Layer, ObjectRef, Status
+from ..model.records import (
+    AttackStatus,
+    Context,
+    ContinuousEffect,
+    Counters,
+    LastKnown,
+    Layer,
+    ObjectRef,
+    Status,
+)
 from . import ability_index, characteristics, filters, objects
 from .objects import Object
 
@@ -92,7 +101,7 @@ def _whereabouts(t: Table, o: Object) -> tuple[str, ...]:
         )
     if (link := o.attack or objects.defended_by(t, o.thing)) and link.link:
         states += ("attacking" if o.attack else "defending", "on the chain")
-        states += ("on the link",) * (link.status == "active")
+        states += ("on the link",) * (link.status is AttackStatus.ACTIVE)
     return states
 
 

@@ -16,12 +16,21 @@ from .. import abilities as v
 from ..cards.card import Card, card_of
 from ..model import queries, seating
 from ..model.format_1 import UNCOUNTED
-from ..model.records import Attack, Context, ContinuousEffect, LastKnown, ObjectRef, Played
+from ..model.records import (
+    Attack,
+    AttackStatus,
+    Context,
+    ContinuousEffect,
+    LastKnown,
+    ObjectRef,
+    Played,
+)
 
 IN_PLAY = ("arena", "hero", "chain", "stack")
 DEFENDING_FROM = ("chain", "arena", "hero")
 """Equipment stays where it is while it defends, and a hero can be an equipment."""
 _CARD = attrgetter("card")
+_CLOSED = AttackStatus.CLOSED  # Python 3.11 is slow to look up a member of an enum.
 Answer = bool | None
 """None stands for "that is not known"."""
 
@@ -92,7 +101,7 @@ def live_attacks(t: Table) -> list[Attack]:
     """Latest first. A weapon that attacks again takes its earlier attack off the chain."""
     latest: dict[ObjectId, Attack] = {}
     for attack in reversed(t.all(Attack)):
-        if attack.status != "closed" and not attack.last_known:
+        if attack.status is not _CLOSED and not attack.last_known:
             latest.setdefault(attack.context.source, attack)
     return list(latest.values())
 
@@ -125,7 +134,11 @@ def hero(t: Table, seat: str) -> Object:
 
 def _attack_by(t: Table, thing: ObjectId) -> Attack | None:
     for attack in reversed(t.all(Attack)):
-        if attack.context.source == thing and attack.status != "closed" and not attack.last_known:
+        if (
+            attack.context.source == thing
+            and attack.status is not _CLOSED
+            and not attack.last_known
+        ):
             return attack
     return None
 
@@ -145,7 +158,7 @@ def recalled(t: Table, known: LastKnown, context: Context | None = None) -> Obje
 
 def exists(t: Table, number: ObjectId) -> bool:
     attack = t.get(Attack, number)
-    return attack.status != "closed" and not attack.gone if attack else number in t.state.things
+    return attack.status is not _CLOSED and not attack.gone if attack else number in t.state.things
 
 
 def is_same(t: Table, number: ObjectId, context: Context) -> bool:
@@ -205,7 +218,7 @@ def defended_by(t: Table, thing: ObjectId) -> Attack | None:
     """The attack that a card is defending."""
     for attack in t.all(Attack):
         for each in attack.defenders:
-            if each.card == thing and attack.status != "closed":
+            if each.card == thing and attack.status is not _CLOSED:
                 return attack if t.zone_of(thing) in DEFENDING_FROM else None
     return None
 
@@ -234,7 +247,7 @@ def in_play(t: Table) -> list[Object]:
 def is_functional(t: Table, o: Object) -> bool:
     """Whether its abilities are functional without having to say so (CR 1.7.4)."""
     if o.attack:
-        return o.attack.status != "closed" and not o.attack.gone
+        return o.attack.status is not _CLOSED and not o.attack.gone
     zone = t.zone_of(o.thing)
     if zone == "hero":
         return not seating.is_out(t, o.seat)

@@ -8,7 +8,7 @@ from tablejudge.judge.talk.plays import Play
 from tablejudge.judge.talk.scene import Scene
 
 from ..model import queries
-from ..model.records import Attack, Step
+from ..model.records import Attack, AttackStatus, QuestionKind, Step
 
 
 def said(play: Play, kind: str) -> list[Phrase]:
@@ -23,7 +23,11 @@ def turn_player(t: Table) -> str:
 def open_attack(t: Table) -> Attack | None:
     """The attack whose damage is still to come."""
     attack = t.latest(Attack)
-    return attack if attack and attack.damage is None and attack.status != "closed" else None
+    return (
+        attack
+        if attack and attack.damage is None and attack.status is not AttackStatus.CLOSED
+        else None
+    )
 
 
 def defender(t: Table) -> str:
@@ -37,7 +41,7 @@ def defender(t: Table) -> str:
 def awaits_defenders(t: Table) -> bool:
     early = queries.flow(t).step in (Step.LAYER, Step.ATTACK, Step.ACTION, Step.RESOLUTION)
     asked = queries.question(t)
-    return bool(open_attack(t)) and (early or bool(asked and asked.kind == "defend"))
+    return bool(open_attack(t)) and (early or bool(asked and asked.kind is QuestionKind.DEFEND))
 
 
 def is_pending(t: Table) -> bool:

@@ -5,7 +5,7 @@ from tablejudge.judge.kernel.table import Table
 
 from ..effects import assets, durations, moves, triggers
 from ..model import queries, seating
-from ..model.records import Attack, Proposal, Step
+from ..model.records import Attack, AttackStatus, LayerKind, Proposal, Step
 from ..objects import (
     ability_index,
     amounts,
@@ -19,7 +19,7 @@ from ..objects.history import Event
 
 
 def queued(t: Table) -> list[Attack]:
-    return [each for each in t.all(Attack) if each.status == "queued" and not each.gone]
+    return [each for each in t.all(Attack) if each.status is AttackStatus.QUEUED and not each.gone]
 
 
 def attacked(t: Table, link: Attack) -> list[str]:
@@ -45,13 +45,13 @@ def begin_attack_step(t: Table, attack: Attack) -> None:
         t.because(f"{attack.context.name} {why}", "CR 7.2.2c")
         if not attack.weapon:
             moves.clear(t, attack.card)
-        queries.change_attack(t, attack.id, status="closed")
+        queries.change_attack(t, attack.id, status=AttackStatus.CLOSED)
         if not queued(t):
             begin_close_step(t)
         return
     link = len(queries.links(t)) + 1
     t.because(f"{attack.context.name} became chain link {link}", "CR 7.2.2")
-    attack = queries.change_attack(t, attack.id, status="active", link=link)
+    attack = queries.change_attack(t, attack.id, status=AttackStatus.ACTIVE, link=link)
     if not attack.weapon:
         moves.move(t, attack.card, "chain")
     queries.enter_step(t, Step.ATTACK)
@@ -85,7 +85,7 @@ def begin_resolution_step(t: Table, link: Attack) -> None:
     if characteristics.has_keyword(t, link, "go again"):
         assets.go_again(t, objects.of(t, link), "CR 8.3.5b")
     triggers.announce(t, Event("link resolves", link.seat, link))
-    queries.change_attack(t, link.id, status="resolved")
+    queries.change_attack(t, link.id, status=AttackStatus.RESOLVED)
     durations.end(t, lambda each: each.until == "link")
 
 
@@ -94,7 +94,7 @@ def begin_close_step(t: Table) -> None:
     t.because("the combat chain closed", "CR 7.7")
     for layer in queries.stack(t):
         card = queries.named(t, layer.context.name)
-        if layer.kind == "card" and (card.timing or "").endswith("reaction"):
+        if layer.kind is LayerKind.CARD and (card.timing or "").endswith("reaction"):
             moves.clear(t, layer.context.source)
     seat = queries.flow(t).seat
     index = ability_index.of(t)
@@ -120,9 +120,9 @@ def _on_the_chain_or_in_the_arena(t: Table) -> list[objects.Object]:
 
 def clear_chain(t: Table) -> None:
     t.because("the combat chain closed", "CR 7.7")
-    closing = [attack.id for attack in t.all(Attack) if attack.status != "closed"]
+    closing = [attack.id for attack in t.all(Attack) if attack.status is not AttackStatus.CLOSED]
     moves.clear(t, *t.zone("", "stack"), *t.zone("", "chain"))
     for number in closing:
-        queries.change_attack(t, number, status="closed")
+        queries.change_attack(t, number, status=AttackStatus.CLOSED)
     durations.end(t, lambda each: each.until in ("link", "chain") or each.on in closing)
     queries.enter_step(t, Step.ACTION)

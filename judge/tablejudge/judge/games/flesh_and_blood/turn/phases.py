@@ -23,12 +23,14 @@ from ..model.records import (
     Ordering,
     PastEvent,
     Question,
+    QuestionKind,
     Reply,
     Resume,
     Shortfall,
     Status,
     Step,
     Task,
+    TaskName,
     Used,
 )
 from ..objects import amounts, characteristics, reads
@@ -62,7 +64,10 @@ def begin_start_phase(t: Table) -> list[Instruction]:
                 first += [Resume(queries.context_of(t, queries.hero(t, seat))), *effects]
         if t.setup.dealt and first:  # A seat searches its own deck, before any is shared.
             late = (seat for seat in queries.in_turn_order(t) if draws_late(t, seat))
-            first += [Task("share zones"), *(Task("opening hand", seat) for seat in late)]
+            first += [
+                Task(TaskName.SHARE_ZONES),
+                *(Task(TaskName.OPENING_HAND, seat) for seat in late),
+            ]
     queries.enter_step(t, Step.START)
     triggers.announce(t, Event("start of turn", queries.flow(t).seat))
     return first
@@ -78,7 +83,7 @@ def begin_end_phase(t: Table) -> list[Task]:
     durations.end(t, lambda each: each.until == "action phase")
     _doubt_blood_debt(t, queries.flow(t).seat)
     triggers.announce(t, Event("end phase", queries.flow(t).seat))
-    return [Task("return intimidated")]
+    return [Task(TaskName.RETURN_INTIMIDATED)]
 
 
 def _doubt_blood_debt(t: Table, seat: str) -> None:
@@ -100,9 +105,13 @@ def end_of_turn_procedure(t: Table) -> list[Task]:
     seat = queries.flow(t).seat
     t.drop(*(each for each in t.all(Status) if each.name == "damage"))  # CR 4.4.3a
     if quickstart.applies(t):
-        return [Task("return pitch", seat), Task("fill arsenal", seat), Task("refill", seat)]
-    pitch = [Task("return pitch", each) for each in queries.in_turn_order(t)]
-    return [Task("fill arsenal", seat), *pitch, Task("refill", seat)]
+        return [
+            Task(TaskName.RETURN_PITCH, seat),
+            Task(TaskName.FILL_ARSENAL, seat),
+            Task(TaskName.REFILL, seat),
+        ]
+    pitch = [Task(TaskName.RETURN_PITCH, each) for each in queries.in_turn_order(t)]
+    return [Task(TaskName.FILL_ARSENAL, seat), *pitch, Task(TaskName.REFILL, seat)]
 
 
 def fill_arsenal(t: Table, seat: str, reply: Reply | None) -> None:
@@ -110,7 +119,9 @@ def fill_arsenal(t: Table, seat: str, reply: Reply | None) -> None:
         possible = t.zone(seat, "hand") and characteristics.arsenal_room(t, seat)
         # At a table it is always asked, so that a card put there wrongly can be recorded.
         if possible or not t.setup.dealt:
-            raise Ask(Question(seat, "arsenal", "a card for their arsenal, if any", most=1))
+            raise Ask(
+                Question(seat, QuestionKind.ARSENAL, "a card for their arsenal, if any", most=1)
+            )
         return
     for thing in reply.cards:
         t.because(f"{seat} put a card into arsenal", "CR 4.4.3b")
@@ -121,7 +132,7 @@ def return_pitch(t: Table, seat: str, reply: Reply | None) -> None:
     pitched = t.zone(seat, "pitch")
     if reply is None and len(pitched) > (1 if t.setup.dealt else 0):
         text = "the order in which their pitch goes under their deck"
-        raise Ask(Question(seat, "bottom", text, least=len(pitched), most=len(pitched)))
+        raise Ask(Question(seat, QuestionKind.BOTTOM, text, least=len(pitched), most=len(pitched)))
     if not pitched:
         return
     t.because(f"{seat}'s pitch went under the deck", "CR 4.4.3c")
@@ -151,7 +162,7 @@ def refill(t: Table, seat: str, reply: Reply | None) -> None:
     At a table this first waits for an answer, so that a wrong draw can be reported.
     """
     if reply is None and not t.setup.dealt and not seating.is_out(t, seat):
-        raise Ask(Question(seat, "refill", "to draw up"))
+        raise Ask(Question(seat, QuestionKind.REFILL, "to draw up"))
     for tapped in t.all(Status):
         if tapped.name == "tapped" and queries.controller(t, tapped.card) == seat:
             statuses.tap(t, tapped.card, False)  # CR 4.4.3d

@@ -15,16 +15,20 @@ from ..model.match_records import Out
 from ..model.records import (
     Ask,
     Attack,
+    AttackStatus,
     Context,
     Defender,
     Instruction,
     Layer,
+    LayerKind,
     Question,
+    QuestionKind,
     Reply,
     Result,
     Status,
     Step,
     Task,
+    TaskName,
     TurnState,
 )
 from ..objects import amounts, characteristics, continuous, holes, objects, reads, restrictions
@@ -56,7 +60,7 @@ def run(t: Table) -> None:
         if (layers and stack.waiting(t)) or triggers.notice_states(t):
             _take_waiting(t)
         elif layers and (undeclared := [each for each in queries.stack(t) if each.undeclared]):
-            perform(t, [Task("declare")], undeclared[-1].context)
+            perform(t, [Task(TaskName.DECLARE)], undeclared[-1].context)
         elif step in _BEFORE_DAMAGE and not _attack_goes_on(t):
             combat.begin_close_step(t)  # CR 7.7.2b, 7.7.2c
         elif layers and (step in _NO_PRIORITY or quickstart.applies(t)):
@@ -112,7 +116,7 @@ def _take_waiting(t: Table) -> None:
         t.because(f"{layer.context.name} took effect")
         perform(t, layer.effects, layer.context)
     elif t.setup.dealt:
-        perform(t, [Task("first to stack")], Context(queries.flow(t).seat))
+        perform(t, [Task(TaskName.FIRST_TO_STACK)], Context(queries.flow(t).seat))
     else:
         stack.stack_in_order(t, stack.waiting(t))
 
@@ -147,7 +151,9 @@ def next_step(t: Table) -> None:
         case Step.ATTACK if link := queries.active_link(t):
             queries.enter_step(t, Step.DEFEND)
             if not link.aimed_at:
-                asking = [Task("declare defenders", each) for each in combat.attacked(t, link)]
+                asking = [
+                    Task(TaskName.DECLARE_DEFENDERS, each) for each in combat.attacked(t, link)
+                ]
                 perform(t, asking, Context(flow.seat))
         case Step.DEFEND:
             queries.enter_step(t, Step.REACTION)
@@ -179,30 +185,39 @@ def _resolve_top(t: Table) -> None:
     t.drop(layer)
     if not quickstart.applies(t):  # In Quickstart, a seat goes on reacting until it passes.
         queries.change_flow(t, priority=queries.flow(t).seat, passes=0)
-    if layer.kind == "trigger" and missed_triggers.is_missed(t, layer):
+    if layer.kind is LayerKind.TRIGGER and missed_triggers.is_missed(t, layer):
         return
     if layer.state and not amounts.holds(t, layer.state, context):
         t.because(
             f"the trigger of {context.name} failed, as its state no longer holds", "CR 5.3.2a"
         )
         return
-    if layer.kind == "attack":
+    if layer.kind is LayerKind.ATTACK:
         if attack := t.get(Attack, context.attack):
-            t.put(replace(attack, status="queued"))  # CR 5.3.1a
+            t.put(replace(attack, status=AttackStatus.QUEUED))  # CR 5.3.1a
         return
     card = queries.named(t, context.name)
-    if layer.kind == "card" and card.timing == "defense reaction" and _cannot_defend(t, layer):
+    if (
+        layer.kind is LayerKind.CARD
+        and card.timing == "defense reaction"
+        and _cannot_defend(t, layer)
+    ):
         t.because(f"{context.name} could not defend, and failed to resolve", "CR 5.3.2b")
         moves.clear(t, context.source)
         return
-    what = context.name if layer.kind == "card" else f"the {layer.kind} of {context.name}"
-    t.because(f"{what} resolved", "CR 6.6" if layer.kind == "trigger" else "CR 5.3")
+    what = context.name if layer.kind is LayerKind.CARD else f"the {layer.kind} of {context.name}"
+    t.because(f"{what} resolved", "CR 6.6" if layer.kind is LayerKind.TRIGGER else "CR 5.3")
     for hole in card.holes[:1] if layer.manual else ():
         holes.resolve(t, v.Unknown(hole.words), context)
-    finish = {"card": [Task("finish card")], "ability": [Task("finish ability")]}
-    by_action = layer.kind == "ability" or "action" in card.types
+    finish = {
+        LayerKind.CARD: [Task(TaskName.FINISH_CARD)],
+        LayerKind.ABILITY: [Task(TaskName.FINISH_ABILITY)],
+    }
+    by_action = layer.kind is LayerKind.ABILITY or "action" in card.types
     context = replace(context, marks=context.marks + ("by action",) * by_action)
-    if layer.kind == "card" and continuous.abilities_lost_to(t, objects.of(t, context.source)):
+    if layer.kind is LayerKind.CARD and continuous.abilities_lost_to(
+        t, objects.of(t, context.source)
+    ):
         layer = replace(layer, effects=())  # CR 1.7.7
     perform(t, [*layer.effects, *finish.get(layer.kind, ())], context)
 
@@ -222,7 +237,7 @@ def perform(
     todo: Sequence[Instruction],
     context: Context,
     reply: Reply | None = None,
-    unasked: Sequence[str] = (),
+    unasked: Sequence[QuestionKind] = (),
 ) -> None:
     """Do each thing in turn. If one must ask, what is left is kept in the question.
 
@@ -246,7 +261,7 @@ def perform(
         left[:1], reply = first, None
 
 
-def resume(t: Table, asked: Question, reply: Reply, unasked: Sequence[str] = ()) -> None:
+def resume(t: Table, asked: Question, reply: Reply, unasked: Sequence[QuestionKind] = ()) -> None:
     t.drop(asked)
     queries.change_flow(t, asking="", prompt="")
     perform(t, asked.todo, asked.context, reply, unasked)
@@ -255,34 +270,34 @@ def resume(t: Table, asked: Question, reply: Reply, unasked: Sequence[str] = ())
 
 def _do_task(t: Table, todo: Task, context: Context, reply: Reply | None) -> Result:
     match todo.name:
-        case "first to stack":
+        case TaskName.FIRST_TO_STACK:
             return context, [*stack.first_to_stack(t, reply)]
-        case "clash":
+        case TaskName.CLASH:
             return resolve.step(t, todo, context, reply)
-        case "declare":
+        case TaskName.DECLARE:
             return stack.declare(t, context, reply)
-        case "order triggers":
+        case TaskName.ORDER_TRIGGERS:
             stack.order_triggers(t, todo.seat, reply)
-        case "declare defenders":
+        case TaskName.DECLARE_DEFENDERS:
             if reply is None:
-                raise Ask(Question(todo.seat, "defend", "their defenders"))
-        case "finish card":
+                raise Ask(Question(todo.seat, QuestionKind.DEFEND, "their defenders"))
+        case TaskName.FINISH_CARD:
             return context, _finish_card(t, context)
-        case "finish ability":
+        case TaskName.FINISH_ABILITY:
             if context.go_again and "no go again" not in context.marks:
                 assets.go_again(t, objects.source(t, context), "CR 8.3.5a")
-        case "return intimidated":
+        case TaskName.RETURN_INTIMIDATED:
             phases.return_intimidated(t)
-        case "fill arsenal":
+        case TaskName.FILL_ARSENAL:
             phases.fill_arsenal(t, todo.seat, reply)
-        case "return pitch":
+        case TaskName.RETURN_PITCH:
             phases.return_pitch(t, todo.seat, reply)
-        case "share zones":
+        case TaskName.SHARE_ZONES:
             shared_zones.share(t)
-        case "opening hand":
+        case TaskName.OPENING_HAND:
             t.because(f"{todo.seat} drew an opening hand", "CR 4.1.9")
             assets.draw(t, todo.seat, characteristics.intellect(t, todo.seat))
-        case "refill":
+        case TaskName.REFILL:
             phases.refill(t, todo.seat, reply)
         case _:
             assert_never(todo.name)

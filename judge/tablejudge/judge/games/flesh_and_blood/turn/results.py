@@ -18,8 +18,8 @@ from ..model import queries, seating
 from ..model.match_records import (
     Agreed,
     Dropped,
+    EndedBy,
     Game,
-    How,
     Out,
     Request,
     Requested,
@@ -93,14 +93,16 @@ def check(t: Table) -> bool:
         return False
     if dead := [seat for seat in seating.remaining(t) if not t.state.values[f"{seat} life"]]:
         why = f"{listing(dead, 'and')} {'has' if len(dead) == 1 else 'have'} no life"
-        lose(t, dead, "life", why, "CR 4.5.3a")
+        lose(t, dead, EndedBy.LIFE, why, "CR 4.5.3a")
     elif beaten:
-        lose(t, beaten, "effect", f"an effect made {listing(beaten, 'and')} lose", "CR 4.5.3b")
+        lose(
+            t, beaten, EndedBy.EFFECT, f"an effect made {listing(beaten, 'and')} lose", "CR 4.5.3b"
+        )
     elif game(t).tiebreak and queries.flow(t).turn > TIEBREAK_TURNS:
         winner = ahead_on_life(t)
         if winner != DRAW:
             t.because(f"{winner} won the tiebreaker game with more life", END_OF_MATCH)
-            end_game(t, winner, "life")
+            end_game(t, winner, EndedBy.LIFE)
     else:
         return False
     return stopped(t)
@@ -113,7 +115,7 @@ def _defeated(t: Table) -> list[str]:
     )
 
 
-def lose(t: Table, seats: Sequence[str], how: How, why: str, rule: str) -> None:
+def lose(t: Table, seats: Sequence[str], how: EndedBy, why: str, rule: str) -> None:
     """These seats lose together. With two or more left, the game goes on without them."""
     t.drop(*t.all(Request), *t.all(Requested))
     left = [seat for seat in seating.remaining(t) if seat not in seats]
@@ -154,7 +156,7 @@ def _leave(t: Table, seat: str) -> None:
     queries.change_flow(t, passes=0)
 
 
-def end_game(t: Table, winner: str, how: How) -> None:
+def end_game(t: Table, winner: str, how: EndedBy) -> None:
     t.put(Result(game(t).number, winner, how))
     t.drop(*t.all(Agreed), *t.all(Request), *t.all(Requested))
     change_game(t, stage=Stage.OVER)
@@ -179,7 +181,7 @@ def decide_match(t: Table) -> None:
 def is_played_out(t: Table) -> bool:
     """Whether no more ordinary games can be played."""
     last = t.latest(Result)
-    if is_elimination(t) and last and (last.how, last.winner) == ("stalemate", DRAW):
+    if is_elimination(t) and last and (last.how, last.winner) == (EndedBy.STALEMATE, DRAW):
         return True
     return bool(t.latest(Time)) or (best_of(t) == 1 and last is not None)
 
@@ -202,7 +204,7 @@ def time_runs_out(t: Table) -> bool:
     if time is None or not 0 < time.last_turn <= queries.flow(t).turn:
         return False
     t.because("the extra turn is over: the game is a draw, whatever the life totals", END_OF_MATCH)
-    end_game(t, DRAW, "time")
+    end_game(t, DRAW, EndedBy.TIME)
     return True
 
 
@@ -224,14 +226,18 @@ def reopen(t: Table) -> None:
 def ended_on_wrong_life(t: Table) -> bool:
     """Whether the life totals, as they now stand, would have given another result or none."""
     last = t.latest(Result)
-    if not last or last.how not in ("life", "time", "stalemate") or game(t).stage is not Stage.OVER:
+    if (
+        not last
+        or last.how not in (EndedBy.LIFE, EndedBy.TIME, EndedBy.STALEMATE)
+        or game(t).stage is not Stage.OVER
+    ):
         return False
     if len(contenders(t)) < 2:
         return False
     alive = [seat for seat in seating.remaining(t) if t.value(seat, "life")]
-    if last.how == "stalemate" and is_elimination(t) and last.winner != ahead_on_life(t):
+    if last.how is EndedBy.STALEMATE and is_elimination(t) and last.winner != ahead_on_life(t):
         return True
-    if last.how != "life":
+    if last.how is not EndedBy.LIFE:
         return len(alive) < 2
     if len(alive) < 2:
         return last.winner != (alive[0] if alive else DRAW)

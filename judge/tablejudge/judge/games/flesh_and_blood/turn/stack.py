@@ -13,11 +13,14 @@ from ..model.records import (
     Context,
     DeclareTarget,
     Layer,
+    LayerKind,
     Ordering,
     Question,
+    QuestionKind,
     Reply,
     Result,
     Task,
+    TaskName,
 )
 from ..objects import objects
 
@@ -28,7 +31,7 @@ _PICK_SLOTS = 900
 def declare(t: Table, context: Context, reply: Reply | None) -> Result:
     """Declare one more of the modes and targets of the highest layer that lacks any (CR 6.6.6a)."""
     layer = [each for each in queries.stack(t) if each.undeclared][-1]
-    effects, again = layer.effects, Task("declare")
+    effects, again = layer.effects, Task(TaskName.DECLARE)
     if modes := targets.modes(effects):
         chosen = v.If(v.AllOf(()), choices.options(t, modes[0], context, reply))
         t.put(replace(layer, effects=_with(effects, modes[0], chosen)))
@@ -43,7 +46,9 @@ def declare(t: Table, context: Context, reply: Reply | None) -> Result:
         t.put(replace(layer, effects=_with(effects, found[0], replace(found[0], slot=slot))))
         context = targets.declared(context, v.Target(found[0].group, slot=slot), things)
         return objects.follow(t, context, things), [again]
-    if layer.kind == "trigger" and any(targets.is_missing(t, each, context) for each in needed):
+    if layer.kind is LayerKind.TRIGGER and any(
+        targets.is_missing(t, each, context) for each in needed
+    ):
         t.because(f"the trigger of {context.name} had no legal target", "CR 6.6.6a")
         t.drop(layer)
     else:
@@ -79,9 +84,9 @@ def first_to_stack(t: Table, reply: Reply | None) -> list[Task]:
     if len(seats) > 1:
         if reply is None:
             text = "who stacks their triggers first"
-            raise Ask(Question(seats[0], "word", text, words=tuple(seats)))
+            raise Ask(Question(seats[0], QuestionKind.WORD, text, words=tuple(seats)))
         seats.sort(key=lambda seat: seat != reply.word)
-    return [Task("order triggers", seat) for seat in seats]
+    return [Task(TaskName.ORDER_TRIGGERS, seat) for seat in seats]
 
 
 def order_triggers(t: Table, seat: str, reply: Reply | None) -> None:
@@ -91,7 +96,11 @@ def order_triggers(t: Table, seat: str, reply: Reply | None) -> None:
     # Nobody can act between the triggers of the close step, and keywords there do not interact.
     wear_only = all(_is_wear(layer) for layer in layers)
     if len(set(names)) > 1 and reply is None and not ordered and not wear_only:
-        raise Ask(Question(seat, "order", "the order in which their triggers resolve", cards=names))
+        raise Ask(
+            Question(
+                seat, QuestionKind.ORDER, "the order in which their triggers resolve", cards=names
+            )
+        )
     stack_in_order(t, layers)
     follow_ordering(t)
 

@@ -16,7 +16,7 @@ from .. import abilities as v
 from ..cards.card import Card
 from ..effects import picks, targets
 from ..model import queries
-from ..model.records import Ordering, Question, Reply
+from ..model.records import Ordering, Question, QuestionKind, Reply
 from ..objects import ability_index
 from ..turn import priority, stack
 from . import end, manual_effects
@@ -41,23 +41,23 @@ def choose(t: Table, d: Declaration) -> None:
         t.refuse(f"No question that this answers is put to {d.actor}.", "CR 1.8.6")
     word = fold(d.objects[0])
     match asked.kind:
-        case "may" if word in ("yes", *NO):
+        case QuestionKind.MAY if word in ("yes", *NO):
             t.line.say(OBJECTS, "yes" if word == "yes" else "no")
             _decide(t, d, asked, word == "yes", ())
-        case "may":
+        case QuestionKind.MAY:
             _decide(t, d, asked, True, d.objects, OBJECTS)
-        case "roll":
+        case QuestionKind.ROLL:
             rolled = number(d.objects[0], "The roll", asked.most, 1)
             t.line.say(OBJECTS, str(rolled))
             priority.resume(t, asked, Reply(number=rolled))
-        case "order":
+        case QuestionKind.ORDER:
             order(t, d)
-        case "arsenal" if word in NO:
+        case QuestionKind.ARSENAL if word in NO:
             t.line.say(OBJECTS, "none")
             priority.resume(t, asked, Reply())
-        case "arsenal":
+        case QuestionKind.ARSENAL:
             priority.resume(t, asked, end.arsenal(t, asked, d.only("one card"), OBJECTS))
-        case "bottom":
+        case QuestionKind.BOTTOM:
             priority.resume(t, asked, end.pitch_order(t, asked, d.objects, OBJECTS))
         case _:
             _answer(t, asked, d.objects, OBJECTS)
@@ -85,12 +85,12 @@ def _options_to_come(t: Table, seat: str) -> Question | None:
 
 
 def _answer(t: Table, asked: Question, texts: Sequence[str], clause: str) -> None:
-    if asked.kind == "cards":
+    if asked.kind is QuestionKind.CARDS:
         _give_cards(t, asked, texts, clause)
         return
-    if asked.kind == "target":
+    if asked.kind is QuestionKind.TARGET:
         reply = Reply(cards=card_choices.read_targets(t, asked, texts, clause))
-    elif asked.kind == "name":
+    elif asked.kind is QuestionKind.NAME:
         reply = Reply(word=_card_name(t, texts[0]))
         t.line.say(clause, reply.word)
     else:
@@ -145,7 +145,7 @@ def _reach_question(t: Table, d: Declaration) -> bool:
     def fits() -> bool:
         asked = queries.question(t)
         # Only a seat that is already ending its turn can mean the card for its arsenal.
-        stray = asked is not None and asked.kind == "arsenal" and not in_end_phase
+        stray = asked is not None and asked.kind is QuestionKind.ARSENAL and not in_end_phase
         return not stray and is_answered_by(t, asked, d)
 
     def is_open() -> bool:
@@ -199,27 +199,27 @@ def is_answered_by(t: Table, asked: Question | None, d: Declaration) -> bool:
     word = fold(d.objects[0]) if len(d.objects) == 1 else ""
     names_cards = _names_cards(d)
     match asked.kind:
-        case "may" if _asks_how_much(asked):
+        case QuestionKind.MAY if _asks_how_much(asked):
             return word in NO or is_number(word)
-        case "may":
+        case QuestionKind.MAY:
             return word in ("yes", *NO) or (names_cards and _leads_to(asked, d.objects))
-        case "roll":
+        case QuestionKind.ROLL:
             return is_number(word)
-        case "word":
+        case QuestionKind.WORD:
             return _are_options(asked, d.objects)
-        case "name":
+        case QuestionKind.NAME:
             return bool(word) and names_cards and not is_number(word)
-        case "cards" if word in map(fold, t.seats):
+        case QuestionKind.CARDS if word in map(fold, t.seats):
             return False  # It is for a later question, such as who won a clash.
-        case "cards" if not names_cards:
+        case QuestionKind.CARDS if not names_cards:
             return (asked.purpose == "opt" and word != "yes") or (word in NO and not asked.least)
-        case "arsenal":
+        case QuestionKind.ARSENAL:
             return names_cards or word in NO
-        case "target" if word in NO:
+        case QuestionKind.TARGET if word in NO:
             return not asked.least
-        case "target" if card_choices.has_an_obvious_target(t, asked):
+        case QuestionKind.TARGET if card_choices.has_an_obvious_target(t, asked):
             return all(_is_a_target(t, asked, text) for text in d.objects)
-        case "cards" | "target" | "order" | "bottom":
+        case QuestionKind.CARDS | QuestionKind.TARGET | QuestionKind.ORDER | QuestionKind.BOTTOM:
             return names_cards
     return False
 
@@ -252,7 +252,7 @@ def _leads_to(asked: Question, texts: Sequence[str]) -> bool:
 
 def offering(t: Table, asked: Question | None, seat: str) -> list[str]:
     """The cards by which `use` can accept the question, if it is an offer to that seat."""
-    if asked is None or (asked.kind, asked.seat) != ("may", seat):
+    if asked is None or (asked.kind, asked.seat) != (QuestionKind.MAY, seat):
         return []
     bearer = queries.card(t, asked.context.source)
     return [asked.offer, *([bearer.key] if bearer and asked.offer == asked.context.name else ())]
@@ -324,7 +324,7 @@ def _follow_up(t: Table, accepted: Question, texts: Sequence[str], clause: str) 
         if (
             not asked
             or asked.seat != accepted.seat
-            or asked.kind not in ("cards", "target", "word")
+            or asked.kind not in (QuestionKind.CARDS, QuestionKind.TARGET, QuestionKind.WORD)
         ):
             return None
         # A prevention is offered in the middle of another card's effect.
@@ -332,7 +332,7 @@ def _follow_up(t: Table, accepted: Question, texts: Sequence[str], clause: str) 
         return asked if same or asked.context.name == accepted.offer else None
 
     asked = following()
-    if asked and asked.kind == "word" and clause in asked.words:
+    if asked and asked.kind is QuestionKind.WORD and clause in asked.words:
         priority.resume(t, asked, Reply(word=clause))  # "Discard a card or destroy an item"
         if not texts:
             t.line.say(clause)
@@ -353,7 +353,7 @@ def order(t: Table, d: Declaration) -> None:
     if not d.objects:
         raise UnreadableError("`order` takes cards: the first named resolves first.")
     seat, asked = d.actor, queries.question(t)
-    is_asked = asked is not None and (asked.kind, asked.seat) == ("order", seat)
+    is_asked = asked is not None and (asked.kind, asked.seat) == (QuestionKind.ORDER, seat)
     if t.setup.dealt and not (is_asked or _has_replacements(t)):
         t.refuse(f"{seat} has no triggers to order now.", "CR 6.6.6b")
     sources = (each.source for each in queries.in_force(t) if each.seat == seat)

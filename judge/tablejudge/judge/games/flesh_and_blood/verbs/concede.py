@@ -8,7 +8,7 @@ from tablejudge.judge.kernel.text import counted, listing
 from tablejudge.judge.kernel.wording import OBJECTS
 
 from ..model import seating
-from ..model.match_records import Agreed, Dropped, How, Result, Stage, Time
+from ..model.match_records import Agreed, Dropped, EndedBy, Result, Stage, Time
 from ..turn import priority, results, start_of_game
 from . import present
 from .reading import passes
@@ -28,7 +28,7 @@ def concede(t: Table, d: Declaration) -> None:
     elif seating.is_out(t, seat) and results.game(t).stage is not Stage.OVER:
         t.refuse(f"{seat} has already left the game.", "CR 4.5.1a")
     passes.declared(t, f"{seat} conceded", "CR 4.5.3c")
-    forfeit(t, seat, "concession", f"{seat} conceded", "CR 4.5.3c", match=d.has("match"))
+    forfeit(t, seat, EndedBy.CONCESSION, f"{seat} conceded", "CR 4.5.3c", match=d.has("match"))
 
 
 def _check_in_match(t: Table, seat: str) -> None:
@@ -38,7 +38,7 @@ def _check_in_match(t: Table, seat: str) -> None:
         t.refuse(f"{seat} has already left the match.", "CR 4.5.1a")
 
 
-def forfeit(t: Table, seat: str, how: How, why: str, rule: str, *, match: bool = False) -> None:
+def forfeit(t: Table, seat: str, how: EndedBy, why: str, rule: str, *, match: bool = False) -> None:
     """The seat loses the game in progress or, between games, the next. `match` is all of them."""
     between = results.game(t).stage is Stage.OVER
     if match or (between and results.awaits_standing(t)):
@@ -76,16 +76,16 @@ def agree(t: Table, d: Declaration) -> None:
     t.drop(*t.all(Agreed))
     passes.declared(t, f"the players agreed to draw the {'match' if whole else 'game'}", _AGREEING)
     if not whole:
-        results.end_game(t, DRAW, "agreement")
+        results.end_game(t, DRAW, EndedBy.AGREEMENT)
         return
-    t.put(Result(results.game(t).number, DRAW, "agreement"))
+    t.put(Result(results.game(t).number, DRAW, EndedBy.AGREEMENT))
     results.change_game(t, stage=Stage.OVER)
     t.emit(Ended(DRAW))
 
 
 def set_games(t: Table, seat: str, text: str) -> None:
     """A position in a later game: the games that a seat has already won."""
-    if any(each.how != "position" for each in t.all(Result)):
+    if any(each.how is not EndedBy.POSITION for each in t.all(Result)):
         t.refuse("The record has earlier games, and the score follows from them.")
     most = results.best_of(t) // 2
     won = number(text, f"The games won so far in a best of {results.best_of(t)}", most)
@@ -94,5 +94,5 @@ def set_games(t: Table, seat: str, text: str) -> None:
     winners = [each.winner for each in t.all(Result) if each.winner != seat] + [seat] * won
     t.drop(*t.all(Result))
     for game, winner in enumerate(winners, 1):
-        t.put(Result(game, winner, "position"))
+        t.put(Result(game, winner, EndedBy.POSITION))
     results.change_game(t, number=len(winners) + 1)

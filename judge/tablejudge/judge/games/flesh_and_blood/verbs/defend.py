@@ -14,7 +14,7 @@ from .. import abilities as v
 from ..cards.card import Card, card_of
 from ..effects import defenders
 from ..model import queries
-from ..model.records import Attack, Defender, Question, Reply, Step
+from ..model.records import Attack, AttackStatus, Defender, Question, QuestionKind, Reply, Step
 from ..objects import amounts, characteristics, doubts, filters, objects, restrictions
 from ..play import permissions
 from ..turn import priority
@@ -25,7 +25,7 @@ _ZONES = ("hand", "arsenal", "banished", "graveyard", "pitch", "deck")
 
 def _asked_to_defend(t: Table, seat: str) -> Question | None:
     asked = queries.question(t)
-    return asked if asked and (asked.kind, asked.seat) == ("defend", seat) else None
+    return asked if asked and (asked.kind, asked.seat) == (QuestionKind.DEFEND, seat) else None
 
 
 def can_defend(card: Card) -> bool:
@@ -80,7 +80,11 @@ def defend(t: Table, d: Declaration) -> None:
 def _protects(t: Table, d: Declaration, zone: str, texts: list[str]) -> bool:
     """Whether the line adds cards with protect to another hero's defenders (CR 8.3.31)."""
     seat, attack = d.actor, t.latest(Attack)
-    if attack is None or attack.status == "closed" or seat in (attack.seat, *attack.targets):
+    if (
+        attack is None
+        or attack.status is AttackStatus.CLOSED
+        or seat in (attack.seat, *attack.targets)
+    ):
         return False
     known = card_names.known_in(t, seat, "hand", "arena")
     if not texts or any(each == UNNAMED or is_number(each) for each in texts):

@@ -11,7 +11,7 @@ from tablejudge.judge.kernel.text import counted
 
 from ..model import defaults, queries
 from ..model.match_records import Time
-from ..model.records import Question, Reply, Step
+from ..model.records import Question, QuestionKind, Reply, Step
 from ..objects import characteristics, doubts
 from ..turn import phases, priority, results
 from .reading import card_names, default_answers, passes
@@ -56,8 +56,8 @@ def end(t: Table, d: Declaration) -> None:
         asked = queries.question(t)
         if asked and asked.seat == seat and (reply := _end_phase_reply(t, d, asked)):
             priority.resume(t, asked, reply)
-        elif asked and asked.kind == "arsenal" and not (d.clauses or t.all(Time)):
-            priority.resume(t, asked, Reply(), unasked=("bottom", "refill"))
+        elif asked and asked.kind is QuestionKind.ARSENAL and not (d.clauses or t.all(Time)):
+            priority.resume(t, asked, Reply(), unasked=(QuestionKind.BOTTOM, QuestionKind.REFILL))
         else:
             passes.pass_round(t)
     unused = [each.name for each in d.clauses if not t.line.full().has(each.name)]
@@ -75,11 +75,11 @@ def _offer_to_end(t: Table, d: Declaration) -> None:
 
 
 def _end_phase_reply(t: Table, d: Declaration, asked: Question) -> Reply | None:
-    if asked.kind == "arsenal" and d.has("arsenal"):
+    if asked.kind is QuestionKind.ARSENAL and d.has("arsenal"):
         return arsenal(t, asked, d.single("arsenal") if d.clause("arsenal") else UNNAMED, "arsenal")
-    if asked.kind == "bottom" and d.has("bottom"):
+    if asked.kind is QuestionKind.BOTTOM and d.has("bottom"):
         return pitch_order(t, asked, d.clause("bottom"), "bottom")
-    if asked.kind == "refill" and d.has("draw"):
+    if asked.kind is QuestionKind.REFILL and d.has("draw"):
         drawn, due = number(d.single("draw"), "The cards drawn", 99), phases.cards_due(t, d.actor)
         t.line.say("draw", str(drawn))
         if drawn != due:

@@ -8,7 +8,7 @@ from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import card_of
 from ..model import queries
-from ..model.records import Question
+from ..model.records import Question, QuestionKind
 from . import choose, manual_effects
 from .reading import card_names, passes
 from .reading.default_answers import PassedOver
@@ -40,7 +40,11 @@ def backdate(t: Table, d: Declaration) -> tuple[int, Declaration] | None:
     def is_still_to_come() -> bool:
         asked = queries.question(t)
         # Any card answers these two kinds, so they would swallow every late choice.
-        return asked is not None and asked.kind not in ("arsenal", "bottom") and answers(asked)
+        return (
+            asked is not None
+            and asked.kind not in (QuestionKind.ARSENAL, QuestionKind.BOTTOM)
+            and answers(asked)
+        )
 
     same_turn = late[-1].turn == queries.flow(t).turn
     if passes.pass_until(t, is_still_to_come, into_end=same_turn):

@@ -17,7 +17,16 @@ from .. import abilities as v
 from ..cards.card import Card, card_of, define
 from ..effects import assets, moves
 from ..model import queries, seating
-from ..model.records import Attack, Context, ContinuousEffect, Instruction, ManualText, Proposal
+from ..model.records import (
+    Attack,
+    AttackStatus,
+    Context,
+    ContinuousEffect,
+    Instruction,
+    LayerKind,
+    ManualText,
+    Proposal,
+)
 from ..objects import doubts, holes
 from ..turn import priority
 from . import set_and_see
@@ -87,7 +96,9 @@ def accept(t: Table, d: Declaration, card: Card) -> bool:
     if d.has("respond") or not card.holes:
         return False
     if card.activations:  # Unless its trigger is waiting, it is being activated.
-        layers = (e for e in queries.stack(t) if (e.kind, e.context.name) == ("trigger", card.key))
+        layers = (
+            e for e in queries.stack(t) if (e.kind, e.context.name) == (LayerKind.TRIGGER, card.key)
+        )
         at_hand = any(v.within([each.effects for each in layers], v.Unknown))
     else:
         at_hand = passes.seek(t, lambda: card.key in (*doubts.on_stack(t), *_resolved(t)))
@@ -174,7 +185,9 @@ def _modify(t: Table, d: Declaration, source: str) -> None:
     if fold(text) == "nextattack":
         text, effect = "next attack", replace(effect, next=v.Next(v.Filter(attack=True)))
     elif fold(text) == "attack":
-        own = [a for a in t.all(Attack) if a.seat == d.actor and a.status != "closed"]
+        own = [
+            a for a in t.all(Attack) if a.seat == d.actor and a.status is not AttackStatus.CLOSED
+        ]
         if not own:
             t.refuse(f"{d.actor} has no attack to modify.")
         text, effect = "attack", replace(effect, on=own[-1].id)

@@ -14,7 +14,7 @@ from .. import abilities as v
 from ..cards.card import card_of, define
 from ..effects import defenders, moves
 from ..model import queries
-from ..model.records import Attack, Context, Defender, Layer
+from ..model.records import Attack, Context, Defender, Layer, LayerKind
 from ..objects import characteristics
 from ..objects.objects import Object
 from ..turn import priority
@@ -44,7 +44,7 @@ def attack(t: Table, d: Declaration) -> None:
     announce.give(t, context, context.attack, tuple(map(v.Keyword, words)))
     if t.value(seat, "actions"):
         t.add_value(seat, "actions", Part(-1, card.key, "CR 8.1.1c"))
-    announce.finish(t, [Layer("attack", context)], Object(thing, card, context), True)
+    announce.finish(t, [Layer(LayerKind.ATTACK, context)], Object(thing, card, context), True)
     # The number that was said is the whole power, so a bonus that the record knows is in it.
     if passes.seek(t, lambda: passes.settled(t)) and (link := queries.active_link(t)):
         counted = characteristics.total(characteristics.power(t, link))

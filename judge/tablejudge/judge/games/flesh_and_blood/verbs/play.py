@@ -19,7 +19,7 @@ from ..cards import keywords
 from ..cards.card import Card, card_of
 from ..effects import defenders, moves, resolve, triggers
 from ..model import queries, slots
-from ..model.records import INVENTORY, Attack, Context, Layer, Played
+from ..model.records import INVENTORY, Attack, Context, Layer, LayerKind, Played
 from ..objects import ability_index, continuous, doubts, objects, restrictions
 from ..objects.history import Event
 from ..objects.objects import Object
@@ -97,11 +97,11 @@ def play(t: Table, d: Declaration) -> None:
         announce.give(t, context, context.attack or thing, (*gained, *permitted))
     context = _pay(t, d, card, context, used)
 
-    layer = Layer("attack" if card.is_attack else "card", context, effects)
+    layer = Layer(LayerKind.ATTACK if card.is_attack else LayerKind.CARD, context, effects)
     layers = [replace(layer, forced=bool(limit))]
     if "melded" in context.marks:  # The right side resolves first, and by itself (CR 5.3.4d).
         left, right = map(modes_and_targets.resolution, chosen)
-        layers = [replace(layer, effects=left), Layer("half", context, right)]
+        layers = [replace(layer, effects=left), Layer(LayerKind.HALF, context, right)]
     announce.finish(t, layers, Object(thing, card, context), timing_of(card, context) == "action")
 
 
@@ -122,7 +122,7 @@ def _flip_event(t: Table, d: Declaration, definition: Definition) -> None:
     thing = t.create(d.actor, INVENTORY, definition)
     t.move(thing, "stack")
     context = Context(d.actor, thing, card.key)
-    queries.push(t, Layer("card", context, modes_and_targets.resolution(card.abilities)))
+    queries.push(t, Layer(LayerKind.CARD, context, modes_and_targets.resolution(card.abilities)))
     queries.change_flow(t, passes=0)
     priority.run(t)
 

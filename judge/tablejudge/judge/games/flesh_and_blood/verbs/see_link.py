@@ -11,7 +11,7 @@ from tablejudge.judge.kernel.wording import OBJECTS
 
 from .. import abilities as v
 from ..model import defaults, queries
-from ..model.records import Attack, ContinuousEffect
+from ..model.records import Attack, AttackStatus, ContinuousEffect, QuestionKind
 from ..objects import amounts, characteristics, doubts
 from .reading import passes
 
@@ -19,7 +19,7 @@ USAGE = "see link power|defense|damage N"
 
 
 def _is_settled(attack: Attack) -> bool:
-    return attack.damage is not None or attack.status == "closed" or attack.gone
+    return attack.damage is not None or attack.status is AttackStatus.CLOSED or attack.gone
 
 
 def _recorded(t: Table, attack: Attack, name: str) -> int | None:
@@ -48,7 +48,11 @@ def see(t: Table, d: Declaration) -> None:
         asked = queries.question(t)
         if name == "damage":
             return recorded() is not None and not asked
-        return recorded() == seen or passes.settled(t) or bool(asked and asked.kind == "defend")
+        return (
+            recorded() == seen
+            or passes.settled(t)
+            or bool(asked and asked.kind is QuestionKind.DEFEND)
+        )
 
     if implied(t):
         passes.pass_until(t, arrived)

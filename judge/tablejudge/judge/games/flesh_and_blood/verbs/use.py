@@ -17,7 +17,18 @@ from ..cards import keywords
 from ..cards.card import Card, card_of
 from ..effects import picks, resolve
 from ..model import queries, slots
-from ..model.records import INVENTORY, Assumed, Context, Layer, PastEvent, Reply, Step, Used
+from ..model.records import (
+    INVENTORY,
+    Assumed,
+    Context,
+    Layer,
+    LayerKind,
+    PastEvent,
+    QuestionKind,
+    Reply,
+    Step,
+    Used,
+)
 from ..objects import (
     ability_index,
     amounts,
@@ -162,7 +173,7 @@ def _activate(t: Table, d: Declaration, card: Card, ability: v.Activated, contex
     context = costs.pay_effects(t, payment, ability.costs, replace(context, spent=pitched), card)
     costs.pay_what_is_left(t, payment, context, card)
     context = costs.doubt_unnamed(t, (ability,), context)
-    layer = Layer("attack" if ability.attack else "ability", context, effects)
+    layer = Layer(LayerKind.ATTACK if ability.attack else LayerKind.ABILITY, context, effects)
     announce.finish(t, [layer], o, ability.timing == "action")
 
 
@@ -296,7 +307,7 @@ def _held_with_a_use(t: Table, seat: str) -> list[Definition]:
 def is_moment_for(t: Table, seat: str, hidden: v.Hidden) -> bool:
     flow, asked = queries.flow(t), queries.question(t)
     if hidden.moment == "end phase":
-        return asked is not None and (asked.kind, asked.seat) == ("arsenal", seat)
+        return asked is not None and (asked.kind, asked.seat) == (QuestionKind.ARSENAL, seat)
     acted = any(each.what in ("played", "activated") for each in t.all(PastEvent))
     begins = (flow.seat, flow.step, flow.asking) == (seat, Step.ACTION, "") and not acted
     return begins and amounts.holds(t, hidden.condition, Context(seat))

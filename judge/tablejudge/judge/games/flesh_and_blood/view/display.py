@@ -19,7 +19,16 @@ from tablejudge.judge.kernel.text import counted
 from .. import abilities as v
 from ..effects import targets
 from ..model import penalties, queries
-from ..model.records import Attack, ContinuousEffect, Counters, Layer, Shortfall, Status
+from ..model.records import (
+    Attack,
+    AttackStatus,
+    ContinuousEffect,
+    Counters,
+    Layer,
+    LayerKind,
+    Shortfall,
+    Status,
+)
 from ..objects import characteristics, holes
 from ..objects.characteristics import total
 from ..turn import results
@@ -66,7 +75,11 @@ def _stack_panels(t: Table) -> tuple[Panel, ...]:
     """Remembering a trigger is the player's job, so at a sanctioned table they stand apart."""
     layers = queries.stack(t)[::-1]
     shown = [_layer(t, layer) for layer in layers]
-    others = [each for each, layer in zip(shown, layers, strict=True) if layer.kind != "trigger"]
+    others = [
+        each
+        for each, layer in zip(shown, layers, strict=True)
+        if layer.kind is not LayerKind.TRIGGER
+    ]
     if others == shown or t.setup.level in (None, Level.CASUAL):
         return (_panel("Stack", shown, hint=others != shown),)
     return _panel("Stack with triggers", shown, hint=True), _panel("Stack", others)
@@ -74,7 +87,7 @@ def _stack_panels(t: Table) -> tuple[Panel, ...]:
 
 def _numbers(t: Table, attack: Attack) -> tuple[tuple[Part, ...], tuple[Part, ...]]:
     """Power and defense as the damage step found them, or as they stand if it is still to come."""
-    if attack.damage is not None or attack.status == "closed":
+    if attack.damage is not None or attack.status is AttackStatus.CLOSED:
         return attack.power, attack.defense
     return attack.power if attack.gone else characteristics.power(
         t, attack
@@ -103,11 +116,11 @@ def _link(t: Table, link: Attack) -> tuple[str, Tile]:
 
 def _layer(t: Table, layer: Layer) -> tuple[str, Tile]:
     seat, name = layer.context.seat, layer.context.name
-    if layer.kind == "attack" and (attack := t.get(Attack, layer.context.attack)):
+    if layer.kind is LayerKind.ATTACK and (attack := t.get(Attack, layer.context.attack)):
         power = total(_numbers(t, attack)[0])
         figure = Figure("power", power, "why link power" if attack == t.latest(Attack) else "")
         return f"{seat}: {name}, power {power}", Tile(seat, name, figures=(figure,))
-    if layer.kind in ("card", "attack"):
+    if layer.kind in (LayerKind.CARD, LayerKind.ATTACK):
         return f"{seat}: {name}", Tile(seat, name)
     return f"{seat}: {name} ({layer.kind})", Tile(seat, name, tags=(layer.kind,))
 

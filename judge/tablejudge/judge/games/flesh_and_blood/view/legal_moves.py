@@ -13,7 +13,7 @@ from tablejudge.judge.kernel.table import Table
 
 from ..effects import defenders
 from ..model import queries
-from ..model.records import Question, Step
+from ..model.records import Question, QuestionKind, Step
 from ..turn import results
 from ..verbs import defend
 from ..verbs.reading import card_choices, passes
@@ -31,9 +31,9 @@ def options(t: Table, seat: str) -> Options:
         asked = queries.question(t)
     budget = Budget()
     found = budget.options(answers(t, budget, asked) if asked else offers.plays(t, budget, seat))
-    if asked and asked.kind == "cards":
+    if asked and asked.kind is QuestionKind.CARDS:
         return Options(found.lines, found.complete, asked.cards, asked.least, asked.most)
-    if asked and asked.kind == "name":
+    if asked and asked.kind is QuestionKind.NAME:
         return dataclasses.replace(found, complete=False)  # The name of any card will do.
     return found
 
@@ -59,7 +59,7 @@ def answers(t: Table, budget: Budget, asked: Question) -> Iterator[Declaration]:
         return Declaration(seat, "choose", objects or ("none",), clauses)
 
     match asked.kind:
-        case "may":
+        case QuestionKind.MAY:
             yield choose("no")
             if asked.pick:
                 yield from (choose(*each) for each in _picks(t, asked, max(1, asked.least)))
@@ -72,33 +72,33 @@ def answers(t: Table, budget: Budget, asked: Question) -> Iterator[Declaration]:
             else:
                 ways = offers.pitches(t, budget, seat, t.zone(seat, "hand"), asked.pay)
                 yield from (choose("yes", clauses=each) for each, _ in ways)
-        case "cards" if asked.purpose == "arrange":
+        case QuestionKind.CARDS if asked.purpose == "arrange":
             yield from (choose(*each) for each in budget.within(permutations(asked.cards)))
-        case "cards":
+        case QuestionKind.CARDS:
             yield from (choose(*each) for each in _picks(t, asked, asked.least))
-        case "target":
+        case QuestionKind.TARGET:
             names = card_choices.target_names(t, asked.things)
             yield from (choose(*each) for each in _subsets(names, asked.least, asked.most))
-        case "name":
+        case QuestionKind.NAME:
             yield from map(choose, _names_in_sight(t))
-        case "word":
+        case QuestionKind.WORD:
             words = (
                 _subsets(asked.words, asked.least, asked.most) if asked.most else zip(asked.words)
             )
             yield from (choose(*each) for each in budget.within(words))
-        case "roll":
+        case QuestionKind.ROLL:
             yield from (choose(str(face)) for face in range(1, asked.most + 1))
-        case "order":
+        case QuestionKind.ORDER:
             orders = budget.within(permutations(asked.cards))
             yield from (Declaration(seat, "order", each) for each in orders)
-        case "arsenal":
+        case QuestionKind.ARSENAL:
             yield choose()
             yield from map(choose, _keys(t, t.zone(seat, "hand")))
             yield from offers.hidden_triggers(t, budget, seat)
-        case "bottom":
+        case QuestionKind.BOTTOM:
             pitched = _keys(t, t.zone(seat, "pitch"))
             yield from (choose(*each) for each in budget.within(permutations(pitched)))
-        case "defend":
+        case QuestionKind.DEFEND:
             yield from _defenses(t, budget, seat)
     if not t.setup.dealt:
         yield Declaration(seat, "pass")

@@ -10,13 +10,13 @@ from tablejudge.judge.kernel.text import listing
 from ..cards.card import Card, card_of
 from ..model import queries
 from ..model.match_records import Request
-from ..model.records import Step
+from ..model.records import QuestionKind, Step
 
 _PASSES = {Step.ACTION: "End the turn", Step.RESOLUTION: "Close the combat chain"}
 _ANSWERS = {
-    "arsenal": ("Put {} in arsenal", "No arsenal"),
-    "bottom": ("{}", "None"),
-    "target": ("Target {}", "No target"),
+    QuestionKind.ARSENAL: ("Put {} in arsenal", "No arsenal"),
+    QuestionKind.BOTTOM: ("{}", "None"),
+    QuestionKind.TARGET: ("Target {}", "No target"),
 }
 
 

@@ -17,7 +17,7 @@ from ... import abilities as v
 from ...cards.card import card_of
 from ...effects import picks, targets
 from ...model import defaults, queries
-from ...model.records import Context, DeclareTarget, Question, Reply
+from ...model.records import Context, DeclareTarget, Question, QuestionKind, Reply
 from ...objects import amounts, filters
 from . import card_names
 
@@ -173,7 +173,7 @@ def _one_unnamed(
 
 def needs_other_cards(t: Table, asked: Question, texts: Sequence[str]) -> bool:
     """Whether the known cards leave one answer only, and the line gives another."""
-    if asked.kind != "cards" or asked.pick is None or not asked.least:
+    if asked.kind is not QuestionKind.CARDS or asked.pick is None or not asked.least:
         return False
     known = [each for thing in asked.things if (each := t.definition(thing))]
     if not asked.least == len(asked.things) == len(known):

@@ -17,7 +17,7 @@ from ... import abilities as v
 from ...cards.card import Card, card_of
 from ...effects import picks, resolve
 from ...model import defaults, queries
-from ...model.records import Context, Question, Shortfall, Spent
+from ...model.records import Context, LayerKind, Question, Shortfall, Spent
 from ...objects import amounts, doubts, filters
 from . import card_choices, card_names, passes, pitching
 
@@ -353,7 +353,7 @@ def doubt_unnamed(t: Table, abilities: v.Abilities, context: Context) -> Context
 
 def name_late(t: Table, seat: str, text: str) -> bool:
     """Name the card that the seat's latest play put under its deck, if nobody has."""
-    played = [each for each in queries.stack(t) if each.kind != "trigger"]
+    played = [each for each in queries.stack(t) if each.kind is not LayerKind.TRIGGER]
     if not played or queries.question(t) or text == UNNAMED or is_number(text):
         return False
     layer, thing = played[-1], played[-1].context.paid_card

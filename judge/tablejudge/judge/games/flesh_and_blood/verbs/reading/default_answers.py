@@ -8,13 +8,13 @@ from tablejudge.judge.kernel.records import Record, stored
 from tablejudge.judge.kernel.table import Table
 
 from ...model import queries
-from ...model.records import Question, Reply
+from ...model.records import Question, QuestionKind, Reply
 from ...objects import amounts, restrictions
 from . import card_choices
 
 _DECLINED = {
-    "defend": "{seat} declared no defenders",
-    "may": "{seat} did not use {offer}",
+    QuestionKind.DEFEND: "{seat} declared no defenders",
+    QuestionKind.MAY: "{seat} did not use {offer}",
 }
 
 
@@ -31,7 +31,14 @@ class PassedOver(Record, frozen=True):
 
 
 def pass_over(t: Table, asked: Question) -> Reply:
-    if implied(t) and asked.kind in ("may", "cards", "target", "word", "name", "roll"):
+    if implied(t) and asked.kind in (
+        QuestionKind.MAY,
+        QuestionKind.CARDS,
+        QuestionKind.TARGET,
+        QuestionKind.WORD,
+        QuestionKind.NAME,
+        QuestionKind.ROLL,
+    ):
         kept = replace(asked, todo=asked.todo[:1])
         t.put(PassedOver(t.entry, queries.flow(t).turn, kept))
     return reply(t, asked, unreported=implied(t))
@@ -42,31 +49,31 @@ def reply(t: Table, asked: Question, *, unreported: bool = False) -> Reply:
 
     `unreported` means that the seat did not even pass, and only a later line implies an answer.
     """
-    if asked.kind == "cards":
+    if asked.kind is QuestionKind.CARDS:
         return card_choices.assumed_cards(t, asked, unreported)
-    if asked.kind == "target":
+    if asked.kind is QuestionKind.TARGET:
         return card_choices.assumed_target(t, asked, unreported)
-    if asked.kind == "name" or asked.doubtful:
+    if asked.kind is QuestionKind.NAME or asked.doubtful:
         if t.setup.dealt:
             card_choices.must_answer(t, asked)
         taken = f"{asked.words[0]} was taken" if asked.words else "it did nothing"
         t.unverified(f"{asked.seat} chooses {asked.text}; {taken}. Insert a `choose` line.")
-    if asked.kind == "defend" and (link := queries.active_link(t)):
+    if asked.kind is QuestionKind.DEFEND and (link := queries.active_link(t)):
         for each in restrictions.requiring(t, link, "defend"):
             if amounts.amount(t, each.grant.amount, each.context):
                 name = each.context.name
                 t.unverified(f"{name} requires an equipment to defend, if there is one.")
-    if asked.kind == "roll":
+    if asked.kind is QuestionKind.ROLL:
         t.unverified(f"Nobody gave {asked.text}, so it did nothing. Insert a `choose` line.")
-    elif asked.kind == "word" and t.setup.dealt and "top" in asked.words:
+    elif asked.kind is QuestionKind.WORD and t.setup.dealt and "top" in asked.words:
         card_choices.must_answer(t, asked)
-    elif asked.kind == "word":
+    elif asked.kind is QuestionKind.WORD:
         return Reply(
             word="" if "top" in asked.words else asked.words[0], words=asked.words[: asked.least]
         )
     elif asked.kind in _DECLINED and not asked.expected:
         t.aside(_DECLINED[asked.kind].format(seat=asked.seat, offer=asked.offer))
-        if unreported and asked.kind == "may":
+        if unreported and asked.kind is QuestionKind.MAY:
             line = f"use {asked.offer}"
             card_choices.assume_declined(t, asked, f"decline {asked.offer}", "declined", line)
     return Reply(yes=asked.expected)

@@ -12,7 +12,7 @@ from ... import abilities as v
 from ...cards.card import Card
 from ...effects import targets
 from ...model import seating
-from ...model.records import Attack, Context
+from ...model.records import Attack, AttackStatus, Context
 from ...objects import doubts, references
 from ...objects.objects import Object
 from ...play import permissions
@@ -20,7 +20,11 @@ from ...play import permissions
 
 def _focus(t: Table, seat: str) -> str:
     """The hero that the open combat chain is tied to."""
-    chain = (each for each in t.all(Attack) if each.status != "closed" and each.seat == seat)
+    chain = (
+        each
+        for each in t.all(Attack)
+        if each.status is not AttackStatus.CLOSED and each.seat == seat
+    )
     return next((each.target for each in chain if each.target), "")
 
 

@@ -11,7 +11,7 @@ from tablejudge.judge.kernel.table import Table
 from ... import abilities as v
 from ...model import queries
 from ...model.match_records import Time
-from ...model.records import Layer, Step, TurnState
+from ...model.records import Layer, QuestionKind, Step, TurnState
 from ...turn import priority, quickstart, results
 from . import default_answers
 
@@ -56,7 +56,7 @@ def _last_to_pass(t: Table) -> bool:
 
 def _at_a_stop(t: Table, into_end: bool) -> bool:
     if asked := queries.question(t):
-        return into_end and asked.kind in ("arsenal", "refill")
+        return into_end and asked.kind in (QuestionKind.ARSENAL, QuestionKind.REFILL)
     in_action = t.all(TurnState)[-1].step is Step.ACTION
     return in_action and not into_end and _last_to_pass(t) and not queries.stack(t)
 

@@ -7,7 +7,7 @@ from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
 from ...model import queries, seating
-from ...model.match_records import Stage, Standing, Time
+from ...model.match_records import EndedBy, Stage, Standing, Time
 from ...model.records import Step
 from ...turn import results
 
@@ -49,7 +49,7 @@ def stalemate(t: Table, _: Declaration) -> None:
         t.because(f"{winner} won a stalled game with more life", results.END_OF_MATCH, Origin.RULED)
     else:
         t.because("the game is a draw by stalemate", "CR 4.5.4d", Origin.RULED)
-    results.end_game(t, winner, "stalemate")
+    results.end_game(t, winner, EndedBy.STALEMATE)
 
 
 def standing(t: Table, d: Declaration) -> None:

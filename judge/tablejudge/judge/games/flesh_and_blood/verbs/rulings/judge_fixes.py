@@ -14,8 +14,8 @@ from tablejudge.judge.kernel.wording import OBJECTS
 
 from ...effects import assets, moves
 from ...model import queries, seating
-from ...model.match_records import Stage
-from ...model.records import INVENTORY, Layer
+from ...model.match_records import EndedBy, Stage
+from ...model.records import INVENTORY, Layer, LayerKind
 from ...objects import characteristics, holes
 from ...turn import deck_order, priority, results
 from .. import concede, set_and_see
@@ -107,7 +107,13 @@ def move(t: Table, d: Declaration) -> None:
         lead = "" if things else f"{seat} "
         _word(t, lead, card, t.thing(thing).audience, t.sheet.zone(zone).audience(seat))
         if source in _SHARED:
-            t.drop(*(e for e in t.all(Layer) if e.kind == "attack" and e.context.source == thing))
+            t.drop(
+                *(
+                    e
+                    for e in t.all(Layer)
+                    if e.kind is LayerKind.ATTACK and e.context.source == thing
+                )
+            )
         if zone != "arena":
             moves.reset(t, thing)
         # A card that is bound for the deck waits at the end that the next card is not taken from.
@@ -270,4 +276,4 @@ def lose(t: Table, d: Declaration) -> None:
     _ruled(t, f"applied a loss that {seat} should already have had")
     if results.game(t).stage is Stage.OVER:
         results.reopen(t)
-    concede.forfeit(t, seat, "ruling", f"{seat} should already have lost", RULE)
+    concede.forfeit(t, seat, EndedBy.RULING, f"{seat} should already have lost", RULE)

@@ -8,7 +8,7 @@ from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
 
 from ...model import penalties, queries, seating
-from ...model.match_records import Result, Stage
+from ...model.match_records import EndedBy, Result, Stage
 from ...objects import characteristics
 from ...turn import results
 from .. import concede
@@ -35,7 +35,7 @@ def penalise(t: Table, penalty: Penalty) -> bool:
     seat, whole = penalty.seat, penalty.severity is not Severity.GAME_LOSS
     playing = results.game(t).stage is not Stage.OVER
     has_left = seat not in results.contenders(t) or (playing and seating.is_out(t, seat))
-    recorded = [each.winner for each in t.all(Result) if each.how == "position"]
+    recorded = [each.winner for each in t.all(Result) if each.how is EndedBy.POSITION]
     if penalty.from_the_start and not whole and any(winner != seat for winner in recorded):
         t.warn(f"The position already has a game that {seat} lost, so the game loss is served.")
     elif has_left and not whole:
@@ -43,7 +43,7 @@ def penalise(t: Table, penalty: Penalty) -> bool:
         t.put(replace(penalty, bites=False, deferred=True))
     else:
         why = f"{penalty.severity} for {seat}"
-        concede.forfeit(t, seat, "ruling", why, penalties.RULE, match=whole)
+        concede.forfeit(t, seat, EndedBy.RULING, why, penalties.RULE, match=whole)
     return True
 
 
@@ -68,7 +68,7 @@ def _turns_left(t: Table, penalty: Penalty) -> int:
     # Everyone refills after turn 1, and after that each seat refills after its own turns.
     since_own_turn = (t.seats.index(now.seat) - t.seats.index(seat) - 1) % len(t.seats) + 1
     refills = (now.turn > 1) + len(range(now.turn - since_own_turn, 1, -len(t.seats)))
-    later_game = any(each.how == "position" for each in t.all(Result))
+    later_game = any(each.how is EndedBy.POSITION for each in t.all(Result))
     served = penalty.turns if later_game else min(refills, penalty.turns)
     if served:
         # Only tardiness is sure to have been given before the first turn.

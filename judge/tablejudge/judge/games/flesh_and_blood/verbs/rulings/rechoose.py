@@ -13,7 +13,7 @@ from ... import abilities as v
 from ...cards.card import Card
 from ...effects import durations
 from ...model import queries
-from ...model.records import Attack, Context, Layer
+from ...model.records import Attack, AttackStatus, Context, Layer, LayerKind
 from ...turn import priority
 from ..reading import announce, card_names, modes_and_targets
 from .judge_fixes import RULE
@@ -38,7 +38,7 @@ def rechoose(t: Table, d: Declaration) -> None:
     if d.has("mode"):
         layer = _with_modes(t, said, card, layer)
     blank = replace(layer.context, targets=(), target_seat="", illegal_target=0, hints=())
-    attack = t.get(Attack, blank.attack) if layer.kind == "attack" else None
+    attack = t.get(Attack, blank.attack) if layer.kind is LayerKind.ATTACK else None
     if attack and not d.has("target"):
         blank = replace(blank, target_seat=layer.context.target_seat)
     context = modes_and_targets.aim(t, said, card, layer.effects, blank, bool(attack))
@@ -54,7 +54,7 @@ def rechoose(t: Table, d: Declaration) -> None:
 
 def _with_modes(t: Table, d: Declaration, card: Card, layer: Layer) -> Layer:
     choice, context = modes_and_targets.modal(card), layer.context
-    if choice is None or choice.halves or layer.kind not in ("card", "attack"):
+    if choice is None or choice.halves or layer.kind not in (LayerKind.CARD, LayerKind.ATTACK):
         t.refuse(f"{card.key} has no mode that can be chosen again. Rewind to its line.", RULE)
     modes = modes_and_targets.choose_modes(t, d, card, context)
     abilities = tuple(ability for each in modes for ability in choice.modes[each])
@@ -67,7 +67,9 @@ def _with_modes(t: Table, d: Declaration, card: Card, layer: Layer) -> Layer:
 
 def _attack_again(t: Table, d: Declaration, attack: Attack, context: Context) -> Context:
     if d.has("target"):
-        t.put(replace(attack, status="closed"))  # Its wrong target does not tie the chain.
+        t.put(
+            replace(attack, status=AttackStatus.CLOSED)
+        )  # Its wrong target does not tie the chain.
         context, target, aimed_at = announce.attack_target(
             t, context, modes_and_targets.copy_named(d)
         )

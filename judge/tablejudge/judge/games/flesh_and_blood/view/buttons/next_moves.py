@@ -11,7 +11,7 @@ from tablejudge.judge.kernel.table import Table
 from ... import abilities as v
 from ...cards.card import Card, card_of
 from ...model import queries, seating
-from ...model.records import Attack, Step
+from ...model.records import Attack, AttackStatus, Step
 from ...reference import card_search
 from ...turn import results
 from ...verbs import defend
@@ -24,7 +24,9 @@ _SEEN_IN = ("hand", "arsenal", "graveyard", "pitch", "banished")
 
 
 def _unresolved(t: Table) -> Attack | None:
-    attacks = [each for each in t.all(Attack) if each.status in ("stack", "active")]
+    attacks = [
+        each for each in t.all(Attack) if each.status in (AttackStatus.STACK, AttackStatus.ACTIVE)
+    ]
     return attacks[-1] if attacks else None
 
 
@@ -63,7 +65,7 @@ def moves(t: Table, last: LastPlay | None) -> tuple[Move, ...]:
 def _blocks(t: Table, attack: Attack, last: LastPlay | None) -> Iterator[Move]:
     """Defenders are declared all at once (CR 7.3.2), so a further one amends that line."""
     seat, flow = attack.target, queries.flow(t)
-    to_come = attack.status == "stack" or flow.step is Step.ATTACK
+    to_come = attack.status is AttackStatus.STACK or flow.step is Step.ATTACK
     if attack.aimed_at:
         return
     if to_come or (flow.step is Step.DEFEND and flow.asking == seat and not attack.defenders):

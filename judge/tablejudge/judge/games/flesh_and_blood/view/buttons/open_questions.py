@@ -13,7 +13,7 @@ from tablejudge.judge.kernel.errors import RefusedError, UnreadableError, Withhe
 from tablejudge.judge.kernel.table import Table
 
 from ...model import queries
-from ...model.records import Question
+from ...model.records import Question, QuestionKind
 from ...objects import doubts, holes
 from ...turn import results
 from ...verbs.reading import passes
@@ -28,7 +28,14 @@ _WORDS = {
     "hand": "draw",
     "actions": "action point",
 }
-_ASKED = ("may", "cards", "target", "word", "name", "roll")
+_ASKED = (
+    QuestionKind.MAY,
+    QuestionKind.CARDS,
+    QuestionKind.TARGET,
+    QuestionKind.WORD,
+    QuestionKind.NAME,
+    QuestionKind.ROLL,
+)
 
 
 def offers(t: Table) -> tuple[Offer, ...]:
@@ -65,15 +72,15 @@ def _choice(t: Table) -> Offer | None:
 def _answers(t: Table, asked: Question) -> Iterator[Move]:
     seat = asked.seat
     lead = f"{seat} choose "
-    if asked.kind == "may":
+    if asked.kind is QuestionKind.MAY:
         yield Move("Yes", f"{lead}yes", likely=True)
         yield Move("No", f"{lead}no", likely=True)
         return
-    if asked.kind != "name":
+    if asked.kind is not QuestionKind.NAME:
         for line in islice(legal_moves.answers(t, Budget(), asked), MAX_ANSWERS):
             if said := " + ".join(line.objects):
                 yield Move(said, lead + said)
-    if asked.kind in ("cards", "name"):
+    if asked.kind in (QuestionKind.CARDS, QuestionKind.NAME):
         yield Move("Name the card", lead, "card", seat=asked.owner or seat)
         yield Move("Not seen", lead + UNNAMED)
 
