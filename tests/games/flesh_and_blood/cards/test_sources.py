@@ -24,6 +24,7 @@ from tablejudge.judge.games.flesh_and_blood.cards.catalogue import Catalogue, Ca
 from tablejudge.judge.games.flesh_and_blood.compiler.scripts.wordings import hashed
 
 GULL_DIVE = {"name": "Gull Dive", "typeText": ATTACK, "pitch": 1, "cost": 0, "defense": 2}
+BAIT = "Your next Pirate attack this turn gets +1{p}.\n\nGo again"
 OTHER_CARDS = (
     GULL_DIVE | {"power": 5, "functionalText": "**Go again** *(A reminder.)*"},
     {"name": "Net Cast", "typeText": ATTACK, "pitch": 2, "cost": 1, "power": 3, "defense": 3},
@@ -154,6 +155,50 @@ def test_gaps_are_filled_and_a_differing_number_is_disputed(folder, package):
     assert list(row["differences"]) == ["power"]
 
 
+def match_on_two_wordings(newer, older, older_types=ATTACK):
+    def source(name, date, types, text):
+        cards = (
+            define("Marla", "", "Pirate Hero - Young", life=20, intellect=4),
+            define("Sprat", "red", types, text=text, cost=0, pitch=1, power=3, defense=3),
+            define("Tern", "red", ATTACK, cost=0, pitch=1, power=2, defense=3),
+            define("Bait", "red", "Generic Action", text=BAIT, cost=0, pitch=1),
+        )
+        return Catalogue(name, cards, published=date)
+
+    sources = [
+        source("older", datetime.date(2026, 1, 1), older_types, older),
+        source("newer", datetime.date(2026, 2, 1), ATTACK, newer),
+    ]
+    catalogue.install(merge.merged(sources))
+    match = scenarios.create("game: flesh-and-blood\nseat A: Marla\nseat B: Marla")
+    return scenarios.check(match, "set turn 3 A")
+
+
+def test_a_line_that_reaches_what_the_sources_word_differently_is_unverified():
+    on_hit = "When this hits, gain {}{{h}}."
+    match = match_on_two_wordings(on_hit.format(2), on_hit.format(1))
+    scenarios.check(
+        match,
+        """A play Sprat
+        B defend Tern
+        resolve
+        undo
+        undo
+        resolve      #! unverified differs between the sources
+        show A life  #= 22""",
+    )
+
+
+def test_a_keyword_that_one_source_lacks_is_in_doubt():
+    match = match_on_two_wordings("Dominate", "When this hits, draw a card.")
+    scenarios.check(match, "A play Sprat\nB defend Tern + Tern  #! unverified differs")
+
+
+def test_a_type_that_one_source_lacks_is_in_doubt_where_it_is_asked_for():
+    match = match_on_two_wordings("", "", "Pirate Action - Attack")
+    scenarios.check(match, "A play Bait\nA play Sprat  #! unverified may change the types")
+
+
 @pytest.mark.parametrize(
     ("powers", "power", "disputed"),
     [((5,), 3, False), ((5, 3), 3, False), ((3, 5), 3, False), ((6,), 6, False), ((6, 5), 6, True)],
@@ -181,7 +226,15 @@ def test_the_real_sources_differ_only_where_that_is_recorded(catalogues, monkeyp
     }
     lacks_go_again = {(f"Jack-o'-lantern ({c})", "keywords") for c in ("red", "yellow", "blue")}
     assert differing == {("Silverdrop Downpour (red)", "defense"), *lacks_go_again}
+    both = catalogue.corrected(merge.merged(stored[:2]))
+    in_doubt = {card_of(e) for e in both.cards if e.key in both.differences}
+    assert {each.name for each in in_doubt if each.automated and each.holes} == {
+        "Jack-o'-lantern",
+        "Murky Water",
+        "Snarky Prick",
+    }
     used = {key for each in mended for key in (*each.corrected, *each.differences)}
+    used.update(both.corrected)
     assert {key.partition(" (")[0] for key in used} == corrections.names()
 
 

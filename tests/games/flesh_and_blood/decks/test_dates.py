@@ -141,3 +141,21 @@ def test_undated_lists_answer_for_their_own_day_alone():
     assert verdicts == [CANNOT_TELL, LEGAL, CANNOT_TELL]
     (too_few,) = shared_list("silver-age-unbanned.txt", "2026-05-15").problems
     assert "4 deck-cards" in too_few.message
+
+
+def test_a_card_with_no_release_date_needs_the_organisers_word(folder):
+    dates = folder / "set-printing.csv"
+    dates.write_text(dates.read_text().replace("2024-01-01", "").replace("2026-01-10", ""))
+    catalogue.install(sources.from_file(folder))
+    report = check("ll", "2026-02-01", "1 Net Cast")
+    assert report.verdict == CANNOT_TELL
+    assert "`legal: Net Cast (yellow)`" in report.unchecked[0].message
+    assert check("ll", "2026-02-01", "1 Net Cast", bans="legal: Net Cast").verdict == LEGAL
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_the_package_says_when_a_set_was_released():
+    """Omens of the Third Age was in the package three weeks before it was in the shops."""
+    query = DeckQuery("Hero: Aurora\n1 Pulsing Cardia (red)", "blitz", date="2026-05-15")
+    said = [each.message for each in Registration().check(query).problems]
+    assert "Pulsing Cardia (red) was not released until 2026-06-05." in said

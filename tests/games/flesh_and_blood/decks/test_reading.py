@@ -299,8 +299,12 @@ def test_a_fence_tabs_and_a_total_change_nothing(text):
 def test_the_pool_of_a_preconstructed_deck_or_of_three_boosters():
     """TRP 8.3 takes the deck as it was sold, and 8.4 every deck-card that was opened."""
     sold = "Hero: Katsu\n20 Head Jab (red)\n20 Drone of Brutality (red)"
-    assert check(sold, format="blitz-preconstructed").legal
-    assert not check(f"{sold}\n13 Snatch (red)", format="blitz-preconstructed").legal
+    report = check(sold, format="blitz-preconstructed")
+    assert (report.verdict, [each.rule for each in report.unchecked]) == (
+        "cannot tell",
+        ["TRP 8.3"],
+    )
+    assert check(f"{sold}\n13 Snatch (red)", format="blitz-preconstructed").verdict == "not legal"
     opened = "Hero: Dash, Database\n{} Dumpster Dive (red)"
     assert check(opened.format(37), format="Crack, Shuffle, Play", set="Bright Lights").legal
     other = check(f"{opened.format(37)}\n1 Head Jab (red)", format="csp", set="Bright Lights")

@@ -33,6 +33,8 @@ UNDECLARABLE: frozenset[Aspect] = frozenset((
 ))  # fmt: skip
 """A line that declares one part of an effect says nothing about these."""
 ANY_OBJECT = Selector(Filter())
+DISPUTE = "what the sources of card data differ on"
+"""The words of a hole that stands beside text which is carried out, and which may be wrong."""
 
 
 class Change(Node, frozen=True, tag="Change"):

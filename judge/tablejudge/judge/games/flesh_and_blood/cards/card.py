@@ -13,7 +13,7 @@ from tablejudge.judge.kernel.names import VARIANTS
 from .. import abilities as v
 from ..abilities import footprints
 from ..compiler.tokenise import type_words
-from . import compiled
+from . import compiled, disputes
 
 COLOURS = ("red", "yellow", "blue")
 COLOUR_WORDS = {
@@ -24,6 +24,8 @@ COLOUR_WORDS = {
 NUMBERS = ("cost", "pitch", "power", "defense", "life", "intellect")
 DISPUTED = "disputed"
 """The trait that names the numbers on which the sources of card data disagree."""
+OTHER = {"text": "other text", "types": "other types"}
+"""The traits that hold the older source's wording, where it differs."""
 SLOTS = ("head", "chest", "arms", "legs")
 
 _PLAYED_PERMANENTS = {"aura", "item", "ally", "ash", "landmark", "affliction", "figment"}
@@ -79,6 +81,9 @@ class Card:
     """The key of its back face, where the catalogue says."""
     disputed: frozenset[str]
     """Which of `NUMBERS` the sources disagree on. A line that uses one is unverified."""
+    other_text: str
+    other_type_line: str
+    """The older source's wording. Where the sources agree, it is the card's own."""
     colours: tuple["Card", ...]
     """If nobody gave its colour, the cards that it may be. Its own numbers are the first one's."""
     varying: frozenset[str]
@@ -112,7 +117,11 @@ class Card:
 
     @cached_property
     def abilities(self) -> tuple[v.Ability, ...]:
-        return compiled.abilities(self.text, self.name, self.type_line, self.variable)
+        ours = compiled.abilities(self.text, self.name, self.type_line, self.variable)
+        if self.other_text != self.text:
+            theirs = compiled.abilities(self.other_text, self.name, self.type_line, self.variable)
+            ours = disputes.of_text(ours, theirs)
+        return ours + disputes.of_types(self.types, type_words(self.other_type_line))
 
     @cached_property
     def x_costs(self) -> int:
@@ -150,7 +159,7 @@ class Card:
 
     @property
     def automated(self) -> bool:
-        return not self.holes
+        return all(each.words == v.DISPUTE for each in self.holes)
 
     def mentions(self, keyword: str) -> bool:
         """Whether it has a keyword or label, even one that is not automated on such a card."""
@@ -173,6 +182,8 @@ def card_of(definition: Definition) -> Card:
         variable=tuple((name, n) for name, n in printed.items() if not is_number(n)),
         back=traits.get("back", ""),
         disputed=frozenset(traits.get(DISPUTED, "").split()),
+        other_text=traits.get(OTHER["text"], traits.get("text", "")),
+        other_type_line=traits.get(OTHER["types"], traits.get("types", "")),
         colours=(),
         varying=frozenset(),
         **{name: numbers.get(name) for name in NUMBERS},

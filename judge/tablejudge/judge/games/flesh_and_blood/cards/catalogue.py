@@ -19,7 +19,7 @@ from tablejudge.judge.kernel.names import Library
 from . import compiled, corrections
 from .card import COLOUR_WORDS, COLOURS, define
 from .colours import blend
-from .corrections import Difference
+from .differences import Difference
 from .standing import Standing
 
 UPDATE = "`tablejudge cards update`"
@@ -61,6 +61,10 @@ class Catalogue(msgspec.Struct, frozen=True):
     @property
     def has_rarities(self) -> bool:
         return any(each.rarities for each in self.standings.values())
+
+    @property
+    def has_release_dates(self) -> bool:
+        return any(e.released for each in self.standings.values() for e in each.printings)
 
     def standing(self, card: Definition) -> Standing:
         return self.standings.get(card.key, Standing())
@@ -134,7 +138,7 @@ def as_stored() -> Catalogue | None:
 
 
 def corrected(found: Catalogue) -> Catalogue:
-    """The catalogue with its known errors mended, and its disputed numbers marked."""
+    """The catalogue with its known errors mended, and its disputes marked."""
     cards, names = list(found.cards), corrections.names()
     standings, differences, notes = dict(found.standings), dict(found.differences), {}
     for place, card in enumerate(cards):

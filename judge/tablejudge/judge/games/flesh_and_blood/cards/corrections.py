@@ -7,6 +7,7 @@ Tablejudge mends a catalogue that is already installed.
 import datetime
 import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -16,16 +17,9 @@ from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Definition
 
-from .card import DISPUTED, NUMBERS, with_traits
+from .card import DISPUTED, NUMBERS, OTHER, with_traits
+from .differences import Difference, differing
 from .standing import Announcement, Standing, without
-
-
-class Difference(msgspec.Struct, frozen=True):
-    """One trait of a card on which the sources disagree."""
-
-    trait: str
-    readings: tuple[tuple[str, str], ...]
-    """Each source, with its value."""
 
 
 @dataclass
@@ -51,12 +45,12 @@ class _Value(_Correction, frozen=True):
     why: str
 
     def apply(self, found: Corrected) -> None:
-        differing = [each for each in found.differences if each.trait == self.trait]
-        values = {value for each in differing for _, value in each.readings}
+        settled = [each for each in found.differences if each.trait == self.trait]
+        values = {value for each in settled for _, value in each.readings}
         values.add(found.traits.get(self.trait, ""))
         if values - {self.right} == {self.wrong}:
             found.traits[self.trait] = self.right
-            found.differences = [each for each in found.differences if each not in differing]
+            found.differences = [each for each in found.differences if each not in settled]
             was = self.wrong or "blank"
             found.notes.append(f"{self.trait}: {self.right}, not {was}. {self.why}")
 
@@ -87,6 +81,18 @@ class _Spelling(_Correction, frozen=True):
             found.notes.append(f'{self.trait}: "{self.right}", not "{self.wrong}".')
 
 
+class _Reworded(_Correction, frozen=True):
+    """The sources have two printings of a text, and those mean the same."""
+
+    difference: str
+
+    def apply(self, found: Corrected) -> None:
+        for each in found.differences:
+            if (each.trait, each.hash) == ("text", self.difference):
+                found.differences = [other for other in found.differences if other != each]
+                found.notes.append("text: the sources word it differently, with one meaning.")
+
+
 class _Dispute(_Correction, frozen=True):
     trait: str
     readings: tuple[tuple[str, str], ...]
@@ -109,6 +115,7 @@ class _File(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     value: tuple[_Value, ...]
     keyword: tuple[_Keyword, ...]
     spelling: tuple[_Spelling, ...]
+    reworded: tuple[_Reworded, ...]
     dispute: tuple[_Dispute, ...]
     legality: tuple[_Legality, ...]
 
@@ -122,7 +129,8 @@ def _file() -> _File:
 @cache
 def by_card() -> dict[str, list[_Correction]]:
     found: dict[str, list[_Correction]] = {}
-    for each in (*_file().value, *_file().keyword, *_file().spelling, *_file().dispute):
+    file = _file()
+    for each in (*file.value, *file.keyword, *file.spelling, *file.reworded, *file.dispute):
         found.setdefault(each.card, []).append(each)
     return found
 
@@ -145,13 +153,37 @@ def correct(
     card: Definition, differences: tuple[Difference, ...]
 ) -> tuple[Definition, tuple[Difference, ...], list[str]]:
     """The card as it should be, the differences that remain, and what was changed."""
-    found = Corrected(dict(card.traits), list(differences))
+    found = _corrected(card, dict(card.traits), differences)
+    mended = with_traits(card, found.traits)
+    # The other source's wording may have the very error that has just been mended.
+    theirs = _corrected(card, _other_wording(card, found.differences), ()).traits
+    unlike = set(differing(mended, with_traits(card, theirs)))
+    remaining = tuple(e for e in found.differences if e.trait not in OTHER or e.trait in unlike)
+    marks = {name: theirs.get(trait, "") for trait, name in OTHER.items() if trait in unlike}
+    marks[DISPUTED] = " ".join(each.trait for each in remaining if each.trait in NUMBERS)
+    return with_traits(card, found.traits | marks), remaining, found.notes
+
+
+def _corrected(
+    card: Definition, traits: dict[str, str], differences: Sequence[Difference]
+) -> Corrected:
+    found = Corrected(traits, list(differences))
     for name in dict.fromkeys((card.key, card.name)):
         for each in by_card().get(name, ()):
             each.apply(found)
-    disputed = " ".join(each.trait for each in found.differences if each.trait in NUMBERS)
-    mended = with_traits(card, found.traits | {DISPUTED: disputed})
-    return mended, tuple(found.differences), found.notes
+    return found
+
+
+def _other_wording(card: Definition, differences: Sequence[Difference]) -> dict[str, str]:
+    """The card's traits, with the text and types that the source which was not used gives it."""
+    traits = dict(card.traits)
+    for each in differences:
+        for _, said in each.readings:
+            if each.trait in OTHER and said != dict(card.traits).get(each.trait):
+                traits[each.trait] = said
+            elif each.trait == "keywords" and said:
+                traits["text"] = f"{traits.get('text', '')}\n\n**{said}**".lstrip()
+    return traits
 
 
 def correct_standing(

@@ -3,9 +3,12 @@
 import tomllib
 from functools import cache, lru_cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
 from .. import abilities as v
-from .card import Card
+
+if TYPE_CHECKING:
+    from .card import Card
 
 RULES = {
     "dominate": "CR 8.3.4",
@@ -156,5 +159,5 @@ def expanded(abilities: v.Abilities) -> v.Abilities:
 
 
 @lru_cache(maxsize=16384)
-def printed(card: Card) -> v.Abilities:
+def printed(card: "Card") -> v.Abilities:
     return expanded(card.abilities)

@@ -1,19 +1,16 @@
 """Making one catalogue of two: the newer one's cards, with its gaps filled from the other."""
 
 import datetime
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import reduce
 
 from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.names import fold
 
-from .card import NUMBERS, with_traits
+from .card import with_traits
 from .catalogue import Catalogue
-from .corrections import Difference
+from .differences import Difference, differing
 from .standing import Standing, without
-
-_REMINDER = re.compile(r"\*\([^)]*\)\*")
 
 
 def merged(catalogues: Iterable[Catalogue]) -> Catalogue:
@@ -22,22 +19,6 @@ def merged(catalogues: Iterable[Catalogue]) -> Catalogue:
         catalogues, key=lambda each: (each.date or datetime.date.min, len(each.cards)), reverse=True
     )
     return reduce(_filled, newest_first)
-
-
-def differing(one: Definition, other: Definition) -> Iterator[str]:
-    """The printed traits that are not the same. Markup, case and reminder text do not count."""
-    ones, others = dict(one.traits), dict(other.traits)
-    for trait in ("types", *NUMBERS, "text"):
-        first, second = ones.get(trait, ""), others.get(trait, "")
-        if first != second and _meaning(trait, first) != _meaning(trait, second):
-            yield trait
-
-
-def _meaning(trait: str, value: str) -> list[str]:
-    if trait in NUMBERS:
-        return [value]
-    words = re.findall(r"[+-]?\d+|\w+", _REMINDER.sub("", value).casefold())
-    return sorted(words) if trait == "types" else words
 
 
 def _identity(card: Definition) -> tuple[str, str]:

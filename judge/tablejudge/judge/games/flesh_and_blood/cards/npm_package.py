@@ -1,10 +1,12 @@
 """Reading the npm package `@flesh-and-blood/cards`, whose cards are a JavaScript program."""
 
+import datetime
 import difflib
 import io
 import json
 import tarfile
 import zlib
+from contextlib import suppress
 
 import msgspec
 import quickjs
@@ -18,6 +20,14 @@ from .catalogue import MAX_BYTES, Catalogue, CatalogueError
 from .standing import Printing, Standing
 
 PACKAGE = "@flesh-and-blood/cards"
+
+_RELEASES = "Object.values(globalThis).find(each => Array.isArray(each?.releases))?.releases ?? []"
+"""The bundle does not export its sets, and its name for them changes with each build."""
+
+
+class _Release(msgspec.Struct, rename="camel"):
+    release: str = ""
+    release_date: str = ""
 
 
 class _Printed(msgspec.Struct, rename="camel"):
@@ -55,13 +65,18 @@ class _Packaged(msgspec.Struct, rename="camel"):
     restricted_formats: tuple[str, ...] = ()
 
 
+class _Bundle(msgspec.Struct):
+    cards: list[_Packaged]
+    releases: list[_Release]
+
+
 def read(data: bytes) -> Catalogue:
     """The package as `npm pack` leaves it."""
     try:
         with tarfile.open(fileobj=io.BytesIO(data)) as archive:
             version = json.loads(_member(archive, "package/package.json"))["version"]
-            bundle = _member(archive, "package/dist/index.js")
-        packaged = msgspec.json.decode(_evaluate(bundle), type=list[_Packaged])
+            program = _member(archive, "package/dist/index.js")
+        bundle = msgspec.json.decode(_evaluate(program), type=_Bundle)
     except (
         tarfile.TarError,
         zlib.error,
@@ -74,6 +89,7 @@ def read(data: bytes) -> Catalogue:
     ) as error:
         cause = str(error).partition("\n")[0]
         raise CatalogueError(f"That is not the {PACKAGE} package: {cause}.") from None
+    packaged, released = bundle.cards, _release_dates(bundle.releases)
     keys = {
         each.card_identifier: Definition(each.name, colour_of(each.pitch)).key
         for each in packaged
@@ -104,7 +120,7 @@ def read(data: bytes) -> Catalogue:
         source,
         tuple(cards),
         {key: each.sets for key, each in by_key.items()},
-        {key: _standing(each, formats) for key, each in by_key.items()},
+        {key: _standing(each, formats, released) for key, each in by_key.items()},
         tuple(formats),
         corrections.published(source),
     )
@@ -121,10 +137,21 @@ def _type_line(card: _Packaged) -> str:
     return " ".join(words)
 
 
-def _standing(card: _Packaged, formats: list[str]) -> Standing:
+def _release_dates(releases: list[_Release]) -> dict[str, datetime.date]:
+    """By set. One whose date cannot be read has none."""
+    found = {}
+    for each in releases:
+        with suppress(ValueError):
+            found[each.release] = datetime.date.fromisoformat(each.release_date[:10])
+    return found
+
+
+def _standing(card: _Packaged, formats: list[str], released: dict[str, datetime.date]) -> Standing:
     known = {*card.legal_formats, *card.banned_formats}
     barred = tuple(name for name in formats if name not in known)
-    printings = (Printing(e.set, e.rarity, None, e.is_expansion_slot) for e in card.printings)
+    printings = (
+        Printing(e.set, e.rarity, released.get(e.set), e.is_expansion_slot) for e in card.printings
+    )
     return Standing(
         card.rarities,
         barred,
@@ -149,5 +176,7 @@ def _evaluate(bundle: str) -> str:
     context.set_time_limit(60)
     context.eval("var module = {exports: {}}, exports = module.exports;")
     context.eval(bundle)
-    wanted = [each.encode_name for kind in (_Packaged, _Printed) for each in fields(kind)]
-    return str(context.eval(f"JSON.stringify(module.exports.cards, {json.dumps(wanted)})"))
+    kinds = _Bundle, _Packaged, _Printed, _Release
+    wanted = [each.encode_name for kind in kinds for each in fields(kind)]
+    found = f"{{cards: module.exports.cards, releases: {_RELEASES}}}"
+    return str(context.eval(f"JSON.stringify({found}, {json.dumps(wanted)})"))

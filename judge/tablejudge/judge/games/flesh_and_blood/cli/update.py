@@ -8,6 +8,7 @@ from tablejudge.judge.kernel.text import counted
 from ..cards import catalogue, compiled, merge, sources
 from ..cards.card import card_of
 from ..cards.catalogue import Catalogue
+from ..cards.differences import differing
 from ..compiler.scripts import library
 from ..compiler.scripts.voided import voided
 from . import coverage
@@ -58,7 +59,7 @@ def _changes(before: Catalogue, after: Catalogue) -> dict[str, list[str]]:
     errata = {
         key: traits
         for key, card in new.items()
-        if key in old and (traits := list(merge.differing(old[key], card)))
+        if key in old and (traits := list(differing(old[key], card)))
     }
     reworded = [(old[key], card) for key, card in new.items() if old.get(key, card) != card]
     scripts = library.in_use(compiled.own_scripts())

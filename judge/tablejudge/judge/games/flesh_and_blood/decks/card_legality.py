@@ -6,6 +6,7 @@ Where the catalogue cannot answer, the finding says so. It is never taken for a 
 import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from tablejudge.judge.kernel.facts import Definition
@@ -40,6 +41,10 @@ class CardLegality:
     def _is_invented(self) -> bool:
         """The practice cards have no rarities and no bans, so nothing about them is unknown."""
         return self.source is catalogue.practice()
+
+    @cached_property
+    def _has_release_dates(self) -> bool:
+        return self.source.has_release_dates
 
     @property
     def _needs_lists(self) -> bool:
@@ -85,10 +90,19 @@ class CardLegality:
     def gaps(self) -> Iterator[Finding]:
         """What cannot be checked for any card."""
         played, source = self.format, self.source
+        if played.preconstructed:
+            message = (
+                "The list was not compared with the deck as it was sold, which the card data does"
+                " not have. Compare it with the publisher's list."
+            )
+            yield Finding(message, played.rule, certain=False)
         if self._is_invented:
             return
         if self._needs_lists and (gap := self._gap_in_lists()):
             yield Finding(gap, _RULE, certain=False)
+        if not (played.limited or played.fixed or self._has_release_dates):
+            message = f"Release dates were not checked: {source.source} has none. Run {UPDATE}."
+            yield Finding(message, _RULE, certain=False)
         if played.deck_rarities and not source.has_rarities:
             message = f"Rarity was not checked: {source.source} has none. Run {UPDATE}."
             yield Finding(message, played.rule, certain=False)
@@ -176,7 +190,7 @@ class CardLegality:
         was_let_in = played.hero == "any" and "hero" in types
         if played.title in standing.barred and not (was_let_in or card.key in self.bans.statuses):
             return Finding(f"{card.key} is not legal in {played.title}.", _RULE)
-        if not self.source.dated_lists or card.key in self.bans.statuses:
+        if not self._has_release_dates or card.key in self.bans.statuses:
             return None
         printings = [each for each in standing.printings if not allowed or each.rarity in allowed]
         at_rarity = f" at {allowed[-1].lower()} or below" if allowed else ""
@@ -190,11 +204,10 @@ class CardLegality:
             return None
         if first and all(each.released for each in printings):
             return Finding(f"{card.key} was not released{at_rarity} until {first}.", _RULE)
-        # Promos have no release dates. A card that is only a promo is out once it is known.
-        if not first and all(each.rarity == "Promo" for each in printings):
-            return None
+        # Promos have no release dates, and the sources list some before they are out.
         message = f"Whether {card.key} had been released{at_rarity} by {self.format.day}"
-        return Finding(f"{message} is not known.", _RULE, certain=False)
+        settle = f"If it had, give the organiser's list with `legal: {card.key}`."
+        return Finding(f"{message} is not known. {settle}", _RULE, certain=False)
 
     def _on_lists(
         self, card: Definition, standing: Standing, copies: int, of_name: int

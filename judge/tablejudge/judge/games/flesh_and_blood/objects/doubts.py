@@ -98,6 +98,8 @@ def of_seat(t: Table, seat: str, *aspects: v.Aspect) -> list[Doubt]:
 
 
 def about(card: str, words: str) -> str:
+    if words == v.DISPUTE:
+        return f"{_text_of(card)} differs between the sources of card data (see `cards show`)"
     quoted = shorten(words.rstrip("."), QUOTED, placeholder="…")
     return f'{_text_of(card)} "{quoted}" is not automated'
 

@@ -88,6 +88,6 @@ def _notes(definition: Definition, source: Catalogue) -> Iterator[str]:
     for note in source.corrected.get(card.key, ()):
         yield f"Corrected {note}"
     for each in source.differences.get(card.key, ()):
-        unverified = " A line that uses it is unverified." if each.trait in card.disputed else ""
+        unverified = " A line that rests on the difference is unverified."
         readings = (f"\n  {n}: {' '.join(paragraphs(said)) or 'none'}" for n, said in each.readings)
         yield f"The sources differ on its {each.trait}.{unverified}{''.join(readings)}"
