@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from tablejudge.judge.desk.inquiry import outline
 from tablejudge.judge.kernel.facts import Chanced, Shuffled
-from tablejudge.judge.kernel.ids import ObjectId
+from tablejudge.judge.kernel.ids import EntryNumber, ObjectId
 from tablejudge.judge.kernel.match import card_trail, chance
 from tablejudge.judge.kernel.match.timeline import Timeline
 from tablejudge.judge.kernel.records import Nonce, Records
@@ -14,7 +14,7 @@ from tablejudge.judge.kernel.state import State, evolve
 
 @dataclass(frozen=True)
 class Chance:
-    entry: int
+    entry: EntryNumber
     purpose: str
     occurrence: int
     size: int

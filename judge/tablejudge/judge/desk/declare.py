@@ -70,7 +70,7 @@ def _record_talk(
     match: Match, reading: table_talk.Reading, who: Recorder, line: Line, request: str
 ) -> Entry:
     """Each line of a breath is an entry of its own, and the first of them answers the request."""
-    said, first = reading.said, len(match.timeline) + 1
+    said, first = reading.said, match.timeline.next
     if not said.lines:
         # Words that were not understood leave a doubt over the record, and a remark does not.
         kind = Kind.PLAY if reading.verdict.findings and not match.docket.signed else Kind.DESK
@@ -140,8 +140,8 @@ def carry_out(
         return amend.late_position(match, said, first, who, line, request)
     if entry := amend.backdate(match, said, who, line, request):
         return entry
-    last = len(match.timeline)
-    decision = match.decide(said, who, last, last + 1)
+    last = match.timeline.last
+    decision = match.decide(said, who, last, match.timeline.next)
     if otherwise and decision.verdict.outcome is Outcome.UNREADABLE and (entry := otherwise()):
         return entry
     kind = Kind.POSITION if verb.position or verb is NONCE else Kind.PLAY

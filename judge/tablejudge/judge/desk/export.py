@@ -8,6 +8,7 @@ from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Outcome
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.notation import header, lines
@@ -61,7 +62,7 @@ def _comment(entry: Entry, viewer: Viewer) -> list[str]:
     return [f"# {entry.verdict.outcome}: {text}"] if text else []
 
 
-def _labels(items: list[_Item]) -> dict[int, str]:
+def _labels(items: list[_Item]) -> dict[EntryNumber, str]:
     """Each line keeps its label. One that a rewind names gets a new one if it must."""
     labels = {item.number: item.line.label for item in items if isinstance(item, Entry)}
     uses = Counter(map(fold, labels.values()))
@@ -81,7 +82,10 @@ def _said(entry: Entry, viewer: Viewer) -> Declaration:
 
 
 def _line(
-    item: Entry | tuple[Entry | None, Entry], labels: dict[int, str], viewer: Viewer, at_table: bool
+    item: Entry | tuple[Entry | None, Entry],
+    labels: dict[EntryNumber, str],
+    viewer: Viewer,
+    at_table: bool,
 ) -> str:
     if isinstance(item, Entry):
         outcome = item.verdict.outcome

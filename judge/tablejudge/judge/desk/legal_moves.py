@@ -14,7 +14,7 @@ from tablejudge.judge.kernel.redaction import Viewer
 def options(match: Match, seat: str) -> Options:
     """The game's candidates that a dry run accepts, all from what the seat itself can see."""
     viewer = Viewer(Recorder(Role.SEAT, seat=seat))
-    referee, number = match.referee_for(viewer), len(match.timeline) + 1
+    referee, number = match.referee_for(viewer), match.timeline.next
     state = redaction.redact_state(match.timeline.state, viewer)
     t = referee.table(state, number, seat)
     if awaited := awaited_nonces(t):

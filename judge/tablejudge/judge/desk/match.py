@@ -29,6 +29,7 @@ from tablejudge.judge.kernel.entry import (
     Setup,
 )
 from tablejudge.judge.kernel.facts import EVERYONE, Created, Moved
+from tablejudge.judge.kernel.ids import FIRST_ENTRY, NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.match.referee import Decision, Referee, awaited_nonces, refusal
 from tablejudge.judge.kernel.match.timeline import Timeline
 from tablejudge.judge.kernel.names import fold
@@ -68,11 +69,11 @@ class Match:
         self.previewer: Viewer | None = None
         self.halted = False
         """A dry run has reached something that its caller may not learn."""
-        self._ruling = 0
-        self._requests: dict[tuple[str, str, str], int] = {}
-        self._settled: frozenset[int] = frozenset()
+        self._ruling = NO_ENTRY
+        self._requests: dict[tuple[str, str, str], EntryNumber] = {}
+        self._settled: frozenset[EntryNumber] = frozenset()
         """The entries that offered choices, one of which has since been taken."""
-        self._doubtful = [0]
+        self._doubtful = [NO_ENTRY]
         """For each entry, the number of the latest doubtful one in its lineage, or 0."""
         for entry in entries:
             self.add(entry)
@@ -83,7 +84,9 @@ class Match:
         salt, secret = secrets.token_hex(16), secrets.token_hex(16)
         setup = replace(setup, seed=seed, seed_given=bool(setup.seed), salt=salt, secret=secret)
         steps = Referee(registry.load(setup.game), setup).opening()
-        first = Entry(1, 0, Kind.SETUP, now(), recorder, ENGINE, applied=True, steps=steps)
+        first = Entry(
+            FIRST_ENTRY, NO_ENTRY, Kind.SETUP, now(), recorder, ENGINE, applied=True, steps=steps
+        )
         return cls([replace(first, setup=setup, format=FORMAT_VERSION)])
 
     @property
@@ -91,7 +94,7 @@ class Match:
         return self.referee_for()
 
     def referee_for(
-        self, viewer: Viewer | None = None, at: int = 0, *, again: bool = False
+        self, viewer: Viewer | None = None, at: EntryNumber = NO_ENTRY, *, again: bool = False
     ) -> Referee:
         """The referee for the set-up in force, or at an entry. A viewer's lacks its secrets."""
         setup = self.timeline.setup_at(at) if at else self.timeline.setup
@@ -157,9 +160,9 @@ class Match:
         doubtful.append(entry.number if unsure and entry.is_move else doubtful[entry.parent])
         return entry
 
-    def docket_at(self, number: int) -> Docket:
+    def docket_at(self, number: EntryNumber) -> Docket:
         """The docket as it was just after an entry."""
-        if number == len(self.timeline):
+        if number == self.timeline.last:
             return self.docket
         docket = Docket()
         for entry in self.timeline.entries[:number]:
@@ -176,8 +179,8 @@ class Match:
 
     def append(self, kind: Kind, recorder: Recorder, line: Line, **more: Any) -> Entry:
         """Add an entry that follows the last one, unless it is given a parent."""
-        last = len(self.timeline)
-        entry = Entry(last + 1, last, kind, now(), recorder, ENGINE, line, ruling=self._ruling)
+        number, last = self.timeline.next, self.timeline.last
+        entry = Entry(number, last, kind, now(), recorder, ENGINE, line, ruling=self._ruling)
         return self.add(replace(entry, **more))
 
     @contextmanager
@@ -187,18 +190,18 @@ class Match:
         try:
             yield
         finally:
-            self._ruling = 0
+            self._ruling = NO_ENTRY
 
     def answered(self, who: Recorder, request: str) -> Entry | None:
         """The entry that this caller has already made with that request id, if there is one."""
         number = self._requests.get(who.request_key(request))
         return self.timeline[number] if number else None
 
-    def doubtful(self, at: int) -> list[Entry]:
+    def doubtful(self, at: EntryNumber) -> list[Entry]:
         """The unreadable, unverified and unapplied lines that the state at an entry rests on."""
         return [*self.latest_doubtful(at)][::-1]
 
-    def latest_doubtful(self, at: int) -> Iterator[Entry]:
+    def latest_doubtful(self, at: EntryNumber) -> Iterator[Entry]:
         """The same, newest first."""
         while number := self._doubtful[at]:
             if number not in self._settled:
@@ -211,7 +214,13 @@ class Match:
         return parse(text, setup.game, setup.names)
 
     def decide(
-        self, declaration: Declaration, who: Recorder, at: int, number: int, *, again: bool = False
+        self,
+        declaration: Declaration,
+        who: Recorder,
+        at: EntryNumber,
+        number: EntryNumber,
+        *,
+        again: bool = False,
     ) -> Decision:
         """Judge a line against the state at an entry, for the entry that will have `number`."""
         state = self.timeline.state_at(at)

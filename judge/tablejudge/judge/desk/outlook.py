@@ -11,6 +11,7 @@ from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Kind, Line, Recorder
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.game import Working
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.state import evolve_by
 from tablejudge.judge.kernel.table import Table
 
@@ -33,13 +34,13 @@ class Score:
 class Outlook:
     scores: tuple[Score, ...]
     pending: str = ""
-    resolved_at: int = 0
+    resolved_at: EntryNumber = NO_ENTRY
     """The entry of the preview in which that has resolved, or 0."""
     moves: tuple[Move, ...] = ()
     offers: tuple[Offer, ...] = ()
 
 
-def outlook(preview: Match, at: int, who: Recorder) -> Outlook:
+def outlook(preview: Match, at: EntryNumber, who: Recorder) -> Outlook:
     """The match must be a preview, because this adds an entry to it."""
     game = preview.referee.game
     if not isinstance(game, Suggests):
@@ -49,12 +50,12 @@ def outlook(preview: Match, at: int, who: Recorder) -> Outlook:
         return Outlook(_scores(preview, at, at, who), offers=offers)
     moves = game.suggestions.moves(_table(preview, at, who), _last_play(preview, at, who))
     pending = game.suggestions.pending(_table(preview, at, who))
-    resolved_at = _resolve(preview, at, who) if pending else 0
+    resolved_at = _resolve(preview, at, who) if pending else NO_ENTRY
     scores = _scores(preview, at, resolved_at or at, who)
     return Outlook(scores, pending, resolved_at, moves, offers)
 
 
-def complete(preview: Match, at: int, who: Recorder, text: str) -> Offer | None:
+def complete(preview: Match, at: EntryNumber, who: Recorder, text: str) -> Offer | None:
     game = preview.referee.game
     try:
         said, verb = preview.parse(text)
@@ -64,7 +65,7 @@ def complete(preview: Match, at: int, who: Recorder, text: str) -> Offer | None:
         return None
     if who.seat not in ("", said.actor):
         return None
-    decision = preview.decide(said, who, at, len(preview.timeline) + 1)
+    decision = preview.decide(said, who, at, preview.timeline.next)
     before, after = _table(preview, at, who), None
     if decision.applied:
         state = before.state.copy()
@@ -73,14 +74,14 @@ def complete(preview: Match, at: int, who: Recorder, text: str) -> Offer | None:
     return game.suggestions.complete(before, text, said, after)
 
 
-def _table(match: Match, at: int, who: Recorder) -> Table:
+def _table(match: Match, at: EntryNumber, who: Recorder) -> Table:
     viewer = match.viewer(who)
     state = redaction.redact_state(match.timeline.state_at(at), viewer)
     sees = None if viewer.sees_all else viewer.sees
-    return match.referee_for(viewer, at).table(state, len(match.timeline) + 1, who.seat, sees)
+    return match.referee_for(viewer, at).table(state, match.timeline.next, who.seat, sees)
 
 
-def _last_play(match: Match, at: int, who: Recorder) -> LastPlay | None:
+def _last_play(match: Match, at: EntryNumber, who: Recorder) -> LastPlay | None:
     for entry in match.timeline.lineage(at):
         if entry.is_move and entry.applied:
             said = redaction.redact_line(entry, match.viewer(who)).declaration
@@ -90,15 +91,15 @@ def _last_play(match: Match, at: int, who: Recorder) -> LastPlay | None:
     return None
 
 
-def _resolve(preview: Match, at: int, who: Recorder) -> int:
+def _resolve(preview: Match, at: EntryNumber, who: Recorder) -> EntryNumber:
     """A dry run that stops at a hidden card foretells nothing, since more might follow."""
-    decision = preview.decide(_RESOLVE, who, at, len(preview.timeline) + 1)
+    decision = preview.decide(_RESOLVE, who, at, preview.timeline.next)
     if not decision.applied or decision.partial:
-        return 0
+        return NO_ENTRY
     return preview.record(Kind.PLAY, who, Line("resolve"), decision, parent=at).number
 
 
-def _scores(match: Match, at: int, then: int, who: Recorder) -> tuple[Score, ...]:
+def _scores(match: Match, at: EntryNumber, then: EntryNumber, who: Recorder) -> tuple[Score, ...]:
     sheet, found = match.referee.game.sheet, []
     ahead = then if then != at else -1
     for seat in match.timeline.setup.names if sheet.score in sheet.values else ():
@@ -106,7 +107,7 @@ def _scores(match: Match, at: int, then: int, who: Recorder) -> tuple[Score, ...
         answer, doubts = explain.ask(match, f"why {subject}", who, then)
         seen = _last_seen(match, at, subject) if any(each.entry for each in doubts) else 0
         rests_on = [
-            Doubt(each.text, 0, each.outcome) if each.entry == ahead else each
+            Doubt(each.text, NO_ENTRY, each.outcome) if each.entry == ahead else each
             for each in doubts
             if not 0 < each.entry <= seen
         ]
@@ -123,7 +124,7 @@ def _scores(match: Match, at: int, then: int, who: Recorder) -> tuple[Score, ...
     return tuple(found)
 
 
-def _last_seen(match: Match, at: int, subject: str) -> int:
+def _last_seen(match: Match, at: EntryNumber, subject: str) -> int:
     """The latest entry that took the number from the table, after which nothing earlier counts."""
     for entry in match.timeline.lineage(at):
         said = entry.line.full if entry.applied else None

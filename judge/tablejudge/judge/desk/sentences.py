@@ -8,6 +8,7 @@ from tablejudge.judge.desk import registry
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel.aids.phrases import SUMMARY, Phrasebook
 from tablejudge.judge.kernel.declaration import JUDGE, UNNAMED, Clause, Declaration
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
 from tablejudge.judge.notation import lines
@@ -35,7 +36,7 @@ _VERBS = {
 _CLAUSES = {lines.REASON: "", "source": "because of {}", "discard": "discarding {}"}
 
 
-def names(match: Match, at: int = 0) -> dict[str, str]:
+def names(match: Match, at: EntryNumber = NO_ENTRY) -> dict[str, str]:
     """What to call each seat: its player at an event, and otherwise its hero, for short."""
     seats = (match.timeline.setup_at(at) if at else match.timeline.setup).seats
     given = [match.tournament.players.get(e.name) or _short(e.hero) or e.name for e in seats]

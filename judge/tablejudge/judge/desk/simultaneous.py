@@ -8,6 +8,7 @@ from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Recorder, Role
 from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.redaction import SeenValue, Viewer
 from tablejudge.judge.notation import lines
 
@@ -15,7 +16,7 @@ _IN_ANY_ORDER = (verbs.SIGN.name, verbs.ALLOW.name, verbs.STATEMENT.name)
 _ONLOOKER = Viewer(Recorder(Role.SPECTATOR))
 
 
-def _awaited(match: Match, at: int) -> set[str]:
+def _awaited(match: Match, at: EntryNumber) -> set[str]:
     return set(match.referee_for(None, at).board(match.timeline.state_at(at)).waiting_for)
 
 

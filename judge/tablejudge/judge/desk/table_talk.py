@@ -14,6 +14,7 @@ from tablejudge.judge.kernel.declaration import JUDGE, UNNAMED, Clause, Declarat
 from tablejudge.judge.kernel.entry import Entry, Finding, Kind, Outcome, Recorder, Said, Verdict
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Step
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.redaction import SeenCards, SeenValue, Viewer
 from tablejudge.judge.kernel.state import State, evolve_by
 from tablejudge.judge.kernel.text import listing
@@ -48,7 +49,7 @@ class Reading(NamedTuple):
 
 def chosen(match: Match, text: str, who: Recorder) -> Reading | None:
     """The reading, if the text picks one of the choices that this caller was just offered."""
-    last = match.timeline[len(match.timeline)]
+    last = match.timeline[match.timeline.last]
     offer = last.line.said
     if offer and offer.choices and last.recorder == who:
         words = set(re.findall(r"\w+", text.casefold())) - _IN_AN_ANSWER
@@ -101,7 +102,7 @@ def read(match: Match, text: str, who: Recorder, *, strict: bool = False) -> Rea
 def _hear(match: Match, text: str, who: Recorder, strict: bool) -> Reading:
     if is_number(text):
         raise UnreadableError("No choice is open. Say the play again.")
-    last = match.timeline[len(match.timeline)]
+    last = match.timeline[match.timeline.last]
     if last.line.said and last.line.said.waits and last.recorder == who:
         text = f"{last.line.said.words.rstrip('.')} and {text}"
     try:
@@ -142,7 +143,7 @@ def asks_why(text: str) -> bool:
     return bool(_ASKS_WHY.match(text))
 
 
-def question(match: Match, text: str, who: Recorder, at: int) -> str:
+def question(match: Match, text: str, who: Recorder, at: EntryNumber) -> str:
     """The `show` or `why` line that a question in plain words means, or "" if it is notation."""
     text = lines.split_label(text)[1]
     plain = asks_why(text) or not re.match(r"(?i)(show|why)\b", text)
@@ -186,7 +187,7 @@ def with_nested_talk(match: Match, said: Declaration, who: Recorder) -> Declarat
 def _continuing(match: Match, text: str, who: Recorder, error: IncompleteError) -> Reading:
     """Words such as "pitching a blue" amend the breath before, or wait for the next one."""
     timeline = match.timeline
-    moves = [e for e in timeline.lineage(len(timeline)) if e.is_move and e.line.full][:20]
+    moves = [e for e in timeline.lineage(timeline.last) if e.is_move and e.line.full][:20]
     breath = _last_breath(moves) if moves and not who.seat else []
     if breath and breath[0].kind is Kind.PLAY:
         first = breath[0].line
@@ -231,7 +232,7 @@ def _change(breath: list[Entry], old: Sequence[Declaration], new: Sequence[Decla
     return ""
 
 
-def _read_as(match: Match, text: str, who: Recorder, at: int, strict: bool) -> Reading:
+def _read_as(match: Match, text: str, who: Recorder, at: EntryNumber, strict: bool) -> Reading:
     hidden = match.timeline.state_at(at).things.values()
     viewer = match.viewer(who)
     may_look = who.judges and not match.previewer and not match.timeline.setup.dealt
@@ -248,7 +249,9 @@ def _read_as(match: Match, text: str, who: Recorder, at: int, strict: bool) -> R
     return _read(match, text, viewer, at, strict)
 
 
-def _readings(match: Match, text: str, viewer: Viewer, at: int, strict: bool) -> list[Scene]:
+def _readings(
+    match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool
+) -> list[Scene]:
     """The readings that fit the table best."""
     referee = match.referee_for(viewer, at)
     talk: Talk = referee.game.talk()  # type: ignore[attr-defined]
@@ -264,7 +267,7 @@ def _readings(match: Match, text: str, viewer: Viewer, at: int, strict: bool) ->
     return [each for each in found if each.faults < fewest + 0.01 or viewer.restricted]
 
 
-def _read(match: Match, text: str, viewer: Viewer, at: int, strict: bool) -> Reading:
+def _read(match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool) -> Reading:
     best = _readings(match, text, viewer, at, strict)
     begun = _last_play(match, at) is not None
     written = tuple(dict.fromkeys(_written(each, begun) for each in best))
@@ -310,7 +313,7 @@ def _offer(choices: Sequence[Sequence[str]], doubts: Sequence[str], *, more: boo
     return " ".join((*doubts[:3], question, "Answer with the number, or say more."))
 
 
-def _scene(match: Match, viewer: Viewer, at: int, strict: bool) -> Scene:
+def _scene(match: Match, viewer: Viewer, at: EntryNumber, strict: bool) -> Scene:
     timeline, referee, seat = match.timeline, match.referee_for(viewer, at), viewer.who.seat
     sees = None if viewer.sees_all else viewer.sees
 
@@ -331,7 +334,7 @@ def _scene(match: Match, viewer: Viewer, at: int, strict: bool) -> Scene:
     def decide(state: State, line: Declaration) -> Trial:
         if line.verb == verbs.UNDO.name:
             return Trial(line, Verdict(), True, state)
-        decision = referee.decide(state, line, len(timeline) + 1, seat, sees)
+        decision = referee.decide(state, line, timeline.next, seat, sees)
         if not decision.wording:
             return Trial(line, decision.verdict, False, state)
         after = state.copy()
@@ -342,7 +345,7 @@ def _scene(match: Match, viewer: Viewer, at: int, strict: bool) -> Scene:
     last = _last_play(match, at)
     return Scene(
         redaction.redact_state(timeline.state_at(at), viewer),
-        lambda state: referee.table(state, len(timeline) + 1, seat, sees),
+        lambda state: referee.table(state, timeline.next, seat, sees),
         attempt,
         begun=last is not None,
         strict=strict,
@@ -350,7 +353,7 @@ def _scene(match: Match, viewer: Viewer, at: int, strict: bool) -> Scene:
     )
 
 
-def _last_play(match: Match, at: int) -> Entry | None:
+def _last_play(match: Match, at: EntryNumber) -> Entry | None:
     """The latest line of play, unless a line of the position has come since."""
     sheet = match.referee.game.sheet
     for entry in match.timeline.lineage(at):

@@ -10,6 +10,7 @@ import msgspec
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.errors import FormatError
 from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, Audience, Fact, Step, Stored
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 
 __all__ = ["Document", "Seat", "Setup"]
 
@@ -212,9 +213,9 @@ class Said(Stored, frozen=True):
     choices: tuple[tuple[str, ...], ...] = ()
     """The readings on offer, if the words had several or a doubtful one."""
     questions: tuple[str, ...] = ()
-    follows: int = 0
+    follows: EntryNumber = NO_ENTRY
     """The entry of the breath's first line, if this is a later one."""
-    settles: int = 0
+    settles: EntryNumber = NO_ENTRY
     """If these words picked one of the readings on offer, the entry that offered them."""
     waits: bool = False
     """The words are about a play that is still to be said."""
@@ -240,8 +241,8 @@ class Line(Stored, frozen=True):
 
 
 class Entry(Stored, frozen=True):
-    number: int
-    parent: int
+    number: EntryNumber
+    parent: EntryNumber
     """The entry whose state this one starts from. Only an undo, rewind or amend branches."""
     kind: Kind
     time: int
@@ -253,16 +254,21 @@ class Entry(Stored, frozen=True):
     applied: bool = False
     steps: tuple[Step, ...] = ()
     request: str = ""
-    amendment: int = 0
+    amendment: EntryNumber = NO_ENTRY
     """The amend or rewind that caused this line to be decided again, or to be put in."""
-    ruling: int = 0
+    ruling: EntryNumber = NO_ENTRY
     """The `judge apply` or `allow` entry that caused this one."""
-    replaces: int = 0
+    replaces: EntryNumber = NO_ENTRY
     """The entry that this one stands in for after an amend."""
     setup: Setup | None = None
     """Held by the first entry, and by an amend of the set-up. Neither has a parent."""
     format: int = 0
     """The version of the stored format. Only the first entry of a stream states it."""
+
+    @property
+    def previous(self) -> EntryNumber:
+        """The entry before it in the log. That is its parent, unless it begins a branch."""
+        return EntryNumber(self.number - 1)
 
     @property
     def facts(self) -> Iterator[Fact]:

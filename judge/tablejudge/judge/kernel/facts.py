@@ -5,7 +5,7 @@ from typing import Annotated, cast
 
 from msgspec import Meta, Raw, Struct
 
-from tablejudge.judge.kernel.ids import ObjectId
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber, ObjectId
 
 __all__ = ["DRAW", "EVERYONE", "NOBODY", "Audience", "Definition", "Ended", "Origin", "Part"]
 
@@ -49,7 +49,7 @@ class Part(Terse, frozen=True):
     amount: int
     source: str
     rule: str = ""
-    entry: int = 0
+    entry: EntryNumber = NO_ENTRY
     parts: tuple["Part", ...] = ()
 
 

@@ -6,7 +6,7 @@ from typing import Protocol, runtime_checkable
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Setup
 from tablejudge.judge.kernel.facts import Part
-from tablejudge.judge.kernel.ids import ObjectId
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber, ObjectId
 from tablejudge.judge.kernel.names import Library
 from tablejudge.judge.kernel.sheet import Sheet
 from tablejudge.judge.kernel.table import Table
@@ -92,7 +92,7 @@ class Working:
     value: int
     parts: tuple[Part, ...] = ()
     rule: str = ""
-    entry: int = 0
+    entry: EntryNumber = NO_ENTRY
     before: int | None = None
     origin: str = ""
 

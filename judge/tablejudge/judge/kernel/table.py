@@ -21,7 +21,7 @@ from tablejudge.judge.kernel.facts import (
     Part,
     Step,
 )
-from tablejudge.judge.kernel.ids import ObjectId
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber, ObjectId
 from tablejudge.judge.kernel.match import chance
 from tablejudge.judge.kernel.names import Library, one_of
 from tablejudge.judge.kernel.records import Default, Nonce, Record, Records
@@ -63,7 +63,7 @@ class Table:
         sheet: Sheet,
         library: Library,
         *,
-        entry: int = 0,
+        entry: EntryNumber = NO_ENTRY,
         own_seat: str = "",
         sees: Callable[[Audience], bool] | None = None,
     ) -> None:

@@ -17,6 +17,7 @@ from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder, Setup, Verdict
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.facts import NOBODY, Defined, Origin, Step
+from tablejudge.judge.kernel.ids import FIRST_ENTRY, NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.match.referee import Decision, Referee, refusal
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.text import listing
@@ -30,15 +31,15 @@ _SETUP_FORM = f"The set-up is corrected with a header line: `judge amend {SETUP}
 _READABLE = (Outcome.LEGAL, Outcome.UNVERIFIED, Outcome.CONTRADICTION)
 
 
-def _laid_out(match: Match, at: int) -> int:
+def _laid_out(match: Match, at: EntryNumber) -> EntryNumber:
     """The entry that began the game in progress at `at`. It is 0 in a match of one game."""
     game = match.referee.game
     if not _backdates(game):
-        return 0
+        return NO_ENTRY
     return game.laid_out(match.referee.table(match.timeline.state_at(at)))
 
 
-def _of_this_game(match: Match, at: int) -> list[Entry]:
+def _of_this_game(match: Match, at: EntryNumber) -> list[Entry]:
     """The standing entries since the game at `at` began, without later games' positions."""
     since = _laid_out(match, at)
     return [
@@ -51,10 +52,10 @@ def _of_this_game(match: Match, at: int) -> list[Entry]:
     ]
 
 
-def first_play(match: Match, at: int = 0) -> Entry | None:
+def first_play(match: Match, at: EntryNumber = NO_ENTRY) -> Entry | None:
     """The first line of play after the position. A refused one counts: an amend may fix it."""
     first = None
-    for entry in _of_this_game(match, at or len(match.timeline)):
+    for entry in _of_this_game(match, at or match.timeline.last):
         if entry.kind is Kind.POSITION and entry.applied:
             first = None
         elif entry.kind is Kind.PLAY and entry.line.full:
@@ -105,7 +106,7 @@ def amend(match: Match, said: Declaration, who: Recorder, line: Line, request: s
     positions = (each for each in later if each.kind is Kind.POSITION and each.applied)
     if not verb.position and any(each in game for each in positions):
         raise UnreadableError("A play cannot go before a line of the position.")
-    decision = match.decide(new, who, target.parent, len(match.timeline) + 2)
+    decision = match.decide(new, who, target.parent, EntryNumber(match.timeline.next + 1))
     if not decision.wording:
         return match.record(Kind.AMEND, who, line, decision, request=request)
     replaces = target.number if said.verb == verbs.AMEND.name else 0
@@ -150,13 +151,13 @@ def _amend_setup(match: Match, said: Declaration, who: Recorder, line: Line, req
         _check_may_change(match, setup, who)
         # A game may define its cards in a document, and then the corrected one must win.
         pinned = timeline.pinned if setup.documents == old.documents else {}
-        opening = Referee(match.referee.game, setup, pinned).opening(len(timeline) + 1)
+        opening = Referee(match.referee.game, setup, pinned).opening(timeline.next)
     except SetupError as error:
         raise UnreadableError(str(error)) from None
     later = _moves_from(match, root)
     changed = listing([*dict.fromkeys(f"`{row.partition(':')[0]}`" for row in rows)], "and")
     steps = (Step(f"the set-up was amended, in {changed}", Origin.DECLARED), *opening)
-    line = rewind.about(line, said, 1, Clause(lines.NESTED, (text,)))
+    line = rewind.about(line, said, FIRST_ENTRY, Clause(lines.NESTED, (text,)))
     entry = match.append(
         Kind.AMEND, who, line, parent=0, applied=True, steps=steps, setup=setup, request=request
     )
@@ -189,7 +190,7 @@ def late_position(
     It could mean "now" or "at the start", so it is refused with a line for each meaning. It goes
     in before `first` only where the two cannot differ: it defines a card, or nothing was played.
     """
-    decision = match.decide(said, who, first.parent, len(match.timeline) + 2)
+    decision = match.decide(said, who, first.parent, EntryNumber(match.timeline.next + 1))
     facts = [fact for step in decision.steps for fact in step.facts]
     defined = [fact.definition.key for fact in facts if isinstance(fact, Defined) and fact.homemade]
     if used := next(filter(match.has_used, defined), None):
@@ -208,12 +209,15 @@ def late_position(
 
 def _both_meanings(match: Match, said: Declaration, who: Recorder) -> str:
     """The refusal of a late line of the position, with the lines that say each thing plainly."""
-    last, sheet = len(match.timeline), match.referee.game.sheet
+    last, sheet = match.timeline.last, match.referee.game.sheet
     for_now = []
     for verb, actor in ((position.SEE, ""), (position.JUDGE_SET, JUDGE)):
         other = Declaration(actor, verb.name, said.objects)
         offered = said.verb == position.SET.name and any(verbs.says(other, e) for e in sheet.verbs)
-        if offered and match.decide(other, who, last, last + 1).verdict.outcome in _READABLE:
+        if (
+            offered
+            and match.decide(other, who, last, match.timeline.next).verdict.outcome in _READABLE
+        ):
             for_now.append(f"`{lines.write(other)}`")
     now = listing(for_now) or "a judge's fix"
     return (
@@ -235,7 +239,7 @@ def backdate(
     game = registry.load(timeline.setup.game)
     if not _backdates(game) or said.verb not in game.backdated:
         return None
-    t = match.referee.table(timeline.state_at(len(timeline)), len(timeline) + 1, who.seat)
+    t = match.referee.table(timeline.state_at(timeline.last), timeline.next, who.seat)
     try:
         found = game.backdate(t, said)
     except Exception:
@@ -243,7 +247,7 @@ def backdate(
     if found is None:
         return None
     target = timeline[found[0]]
-    decision = match.decide(found[1], who, target.parent, len(timeline) + 2)
+    decision = match.decide(found[1], who, target.parent, EntryNumber(timeline.next + 1))
     if not decision.wording:
         return match.record(Kind.PLAY, who, line, decision, request=request)
     cause = f"it went in before entry {target.number}, and the later lines were decided again"
@@ -292,8 +296,8 @@ def _decide_again(
         decision = Decision(old.verdict)
         meant = match.took_effect(old) or (revive and _still_meant(old, entries[place + 1 :]))
         if old.line.full and meant:
-            given, last = penalties.as_given(timeline, old), len(timeline)
-            decision = match.decide(given, old.recorder, last, last + 1, again=True)
+            given, last = penalties.as_given(timeline, old), timeline.last
+            decision = match.decide(given, old.recorder, last, match.timeline.next, again=True)
         line = replace(old.line, masked=None, insiders=NOBODY)
         match.record(
             old.kind, old.recorder, line, decision, amendment=amendment.number, replaces=old.number

@@ -21,6 +21,7 @@ from tablejudge.judge.kernel.entry import (
 )
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import NOBODY, Origin, Step
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.match.timeline import Timeline
 from tablejudge.judge.kernel.names import fold, nearest
 from tablejudge.judge.kernel.text import listing
@@ -57,7 +58,7 @@ def find(timeline: Timeline, ref: str, who: Recorder | None = None) -> Entry:
     return found[0]
 
 
-def about(line: Line, declaration: Declaration, target: int, *clauses: Clause) -> Line:
+def about(line: Line, declaration: Declaration, target: EntryNumber, *clauses: Clause) -> Line:
     """The canonical form of a rewind or an amend. Other viewers are told only which entry."""
     public = Declaration(declaration.actor, declaration.verb, (str(target),) * bool(target))
     reason = [clause for clause in declaration.clauses if clause.name == REASON]
@@ -75,7 +76,9 @@ def rewind(
             target.line.said and target.line.said.lines[1:]
         )
         step = Step(f"entry {target.number} was taken back{more}", Origin.DECLARED)
-        return _branch(match, who, about(line, declaration, 0), parent, request, steps=(step,))
+        return _branch(
+            match, who, about(line, declaration, NO_ENTRY), parent, request, steps=(step,)
+        )
     ref = declaration.only("a label or an entry number")
     drawn = rewind_repair.unknown_draws(match.timeline, just_before(match.timeline, ref)[1])
     formal = match.timeline.setup.level or match.docket.dispute
@@ -85,7 +88,12 @@ def rewind(
 
 
 def go_back(
-    match: Match, said: Declaration, who: Recorder, line: Line, ref: str | int, request: str = ""
+    match: Match,
+    said: Declaration,
+    who: Recorder,
+    line: Line,
+    ref: str | EntryNumber,
+    request: str = "",
 ) -> Entry:
     """Rewind to just before `ref`. With no repair stated, drawn cards go back as they came."""
     timeline = match.timeline
@@ -102,13 +110,13 @@ def go_back(
     line = about(line, said, target.number, *clauses)
     entry = _branch(match, who, line, parent, request, steps=tuple(steps), verdict=verdict)
     for mix in mixes:
-        decision = match.decide(mix, replace(who, seat=""), len(timeline), len(timeline) + 1)
+        decision = match.decide(mix, replace(who, seat=""), timeline.last, timeline.next)
         match.record(Kind.PLAY, who, Line(write(mix)), decision, amendment=entry.number)
     return entry
 
 
 def _branch(
-    match: Match, who: Recorder, line: Line, parent: int, request: str, **more: Any
+    match: Match, who: Recorder, line: Line, parent: EntryNumber, request: str, **more: Any
 ) -> Entry:
     """Append a rewind. Only play goes back, so a penalty or time call on the way is redone."""
     timeline, sheet = match.timeline, match.referee.game.sheet
@@ -121,7 +129,7 @@ def _branch(
         first = timeline.lives(old)[-1]
         if all(timeline.lives(each)[-1] != first for each in timeline.standing() if each.applied):
             given = penalties.as_given(timeline, old)
-            decision = match.decide(given, old.recorder, len(timeline), len(timeline) + 1)
+            decision = match.decide(given, old.recorder, timeline.last, timeline.next)
             again = replace(old.line, masked=None, insiders=NOBODY)
             match.record(
                 old.kind, old.recorder, again, decision, amendment=entry.number, replaces=old.number
@@ -129,30 +137,30 @@ def _branch(
     return entry
 
 
-def just_before(timeline: Timeline, ref: str) -> tuple[Entry, int]:
+def just_before(timeline: Timeline, ref: str) -> tuple[Entry, EntryNumber]:
     """The entry that a rewind names, and the one that play then follows."""
     for entry in timeline.standing():
         if (entry.kind, entry.applied, str(entry.number)) == (Kind.REWIND, True, ref):
-            if timeline.setup_at(entry.number - 1) is not timeline.setup:
+            if timeline.setup_at(entry.previous) is not timeline.setup:
                 raise CannotError("The set-up was another then. Amend it again instead.")
-            _check_none_revives(timeline, entry.number - 1)
-            return entry, entry.number - 1  # The way to take back a mistaken rewind.
+            _check_none_revives(timeline, entry.previous)
+            return entry, entry.previous  # The way to take back a mistaken rewind.
     target = find(timeline, ref)
     if not timeline.stands(target.parent):
         raise CannotError(f"Entry {target.number} is on a line that was already abandoned.")
     return target, target.parent
 
 
-def _last_standing(match: Match, who: Recorder) -> tuple[Entry, int]:
+def _last_standing(match: Match, who: Recorder) -> tuple[Entry, EntryNumber]:
     """What `undo` takes back, and the entry that play then follows."""
     timeline, sheet = match.timeline, match.referee.game.sheet
-    for entry in timeline.lineage(len(timeline)):
-        amend = entry.amendment or (entry.number if entry.kind is Kind.AMEND else 0)
+    for entry in timeline.lineage(timeline.last):
+        amend = entry.amendment or (entry.number if entry.kind is Kind.AMEND else NO_ENTRY)
         amended = amend and timeline[amend].kind is Kind.AMEND and timeline[amend].applied
         if amended and _stands_whole(timeline, amend):
             _check_undo(match, timeline[amend], who)
-            _check_none_revives(timeline, amend - 1)
-            return timeline[amend], amend - 1
+            _check_none_revives(timeline, timeline[amend].previous)
+            return timeline[amend], timeline[amend].previous
         if entry.is_move and entry.applied and verbs.is_lasting(entry.line.full, sheet):
             if who.seat:  # Or a seat could undo the very play that it was penalised for.
                 raise CannotError(f"A judge has ruled since, in entry {entry.number}. Ask them.")
@@ -173,7 +181,7 @@ def _start_of_breath(timeline: Timeline, entry: Entry) -> Entry:
     return entry
 
 
-def _stands_whole(timeline: Timeline, amend: int) -> bool:
+def _stands_whole(timeline: Timeline, amend: EntryNumber) -> bool:
     return all(timeline.stands(e.number) for e in timeline.entries[amend:] if e.amendment == amend)
 
 
@@ -204,7 +212,7 @@ def check_may_take_out(timeline: Timeline, entry: Entry, said: Declaration, who:
         )
 
 
-def _check_none_revives(timeline: Timeline, parent: int) -> None:
+def _check_none_revives(timeline: Timeline, parent: EntryNumber) -> None:
     """Going back to an abandoned branch must not bring back a penalty that was struck since."""
     standing = {timeline.lives(each)[-1] for each in timeline.standing() if each.applied}
     for entry in timeline.lineage(parent):

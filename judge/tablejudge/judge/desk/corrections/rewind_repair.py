@@ -7,6 +7,7 @@ from enum import StrEnum
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind
 from tablejudge.judge.kernel.facts import Moved, Noted
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.match import card_trail
 from tablejudge.judge.kernel.match.timeline import Timeline
 from tablejudge.judge.kernel.mix import MIX
@@ -40,13 +41,13 @@ def is_draw(source: str, zone: str) -> bool:
     return (split_key(source)[1], split_key(zone)[1]) == ("deck", "hand")
 
 
-def left_behind(timeline: Timeline, parent: int) -> list[Entry]:
+def left_behind(timeline: Timeline, parent: EntryNumber) -> list[Entry]:
     """What going back to just after an entry would abandon, oldest first."""
     kept = {entry.number for entry in timeline.lineage(parent)}
     return [entry for entry in timeline.standing() if entry.number not in kept]
 
 
-def unknown_draws(timeline: Timeline, parent: int) -> Counter[str]:
+def unknown_draws(timeline: Timeline, parent: EntryNumber) -> Counter[str]:
     """How many unnamed cards each seat drew in the entries that a rewind would abandon."""
     drawn: Counter[str] = Counter()
     if timeline.setup.dealt or not (left := left_behind(timeline, parent)):
@@ -84,7 +85,7 @@ def read(said: Declaration) -> Repair | None:
     return Repair(one_of(said.single(CLAUSE), REPAIRS, "a repair")) if said.has(CLAUSE) else None
 
 
-def mixes(timeline: Timeline, parent: int, repair: Repair | None) -> Iterator[Declaration]:
+def mixes(timeline: Timeline, parent: EntryNumber, repair: Repair | None) -> Iterator[Declaration]:
     """The `judge mix` lines that make the record forget what the rewind leaves uncertain.
 
     Other cards than those drawn may go back on the deck, and a real shuffle cannot be undone.

@@ -35,7 +35,7 @@ class Played:
         found: list[Working] = []
         for question in self.staging.questions:
             with suppress(UnreadableError):
-                answer, _ = explain.ask(self.match, question, SCRIBE.who, len(self.match.timeline))
+                answer, _ = explain.ask(self.match, question, SCRIBE.who, self.match.timeline.last)
                 found += (e for e in answer.working if not e.entry or e.before is not None)
         return found
 

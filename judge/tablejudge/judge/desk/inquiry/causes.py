@@ -11,6 +11,7 @@ from tablejudge.judge.kernel import landmarks
 from tablejudge.judge.kernel.entry import Entry, Kind
 from tablejudge.judge.kernel.facts import Origin, Part
 from tablejudge.judge.kernel.game import Working
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.landmarks import Unstated
 from tablejudge.judge.kernel.redaction import Viewer
 
@@ -26,7 +27,7 @@ MAX_LINES = 1000
 @dataclass(frozen=True)
 class Cause:
     text: str
-    entries: tuple[int, ...]
+    entries: tuple[EntryNumber, ...]
     rule: str = ""
     left_out: tuple[str, ...] = ()
     """What the table did not count."""
@@ -154,7 +155,7 @@ def changes_in(match: Match, entries: Sequence[Entry], name: str, viewer: Viewer
     return sorted(found, key=lambda each: each.entry)
 
 
-def _renumbered(parts: Sequence[Part], numbers: dict[int, int]) -> tuple[Part, ...]:
+def _renumbered(parts: Sequence[Part], numbers: dict[EntryNumber, EntryNumber]) -> tuple[Part, ...]:
     return tuple(
         Part(
             e.amount, e.source, e.rule, numbers.get(e.entry, e.entry), _renumbered(e.parts, numbers)

@@ -14,6 +14,7 @@ from tablejudge.judge.kernel.declaration import is_number
 from tablejudge.judge.kernel.entry import Entry, Kind, Outcome
 from tablejudge.judge.kernel.facts import Origin
 from tablejudge.judge.kernel.game import Working
+from tablejudge.judge.kernel.ids import FIRST_ENTRY, NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.names import fold, one_of
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.kernel.state import key, split_key
@@ -21,11 +22,11 @@ from tablejudge.judge.kernel.state import key, split_key
 
 @dataclass(frozen=True)
 class Discrepancy:
-    entry: int
+    entry: EntryNumber
     subject: str
     seen: int
     recorded: int
-    agreed_entry: int
+    agreed_entry: EntryNumber
     agreed_value: int
     changes: list[Working]
     causes: list[Cause]
@@ -66,7 +67,7 @@ class Reconciler:
 
     def pad(self, name: str, totals: Sequence[int]) -> Iterator[Discrepancy]:
         """Explain a life pad's column of totals, if its last one is not the record's."""
-        return self._explain(0, name, self._history(name), list(totals))
+        return self._explain(NO_ENTRY, name, self._history(name), list(totals))
 
     def _sees(self) -> Iterator[tuple[Entry, str, int, Outcome]]:
         match, sheet = self.match, self.match.referee.game.sheet
@@ -86,12 +87,12 @@ class Reconciler:
         return self._histories[name]
 
     def _explain(
-        self, entry: int, name: str, history: list[Working], totals: Sequence[int]
+        self, entry: EntryNumber, name: str, history: list[Working], totals: Sequence[int]
     ) -> Iterator[Discrepancy]:
         recorded, seen = history[-1].value if history else 0, totals[-1]
         if recorded == seen:
             return
-        until = entry or self.entries[-1].number + 1
+        until = entry or EntryNumber(self.entries[-1].number + 1)
         since, agreed = self._agreed(name, history, totals[:-1], until)
         value, changes = history[since - 1].value if since else 0, history[since:]
         sums = Sums(self._search.marks, value, changes, is_count=not self._is_value(name))
@@ -117,11 +118,11 @@ class Reconciler:
         return split_key(name)[1] in (*sheet.values, *sheet.shared_values)
 
     def _agreed(
-        self, name: str, history: list[Working], column: Sequence[int], until: int
-    ) -> tuple[int, int]:
+        self, name: str, history: list[Working], column: Sequence[int], until: EntryNumber
+    ) -> tuple[int, EntryNumber]:
         """How many of the record's changes the table is known to agree with, and at which entry."""
         numbered = [(count, each.entry) for count, each in enumerate(history, 1)]
-        found = [(0, 1)] + [
+        found = [(0, FIRST_ENTRY)] + [
             (count, entry)
             for count, entry in numbered
             if self.match.timeline[entry].kind is not Kind.PLAY or history[count - 1].before is None

@@ -12,6 +12,7 @@ from tablejudge.judge.kernel.entry import Check, Entry, Kind, Outcome, Recorder
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import ValueSet
 from tablejudge.judge.kernel.game import Answer, Working
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.names import fold, one_of
 from tablejudge.judge.kernel.records import Default, Records
 from tablejudge.judge.kernel.redaction import SeenCards, Viewer
@@ -25,14 +26,14 @@ class Doubt:
     """An entry that could not be read or verified or, with no entry, a default of the position."""
 
     text: str
-    entry: int = 0
+    entry: EntryNumber = NO_ENTRY
     outcome: Outcome | None = None
     question: str = ""
     correction: str = ""
 
 
 def of_defaults(defaults: Iterable[Default | Check]) -> list[Doubt]:
-    return [Doubt(each.text, 0, None, each.question, each.correction) for each in defaults]
+    return [Doubt(each.text, NO_ENTRY, None, each.question, each.correction) for each in defaults]
 
 
 def of_line(match: Match, entry: Entry) -> list[Doubt]:
@@ -47,7 +48,9 @@ def of_line(match: Match, entry: Entry) -> list[Doubt]:
     return list(dict.fromkeys(found))
 
 
-def doubts(match: Match, at: int, viewer: Viewer, defaults: Iterable[Default]) -> list[Doubt]:
+def doubts(
+    match: Match, at: EntryNumber, viewer: Viewer, defaults: Iterable[Default]
+) -> list[Doubt]:
     found = []
     for entry in match.doubtful(at):
         if (verdict := redaction.redact_line(entry, viewer).verdict) and verdict.findings:
@@ -56,7 +59,7 @@ def doubts(match: Match, at: int, viewer: Viewer, defaults: Iterable[Default]) -
 
 
 def ask(
-    match: Match, text: str, who: Recorder, at: int, request: str = ""
+    match: Match, text: str, who: Recorder, at: EntryNumber, request: str = ""
 ) -> tuple[Answer, list[Doubt]]:
     """Answer from the state just after an entry. Only a judge's look at hidden cards is logged."""
     question, verb = match.parse(lines.split_label(text)[1])
@@ -94,7 +97,7 @@ def ask(
     return answer, doubts(match, at, viewer, [*t.defaults(asked=not own), *earlier])
 
 
-def history(match: Match, at: int, name: str, viewer: Viewer) -> list[Working]:
+def history(match: Match, at: EntryNumber, name: str, viewer: Viewer) -> list[Working]:
     """Each change to a value or to a zone's size, by its key, on the line up to an entry."""
     t = outline.table(match, match.timeline.state_at(at), viewer)
     if own := match.referee.game.answer(t, Declaration("", "why", (name,))):
@@ -112,7 +115,7 @@ def history(match: Match, at: int, name: str, viewer: Viewer) -> list[Working]:
     return sizes
 
 
-def drawing(match: Match, at: int, viewer: Viewer) -> str | None:
+def drawing(match: Match, at: EntryNumber, viewer: Viewer) -> str | None:
     return match.referee.game.draw(_table(match, at, viewer))
 
 
@@ -121,12 +124,14 @@ def _usages(t: Table, question: Declaration) -> str:
     return " or ".join(f"`{form}`" for form in forms)
 
 
-def _table(match: Match, at: int, viewer: Viewer) -> Table:
+def _table(match: Match, at: EntryNumber, viewer: Viewer) -> Table:
     state = redaction.redact_state(match.timeline.state_at(at), viewer)
     return match.referee_for(viewer, at).table(state)
 
 
-def _count(match: Match, t: Table, words: list[str], who: Recorder, at: int, request: str) -> int:
+def _count(
+    match: Match, t: Table, words: list[str], who: Recorder, at: EntryNumber, request: str
+) -> int:
     zones = [zone.name for zone in t.sheet.zones if not zone.shared]
     seat, zone = t.seat(words[0]), one_of(words[1], [*zones, *t.sheet.values], "a value or zone")
     if zone not in zones:
@@ -142,11 +147,11 @@ def _count(match: Match, t: Table, words: list[str], who: Recorder, at: int, req
     return knowledge.certain(t, things)[card.key]
 
 
-def _standing(match: Match, at: int) -> list[Entry]:
+def _standing(match: Match, at: EntryNumber) -> list[Entry]:
     return list(match.timeline.lineage(at))[::-1]
 
 
-def _first_illegal(match: Match, at: int, viewer: Viewer) -> int | str:
+def _first_illegal(match: Match, at: EntryNumber, viewer: Viewer) -> int | str:
     """A refused line never took effect, so it does not stand."""
     for entry in _standing(match, at):
         seen = redaction.redact_line(entry, viewer)
@@ -156,7 +161,9 @@ def _first_illegal(match: Match, at: int, viewer: Viewer) -> int | str:
     return "none"
 
 
-def _history(match: Match, at: int, name: str) -> tuple[tuple[Working, ...], tuple[str, ...]]:
+def _history(
+    match: Match, at: EntryNumber, name: str
+) -> tuple[tuple[Working, ...], tuple[str, ...]]:
     """Each change to a value on the line that leads to an entry, and the defaults behind them."""
     changes: list[Working] = []
     before: int | None = None

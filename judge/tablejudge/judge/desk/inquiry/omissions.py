@@ -7,6 +7,7 @@ from itertools import combinations, pairwise
 
 from tablejudge.judge.kernel.facts import Part
 from tablejudge.judge.kernel.game import Working
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.landmarks import Landmarks
 
 Place = tuple[int, ...]
@@ -20,7 +21,7 @@ class Omission:
     text: str
     """The same with the change that it is part of."""
     places: frozenset[Place]
-    entries: tuple[int, ...]
+    entries: tuple[EntryNumber, ...]
     rule: str
     surprise: float
     """As in `Possibility`. A bonus is missed more often than a defender, or a whole hit."""

@@ -8,6 +8,7 @@ from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import landmarks, redaction
 from tablejudge.judge.kernel.entry import Entry, Kind
 from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.landmarks import Landmark
 from tablejudge.judge.kernel.match.referee import awaited_nonces
 from tablejudge.judge.kernel.match.timeline import Timeline
@@ -22,9 +23,9 @@ _NO_CATALOGUE = Library((), {})
 
 @dataclass(frozen=True)
 class Branch:
-    first: int
-    tip: int
-    parent: int
+    first: EntryNumber
+    tip: EntryNumber
+    parent: EntryNumber
 
 
 @dataclass
@@ -34,18 +35,18 @@ class Stretch:
     name: str
     title: str
     depth: int
-    entries: list[int] = field(default_factory=list)
+    entries: list[EntryNumber] = field(default_factory=list)
 
 
 def branches(timeline: Timeline) -> list[Branch]:
-    starts = [e for e in timeline.entries if e.number == 1 or e.parent != e.number - 1]
-    tips = [*(each.number - 1 for each in starts[1:]), len(timeline)]
+    starts = [e for e in timeline.entries if e.number == 1 or e.parent != e.previous]
+    tips = [*(each.previous for each in starts[1:]), timeline.last]
     return [Branch(e.number, tip, e.parent) for e, tip in zip(starts, tips, strict=True)]
 
 
-def line(timeline: Timeline, through: int = 0) -> list[Entry]:
+def line(timeline: Timeline, through: EntryNumber = NO_ENTRY) -> list[Entry]:
     """The whole branch on which an entry was recorded, oldest first. 0 is the one in force."""
-    tip = next(each.tip for each in branches(timeline) if each.tip >= (through or len(timeline)))
+    tip = next(each.tip for each in branches(timeline) if each.tip >= (through or timeline.last))
     return list(timeline.lineage(tip))[::-1]
 
 

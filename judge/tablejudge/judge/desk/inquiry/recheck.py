@@ -13,6 +13,7 @@ from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.entry import Entry, Kind, Outcome, Verdict
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.facts import Defined, Definition, Step
+from tablejudge.judge.kernel.ids import FIRST_ENTRY, EntryNumber
 from tablejudge.judge.kernel.match.referee import Decision, Referee, refusal
 from tablejudge.judge.kernel.redaction import SeenCards, Viewer
 from tablejudge.judge.kernel.state import State, evolve
@@ -87,7 +88,7 @@ def _pinned(steps: Iterable[Step]) -> dict[str, Definition]:
     return {fact.definition.key: fact.definition for fact in defined if not fact.homemade}
 
 
-def _opening(referee: Referee, entry: int = 1) -> Decision:
+def _opening(referee: Referee, entry: EntryNumber = FIRST_ENTRY) -> Decision:
     try:
         return Decision(Verdict(), True, referee.opening(entry))
     except (SetupError, UnreadableError, KeyError):

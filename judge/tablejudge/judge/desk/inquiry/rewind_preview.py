@@ -13,6 +13,7 @@ from tablejudge.judge.kernel import facts as f
 from tablejudge.judge.kernel import landmarks, redaction
 from tablejudge.judge.kernel.entry import Entry
 from tablejudge.judge.kernel.facts import EVERYONE, Audience
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.match import card_trail
 from tablejudge.judge.kernel.match.card_trail import Journey
 from tablejudge.judge.kernel.redaction import Viewer
@@ -32,13 +33,13 @@ class CrossingKind(StrEnum):
 @dataclass(frozen=True)
 class Instruction:
     text: str
-    entry: int = 0
+    entry: EntryNumber = NO_ENTRY
 
 
 @dataclass(frozen=True)
 class Crossing:
     kind: CrossingKind
-    entry: int
+    entry: EntryNumber
     text: str
 
 
@@ -52,7 +53,7 @@ class Preview:
     knowledge: dict[str, list[str]]
 
 
-def preview(match: Match, parent: int, viewer: Viewer) -> Preview:
+def preview(match: Match, parent: EntryNumber, viewer: Viewer) -> Preview:
     """Describe a rewind that would go back to just after `parent`."""
     return _Previewer(match, parent, viewer).preview()
 
@@ -83,7 +84,7 @@ def _among(seat: str, audience: Audience) -> bool:
 
 
 class _Previewer:
-    def __init__(self, match: Match, parent: int, viewer: Viewer) -> None:
+    def __init__(self, match: Match, parent: EntryNumber, viewer: Viewer) -> None:
         self.match, self.viewer, self.parent = match, viewer, parent
         self.timeline, self.sheet = match.timeline, match.referee.game.sheet
         self.left = rewind_repair.left_behind(match.timeline, parent)
@@ -130,7 +131,7 @@ class _Previewer:
 
     def _value_steps(self) -> Iterator[Instruction]:
         now = self.timeline.state.values
-        first: dict[str, int] = {}
+        first: dict[str, EntryNumber] = {}
         for entry in reversed(self.left):
             first |= {e.key: entry.number for e in entry.facts if isinstance(e, f.ValueSet)}
         for name, number in first.items():

@@ -14,6 +14,7 @@ from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Entry, Outcome, Recorder
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Stored
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.notation import lines
 
@@ -23,7 +24,7 @@ _WRONG = (Outcome.ILLEGAL, Outcome.CONTRADICTION)
 class Tried(Stored, frozen=True):
     """A line of a what-if. An insert has no recorded entry, and a strike no entry of its own."""
 
-    recorded: int = 0
+    recorded: EntryNumber = NO_ENTRY
     entry: Entry | None = None
 
 
@@ -33,7 +34,7 @@ class WhatIf(Stored, frozen=True):
     who: Recorder
     time: int
     saw_all: bool
-    target: int
+    target: EntryNumber
     supposed: str
     lines: tuple[Tried, ...]
     failed: bool = False
@@ -44,7 +45,7 @@ class WhatIf(Stored, frozen=True):
 @dataclass(frozen=True)
 class Result:
     lines: list[LineComparison]
-    compared: int
+    compared: EntryNumber
     differences: list[Difference]
     fork: Fork
     """Left where the comparison is made."""
@@ -69,7 +70,7 @@ def suppose(match: Match, viewer: Viewer, ref: str, text: str, *, insert: bool =
             if insert
             else f"entry {target.number} had been `{told}`"
         )
-        tried = [Tried(0 if insert else target.number, entry)] if entry else []
+        tried = [Tried(NO_ENTRY if insert else target.number, entry)] if entry else []
         failed = bool(entry and not entry.applied)
         if not entry or failed:
             later, stopped = [], "" if failed else f"That line {forks.TAKES_A_LOOK}."
@@ -101,7 +102,7 @@ def result(match: Match, what_if: WhatIf, viewer: Viewer) -> Result:
     for line in what_if.lines:
         at, entry = fork.at, None
         if line.entry:
-            number = len(fork.twin.timeline) + 1
+            number = fork.twin.timeline.next
             entry = fork.twin.add(replace(line.entry, number=number, parent=at))
             fork.at = number
         found.append(fork.comparison(timeline[line.recorded] if line.recorded else None, entry))

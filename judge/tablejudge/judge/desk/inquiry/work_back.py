@@ -19,6 +19,7 @@ from tablejudge.judge.kernel.aids.recollection import OpenQuestion, Possibility,
 from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder, Role
 from tablejudge.judge.kernel.errors import SetupError
 from tablejudge.judge.kernel.game import Working
+from tablejudge.judge.kernel.ids import FIRST_ENTRY, NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.names import fold, nearest
 from tablejudge.judge.kernel.text import listing
 from tablejudge.judge.notation import header
@@ -142,12 +143,12 @@ class _Player:
     def __init__(self, turn: Reconstruction) -> None:
         self.turn, self.allowance = turn, Allowance(MAX_LINES)
         self.match = Match.create(new_match.prepare(header.parse(turn.header, {})), _JUDGE)
-        self._judged: dict[tuple[int, str], Entry] = {}
+        self._judged: dict[tuple[EntryNumber, str], Entry] = {}
         self._changes: dict[int, list[Working]] = {}
 
     def play(self, places: Sequence[int]) -> LineOfPlay | None:
         """The line as the rules count it, or None if it cannot be played at all."""
-        lines, at, entries = self.turn.lines(places), 1, []
+        lines, at, entries = self.turn.lines(places), FIRST_ENTRY, []
         for text in lines:
             if (at, text) not in self._judged:
                 self._judged[at, text] = self._judge(text, at)
@@ -170,12 +171,12 @@ class _Player:
             "\n".join((self.turn.header, *lines, "")),
         )
 
-    def _judge(self, text: str, at: int) -> Entry:
+    def _judge(self, text: str, at: EntryNumber) -> Entry:
         match = self.match
         self.allowance.spend(1)
         said, verb = match.parse(text)
         # These entries' numbers mean nothing to the caller, so no effect is told of its own.
-        decision = match.decide(said, _JUDGE, at, 0)
+        decision = match.decide(said, _JUDGE, at, NO_ENTRY)
         kind = Kind.POSITION if verb.position else Kind.PLAY
         entry = match.record(kind, _JUDGE, Line(text), decision, parent=at)
         changes = changes_in(match, [entry], self.turn.subject, match.viewer(_JUDGE))

@@ -18,6 +18,7 @@ from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Finding, Kind, Line, Outcome, Recorder, Role
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import NOBODY
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.sheet import Verb
 from tablejudge.judge.kernel.text import listing
 from tablejudge.judge.notation import lines
@@ -64,7 +65,7 @@ def open_(line: DeskLine) -> Entry:
     if behind and not said.objects and not said.has("to"):
         return line.enter("a dispute was opened, and play is paused")
 
-    def entry(ref: str) -> int:
+    def entry(ref: str) -> EntryNumber:
         return rewind.find(match.timeline, ref, line.who).number
 
     latest = plays[-1].number if plays else 0

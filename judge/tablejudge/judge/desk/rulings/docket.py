@@ -5,24 +5,25 @@ from dataclasses import dataclass, replace
 from tablejudge.judge.desk import verbs
 from tablejudge.judge.kernel.declaration import JUDGE, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Recorder, Role
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 
 
 @dataclass(frozen=True)
 class Dispute:
     """One dispute. Its numbers are entry numbers, and it is known by the entry that opened it."""
 
-    number: int
-    first: int = 0
-    last: int = 0
+    number: EntryNumber
+    first: EntryNumber = NO_ENTRY
+    last: EntryNumber = NO_ENTRY
     """Both 0 if no play had been recorded, so that the disputed lines are still to come."""
-    statements: tuple[int, ...] = ()
-    steps: tuple[int, ...] = ()
+    statements: tuple[EntryNumber, ...] = ()
+    steps: tuple[EntryNumber, ...] = ()
     """The proposed ruling, a `propose` entry a step."""
     proposer: Recorder | None = None
-    appeal: int = 0
-    confirmed: int = 0
+    appeal: EntryNumber = NO_ENTRY
+    confirmed: EntryNumber = NO_ENTRY
     """The entry by which the head judge confirmed these steps, or proposed the last of them."""
-    closed: int = 0
+    closed: EntryNumber = NO_ENTRY
     """The entry that applied the ruling, or by which the seat withdrew its call."""
 
     @property
@@ -32,9 +33,9 @@ class Dispute:
 
 @dataclass(frozen=True)
 class TakeBack:
-    number: int
+    number: EntryNumber
     seat: str
-    target: int
+    target: EntryNumber
     allowed_by: tuple[str, ...] = ()
     stale: bool = False
     """The match has moved on since it was asked for."""
@@ -44,7 +45,7 @@ class TakeBack:
 class Mark:
     """One change on the life pad."""
 
-    entry: int
+    entry: EntryNumber
     seat: str
     before: int
     after: int
@@ -55,16 +56,16 @@ class Docket:
     disputes: tuple[Dispute, ...] = ()
     take_back: TakeBack | None = None
     signatures: tuple[str, ...] = ()
-    signed: int = 0
+    signed: EntryNumber = NO_ENTRY
     """The entry that made the result final."""
-    clock: int = 0
+    clock: EntryNumber = NO_ENTRY
     """The entry that started the table's own clock."""
     extension: int = 0
     """In minutes."""
-    penalties: tuple[int, ...] = ()
+    penalties: tuple[EntryNumber, ...] = ()
     """The penalty entries of every branch. Only those that stand count."""
     marks: tuple[Mark, ...] = ()
-    pad_taken: int = 0
+    pad_taken: EntryNumber = NO_ENTRY
     """A judge last took the pad's totals as they stood before this entry."""
 
     def last_mark(self, seat: str) -> Mark | None:
@@ -103,10 +104,10 @@ class Docket:
         match said.verb:
             case "dispute":
                 first, last = (*said.objects, *said.clause("to")) or ("0", "0")
-                opened = Dispute(entry.number, int(first), int(last))
+                opened = Dispute(entry.number, EntryNumber(int(first)), EntryNumber(int(last)))
                 return replace(self, disputes=(*self.disputes, opened), take_back=None)
             case "takeback":
-                asked = TakeBack(entry.number, said.actor, int(said.objects[0]))
+                asked = TakeBack(entry.number, said.actor, EntryNumber(int(said.objects[0])))
                 return replace(self, take_back=asked)
             case "allow" if request:
                 allowed = replace(request, allowed_by=(*request.allowed_by, said.actor))
@@ -117,10 +118,15 @@ class Docket:
                 signatures = (*self.signatures, said.actor)
                 final = said.actor == JUDGE or len(signatures) == seats
                 return replace(
-                    self, signatures=signatures, signed=entry.number * final, take_back=None
+                    self,
+                    signatures=signatures,
+                    signed=entry.number if final else NO_ENTRY,
+                    take_back=None,
                 )
             case "pad" if said.actor == JUDGE:
-                return replace(self, pad_taken=int(next(iter(said.objects), entry.number)))
+                return replace(
+                    self, pad_taken=EntryNumber(int(next(iter(said.objects), entry.number)))
+                )
             case "pad":
                 seat, after = said.objects[0].split()
                 mark = Mark(entry.number, seat, int(said.single("from")), int(after))
@@ -128,7 +134,7 @@ class Docket:
             case "clock":
                 return replace(self, clock=entry.number, extension=0)
             case "extend":
-                return replace(self, extension=self.extension + int(said.objects[0]))
+                return replace(self, extension=self.extension + EntryNumber(int(said.objects[0])))
         heard = _dispute_after(self.disputes[-1], entry, said)
         return replace(self, disputes=(*self.disputes[:-1], heard))
 
@@ -141,10 +147,13 @@ def _dispute_after(dispute: Dispute, entry: Entry, said: Declaration) -> Dispute
         case "propose":
             steps = (*dispute.steps, number)
             return replace(
-                dispute, steps=steps, proposer=entry.recorder, confirmed=number * by_head
+                dispute,
+                steps=steps,
+                proposer=entry.recorder,
+                confirmed=number if by_head else NO_ENTRY,
             )
         case "withdraw" if said.actor == JUDGE:
-            return replace(dispute, steps=(), proposer=None, confirmed=0)
+            return replace(dispute, steps=(), proposer=None, confirmed=NO_ENTRY)
         case "appeal":
             return replace(dispute, appeal=number)
         case "confirm":

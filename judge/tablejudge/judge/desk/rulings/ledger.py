@@ -65,7 +65,7 @@ def offences(match: Match, *, carried: bool = False) -> list[Offence]:
 def ended_at(match: Match) -> int:
     """When the match's result was first recorded, or 0 if it has none."""
     timeline = match.timeline
-    for entry in timeline.lineage(len(timeline)) if timeline.state.winner else ():
+    for entry in timeline.lineage(timeline.last) if timeline.state.winner else ():
         if any(isinstance(fact, Ended) for fact in entry.facts):
             return timeline[timeline.lives(entry)[-1]].time
     return 0
@@ -152,8 +152,8 @@ def give(line: DeskLine) -> Entry:
     weighed = weigh(match, line.said)
     if weighed.why_head_judge and who.role is not Role.HEAD_JUDGE:
         raise CannotError(f"{weighed.why_head_judge} Open a dispute, and propose it there.")
-    last = len(match.timeline)
-    decision = match.decide(weighed.said, who, last, last + 1)
+    last = match.timeline.last
+    decision = match.decide(weighed.said, who, last, match.timeline.next)
     kind = Kind.PLAY if decision.applied else Kind.DESK
     return match.record(
         kind, who, line.forms, decision.with_warnings(weighed.findings), request=line.request

@@ -18,6 +18,7 @@ from tablejudge.judge.kernel import position
 from tablejudge.judge.kernel.declaration import JUDGE, LARGEST, Clause, Declaration, number
 from tablejudge.judge.kernel.entry import Entry, Kind, Line
 from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.names import one_of
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.text import listing
@@ -39,7 +40,7 @@ def closed(match: Match) -> str:
     return f"The pad is full, at {MAX_MARKS} marks." * (len(match.docket.marks) >= MAX_MARKS)
 
 
-def recorded(match: Match, seat: str, at: int) -> int:
+def recorded(match: Match, seat: str, at: EntryNumber) -> int:
     """A seat's score in the record, just after an entry."""
     sheet, state = match.referee.game.sheet, match.timeline.state_at(at)
     name = key(seat, sheet.score)
@@ -51,10 +52,10 @@ def recorded(match: Match, seat: str, at: int) -> int:
 def total(match: Match, seat: str) -> int:
     """A seat's column follows the record until its first mark."""
     last = match.docket.last_mark(seat)
-    return last.after if last else recorded(match, seat, len(match.timeline))
+    return last.after if last else recorded(match, seat, match.timeline.last)
 
 
-def latest(match: Match, docket: Docket, seat: str, at: int) -> int:
+def latest(match: Match, docket: Docket, seat: str, at: EntryNumber) -> int:
     """A seat's score by the record or the pad, whichever changed it last."""
     last, now = docket.last_mark(seat), recorded(match, seat, at)
     return last.after if last and recorded(match, seat, last.entry) == now else now
@@ -79,9 +80,9 @@ def take(line: DeskLine, carry_out: CarryOut) -> Entry:
     match, marks = line.match, line.match.docket.marks
     if not marks:
         raise CannotError("The life pad has no marks, so its totals are the record's already.")
-    before = len(match.timeline) + 1
+    before: int = match.timeline.next
     if line.said.objects:
-        before = number(line.said.only("the entry of a mark"), "The entry", len(match.timeline))
+        before = number(line.said.only("the entry of a mark"), "The entry", match.timeline.last)
         if all(each.entry != before for each in marks):
             raise UnreadableError(f"Entry {before} is no mark on the life pad.")
     totals = {seat: column[0] for seat, column in _columns(marks, before)}

@@ -10,6 +10,7 @@ from tablejudge.judge.desk.rulings.docket import TakeBack
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Finding, Kind, Line, Outcome, Recorder
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.kernel.text import listing
 from tablejudge.judge.notation import lines
@@ -98,7 +99,7 @@ def _request(line: DeskLine) -> TakeBack:
     return request
 
 
-def _crossed(match: Match, target: int) -> list[Entry]:
+def _crossed(match: Match, target: EntryNumber) -> list[Entry]:
     sheet = match.referee.game.sheet
     return [
         entry
@@ -108,7 +109,7 @@ def _crossed(match: Match, target: int) -> list[Entry]:
     ]
 
 
-def _warnings(match: Match, target: int, seat: str) -> tuple[Finding, ...]:
+def _warnings(match: Match, target: EntryNumber, seat: str) -> tuple[Finding, ...]:
     """Warn whoever answers the request if the seat has learned something since that entry."""
     timeline, crossed = match.timeline, _crossed(match, target)
     told = [

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tablejudge.judge.kernel.entry import Recorder
 from tablejudge.judge.kernel.guide import Sanction
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Offence:
     table: int = 0
     seat: str = ""
     """Empty for a penalty that was given away from any recorded match."""
-    entry: int = 0
+    entry: EntryNumber = NO_ENTRY
     """Its entry in the match's log or, if it has no seat, in the tournament's."""
     served: bool = False
     """A judge has seen it served by hand."""

@@ -17,6 +17,7 @@ from tablejudge.judge.desk.tournament.roster import Roster, matching, spelling
 from tablejudge.judge.kernel.entry import Level, Recorder
 from tablejudge.judge.kernel.errors import FormatError
 from tablejudge.judge.kernel.guide import Sanction
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.names import fold, nearest
 from tablejudge.judge.kernel.text import listing, one_line
 
@@ -244,7 +245,7 @@ class Tournament:
             given.deferred,
             given.round,
             self._round(given.round).seated.get(given.player, 0),
-            entry=entry,
+            entry=EntryNumber(entry),
         )
 
     def _round(self, number: int) -> Round:

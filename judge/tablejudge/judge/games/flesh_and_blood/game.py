@@ -7,6 +7,7 @@ from tablejudge.judge.kernel.aids.suggestions import Suggestions
 from tablejudge.judge.kernel.base import BaseGame, implied
 from tablejudge.judge.kernel.declaration import JUDGE, Declaration
 from tablejudge.judge.kernel.game import Options
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.sheet import Handler
 from tablejudge.judge.kernel.table import Table
 
@@ -55,7 +56,7 @@ class FleshAndBlood(BaseGame):
     heroes = staticmethod(heroes.names)
     backdated = ("missed", "choose", "use")
 
-    def backdate(self, t: Table, d: Declaration) -> tuple[int, Declaration] | None:
+    def backdate(self, t: Table, d: Declaration) -> tuple[EntryNumber, Declaration] | None:
         return missed.backdate(t, d) if d.verb == "missed" else late_choice.backdate(t, d)
 
     def talk(self) -> "Talk":
@@ -63,7 +64,7 @@ class FleshAndBlood(BaseGame):
 
         return TALK
 
-    def laid_out(self, t: Table) -> int:
+    def laid_out(self, t: Table) -> EntryNumber:
         return results.game(t).laid_out
 
     def options(self, t: Table, seat: str) -> Options:

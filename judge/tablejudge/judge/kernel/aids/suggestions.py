@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.facts import Definition
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.table import Table
 
 
@@ -36,7 +37,7 @@ class Offer:
 class LastPlay(NamedTuple):
     """The latest line of play, which a button may amend."""
 
-    number: int
+    number: EntryNumber
     said: Declaration
 
 

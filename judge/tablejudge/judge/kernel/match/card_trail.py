@@ -12,7 +12,7 @@ from itertools import pairwise
 from tablejudge.judge.kernel import facts as f
 from tablejudge.judge.kernel.entry import Entry
 from tablejudge.judge.kernel.facts import EVERYONE, UNKNOWN, Audience, Origin
-from tablejudge.judge.kernel.ids import ObjectId
+from tablejudge.judge.kernel.ids import EntryNumber, ObjectId
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.kernel.state import State, Thing, evolve
 
@@ -24,7 +24,7 @@ class Journey:
     An empty `source` means that the card was created, and an empty `zone` that it ceased to exist.
     """
 
-    entry: int
+    entry: EntryNumber
     card: str
     source: str
     source_end: str

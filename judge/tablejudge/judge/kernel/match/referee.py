@@ -11,6 +11,7 @@ from tablejudge.judge.kernel.entry import Check, Finding, Outcome, Policy, Setup
 from tablejudge.judge.kernel.errors import RefusedError, SetupError, UnreadableError, WithheldError
 from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, Audience, Definition, Origin, Step
 from tablejudge.judge.kernel.game import Board, Game
+from tablejudge.judge.kernel.ids import FIRST_ENTRY, NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.names import Library, is_blend
 from tablejudge.judge.kernel.records import Nonce
 from tablejudge.judge.kernel.sheet import Speaker, Verb
@@ -85,7 +86,7 @@ class Referee:
     def table(
         self,
         state: State,
-        entry: int = 0,
+        entry: EntryNumber = NO_ENTRY,
         own_seat: str = "",
         sees: Callable[[Audience], bool] | None = None,
     ) -> Table:
@@ -105,7 +106,7 @@ class Referee:
             return Board("Nothing is dealt yet.", tuple(awaited), prompt)
         return self.game.board(t)
 
-    def opening(self, entry: int = 1) -> tuple[Step, ...]:
+    def opening(self, entry: EntryNumber = FIRST_ENTRY) -> tuple[Step, ...]:
         t = self.table(State(), entry)
         try:
             self.game.set_up(t)
@@ -119,7 +120,7 @@ class Referee:
         self,
         state: State,
         declaration: Declaration,
-        entry: int,
+        entry: EntryNumber,
         own_seat: str = "",
         sees: Callable[[Audience], bool] | None = None,
     ) -> Decision:

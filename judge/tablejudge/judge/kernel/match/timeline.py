@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tablejudge.judge.kernel.entry import Entry, Kind, Setup
 from tablejudge.judge.kernel.errors import FormatError
 from tablejudge.judge.kernel.facts import Definition
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.state import State, evolve_by
 
 CHECKPOINT_EVERY = 32
@@ -27,9 +28,9 @@ class Timeline:
         """A dry run sets this on its fork, to redact every state that the fork hands out."""
         self.pinned: dict[str, Definition] = {}
         """The catalogue's cards as this match first used them, on whichever branch."""
-        self._setups: tuple[tuple[int, Setup], ...] = ()
+        self._setups: tuple[tuple[EntryNumber, Setup], ...] = ()
         """Each set-up that has been in force, with the number of the entry from which it was."""
-        self._standing: dict[int, Entry] = {}
+        self._standing: dict[EntryNumber, Entry] = {}
         self._state = State()
         self._lent = False
         """Whether `_state` has been handed out, and so must be copied before it is changed.
@@ -43,8 +44,17 @@ class Timeline:
     def __len__(self) -> int:
         return len(self.entries)
 
-    def __getitem__(self, number: int) -> Entry:
+    def __getitem__(self, number: EntryNumber) -> Entry:
         return self.entries[number - 1]
+
+    @property
+    def last(self) -> EntryNumber:
+        return EntryNumber(len(self.entries))
+
+    @property
+    def next(self) -> EntryNumber:
+        """The number that the next entry will have."""
+        return EntryNumber(len(self.entries) + 1)
 
     @property
     def state(self) -> State:
@@ -61,11 +71,11 @@ class Timeline:
         return self._setups[-1][1]
 
     @property
-    def setup_since(self) -> int:
+    def setup_since(self) -> EntryNumber:
         """The entry from which the present set-up has been in force."""
         return self._setups[-1][0]
 
-    def setup_at(self, number: int) -> Setup:
+    def setup_at(self, number: EntryNumber) -> Setup:
         since, latest = self._setups[-1]
         if since <= number:
             return latest
@@ -122,14 +132,14 @@ class Timeline:
         if not self._setups or setup is not self.setup:
             self._setups += ((entry.number, setup),)
 
-    def lineage(self, number: int) -> Iterator[Entry]:
+    def lineage(self, number: EntryNumber) -> Iterator[Entry]:
         """That entry and those it follows, newest first."""
         while number:
             entry = self[number]
             yield entry
             number = entry.parent
 
-    def lives(self, entry: Entry) -> list[int]:
+    def lives(self, entry: Entry) -> list[EntryNumber]:
         """Every entry number that this line has had, newest first.
 
         Each amend gives it a new one.
@@ -140,27 +150,27 @@ class Timeline:
             numbers.append(entry.number)
         return numbers
 
-    def revision_at(self, number: int) -> int:
+    def revision_at(self, number: EntryNumber) -> EntryNumber:
         """The last entry up to that one that changed the state."""
-        for at in range(number, 0, -1):
-            entry = self.entries[at - 1]
+        for place in reversed(range(number)):
+            entry = self.entries[place]
             if entry.applied and entry.kind is not Kind.LOOK:
-                return at
-        return 0
+                return entry.number
+        return NO_ENTRY
 
     def standing(self) -> list[Entry]:
         """The entries in force, oldest first."""
         return list(self._standing.values())
 
-    def stands(self, number: int) -> bool:
+    def stands(self, number: EntryNumber) -> bool:
         return number in self._standing
 
-    def state_at(self, number: int) -> State:
+    def state_at(self, number: EntryNumber) -> State:
         """The state just after an entry, on whichever branch it lies."""
         state = self.state if number == len(self.entries) else self._folded(number)
         return self.lens(state) if self.lens else state
 
-    def _folded(self, number: int) -> State:
+    def _folded(self, number: EntryNumber) -> State:
         (recent, state), start, path = self._recent, number, []
         while start != recent and start not in self._checkpoints:
             path.append(self.entries[start - 1])
@@ -175,8 +185,8 @@ class Timeline:
 
     def taken_back_by(self, entry: Entry) -> list[Entry]:
         """The moves that this entry took back, oldest first. Only a rewind or an amend has any."""
-        if entry.parent == entry.number - 1:
+        if entry.parent == entry.previous:
             return []
         kept = {each.number for each in self.lineage(entry.parent)}
-        left = [e for e in self.lineage(entry.number - 1) if e.number not in kept and e.is_move]
+        left = [e for e in self.lineage(entry.previous) if e.number not in kept and e.is_move]
         return left[::-1]

@@ -17,6 +17,7 @@ from tablejudge.judge.desk.rulings.docket import Dispute
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import JUDGE
 from tablejudge.judge.kernel.entry import Entry, Kind, Outcome
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.notation.lines import NESTED
@@ -34,7 +35,7 @@ _ENUMS = {
 
 def report(name: str, match: Match, dispute: Dispute, viewer: Viewer, head: pb.Receipt) -> str:
     timeline, sheet = match.timeline, match.referee.game.sheet
-    end = dispute.closed or len(timeline)
+    end = dispute.closed or timeline.last
     branch, disputed = _disputed(match, dispute, end)
     disputed = [entry for entry in disputed if _is_shown(entry, viewer)]
     ruled = [e for e in timeline.entries[end:] if e.ruling == end and dispute.closed]
@@ -103,7 +104,7 @@ def report(name: str, match: Match, dispute: Dispute, viewer: Viewer, head: pb.R
     )
 
 
-def _disputed(match: Match, dispute: Dispute, end: int) -> tuple[list[Entry], list[Entry]]:
+def _disputed(match: Match, dispute: Dispute, end: EntryNumber) -> tuple[list[Entry], list[Entry]]:
     """The branch that was ruled on, and its disputed lines as any amends have left them."""
     timeline = match.timeline
     branch = list(timeline.lineage(end))[::-1]

@@ -159,7 +159,7 @@ def _check(name: str, links: list[Link]) -> None:
         except Exception as error:
             problem = f"cannot be replayed ({type(error).__name__})"
             raise BrokenChainError(name, link.position, problem) from error
-    if len(match.timeline) and match.timeline.setup.dealt:
+    if match.timeline.last and match.timeline.setup.dealt:
         _check_deal(name, match)
 
 

@@ -11,6 +11,7 @@ from tablejudge.judge.desk.tournament.match_context import Clock, Offence
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Level
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.notation import lines
 from tablejudge.judge.service.mapping import match_messages
@@ -52,7 +53,7 @@ def _pad(match: Match) -> pb.LifePad:
     timeline = match.timeline
     for seat, name in sentences.names(match).items():
         column = pad.columns.add(seat=seat, name=name, total=life_pad.total(match, seat))
-        if (latest := life_pad.latest(match, match.docket, seat, len(timeline))) != column.total:
+        if (latest := life_pad.latest(match, match.docket, seat, timeline.last)) != column.total:
             column.recorded = latest
     for each in match.docket.marks:
         pad.marks.add(
@@ -85,12 +86,12 @@ def stage(match: Match, dispute: Dispute) -> "pb.DisputeStage.ValueType":
 
 
 def _dispute(match: Match, dispute: Dispute, viewer: Viewer) -> pb.Dispute:
-    def said(number: int) -> Declaration:
+    def said(number: EntryNumber) -> Declaration:
         seen = redaction.redact_line(match.timeline[number], viewer).declaration
         assert seen, "every word that took effect has a public form"
         return seen
 
-    def statement(number: int) -> pb.Statement:
+    def statement(number: EntryNumber) -> pb.Statement:
         return pb.Statement(entry=number, seat=said(number).actor, text=said(number).single("text"))
 
     return pb.Dispute(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tablejudge.judge.desk.inquiry.work_back import LineOfPlay, WorkedBack
+from tablejudge.judge.kernel.ids import NO_ENTRY
 from tablejudge.judge.service.mapping import match_messages
 from tablejudge.v1 import lookup_pb2 as rpc
 
@@ -24,7 +25,9 @@ def _line_of_play(line: LineOfPlay) -> rpc.LineOfPlay:
         supposes=line.supposes,
         slips=[each.text for each in line.left_out],
         right_total=line.sums.totals()[-1],
-        changes=[match_messages.working(replace(each, entry=0)) for each in line.sums.changes],
+        changes=[
+            match_messages.working(replace(each, entry=NO_ENTRY)) for each in line.sums.changes
+        ],
         doubts=line.doubts,
         match_file=line.match_file,
     )

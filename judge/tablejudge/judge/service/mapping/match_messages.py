@@ -15,6 +15,7 @@ from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Role, Verdict
 from tablejudge.judge.kernel.facts import Origin, Part
 from tablejudge.judge.kernel.game import Panel, Working
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.match import chance
 from tablejudge.judge.kernel.redaction import SeenCards, SeenLine, SeenStep, Viewer
 from tablejudge.judge.kernel.sheet import Seen, Sheet, Verb
@@ -48,13 +49,13 @@ def time(microseconds: int) -> Timestamp:
     return Timestamp(seconds=seconds, nanos=rest * 1000)
 
 
-def receipt(cached: CachedMatch, at: int = 0) -> pb.Receipt:
+def receipt(cached: CachedMatch, at: EntryNumber = NO_ENTRY) -> pb.Receipt:
     message = pb.Receipt()
-    fill_receipt(message, cached, at or len(cached.match.timeline))
+    fill_receipt(message, cached, at or cached.match.timeline.last)
     return message
 
 
-def fill_receipt(message: pb.Receipt, cached: CachedMatch, at: int) -> None:
+def fill_receipt(message: pb.Receipt, cached: CachedMatch, at: EntryNumber) -> None:
     message.entry, message.hash = at, cached.hash(at)
     message.revision = cached.match.timeline.revision_at(at)
 
@@ -241,13 +242,13 @@ def working(each: Working) -> pb.Working:
     )
 
 
-def state(of: Match, at: int, viewer: Viewer) -> pb.State:
+def state(of: Match, at: EntryNumber, viewer: Viewer) -> pb.State:
     message = pb.State()
     fill_state(message, of, at, viewer, Zones())
     return message
 
 
-def fill_state(message: pb.State, of: Match, at: int, viewer: Viewer, zones: Zones) -> None:
+def fill_state(message: pb.State, of: Match, at: EntryNumber, viewer: Viewer, zones: Zones) -> None:
     setup = of.timeline.setup
     viewer = redaction.onlooker(viewer, setup)
     seen = redaction.redact_state(of.timeline.state_at(at), viewer)
@@ -281,13 +282,13 @@ def fill_state(message: pb.State, of: Match, at: int, viewer: Viewer, zones: Zon
 
 
 def update(
-    cached: CachedMatch, at: int, viewer: Viewer, zones: Zones | None
+    cached: CachedMatch, at: EntryNumber, viewer: Viewer, zones: Zones | None
 ) -> judge_pb2.WatchResponse:
     """What a watcher is sent of an entry, with the state if `zones` is given.
 
     The latest entry's is built once for all the watchers who may see the same.
     """
-    viewer, is_latest = viewer.anonymous(), at == len(cached.match.timeline)
+    viewer, is_latest = viewer.anonymous(), at == cached.match.timeline.last
     if is_latest and (built := cached.updates.get((viewer, bool(zones)))):
         return judge_pb2.WatchResponse.FromString(built)
     message = judge_pb2.WatchResponse()

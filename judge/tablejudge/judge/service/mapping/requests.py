@@ -3,6 +3,7 @@
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel.declaration import Clause, Declaration
 from tablejudge.judge.kernel.entry import Role, Seat
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.text import one_line
 from tablejudge.judge.notation import header, lines
 from tablejudge.judge.service.errors import ApiError, Reason
@@ -57,12 +58,12 @@ def delay(seconds: int) -> int:
     return seconds
 
 
-def entry_number(match: Match, asked: int, *, zero: int) -> int:
+def entry_number(match: Match, asked: int, *, zero: int) -> EntryNumber:
     """Check that the match has this entry. A request that leaves it at 0 means entry `zero`."""
-    last = len(match.timeline)
+    last = match.timeline.last
     if not 0 <= asked <= last:
         raise ApiError(Reason.NOT_FOUND, f"There is no entry {asked}: the log has 1 to {last}.")
-    return asked or zero
+    return EntryNumber(asked or zero)
 
 
 def line_text(line: rpc.Line) -> str:

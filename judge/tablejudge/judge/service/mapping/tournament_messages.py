@@ -200,14 +200,14 @@ def not_due(place: Place, match: Match, ledger: Ledger) -> list[str]:
 
 
 def _score(match: Match, seat: str) -> int:
-    return life_pad.latest(match, match.docket, seat, len(match.timeline))
+    return life_pad.latest(match, match.docket, seat, match.timeline.last)
 
 
 def _flags(match: Match) -> int:
     """A line that a seat tried and had refused is not flagged, because nothing happened."""
     timeline = match.timeline
     wrong = [e for e in timeline.standing() if e.applied and e.verdict.outcome in _WRONG]
-    lost = [e for e in match.doubtful(len(timeline)) if not e.applied and not e.recorder.seat]
+    lost = [e for e in match.doubtful(timeline.last) if not e.applied and not e.recorder.seat]
     return sum(each.is_move for each in (*wrong, *lost))
 
 
@@ -242,7 +242,7 @@ def _unrecorded_results(of: Tournament, each: Round, ledger: Ledger) -> dict[int
 
 
 def _recorded(place: Place, row: Result, cached: CachedMatch) -> Result:
-    match, length = cached.match, len(cached.match.timeline)
+    match, length = cached.match, cached.match.timeline.last
     reported = _reported(place.round, place.table, match.tournament.players)
     return replace(
         _decided(row, match.timeline.state.winner or reported, place.seated(match)),

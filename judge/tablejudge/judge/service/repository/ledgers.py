@@ -154,7 +154,7 @@ class Ledgers:
         def summarise(cached: CachedMatch) -> _Summary:
             match, number = cached.match, place.round.number
             given = (replace(e, round=number, table=place.table) for e in ledger.offences(match))
-            return _Summary(len(match.timeline), place.paired, (*given,), ledger.ended_at(match))
+            return _Summary(match.timeline.last, place.paired, (*given,), ledger.ended_at(match))
 
         try:
             return await self.tournaments.visit(place, summarise) or _Summary(0, place.paired)

@@ -146,7 +146,7 @@ class CachedMatch:
         return result
 
     def has_unsaved(self) -> bool:
-        return bool(self._unsaved) or len(self.match.timeline) != len(self._hashes)
+        return bool(self._unsaved) or self.match.timeline.last != len(self._hashes)
 
     def _seal(self) -> None:
         if new := self.match.timeline.entries[len(self._hashes) :]:
@@ -239,7 +239,7 @@ class Matches:
             self._drop(cached)
 
     async def _catch_up(self, cached: CachedMatch, share: scheduler.Share, creating: bool) -> None:
-        stream, held = PREFIX + cached.name, len(cached.match.timeline)
+        stream, held = PREFIX + cached.name, cached.match.timeline.last
         stale, cached.stale = cached.stale, False
         try:
             behind = stale or not held or held < await self._store.length(stream)
@@ -330,7 +330,7 @@ class Matches:
         if stream.startswith(PREFIX):
             name = stream.removeprefix(PREFIX)
             if cached := self._cached.get(name):
-                cached.stale |= length > len(cached.match.timeline)
+                cached.stale |= length > cached.match.timeline.last
             self._wake(name)
         elif stream.startswith(_EVENTS):
             # A table's screen shows its event's clock.

@@ -10,6 +10,7 @@ from tablejudge.judge.desk.match import Match
 from tablejudge.judge.desk.verbs import PAD, NotPermittedError, is_lasting, says
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.entry import Entry, Kind, Recorder, Role
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.notation import lines
 from tablejudge.judge.service import scheduler
@@ -133,13 +134,13 @@ def _check_revision(match: Match, seen: int, own: list[Entry], new: list[str]) -
         ):
             message = f"The match has moved on since entry {seen}. Look at it again, then declare."
             raise ApiError(
-                Reason.CONFLICT, message, revision=str(timeline.revision_at(len(timeline)))
+                Reason.CONFLICT, message, revision=str(timeline.revision_at(timeline.last))
             )
 
 
-def _breath_of(entry: Entry) -> int:
+def _breath_of(entry: Entry) -> EntryNumber:
     """The entry of the first line that was said in the same breath, or 0."""
-    return entry.line.said.follows if entry.line.said else 0
+    return entry.line.said.follows if entry.line.said else NO_ENTRY
 
 
 def acknowledgement(
@@ -157,7 +158,7 @@ def acknowledgement(
     fill(answer.entry, match, entry, viewer, cached.hash(last) if stored else "")
     own = {entry.number}
     while last < len(timeline.entries):
-        following = timeline[last + 1]
+        following = timeline.entries[last]
         if not own.isdisjoint((following.amendment, following.ruling)):
             into = answer.decided_again
         elif _breath_of(following) == entry.number:
@@ -165,7 +166,7 @@ def acknowledgement(
             own.add(following.number)
         else:
             break
-        last += 1
+        last = following.number
         sealed = cached.hash(last) if stored else ""
         fill(into.add(), match, following, viewer, sealed)
     if not (brief or viewer.restricted) and (doubts := _doubts(match, entry, last, viewer)):
@@ -175,7 +176,7 @@ def acknowledgement(
     return answer
 
 
-def _doubts(match: Match, entry: Entry, at: int, viewer: Viewer) -> list[Doubt]:
+def _doubts(match: Match, entry: Entry, at: EntryNumber, viewer: Viewer) -> list[Doubt]:
     """The latest doubts only. Listing all would make each line of a long match cost more."""
     found: list[Doubt] = []
     for each in match.latest_doubtful(at):

@@ -14,6 +14,7 @@ from tablejudge.judge.desk.tournament.state import Tournament
 from tablejudge.judge.desk.verbs import NotPermittedError
 from tablejudge.judge.kernel.entry import Role
 from tablejudge.judge.kernel.errors import SetupError
+from tablejudge.judge.kernel.ids import FIRST_ENTRY
 from tablejudge.judge.notation.header import Header
 from tablejudge.judge.service import scheduler
 from tablejudge.judge.service.auth.roles import NO_SCRIBE, require_everywhere, require_match
@@ -139,7 +140,7 @@ class Servicer:
                     cached.match.tournament = place.context(cached.match)
                     carried.carry_in(cached.match, due)
             timeline = cached.match.timeline
-            stored = [timeline.setup, timeline.setup_at(1)]
+            stored = [timeline.setup, timeline.setup_at(FIRST_ENTRY)]
             if place and not (asked.decklists or any(seat.deck for seat in asked.seats)):
                 # The players' lists may have come in, or changed, since the table was opened.
                 stored = [new_match.with_decks_of(setup, each) for each in stored]

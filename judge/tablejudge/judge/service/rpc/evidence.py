@@ -6,6 +6,7 @@ from functools import partial
 from tablejudge.judge.desk import deal_proof
 from tablejudge.judge.desk.verbs import NotPermittedError
 from tablejudge.judge.kernel import redaction
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.match import chance
 from tablejudge.judge.kernel.text import listing
 from tablejudge.judge.service import scheduler
@@ -129,7 +130,7 @@ class EvidenceServicer(Servicer):
         def take(cached: CachedMatch) -> tuple[int, Callable[[], str]]:
             require_history(cached, caller, "read a dispute's report")
             known = {each.number: each for each in cached.match.docket.disputes}
-            dispute = known.get(request.dispute or max(known, default=0))
+            dispute = known.get(EntryNumber(request.dispute) or max(known, default=NO_ENTRY))
             if dispute is None:
                 have = f"Its disputes are {listing([*map(str, known)], 'and')}." if known else ""
                 message = f"This match has had no {'such ' * bool(known)}dispute. {have}"

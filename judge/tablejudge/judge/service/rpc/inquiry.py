@@ -155,7 +155,7 @@ class InquiryServicer(Servicer):
     async def compare(self, request: rpc.CompareRequest, caller: Grant) -> rpc.CompareResponse:
         def read(cached: CachedMatch) -> rpc.CompareResponse:
             require_history(cached, caller)
-            match, last = cached.match, len(cached.match.timeline)
+            match, last = cached.match, cached.match.timeline.last
             first = requests.entry_number(match, request.first, zero=last)
             second = requests.entry_number(match, request.second, zero=last)
             viewer = _side(cached, caller, request.side, f"entries {first} and {second}")

@@ -8,6 +8,7 @@ from tablejudge.judge.desk.inquiry import explain, outline
 from tablejudge.judge.kernel.entry import Recorder, Role
 from tablejudge.judge.kernel.errors import SetupError
 from tablejudge.judge.kernel.game import HasLists
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.service import scheduler
 from tablejudge.judge.service.auth.roles import (
@@ -141,7 +142,7 @@ class JudgeServicer(Servicer):
         def read(cached: CachedMatch) -> rpc.GetStateResponse:
             if request.entry:
                 require_history(cached, caller, "see an earlier state")
-            at = requests.entry_number(cached.match, request.entry, zero=len(cached.match.timeline))
+            at = requests.entry_number(cached.match, request.entry, zero=cached.match.timeline.last)
             viewer = viewer_of(cached, caller, request.look, f"the state at entry {at}")
             state = match_messages.state(cached.match, at, viewer)
             docket = None if request.entry else docket_messages.docket(cached.match, viewer)
@@ -170,7 +171,7 @@ class JudgeServicer(Servicer):
                 a_line = stored.is_move or page[-1].verdict.outcome == pb.OUTCOME_WITHHELD
                 page[-1].abandoned = a_line and not timeline.stands(stored.number)
             # A look adds an entry, so a reader one entry behind must still reach the end.
-            more = after + size < len(timeline) - viewer.looking
+            more = after + size < timeline.last - viewer.looking
             receipt = match_messages.receipt(cached)
             return rpc.ListEntriesResponse(
                 entries=page, next_after=(after + size) * more, receipt=receipt
@@ -184,22 +185,22 @@ class JudgeServicer(Servicer):
         """Each watcher reads the log from its own cursor, so a slow one holds nobody up."""
         cursor, shown, zones = request.after, None, Zones()
 
-        def one(cached: CachedMatch, at: int, viewer: Viewer) -> rpc.WatchResponse:
+        def one(cached: CachedMatch, at: EntryNumber, viewer: Viewer) -> rpc.WatchResponse:
             with_state = request.with_state or not viewer.sees_history
             response = match_messages.update(cached, at, viewer, zones if with_state else None)
-            if with_state and at == len(cached.match.timeline):
+            if with_state and at == cached.match.timeline.last:
                 response.docket.CopyFrom(docket_messages.docket(cached.match, viewer))
             return response
 
         def read(cached: CachedMatch) -> list[rpc.WatchResponse]:
             nonlocal shown
-            last, viewer = len(cached.match.timeline), viewer_of(cached, caller)
+            last, viewer = cached.match.timeline.last, viewer_of(cached, caller)
             new = range(requests.entry_number(cached.match, cursor, zero=0) + 1, last + 1)
             if not viewer.sees_history:
                 # The event's clock and settings change with no entry, and a screen must follow.
                 was, shown = shown, (cached.match.tournament.clock, viewer)
                 new = range(last, last + 1) if new or was not in (None, shown) else range(0)
-            return [one(cached, at, viewer) for at in new[:_WATCHED_AT_ONCE]]
+            return [one(cached, EntryNumber(at), viewer) for at in new[:_WATCHED_AT_ONCE]]
 
         while not self.deps.stopping:
             grown = self.deps.matches.grown(request.match)  # Before the read, or a wake is lost.
@@ -242,7 +243,7 @@ class JudgeServicer(Servicer):
         def read(cached: CachedMatch) -> rpc.ExplainResponse:
             if request.entry:
                 require_history(cached, caller, "ask about an earlier state")
-            at = requests.entry_number(cached.match, request.entry, zero=len(cached.match.timeline))
+            at = requests.entry_number(cached.match, request.entry, zero=cached.match.timeline.last)
             asked = requests.request_id(request.request_id)
             read_as = table_talk.question(cached.match, question, caller.who, at)
             answer, doubts = explain.ask(cached.match, read_as or question, caller.who, at, asked)
@@ -272,7 +273,7 @@ class JudgeServicer(Servicer):
         def read(cached: CachedMatch) -> str | None:
             if request.entry:
                 require_history(cached, caller, "see an earlier state")
-            at = requests.entry_number(cached.match, request.entry, zero=len(cached.match.timeline))
+            at = requests.entry_number(cached.match, request.entry, zero=cached.match.timeline.last)
             return explain.drawing(cached.match, at, viewer_of(cached, caller))
 
         if svg := await self.on(request.match, caller, read):

@@ -6,6 +6,7 @@ from tablejudge.judge.desk import declare, outlook, table_talk
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel.aids.suggestions import Move, Offer
 from tablejudge.judge.kernel.facts import Definition
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.service import scheduler, voice
 from tablejudge.judge.service.auth.roles import RECORDERS, require, require_history
 from tablejudge.judge.service.auth.tokens import Grant
@@ -34,7 +35,7 @@ class OutlookServicer(Servicer):
             if supposed:
                 entry = declare.declare(match, supposed, caller.who)
                 response.supposed.CopyFrom(append.acknowledgement(cached, match, entry, caller.who))
-                at = len(match.timeline)
+                at = match.timeline.last
             if match.halted:
                 return response
             found = outlook.outlook(match, at, caller.who)
@@ -74,10 +75,10 @@ class OutlookServicer(Servicer):
         return rpc.TranscribeResponse(text=text)
 
 
-def _preview(cached: CachedMatch, caller: Grant, entry: int) -> tuple[Match, int]:
+def _preview(cached: CachedMatch, caller: Grant, entry: int) -> tuple[Match, EntryNumber]:
     require_history(cached, caller, "look ahead")
     match = cached.match
-    at = requests.entry_number(match, entry, zero=len(match.timeline))
+    at = requests.entry_number(match, entry, zero=match.timeline.last)
     return match.preview(match.viewer(caller.who)), at
 
 
@@ -87,7 +88,7 @@ def _score(score: outlook.Score) -> rpc.Score:
         amount=score.amount,
         resolved=score.resolved,
         changes=map(match_messages.working, score.changes),
-        coming=[match_messages.working(replace(each, entry=0)) for each in score.coming],
+        coming=[match_messages.working(replace(each, entry=NO_ENTRY)) for each in score.coming],
         doubts=match_messages.doubts(score.doubts),
     )
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Origin, Part
-from tablejudge.judge.kernel.ids import ObjectId
+from tablejudge.judge.kernel.ids import EntryNumber, ObjectId
 from tablejudge.judge.kernel.records import PublicRecord, stored
 from tablejudge.judge.kernel.table import Table
 
@@ -41,7 +41,7 @@ class Attack(PublicRecord, frozen=True):
     seat: str
     target: str
     sword: ObjectId
-    entry: int
+    entry: EntryNumber
     stage: Stage = Stage.DEFENSE
     shields: tuple[ObjectId, ...] = ()
     effects: tuple[ObjectId, ...] = ()
@@ -87,7 +87,7 @@ class Result(PublicRecord, frozen=True):
 @stored("DeckChange")
 class DeckChange(PublicRecord, frozen=True):
     seat: str
-    entry: int
+    entry: EntryNumber
     cause: str
     size: int
     parts: tuple[Part, ...]

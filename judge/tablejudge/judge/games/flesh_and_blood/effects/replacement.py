@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Part
-from tablejudge.judge.kernel.ids import NO_OBJECT
+from tablejudge.judge.kernel.ids import NO_ENTRY, NO_OBJECT
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -320,7 +320,7 @@ def _replace(t: Table, p: Proposal, each: Active, effect: v.Replacement, source:
         p = replace(p, tags=(*p.tags, "unpreventable"))
     if more:
         how = "doubled" if effect.times > 1 else "increased" if more > 0 else "reduced"
-        entry = each.lasting.entry if each.lasting else 0
+        entry = each.lasting.entry if each.lasting else NO_ENTRY
         p = replace(
             p, parts=(*p.parts, Part(more, f"{how} by {each.context.name}", "CR 6.4.9", entry))
         )
@@ -358,7 +358,9 @@ def _prevent(
     if stopped:
         by = objects.source(t, each.context)
         triggers.announce(t, Event("prevented", each.context.seat, by, source, stopped, p.tags))
-    part = Part(-stopped, f"prevented by {name}", rule, each.lasting.entry if each.lasting else 0)
+    part = Part(
+        -stopped, f"prevented by {name}", rule, each.lasting.entry if each.lasting else NO_ENTRY
+    )
     then = shield.then if stopped or shield.keyword else ()
     own = replace(each.context, that=stopped, dealt=min(size, p.amount), other=source.id)
     if shield.redirects:

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.facts import Audience
-from tablejudge.judge.kernel.ids import ObjectId
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber, ObjectId
 from tablejudge.judge.kernel.records import PublicRecord, Record, stored
 
 from .format_1 import upgrade
@@ -34,7 +34,7 @@ class Game(MatchRecord, frozen=True):
     ready: tuple[str, ...] = ()
     """The seats that have presented."""
     tiebreak: bool = False
-    laid_out: int = 0
+    laid_out: EntryNumber = NO_ENTRY
     """The entry that last cleared the table, or put a seat's cards on it."""
 
 
@@ -134,7 +134,7 @@ class Fired(PublicRecord, frozen=True):
 
     seat: str
     card: str
-    entry: int
+    entry: EntryNumber
     turn: int
     resolved: int
     nth: int
@@ -157,7 +157,7 @@ class Missed(PublicRecord, frozen=True):
 
     card: str
     layer: Layer
-    entry: int
+    entry: EntryNumber
 
 
 @stored("Request")

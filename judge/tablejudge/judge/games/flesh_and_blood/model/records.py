@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import Audience, Part
-from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
+from tablejudge.judge.kernel.ids import NO_OBJECT, EntryNumber, ObjectId
 from tablejudge.judge.kernel.position import ELSEWHERE
 from tablejudge.judge.kernel.records import PublicRecord, Record, stored
 
@@ -280,7 +280,7 @@ class ContinuousEffect(PublicRecord, frozen=True):
 
     grants: tuple[v.Grant, ...]
     source: str
-    entry: int
+    entry: EntryNumber
     seat: str
     """Whose hero, cards or next play it affects."""
     last_turn: int

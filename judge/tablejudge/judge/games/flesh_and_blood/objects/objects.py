@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import EVERYONE
-from tablejudge.judge.kernel.ids import ObjectId
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber, ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -84,8 +84,8 @@ class Granted(NamedTuple, Generic[G]):
     """The timestamp of the effect that gave the object the static ability which grants this."""
 
     @property
-    def entry(self) -> int:
-        return self.lasting.entry if self.lasting else 0
+    def entry(self) -> EntryNumber:
+        return self.lasting.entry if self.lasting else NO_ENTRY
 
 
 class AbilityInstance(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import Declaration
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import card_of
@@ -26,7 +27,7 @@ def forget(t: Table, d: Declaration) -> None:
             t.drop(each)
 
 
-def backdate(t: Table, d: Declaration) -> tuple[int, Declaration] | None:
+def backdate(t: Table, d: Declaration) -> tuple[EntryNumber, Declaration] | None:
     passed = [each for each in t.all(PassedOver) if each.asked.seat == d.actor]
     if not (passed and d.objects and implied(t)) or d.has("respond"):
         return None

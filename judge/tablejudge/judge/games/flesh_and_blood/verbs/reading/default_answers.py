@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.facts import Audience
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.records import Record, stored
 from tablejudge.judge.kernel.table import Table
 
@@ -22,7 +23,7 @@ _DECLINED = {
 class PassedOver(Record, frozen=True):
     """A question whose answer the latest lines assumed. The real answer may still be given."""
 
-    entry: int
+    entry: EntryNumber
     turn: int
     asked: Question
 

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import Clause, Declaration, number
 from tablejudge.judge.kernel.facts import Origin
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.wording import OBJECTS
 
@@ -58,7 +59,7 @@ def _came_before(t: Table, seat: str, card: str) -> bool:
     return False
 
 
-def backdate(t: Table, d: Declaration) -> tuple[int, Declaration] | None:
+def backdate(t: Table, d: Declaration) -> tuple[EntryNumber, Declaration] | None:
     """A trigger that the record has resolved is missed in the entry that resolved it.
 
     Deciding the later lines again then takes out its effect, and all that followed from it.
