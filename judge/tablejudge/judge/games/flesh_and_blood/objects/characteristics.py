@@ -75,6 +75,14 @@ def identity(t: Table, o: Object, card: Card) -> Identity:
     return Identity(types, names, colours)
 
 
+def identity_may_differ(t: Table, o: Object, card: Card) -> bool:
+    """Whether its names, colours or types could be other than printed."""
+    if o.last_known or o.activation or card.sides or "demi-hero" in card.types:
+        return True
+    by_keyword = "universal" in card.keywords or "modular" in card.keywords
+    return by_keyword or ability_index.may_change(t, card, v.Trait)
+
+
 def _classes_of_hero(t: Table, seat: str) -> frozenset[str]:
     hero = queries.card(t, queries.hero(t, seat))
     return hero.types.intersection(CLASSES) if hero else frozenset()

@@ -53,7 +53,7 @@ def brief(t: Table, o: Object, *, public: bool = False) -> LastKnown:
             marks += tuple(f"from {e.came_from}" for e in link.defenders if e.card == thing.id)
         if thing.audience != EVERYONE and not (public or o.past):
             card = None
-    if card and (o.last_known or o.activation or ability_index.may_change(t, card, v.Trait)):
+    if card and characteristics.identity_may_differ(t, o, card):
         now = characteristics.identity(t, o, card)
         gained = (now.types - card.types) | (set(now.colours) - {card.colour})
         marks += tuple(f"is {each}" for each in sorted(gained))
