@@ -1,6 +1,6 @@
 """The table: a game's working copy of the state while it decides one line."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import chain, groupby
 from operator import attrgetter, itemgetter
 from typing import Any, NoReturn, Protocol, TypeVar, cast
@@ -94,6 +94,8 @@ class Table:
         """What the game has worked out from the pinned cards and its `indexed` records.
 
         It is cleared when they change, and never stored."""
+        self.memo_cards: Container[str] = ()
+        """The memo is also cleared when a copy of one of these appears, moves or goes."""
 
     # Verdict
 
@@ -170,12 +172,19 @@ class Table:
         self.spend()
         if self.state.piles and isinstance(fact, f.Created | f.Moved | f.Shuffled):
             fact = replace(fact, zone=self.state.piles.get(fact.zone, fact.zone))
-        evolve(self.state, fact)
-        if type(fact) is f.Defined:
+        if self.memo and self._outdates_memo(fact):
             self.memo = None
+        evolve(self.state, fact)
         if not self._steps:
             self.because("")
         self._steps[-1][1].append(fact)
+
+    def _outdates_memo(self, fact: Fact) -> bool:
+        if isinstance(fact, (f.Created, f.Identified)) and fact.card in self.memo_cards:
+            return True
+        if isinstance(fact, (f.Moved, f.Removed, f.Identified)):
+            return self.state.things[fact.thing].card in self.memo_cards
+        return isinstance(fact, f.Defined)
 
     def steps(self) -> tuple[Step, ...]:
         steps = [Step(e.cause, e.origin, e.rule, tuple(facts)) for e, facts in self._steps]

@@ -36,7 +36,7 @@ def pitch(t: Table, thing: ObjectId, value: int, card: Card | None, colour: str 
     moves.move(t, thing, "pitch")
     asset = "chi" if card and "chi" in card.types else "resources"
     name = card.key if card else colour or "?"
-    if asset == "resources" and ability_index.may_change(t, card, v.Replacement):
+    if asset == "resources" and ability_index.may_change(t, card, v.Replacement, "pitched"):
         proposal = Proposal("pitched", seat, (Part(value, name),), thing)
         final = replacement.at_once(t, proposal, Context(seat))
         value = final.amount if final else 0

@@ -102,7 +102,7 @@ def _last_known(t: Table, o: objects.Object, move: Move, origin: str) -> LastKno
 def _replaced(t: Table, move: Move, origin: str, context: Context | None) -> Move:
     thing = move.thing
     if move.zone not in _NOTICED or not ability_index.may_change(
-        t, queries.card(t, thing), v.Replacement
+        t, queries.card(t, thing), v.Replacement, "put"
     ):
         return move
     owner = t.thing(thing).owner

@@ -80,20 +80,18 @@ def _keyed(p: Proposal, found: list[objects.Granted[Effect]], tag: str) -> Itera
 
 
 def _replacements(t: Table, p: Proposal, context: Context) -> list[Active]:
-    subject = subject_of(t, p, context)
     if p.what == "enters":
-        entering = continuous.granted(t, subject, v.EntersWith)
+        entering = continuous.granted(t, subject_of(t, p, context), v.EntersWith)
         if found := list(_keyed(p, entering, " identity")):  # type: ignore[arg-type]
             return found  # CR 6.5.3
+    if not ability_index.is_given(t, v.Replacement, p.what):
+        return []
+    subject = subject_of(t, p, context)
     ally = objects.of(t, p.other) if objects.exists(t, p.other) else None
-    if not any(o and ability_index.may_change(t, o.card, v.Replacement) for o in (subject, ally)):
-        heroes = (queries.card(t, queries.hero(t, seat)) for seat in t.seats)
-        if not any(v.Replacement in ability_index.own(each).sorts for each in heroes):
-            return []
     event, granted = as_event(t, p, context), []
     bearers = (subject, ally, *(objects.hero(t, seat) for seat in queries.in_turn_order(t)))
     for bearer in {each.id: each for each in bearers if each}.values():
-        for each in continuous.granted(t, bearer, v.Replacement, lambda e: e.event.what == p.what):
+        for each in continuous.granted(t, bearer, v.Replacement, p.what):
             # "This" in the pattern is the object that has the effect, whoever gave it.
             own = replace(each.context, source=bearer.thing) if each.grant.event.own else None
             if _matches(t, each.grant, event, own or each.context):
@@ -136,8 +134,8 @@ def _use(each: Active) -> Used:
 
 def _preventions(t: Table, p: Proposal, context: Context) -> list[Active]:
     source, victim = subject_of(t, p, context), p.other or queries.hero(t, p.seat)
-    found = continuous.granted(t, victim, v.Prevention, lambda each: not each.of_source)
-    found += continuous.granted(t, source, v.Prevention, lambda each: each.of_source)
+    found = continuous.granted(t, victim, v.Prevention, wanted=lambda each: not each.of_source)
+    found += continuous.granted(t, source, v.Prevention, wanted=lambda each: each.of_source)
     meeting = (
         each._replace(context=replace(each.context, dealt=p.amount))
         for each in _keyed(p, found, "")  # type: ignore[arg-type]
@@ -178,8 +176,7 @@ def active(t: Table, p: Proposal, context: Context) -> list[Active]:
     """The effects of the earliest step of CR 6.5 that has any."""
     if p.parts and not p.amount and p.what != "clashed":
         return []  # An instruction to do nothing is no event (CR 1.9.1b).
-    replaced = p.what == "enters" or ability_index.is_given(t, v.Replacement)
-    found = _replacements(t, p, context) if replaced and not p.preventing else []
+    found = [] if p.preventing else _replacements(t, p, context)
     if found and _is_forbidden(t, p, context):
         return []
     prevented = p.what == "deals" and ability_index.is_given(t, v.Prevention)

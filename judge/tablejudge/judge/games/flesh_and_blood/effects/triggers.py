@@ -77,10 +77,10 @@ def announce(t: Table, *events: Event, witnesses: Sequence[Witness] = ()) -> Non
             index = ability_index.of(t)
         if witnesses:
             _tell_witnesses(t, event, events, witnesses)
-        heard = event.what in index.cards.hearing or not index.as_printed
+        heard = event.what in index.heard
         if heard and event.subject is not None and not _is_among(event.subject, witnesses):
             tell_subject(t, event, events)
-        if event.what in index.cards.listening or event.what in index.passed_on:
+        if event.what in index.listeners or event.what in index.passed_on:
             for o, instance in _listeners(t, event.what):
                 if not any(each.functional and each.o.thing == o.thing for each in witnesses):
                     _consider(t, instance, event, events, own=False)
@@ -109,12 +109,11 @@ def _tell_witnesses(
 
 def hears_chain_close(t: Table, thing: ObjectId, *, takes_part: bool) -> bool:
     """Whether the chain's closing could trigger a card. Wear is only for those that defended."""
-    index = ability_index.of(t)
-    if not index.as_printed:
+    card = queries.card(t, thing)
+    if "chain closes" in ability_index.of(t).gained_events:
         return True
-    if t.thing(thing).card not in index.cards.hearing.get("chain closes", ()):
-        return False
-    return takes_part or not _only_wears(queries.card(t, thing))
+    own = ability_index.of_card(card)
+    return "chain closes" in own.hears and (takes_part or own.rewrites or not _only_wears(card))
 
 
 @lru_cache(maxsize=4096)
@@ -146,10 +145,11 @@ def _hears_of_itself(t: Table, o: Object, instance: AbilityInstance, what: str) 
 
 def _listeners(t: Table, what: v.EventKind) -> Iterator[tuple[Object, AbilityInstance]]:
     index = ability_index.of(t)
-    found = objects.holders(t, index.cards.listening.get(what))
+    things = index.listeners.get(what, ())
     if what in index.passed_on:
-        known = {each.id for each in found}
-        found += (each for each in objects.in_play(t) if each.id not in known)
+        found = objects.and_all_in_play(t, things)
+    else:
+        found = [objects.of(t, each) for each in things]
     for o in found:
         for instance in continuous.triggered(t, o, what):
             assert isinstance(instance.ability, v.Triggered)
@@ -233,7 +233,7 @@ def _consider(
         else:
             tags = ("printed",) * (own is not None and not instance.gained)
             once = Proposal("triggered", context.seat, (Part(1, context.name),), tags=tags)
-            replaceable = source.card and ability_index.is_given(t, v.Replacement)
+            replaceable = source.card and ability_index.is_given(t, v.Replacement, "triggered")
             final = replacement.at_once(t, once, told) if replaceable else once
             for _ in range(final.amount if final else 0):
                 put(t, ability.effects, told)
@@ -294,7 +294,7 @@ def notice_states(t: Table) -> bool:
     """Trigger what waits for a state, not an event (CR 6.6.5c). Whether anything did."""
     index = ability_index.of(t)
     listening = index.cards.listening
-    of_states = "state" in listening or "state" in index.passed_on
+    of_states = "state" in index.listeners or "state" in index.passed_on
     if not of_states and ability_index.WATCHED.isdisjoint(listening):
         return False
     before = len(t.all(Layer))

@@ -220,16 +220,14 @@ def in_action_phase(t: Table) -> bool:
     return flow(t).step not in _OUTSIDE_THE_ACTION_PHASE
 
 
+def is_in_force(t: Table, effect: ContinuousEffect) -> bool:
+    if effect.first_turn and effect.first_turn > flow(t).turn:
+        return False
+    return not effect.until.endswith("action phase") or in_action_phase(t)
+
+
 def in_force(t: Table) -> list[ContinuousEffect]:
-    if not (lasting := t.all(ContinuousEffect)):
-        return []
-    turn = flow(t).turn
-    return [
-        each
-        for each in lasting
-        if each.first_turn <= turn
-        and (not each.until.endswith("action phase") or in_action_phase(t))
-    ]
+    return [each for each in t.all(ContinuousEffect) if is_in_force(t, each)]
 
 
 def latest_attack(t: Table) -> Attack | None:

@@ -171,7 +171,7 @@ def _further_evos(t: Table, group: v.Ref, context: Context) -> int:
     return sum(
         amount(t, each.grant.amount, each.context)
         for seat in references.seats_of(t, group.whose, context)
-        for each in continuous.on_hero(t, seat, v.Stat, lambda stat: stat.name == "evos")
+        for each in continuous.on_hero(t, seat, v.Stat, "evos")
     )
 
 

@@ -62,7 +62,7 @@ def identity(t: Table, o: Object, card: Card) -> Identity:
         colours += tuple(each for each in COLOURS if each in gained)
     if o.past:
         types |= _types_while_face_up(card)
-    for each in continuous.granted(t, o, v.Trait):
+    for each in continuous.granted(t, o, v.Trait, "property"):
         word, how = each.grant.word, each.grant.how
         if how == "type" and (word not in (*CLASSES, *TALENTS) or may_gain(t, o, "classes")):
             types |= {word}
@@ -80,7 +80,7 @@ def identity_may_differ(t: Table, o: Object, card: Card) -> bool:
     if o.last_known or o.activation or card.sides or "demi-hero" in card.types:
         return True
     by_keyword = "universal" in card.keywords or "modular" in card.keywords
-    return by_keyword or ability_index.may_change(t, card, v.Trait)
+    return by_keyword or ability_index.may_change(t, card, v.Trait, "property")
 
 
 def _classes_of_hero(t: Table, seat: str) -> frozenset[str]:
@@ -98,9 +98,7 @@ def _types_while_face_up(card: Card) -> set[str]:
 
 def made_so_by(t: Table, like: ObjectLike, state: str) -> str:
     """The source of an effect that keeps the object in a state such as `frozen`, or ""."""
-    if not ability_index.is_given(t, v.Trait):
-        return ""
-    found = continuous.granted(t, like, v.Trait, lambda e: (e.word, e.how) == (state, "state"))
+    found = continuous.granted(t, like, v.Trait, "state", lambda each: each.word == state)
     return found[0].context.name if found else ""
 
 
@@ -134,16 +132,15 @@ def has_keyword(t: Table, like: ObjectLike, word: str) -> bool:
     if known := o.last_known:
         return printed if known.keywords is None else word in known.keywords
     printed &= not (o.activation and not o.activation.attack)
-    if not ability_index.may_change(t, o.card, v.Keyword):
+    if not ability_index.may_change(t, o.card, v.Keyword, word):
         return printed
     if printed and not ability_index.is_given(t, v.Lose):
         return True
-    lost = [
-        e.grant for e in continuous.granted(t, o, v.Lose, lambda e: e.word in (word, "abilities"))
-    ]
+    losses = continuous.granted(t, o, v.Lose, wanted=lambda e: e.word in (word, "abilities"))
+    lost = [each.grant for each in losses]
     if printed and not any(each.printed for each in lost):
         return True
-    gained = continuous.granted(t, o, v.Keyword, lambda each: each.word == word)
+    gained = continuous.granted(t, o, v.Keyword, word)
     return bool(gained) and not any(each.gained for each in lost)
 
 
@@ -177,7 +174,7 @@ def _size(t: Table, o: Object, each: Granted[v.Stat]) -> int:
 def _gains(t: Table, o: Object, change: Granted[v.Stat]) -> bool:
     """Whether nothing stops the object from gaining that number from that effect."""
     name, context = change.grant.name, change.context
-    for each in continuous.granted(t, o, v.Lose, lambda e: e.word == name and e.gained):
+    for each in continuous.granted(t, o, v.Lose, wanted=lambda e: e.word == name and e.gained):
         # An effect that is put on an object keeps only the name of its source.
         is_own = context.name == o.context.name
         another = Object(
@@ -199,7 +196,7 @@ def _label(change: Granted[v.Stat]) -> str:
 def open_gains(t: Table, o: Object) -> dict[str, tuple[int, Context]]:
     """The power that it has from effects which were not put on this one object, by effect."""
     found: dict[str, tuple[int, Context]] = {}
-    for each in continuous.granted(t, o, v.Stat, lambda e: (e.name, e.how) == ("power", "add")):
+    for each in continuous.granted(t, o, v.Stat, "power", lambda e: e.how == "add"):
         if not (each.lasting and each.lasting.on) and (size := _size(t, o, each)) > 0:
             earlier, _ = found.get(_label(each), (0, None))
             found[_label(each)] = earlier + size * _gains(t, o, each), each.context
@@ -217,14 +214,13 @@ def _more_power(t: Table, o: Object, change: Granted[v.Stat], counted: set[str])
             counted.add(gain.effect)
             return gain.change * is_first
     found = continuous.granted(
-        t, o, v.Replacement, lambda e: e.event.what == "gains power" and e.event.own and not e.once
+        t, o, v.Replacement, "gains power", lambda e: e.event.own and not e.once
     )
     return sum(amounts.amount(t, each.grant.plus, each.context) for each in found)
 
 
 def is_unmodifiable(t: Table, o: Object) -> bool:
-    may_be = v.Forbid in ability_index.own(o.card).sorts
-    return may_be and bool(continuous.granted(t, o, v.Forbid, lambda e: e.action == "modify"))
+    return bool(continuous.granted(t, o, v.Forbid, "modify"))
 
 
 def _working(
@@ -232,7 +228,7 @@ def _working(
 ) -> tuple[Part, ...]:
     """Empty if the object has no such number."""
     read_printed(t, o.card, name)
-    changes = continuous.granted(t, o, v.Stat, lambda stat: stat.name == name)
+    changes = continuous.granted(t, o, v.Stat, name)
     if not (changes or t.all(Counters)) or is_unmodifiable(t, o):
         return (printed,) if printed else ()
     return _changed(t, o, name, [printed] if printed else [], changes, base)
@@ -336,7 +332,7 @@ def defense(t: Table, attack: Attack) -> tuple[Part, ...]:
 
 def arsenal_room(t: Table, seat: str) -> int:
     """How many of the seat's arsenal zones are empty (CR 3.3.3b)."""
-    more = continuous.on_hero(t, seat, v.Stat, lambda stat: stat.name == "arsenal")
+    more = continuous.on_hero(t, seat, v.Stat, "arsenal")
     zones = 1 + sum(amounts.amount(t, each.grant.amount, each.context) for each in more)
     return max(0, zones - len(t.zone(seat, "arsenal")))
 

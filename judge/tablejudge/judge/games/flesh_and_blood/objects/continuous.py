@@ -8,7 +8,7 @@ property without itself, and so comes after the others (CR 6.3.2a).
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from functools import lru_cache, partial
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -21,6 +21,7 @@ from ..cards.card import Card
 from ..model import queries
 from ..model.records import Context, ContinuousEffect, Under
 from . import ability_index, amounts, filters, objects, references
+from .ability_index import Sort
 from .objects import AbilityInstance, Granted, Object, ObjectLike
 
 G = TypeVar("G", bound=v.Node)
@@ -54,8 +55,10 @@ def once(effect: object, source: ObjectId, o: Object, work: Callable[[], T]) -> 
         _deciding.reset(token)
 
 
-def _among(grants: tuple[object, ...], sort: type[G], wanted: Wanted[G]) -> list[G]:
-    return [each for each in grants if isinstance(each, sort) and wanted(each)]
+def _among(grants: list[v.Grant], wanted: Wanted[G] | None) -> list[G]:
+    """The grants are all of the sort that is asked for."""
+    alike = cast("list[G]", grants)
+    return [each for each in alike if wanted(each)] if wanted else alike
 
 
 def _is_inherited(grant: v.Node) -> bool:
@@ -132,49 +135,62 @@ def _static_reaches(
         reached = any(each.id == o.id for each in references.referred(t, to, context))
     if not reached or not amounts.holds(t, static.condition, context):
         return False
-    return v.Lose not in ability_index.of(t).given or not abilities_lost_to(t, holder)
+    return not abilities_lost_to(t, holder) if (v.Lose, "") in ability_index.of(t).given else True
 
 
-def _statics_of_others(t: Table, sort: type) -> Iterator[tuple[Object, AbilityInstance]]:
+def _statics_of_others(
+    t: Table, sort: Sort, wanted: Wanted[G] | None
+) -> Iterator[tuple[Object, AbilityInstance, list[G]]]:
     index = ability_index.of(t)
-    holders = objects.holders(t, index.cards.giving.get(sort))
-    if sort in index.passed_on and sort not in _GIVING_ABILITIES:
-        known = {each.id for each in holders}
-        holders += (each for each in objects.in_play(t) if each.id not in known)
-        return ((holder, each) for holder in holders for each in abilities(t, holder))
-    return ((holder, each) for holder in holders for each in _printed(holder))
+    printed = index.statics.get(sort, ())
+    if sort not in index.passed_on or sort[0] in _GIVING_ABILITIES:
+        for thing, static, alike in printed:
+            if grants := _among(alike, wanted):
+                holder = objects.of(t, thing)
+                yield holder, AbilityInstance(static, holder.context), grants
+        return
+    for holder in objects.and_all_in_play(t, dict.fromkeys(each.holder for each in printed)):
+        for instance in abilities(t, holder):
+            ability = instance.ability
+            if isinstance(ability, v.Static) and ability.to != "this":
+                alike = ability_index.by_sort(ability.grants).get(sort, [])
+                if grants := _among(alike, wanted):
+                    yield holder, instance, grants
 
 
-def _from_outside(t: Table, o: Object, sort: type[G], wanted: Wanted[G]) -> Iterator[Granted[G]]:
+def _from_outside(t: Table, o: Object, sort: Sort, wanted: Wanted[G] | None) -> list[Granted[G]]:
     index = ability_index.of(t)
-    is_static = sort in index.cards.giving or sort in index.passed_on
-    for holder, (static, context, gained) in _statics_of_others(t, sort) if is_static else ():
-        if isinstance(static, v.Static) and static.to != "this":
-            grants = _among(static.grants, sort, wanted)
-            if not grants or not (static.anywhere or objects.is_functional(t, holder)):
+    found: list[Granted[G]] = []
+    if sort in index.statics or sort in index.passed_on:
+        for holder, (static, context, gained), grants in _statics_of_others(t, sort, wanted):
+            assert isinstance(static, v.Static)
+            if not (static.anywhere or objects.is_functional(t, holder)):
                 continue
             if once(static, holder.id, o, partial(_static_reaches, t, static, holder, o, grants)):
                 context = replace(context, name=holder.context.name) if gained else context
-                yield from (Granted(each, context, "CR 6.2.3", None, gained) for each in grants)
-    for lasting in queries.in_force(t):
-        grants = _among(lasting.grants, sort, wanted)
-        if grants and _reaches(t, lasting, o, grants):
-            yield from (Granted(each, _own(lasting, o), "CR 6.2.2", lasting) for each in grants)
+                found += [Granted(each, context, "CR 6.2.3", None, gained) for each in grants]
+    for lasting, alike in index.lasting.get(sort, ()):
+        grants = _among(alike, wanted)
+        if grants and queries.is_in_force(t, lasting) and _reaches(t, lasting, o, grants):
+            found += [Granted(each, _own(lasting, o), "CR 6.2.2", lasting) for each in grants]
+    return found
 
 
 def _from_itself(
-    t: Table, o: Object, instances: list[AbilityInstance], sort: type[G], wanted: Wanted[G]
-) -> Iterator[Granted[G]]:
+    t: Table, o: Object, instances: list[AbilityInstance], sort: Sort, wanted: Wanted[G] | None
+) -> list[Granted[G]]:
+    found: list[Granted[G]] = []
     for static, context, gained in instances:
         if not isinstance(static, v.Static) or static.to != "this":
             continue
-        grants = _among(static.grants, sort, wanted)
+        grants = _among(ability_index.by_sort(static.grants).get(sort, []), wanted)
         # A condition is read only when it matters, since reading it can make a line unverified.
         if not grants or not (gained or _works_on_itself(t, o, static, grants[0])):
             continue
         condition = static.condition
         if not condition or once(static, o.id, o, partial(amounts.holds, t, condition, context)):
-            yield from (Granted(e, context, _rule_of(static), None, gained or 1) for e in grants)
+            found += [Granted(e, context, _rule_of(static), None, gained or 1) for e in grants]
+    return found
 
 
 @lru_cache(maxsize=4096)
@@ -198,30 +214,29 @@ def _works_on_itself(t: Table, o: Object, static: v.Static, grant: v.Node) -> bo
 
 
 def granted(
-    t: Table, like: ObjectLike, sort: type[G], wanted: Wanted[G] = bool
+    t: Table, like: ObjectLike, kind: type[G], about: str = "", wanted: Wanted[G] | None = None
 ) -> list[Granted[G]]:
-    """The grants of a sort that apply to an object: its own, then statics, then oldest first."""
-    if not ability_index.is_given(t, sort) or (o := objects.of(t, like)).past:
+    """The grants of a kind that apply to an object: its own, then statics, then oldest first.
+
+    `about` narrows them to one subject, such as a number's name: see `ability_index.subject`.
+    """
+    index, sort = ability_index.of(t), (kind, about)
+    if sort not in index.possible or (o := objects.of(t, like)).past:
         return []
     found: list[Granted[G]] = []
-    index, own = ability_index.of(t), ability_index.own(o.card)
-    if (index.rewriting or own.rewrites) and sort not in _BEFORE_ABILITIES:
-        found += _from_itself(t, o, abilities(t, o), sort, wanted)
-    elif sort in own.sorts:
-        found += _from_itself(t, o, _printed(o), sort, wanted)
-    if sort in index.given:
-        found += _from_outside(t, o, sort, wanted)
-    return found
+    if sort in index.gained_sorts or sort in ability_index.of_card(o.card).own_sorts:
+        instances = _printed(o) if kind in _BEFORE_ABILITIES else abilities(t, o)
+        found = _from_itself(t, o, instances, sort, wanted)
+    return found + _from_outside(t, o, sort, wanted) if sort in index.given else found
 
 
-def on_hero(t: Table, seat: str, sort: type[G], wanted: Wanted[G] = bool) -> list[Granted[G]]:
+def on_hero(
+    t: Table, seat: str, kind: type[G], about: str = "", wanted: Wanted[G] | None = None
+) -> list[Granted[G]]:
     """The grants that apply to a seat's hero, which is how effects on a player are held."""
-    if not ability_index.is_given(t, sort):
+    if not ability_index.is_given(t, kind, about):
         return []
-    hero = queries.hero(t, seat)
-    if not ability_index.may_change(t, queries.card(t, hero), sort):
-        return []
-    return granted(t, hero, sort, wanted)
+    return granted(t, queries.hero(t, seat), kind, about, wanted)
 
 
 # Stage 6: abilities
@@ -233,18 +248,16 @@ def _printed(o: Object) -> list[AbilityInstance]:
 
 def is_as_printed(t: Table, card: Card | None) -> bool:
     """Whether nothing could give the card an ability or take one away, as is nearly always so."""
-    index = t.memo or ability_index.of(t)
-    return bool(index.as_printed or not (index.rewriting or ability_index.own(card).rewrites))
+    return not (ability_index.of(t).rewriting or ability_index.of_card(card).rewrites)
 
 
 def loses(t: Table, o: Object, word: str, *, printed: bool) -> str:
     """The source of an effect by which it loses that printed property, or cannot gain it."""
-    found = granted(
-        t,
-        o,
-        v.Lose,
-        lambda e: e.word == word and not e.source and (e.printed if printed else e.gained),
-    )
+
+    def is_that(lose: v.Lose) -> bool:
+        return lose.word == word and not lose.source and (lose.printed if printed else lose.gained)
+
+    found = granted(t, o, v.Lose, wanted=is_that)
     return found[0].context.name if found else ""
 
 
@@ -269,18 +282,20 @@ def abilities(t: Table, like: ObjectLike) -> list[AbilityInstance]:
     if "abilities" in barred:
         return found
 
-    def instances(given: "Iterator[Granted[v.Text] | Granted[v.Keyword]]") -> list[AbilityInstance]:
-        return [
-            AbilityInstance(ability, replace(o.context, name=each.context.name), timestamp(t, each))  # type: ignore[misc]
-            for each in given
-            for ability in _spelled_out(each.grant, barred)
-        ]
+    found += _gained(t, o, barred, partial(_from_outside, t, o))
+    return found + _gained(t, o, barred, partial(_from_itself, t, o, found))
 
-    found += instances(_from_outside(t, o, v.Text, bool))
-    found += instances(_from_outside(t, o, v.Keyword, ability_index.spells_out))
-    quoted = instances(_from_itself(t, o, found, v.Text, bool))
-    spelled = instances(_from_itself(t, o, found, v.Keyword, ability_index.spells_out))
-    return [*found, *quoted, *spelled]
+
+def _gained(
+    t: Table, o: Object, barred: set[str], given: Callable[..., list[Granted[Any]]]
+) -> list[AbilityInstance]:
+    """The abilities in quotation marks that it is `given`, and those that keywords stand for."""
+    grants = given((v.Text, ""), None) + given((v.Keyword, ""), ability_index.spells_out)
+    return [
+        AbilityInstance(ability, replace(o.context, name=each.context.name), timestamp(t, each))
+        for each in grants
+        for ability in _spelled_out(each.grant, barred)
+    ]
 
 
 def _spelled_out(grant: v.Text | v.Keyword, barred: set[str]) -> v.Abilities:
@@ -291,10 +306,9 @@ def _spelled_out(grant: v.Text | v.Keyword, barred: set[str]) -> v.Abilities:
 
 def triggered(t: Table, o: Object, what: str = "") -> list[AbilityInstance]:
     """Its triggered abilities, or only those that listen for one kind of event."""
-    if is_as_printed(t, o.card):
-        hears = ability_index.own(o.card).hears
-        if not (what in hears if what else hears):
-            return []
+    printed, gained = ability_index.of_card(o.card).hears, ability_index.of(t).gained_events
+    if not (what in printed or what in gained if what else printed or gained):
+        return []
     return [
         each
         for each in abilities(t, o)

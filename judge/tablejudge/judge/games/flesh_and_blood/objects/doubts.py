@@ -39,7 +39,7 @@ class Doubt(NamedTuple):
 
 def possible(t: Table) -> bool:
     """Most matches have no hole, and then nothing here costs anything."""
-    return bool((t.memo or ability_index.of(t)).cards.with_holes) and not _asking.get()
+    return bool(ability_index.of(t).cards.with_holes) and not _asking.get()
 
 
 def on(t: Table, bearer: objects.ObjectLike, *aspects: v.Aspect) -> list[Doubt]:
@@ -57,7 +57,7 @@ def on(t: Table, bearer: objects.ObjectLike, *aspects: v.Aspect) -> list[Doubt]:
         return [Doubt(each, o.card.key) for each in own if o.card and wanted(each)]
     token = _asking.set(True)  # Whether a hole reaches an object is no reason to mark a line.
     try:
-        found = continuous.granted(t, o, v.Unknown, wanted)
+        found = continuous.granted(t, o, v.Unknown, wanted=wanted)
     finally:
         _asking.reset(token)
     return [

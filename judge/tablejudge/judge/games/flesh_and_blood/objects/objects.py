@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import EVERYONE
 from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber, ObjectId
+from tablejudge.judge.kernel.state import Thing
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -223,18 +224,20 @@ def defended_by(t: Table, thing: ObjectId) -> Attack | None:
     return None
 
 
-def holders(t: Table, keys: Collection[str] | None) -> list[Object]:
-    """The face-up copies of those cards, with heroes first."""
-    if not keys:
-        return []
-    things = t.state.things.values()
+def face_up_copies(t: Table, keys: Collection[str]) -> list[Thing]:
+    """Of those cards, with heroes first. One in the arena is listed even if it is face down."""
+    things = t.state.things.values() if keys else ()
     found = [
-        e
-        for e in compress(things, map(keys.__contains__, map(_CARD, things)))
-        if not e.zone.endswith("deck")
+        each
+        for each in compress(things, map(keys.__contains__, map(_CARD, things)))
+        if each.zone.endswith("arena")
+        or (each.audience == EVERYONE and not each.zone.endswith("deck"))
     ]
-    shown = (e for e in found if e.audience == EVERYONE or e.zone.endswith("arena"))
-    return [of(t, each.id) for each in sorted(shown, key=lambda e: not e.zone.endswith("hero"))]
+    return sorted(found, key=lambda each: not each.zone.endswith("hero")) if found[1:] else found
+
+
+def holders(t: Table, keys: Collection[str]) -> list[Object]:
+    return [of(t, each.id) for each in face_up_copies(t, keys)]
 
 
 def in_play(t: Table) -> list[Object]:
@@ -242,6 +245,13 @@ def in_play(t: Table) -> list[Object]:
     things = (each for seat in queries.in_turn_order(t) for each in queries.permanents(t, seat))
     attacks = (each for each in live_attacks(t) if not each.weapon)
     return [*(of(t, each) for each in things), *(of(t, each) for each in attacks)]
+
+
+def and_all_in_play(t: Table, things: Iterable[ObjectId]) -> list[Object]:
+    """Those objects, and then every other that is in play."""
+    first = [of(t, each) for each in things]
+    known = {each.id for each in first}
+    return first + [each for each in in_play(t) if each.id not in known]
 
 
 def is_functional(t: Table, o: Object) -> bool:

@@ -26,17 +26,17 @@ def on_link(t: Table, action: v.Action) -> list[Granted[v.Forbid]]:
     link = queries.active_link(t)
     if link is None:
         return []
-    return continuous.granted(t, link, v.Forbid, lambda e: e.action == action and e.on_link)
+    return continuous.granted(t, link, v.Forbid, action, lambda each: each.on_link)
 
 
 def _binding(t: Table, action: v.Action, seat: str, o: Object | None) -> list[Granted[v.Forbid]]:
     def wanted(forbid: v.Forbid) -> bool:
-        return forbid.action == action and not forbid.on_link
+        return not forbid.on_link
 
-    found = continuous.on_hero(t, seat, v.Forbid, wanted)
-    if o and ability_index.may_change(t, o.card, v.Forbid) and t.zone_of(o.thing) != "hero":
+    found = continuous.on_hero(t, seat, v.Forbid, action, wanted)
+    if o and ability_index.may_change(t, o.card, v.Forbid, action) and t.zone_of(o.thing) != "hero":
         of_card = o.activation and not o.attack and t.zone_of(o.thing)
-        found += continuous.granted(t, o.thing if of_card else o, v.Forbid, wanted)
+        found += continuous.granted(t, o.thing if of_card else o, v.Forbid, action, wanted)
     # A limit on defenders counts all that are declared together, so `defenders` checks it.
     return found + on_link(t, action) if action in ("play", "trigger") else found
 
@@ -50,7 +50,7 @@ def forbidding(
     by: Object | None = None,
 ) -> Granted[v.Forbid] | None:
     """The effect that forbids the seat this action with that object, if there is one."""
-    for each in _binding(t, action, seat, o) if ability_index.is_given(t, v.Forbid) else ():
+    for each in _binding(t, action, seat, o) if ability_index.is_given(t, v.Forbid, action) else ():
         forbid, context = each.grant, each.context
         applies = _is_about(t, forbid, event, context) if event else not forbid.event
         if applies and forbid.kind:
@@ -125,7 +125,7 @@ def has_room(t: Table, seat: str, card: Card, beside: Sequence[Card] | None = No
         t, "equip", seat, Object(NO_OBJECT, card, Context(seat, name=card.key), past=True)
     ):
         return False
-    stats = continuous.on_hero(t, seat, v.Stat, lambda each: each.name == "weapon zones")
+    stats = continuous.on_hero(t, seat, v.Stat, "weapon zones")
     first = queries.set_up_by(t, seat).weapon_zones
     zones = _WEAPON_ZONES if first is None else first
     for each in stats:
@@ -140,4 +140,4 @@ def can_equip(t: Table, seat: str, card: Card) -> bool:
 
 
 def requiring(t: Table, like: objects.ObjectLike, action: v.Action) -> list[Granted[v.Require]]:
-    return continuous.granted(t, like, v.Require, lambda each: each.action == action)
+    return continuous.granted(t, like, v.Require, action)

@@ -97,7 +97,9 @@ def has_uses_left(t: Table, thing: ObjectId, ability: v.Activated, index: int) -
     """A limit that an effect sets can still be passed by additional uses (CR 5.2.3e)."""
     if not ability.limit:
         return True
-    found = continuous.granted(t, thing, v.MayActivate, lambda e: ability.attack or not e.attacks)
+    found = continuous.granted(
+        t, thing, v.MayActivate, wanted=lambda e: ability.attack or not e.attacks
+    )
     allowed = max([ability.limit, *(each.grant.total for each in found)])
     own = sum(each.grant.more for each in found if each.grant.each)
     shared = sum(each.grant.more for each in found) - own
@@ -120,7 +122,7 @@ def may_defend_from_arsenal(t: Table, seat: str, o: Object) -> bool:
 
 def show_top_cards(t: Table) -> None:
     """The dealer shows a seat each new top card that it may look at (CR 1.10.2c)."""
-    for seat in t.seats if v.MayLook in ability_index.of(t).given else ():
+    for seat in t.seats if ability_index.is_given(t, v.MayLook) else ():
         deck = t.zone(seat, "deck")
         if (
             deck
@@ -138,7 +140,7 @@ def prohibition(t: Table, o: Object, is_action: bool) -> tuple[str, str] | None:
     assert o.card
     seat, name = o.seat, o.card.key
     taken = o
-    if is_action and ability_index.is_given(t, v.Forbid):
+    if is_action and ability_index.is_given(t, v.Forbid, "play"):
         taken = replace(o, context=replace(o.context, marks=(*o.context.marks, "action")))
     if found := restrictions.forbidding(t, "play", seat, taken):
         source, verb = found.context.name, "use" if o.activation else "play"

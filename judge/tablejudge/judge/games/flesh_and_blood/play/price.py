@@ -79,7 +79,7 @@ def of(
         changes.append(
             Part(amounts.amount(t, o.activation.surcharge, o.context), o.context.name, _RULE)
         )
-    for each in continuous.granted(t, o, v.Stat, lambda stat: stat.name == "cost"):
+    for each in continuous.granted(t, o, v.Stat, "cost"):
         amount = amounts.amount(t, each.grant.amount, each.context)
         if each.grant.how == "base":
             parts.append(

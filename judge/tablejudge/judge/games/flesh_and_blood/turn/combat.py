@@ -97,8 +97,7 @@ def begin_close_step(t: Table) -> None:
         if layer.kind is LayerKind.CARD and (card.timing or "").endswith("reaction"):
             moves.clear(t, layer.context.source)
     seat = queries.flow(t).seat
-    index = ability_index.of(t)
-    is_heard = "chain closes" in index.cards.hearing or not index.as_printed
+    is_heard = "chain closes" in ability_index.of(t).heard
     for o in _on_the_chain_or_in_the_arena(t) if is_heard else ():
         triggers.tell_subject(t, Event("chain closes", o.seat, o))
     triggers.announce(t, Event("chain closes", seat))

@@ -346,7 +346,7 @@ def _follow_up(t: Table, accepted: Question, texts: Sequence[str], clause: str) 
 
 
 def _has_replacements(t: Table) -> bool:
-    return not ability_index.of(t).given.isdisjoint((v.Prevention, v.Replacement))
+    return not ability_index.of(t).given.isdisjoint(((v.Prevention, ""), (v.Replacement, "")))
 
 
 def order(t: Table, d: Declaration) -> None:

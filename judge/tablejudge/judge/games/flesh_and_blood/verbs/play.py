@@ -198,7 +198,7 @@ def _take_to_play(t: Table, seat: str, zone: str, definition: Definition) -> Obj
 
 def _permitted_of_another(t: Table, seat: str, zone: str, card: Card) -> list[ObjectId]:
     """Other seats' face-up copies of the card that an effect lets this seat play."""
-    if v.MayPlay not in ability_index.of(t).given:
+    if (v.MayPlay, "") not in ability_index.of(t).given:
         return []
     things = (each for other in queries.opponents(t, seat) for each in t.zone(other, zone))
     shown = (

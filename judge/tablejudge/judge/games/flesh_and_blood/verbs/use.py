@@ -75,7 +75,7 @@ def use(t: Table, d: Declaration) -> None:
         _show_hidden_trigger(t, d, definition, hidden)
         return
     about_to_give = any(v.within([each.effects for each in queries.stack(t)], v.Text))
-    if about_to_give or (not card.activations and v.Text in ability_index.of(t).cards.giving):
+    if about_to_give or (not card.activations and (v.Text, "") in ability_index.of(t).statics):
         passes.let_stack_resolve(t, d)
     copies = card_names.copies(t, t.zone(seat, "arena"), card.key)
     uses = activations(t, copies[0]) if copies else _held_activations(t, seat, card)
