@@ -106,7 +106,7 @@ def test_the_reference(service, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", ["clients/life-pad", "clients/broadcast", "games/flesh-and-blood/talishar"]
+    "page", ["clients/counters-and-overlays", "games/flesh-and-blood/talishar"]
 )
 def test_a_page_for_other_clients(home, tmp_path, page):
     need("curl")

@@ -12,7 +12,7 @@ from tablejudge.judge.cli.main import app
 
 def test_the_page_on_running_an_event(service, tmp_path):
     gem.save(tmp_path)
-    transcripts.check("docs/judges/running-an-event.md", service, tmp_path)
+    transcripts.check("docs/judges/events.md", service, tmp_path)
 
     def rows(export):
         text = export(event="Bob's Armory").csv.decode("utf-8-sig")
