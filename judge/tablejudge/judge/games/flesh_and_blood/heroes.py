@@ -1,5 +1,7 @@
 """The heroes that a new match can seat, and which of them a name means in a format."""
 
+from functools import lru_cache
+
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.names import Library, fold
@@ -10,9 +12,14 @@ from .cards.card import is_hero
 from .decks.formats import Format
 
 
+@lru_cache(maxsize=4)
+def among(cards: Library) -> list[Definition]:
+    return [each for each in cards.cards.values() if is_hero(each)]
+
+
 def names() -> list[str]:
-    cards = catalogue.practice_library().cards | catalogue.installed_library().cards
-    return sorted(key for key, card in cards.items() if is_hero(card))
+    libraries = catalogue.practice_library(), catalogue.installed_library()
+    return sorted({hero.key for cards in libraries for hero in among(cards)})
 
 
 def read(cards: Library, text: str, played: Format | None) -> Definition:
@@ -21,7 +28,7 @@ def read(cards: Library, text: str, played: Format | None) -> Definition:
     Players call a hero by the first name alone, which is also the whole name of the young hero.
     So where a format is named, the name means the hero whose age that format takes.
     """
-    heroes = [each for each in cards.cards.values() if is_hero(each)]
+    heroes = among(cards)
     exact = cards.named(text)
     if played and not any(played.takes(each) or not is_hero(each) for each in exact):
         fitting = [each for each in heroes if played.takes(each)]
