@@ -219,8 +219,11 @@ def test_a_line_is_changed_deleted_and_inserted_with_a_preview(service, devices)
     expect(dialog(page).get_by_role("list", name="Totals")).to_contain_text("Osk 11 → 12")
     check(page)
     assert "B defend Beachcomb (yellow)" in standing(service)
+    numbers = log.locator(".number").all_inner_texts()
     submit(page, "Change it")
     see_button(page, "B life 12")
+    expect(log).to_contain_text("defend Breaker")
+    expect(log.locator(".number")).to_have_text(numbers)
 
     # Without the Sabre, Undertow follows Skipping Stone, for 4 + 1, and nothing has paid for it.
     log.get_by_role("button", name="use Driftwood Sabre").click()
@@ -238,6 +241,7 @@ def test_a_line_is_changed_deleted_and_inserted_with_a_preview(service, devices)
     dialog(page).get_by_role("button", name="Here, before “resolve”").click()
     see_button(page, "B life 16")
     assert standing(service)[-2:] == ["B defend 4", "resolve"]
+    expect(log.get_by_role("button", name="added later")).to_contain_text("defend 4")
 
 
 def test_on_a_short_screen_both_totals_stay_in_sight(service, devices):
@@ -287,7 +291,7 @@ def test_the_board_takes_a_play_and_the_field_completes_notation(service, device
     expect(dialog(page)).to_contain_text("Once per Turn Action")
     submit(page, "Attack with it")
     see_button(page, "B life 20 then 19")
-    press(page, "Put a card in A's arena")
+    press(page, "Put a weapon or equipment in A's arena")
     page.keyboard.type("helm")
     pick(page, "Wicker Helm")
     expect(page.get_by_role("group", name="A arena").get_by_role("button")).to_have_count(2)

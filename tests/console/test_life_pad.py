@@ -107,3 +107,19 @@ def test_a_pasted_talishar_log_is_checked_and_opens_as_a_match(service, devices)
     check(page)
     press(page, "Open it as a match")
     see_button(page, "B life 16")
+
+
+def test_in_firefox_players_keep_life_and_a_seat_makes_a_choice(service, firefox):
+    service.head.create_match("m", matches.SEATS)
+    firefox.open(service.head.grant(pb.ROLE_TABLE_SCREEN, "m").token)
+    for name in ("Osk loses 1 life", "Call a judge"):
+        firefox.press(name)
+    firefox.see("Judge called")
+    assert marks(service) == [("B", 20, 19)]
+
+    service.head.create_match("fight", "game: clash\ncards: dealt\nseat A: Mara\nseat B: Tobias")
+    firefox.goto("about:blank")
+    firefox.open(service.head.grant(pb.ROLE_SEAT, "fight", "A").token)
+    firefox.press("Jab")
+    firefox.press("Log")
+    firefox.see("Mara committed to Jab.")

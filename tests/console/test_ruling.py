@@ -179,3 +179,24 @@ def test_working_back_needs_no_match(service, devices):
     expect(page.get_by_role("region", name="Total 16")).to_contain_text("Not counted")
     check(page)
     assert list(service.head.matches()) == []
+
+
+def test_casual_offers_no_warning_and_no_intellect_penalty(service, devices):
+    service.head.create_match("m", matches.SEATS + "level: casual\n")
+    page = ruling_pane(devices.open(match="m"))
+    press(page, "Penalty")
+    press(dialog(page), "Osk", "radio")
+    page.get_by_label("What happened").fill("GRV")
+    expect(page.locator("select[name=level] option")).to_have_text(
+        ["No penalty", "Caution", "Game loss", "Match loss", "Disqualification"]
+    )
+
+
+def test_a_question_that_assumes_no_is_corrected_by_yes(service, devices):
+    hunt = "Generic Action - Attack; cost 0; power 2; text If the defending hero is marked,"
+    lives = "set A life 20", "set B life 20"
+    service.table(*lives, f"card Hunt: {hunt} this gets +3{{p}}.", "A play Hunt")
+    page = devices.open(match="m")
+    see_button(page, "B life 20 then 18")
+    press(page.get_by_role("region", name="Was Osk marked at the start?"), "Yes")
+    see_button(page, "B life 20 then 15")

@@ -96,6 +96,16 @@ def test_manual_text_has_buttons_and_leaves_life_in_doubt_until_it_is_seen(servi
     assert all(each.quiet for each in seen.offers)
 
 
+def test_an_unnamed_attack_leaves_the_attackers_life_sure_until_that_moves_too(service):
+    def in_doubt():
+        return [any(e.outcome for e in each.doubts) for each in look(service.head).scores]
+
+    service.table("A attack 4", "B defend 4", "resolve")
+    assert in_doubt() == [False, True]
+    service.head.declare_batch("m", ["A end", "B play Skipping Stone", "resolve"])
+    assert in_doubt() == [True, True]
+
+
 def test_every_button_for_manual_text_makes_a_line_that_can_be_read(service):
     service.table("set A arena Cairn", "A play Siren's Bargain", "resolve")
     for each in move(look(service.head).offers[0].moves, "Something else").choices:

@@ -66,3 +66,26 @@ def test_every_button_of_the_other_games_is_a_line_that_takes_effect(service):
         for move in moves:
             line = move.line + "1" * bool(move.blank) + move.rest
             assert service.head.declare(name, line, dry_run=True).entry.applied, line
+
+
+def test_a_ruling_is_told_in_sentences_and_a_seat_is_told_no_card_of_it(service):
+    service.table("A play Breaker; pitch Beachcomb", "resolve")
+    steps = (
+        "judge set B life 17",
+        "judge move A Beachcomb; from pitch; to hand",
+        "judge penalty A game-rules-violation",
+        "judge rewind 3",
+    )
+    for line in ("judge dispute", *(f"judge propose: {each}" for each in steps)):
+        assert service.head.declare("m", line).entry.applied, line
+    judge, seat = (
+        list(each.ruling.get_docket(match="m").docket.disputes[0].ruling_sentences)
+        for each in (service.head, service.seats()[1])
+    )
+    public = [
+        "Wren gets a warning for game rules violation.",
+        "Go back to just before “Wren played Breaker (red), pitching Beachcomb (yellow)”.",
+    ]
+    moved = "Move Wren's Beachcomb from pitch to hand."
+    assert judge == ["Set Osk's life to 17.", moved, *public]
+    assert seat == ["Correct a number.", "Move a card.", *public]

@@ -32,7 +32,7 @@ export function Timeline({ live }: Live) {
           max={Math.max(last, 1)}
           value={last < 1 ? 1 : place}
           disabled={last < 1}
-          aria-valuetext={live.at ? `after line ${live.at}` : "now"}
+          aria-valuetext={live.at ? `after line ${live.lineNumber(live.at)}` : "now"}
           onInput={(event) => go(event.currentTarget.valueAsNumber)}
         />
         <IconButton
@@ -51,7 +51,7 @@ export function Timeline({ live }: Live) {
             {shown && (
               <>
                 <b>
-                  After line {shown.number}
+                  After line {live.lineNumber(shown.number)}
                   {shown.abandoned && ", since taken back"}:
                 </b>{" "}
                 <Written live={live} line={lineOf(shown)} />

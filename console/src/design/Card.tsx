@@ -47,6 +47,10 @@ export function CardName({ name }: { name: string }) {
   );
 }
 
+function longestWord(title: string) {
+  return Math.max(...title.split(/[\s-]/).map((word) => word.length));
+}
+
 /** A card as it lies on the table. `--card` and `--card-height` set its size. */
 export function Card({
   card,
@@ -65,7 +69,9 @@ export function Card({
   // The name comes first for a screen reader, and the styles put the strip above it.
   return (
     <Button class={`card ${colour}`} onClick={onClick} aria-pressed={selected}>
-      <span class="name">{title}</span>{" "}
+      <span class="name" style={{ "--letters": longestWord(title) }}>
+        {title}
+      </span>{" "}
       <span class="strip">
         {colour && <Pips colour={colour} />}
         {traits.cost && (

@@ -9,6 +9,13 @@ export function surname(player: string) {
   return (name.includes(",") ? name.split(",")[0] : name.split(" ").at(-1)) ?? name;
 }
 
+export function givenName(player: string) {
+  const name = nameOf(player);
+  return (name.includes(",") ? name.split(",").slice(1) : name.split(" ").slice(0, -1))
+    .join(" ")
+    .trim();
+}
+
 export const isOut = (table: Table) => !table.winner && table.status !== TableStatus.FINISHED;
 
 export const playersOf = (table: Pick<Table, "seats">) =>

@@ -28,6 +28,7 @@ import { Outbox } from "./outbox";
 import { keepSnapshot, openSnapshot, type Snapshot } from "./snapshot";
 
 const NAMES = "seen/names";
+const ENTRY = /\b([Ee])ntry (\d+)/g;
 const LETTER = /\b[A-H]\b(?!-)/g;
 /** What follows "A" where it begins a sentence as a seat, and not as the article. */
 const OF_A_SEAT =
@@ -198,6 +199,24 @@ export class LiveMatch {
     );
   }
 
+  /**
+   * The number that a line was first given. A correction records the later lines again as new
+   * entries, and the service takes either number for them.
+   */
+  lineNumber(entry: number): number {
+    const replaced = this.entries?.[entry - 1]?.replaces;
+    return replaced ? this.lineNumber(replaced) : entry;
+  }
+
+  /** The service's sentence, with each entry called by its line's number. */
+  numbered(sentence: string) {
+    return sentence.replace(
+      ENTRY,
+      (_, initial, entry) =>
+        `${initial === "E" ? "Line" : "line"} ${this.lineNumber(Number(entry))}`,
+    );
+  }
+
   /** The name of the person in a seat, where an event knows it. */
   player(seat: string) {
     return (Object.hasOwn(this.docket.players, seat) && this.docket.players[seat]) || "";
@@ -217,9 +236,10 @@ export class LiveMatch {
     return player || (hero && (isAlone ? hero : `${hero} (${seat})`)) || seat;
   }
 
-  /** The service's sentence, with each seat's letter replaced by what the table calls it. */
-  named(text: string) {
+  /** The service's sentence, with seats and lines called what the screens call them. */
+  named(sentence: string) {
     const isSeat = (word: string) => this.seats.includes(word);
+    const text = this.numbered(sentence);
     return text.replace(LETTER, (word, at) => {
       const mayBeArticle = word === "A" && /(^|[.:!?] )$/.test(text.slice(0, at));
       return isSeat(word) && (!mayBeArticle || OF_A_SEAT.test(text.slice(at + 1)))

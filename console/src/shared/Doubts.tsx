@@ -11,7 +11,7 @@ import { toneOf, withoutAdvice } from "./verdicts";
 
 const confirmations = signal(0);
 
-/** A yes changes nothing in the record, so only this device needs to remember it. */
+/** Confirming a default changes nothing in the record, so only this device needs to remember it. */
 function confirmed(live: LiveMatch) {
   confirmations.value;
   return device.recall<string[]>(`seen/confirmed/${live.name}`) ?? [];
@@ -26,15 +26,15 @@ export function openQuestions(live: LiveMatch, doubts: Doubt[]) {
     : [];
 }
 
-async function correct(live: LiveMatch, { question, correction }: Doubt) {
+async function correct(live: LiveMatch, { question, correction, assumesNo }: Doubt) {
   const [, lead = correction, blank] = /^(.* )(N|CARDS)$/.exec(correction) ?? [];
-  const title = live.named(question);
+  const title = `${live.named(question)} ${assumesNo ? "Yes" : "No"},`;
   const filling =
     blank === "N"
-      ? await askNumber(`${title} No, it was:`)
+      ? await askNumber(`${title} ${assumesNo ? "this many" : "it was"}:`)
       : blank
         ? await prompt<string>(
-            `${title} No, there was:`,
+            `${title} there was:`,
             (answer) => <CardSearch names={live.names.value} onPick={({ name }) => answer(name)} />,
             true,
           )
@@ -47,14 +47,18 @@ export function Question({ live, doubt }: Live & { doubt: Doubt }) {
     device.keep(`seen/confirmed/${live.name}`, [...confirmed(live), doubt.question]);
     confirmations.value++;
   };
+  const differ = doubt.correction ? () => correct(live, doubt) : undefined;
+  const [yes, no] = doubt.assumesNo ? [differ, agree] : [agree, differ];
   return (
     <section class="asked question" aria-label={live.named(doubt.question)}>
       <h2>{live.named(prose(doubt.question))}</h2>
-      <Button small onClick={agree}>
-        Yes
-      </Button>
-      {doubt.correction && (
-        <Button small onClick={() => correct(live, doubt)}>
+      {yes && (
+        <Button small onClick={yes}>
+          Yes
+        </Button>
+      )}
+      {no && (
+        <Button small onClick={no}>
           No
         </Button>
       )}
@@ -72,10 +76,10 @@ export function Doubts({ live, doubts }: Live & { doubts: Doubt[] }) {
     const entry = live.entries?.[doubt.entry - 1];
     return (
       <div class={classes("callout doubt", toneOf(doubt.outcome))}>
-        <p>{withoutAdvice(doubt.text)}</p>
+        <p>{live.named(withoutAdvice(doubt.text))}</p>
         {entry && (
           <Button small onClick={() => openEntry(live, entry)}>
-            {isStaff(live.caller) ? "Fix" : "See"} line {entry.number}
+            {isStaff(live.caller) ? "Fix" : "See"} line {live.lineNumber(entry.number)}
           </Button>
         )}
       </div>

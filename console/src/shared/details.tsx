@@ -37,7 +37,7 @@ function Explained({ live, question, requestId }: Live & { question: string; req
           {readAs && <small>Read as “{readAs}”</small>}
           <p class="answer">
             <b>{value.value}</b>
-            {live.at > 0 && <small>after line {live.at}</small>}
+            {live.at > 0 && <small>after line {live.lineNumber(live.at)}</small>}
           </p>
           <Workings all={working} />
           <Doubts live={live} doubts={doubts} />
@@ -82,7 +82,7 @@ function ScoreSheet({ live, seat }: Live & { seat: string }) {
             and <b>{resolved}</b> once {live.outlook?.pending.replace(/ \(\w+\)$/, "")} resolves
           </span>
         )}
-        {live.at > 0 && <small>after line {live.at}</small>}
+        {live.at > 0 && <small>after line {live.lineNumber(live.at)}</small>}
       </p>
       {isInDoubt(score) && doubted}
       <div>

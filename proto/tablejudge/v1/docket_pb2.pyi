@@ -289,6 +289,7 @@ class Dispute(_message.Message):
     OPEN_TIME_FIELD_NUMBER: _builtins.int
     CLOSING_ENTRY_FIELD_NUMBER: _builtins.int
     CALLER_FIELD_NUMBER: _builtins.int
+    RULING_SENTENCES_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """The entry that opened it."""
     stage: Global___DisputeStage.ValueType
@@ -325,6 +326,10 @@ class Dispute(_message.Message):
     def open_time(self) -> _timestamp_pb2.Timestamp:
         """When it was opened."""
 
+    @_builtins.property
+    def ruling_sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Each step of `ruling` in plain words, with the players' names."""
+
     def __init__(
         self,
         *,
@@ -342,10 +347,11 @@ class Dispute(_message.Message):
         open_time: _timestamp_pb2.Timestamp | None = ...,
         closing_entry: _builtins.int = ...,
         caller: _builtins.str = ...,
+        ruling_sentences: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["appeal", b"appeal", "open_time", b"open_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeal", b"appeal", "awaits", b"awaits", "caller", b"caller", "closing_entry", b"closing_entry", "confirmed", b"confirmed", "first_entry", b"first_entry", "last_entry", b"last_entry", "number", b"number", "open_time", b"open_time", "proposer_id", b"proposer_id", "reason", b"reason", "ruling", b"ruling", "stage", b"stage", "statements", b"statements"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeal", b"appeal", "awaits", b"awaits", "caller", b"caller", "closing_entry", b"closing_entry", "confirmed", b"confirmed", "first_entry", b"first_entry", "last_entry", b"last_entry", "number", b"number", "open_time", b"open_time", "proposer_id", b"proposer_id", "reason", b"reason", "ruling", b"ruling", "ruling_sentences", b"ruling_sentences", "stage", b"stage", "statements", b"statements"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -567,6 +573,7 @@ class Suggestion(_message.Message):
     NEEDS_HEAD_JUDGE_FIELD_NUMBER: _builtins.int
     EARLIER_FIELD_NUMBER: _builtins.int
     ENFORCEMENT_FIELD_NUMBER: _builtins.int
+    LEVELS_FIELD_NUMBER: _builtins.int
     infraction: _builtins.str
     """The infraction's name."""
     level: _builtins.str
@@ -587,6 +594,10 @@ class Suggestion(_message.Message):
     def earlier(self) -> _containers.RepeatedCompositeFieldContainer[Global___Penalty]:
         """The player's earlier offences that count against this one."""
 
+    @_builtins.property
+    def levels(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The penalties that can be given at that level, the lightest first."""
+
     def __init__(
         self,
         *,
@@ -598,10 +609,11 @@ class Suggestion(_message.Message):
         needs_head_judge: _builtins.bool = ...,
         earlier: _abc.Iterable[Global___Penalty] | None = ...,
         enforcement: _match_pb2.Level.ValueType = ...,
+        levels: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["earlier", b"earlier", "enforcement", b"enforcement", "fix", b"fix", "infraction", b"infraction", "level", b"level", "needs_head_judge", b"needs_head_judge", "rule", b"rule", "working", b"working"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["earlier", b"earlier", "enforcement", b"enforcement", "fix", b"fix", "infraction", b"infraction", "level", b"level", "levels", b"levels", "needs_head_judge", b"needs_head_judge", "rule", b"rule", "working", b"working"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

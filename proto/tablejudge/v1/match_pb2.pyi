@@ -603,6 +603,7 @@ class Doubt(_message.Message):
     OUTCOME_FIELD_NUMBER: _builtins.int
     QUESTION_FIELD_NUMBER: _builtins.int
     CORRECTION_FIELD_NUMBER: _builtins.int
+    ASSUMES_NO_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """What is uncertain."""
     entry: _builtins.int
@@ -610,11 +611,13 @@ class Doubt(_message.Message):
     outcome: Global___Outcome.ValueType
     """That entry's outcome."""
     question: _builtins.str
-    """For a default, a question to which the answer yes confirms it. Not every game gives one."""
+    """For a default, a question that checks it. Not every game gives one."""
     correction: _builtins.str
-    """The line to declare if the answer is no. If its last word is `N` or `CARDS`, put a number or
-    the cards in that word's place.
+    """The line to declare if the default is wrong. If its last word is `N` or `CARDS`, put a number
+    or the cards in that word's place.
     """
+    assumes_no: _builtins.bool
+    """Whether the default is the answer no, as to "Was B marked?". Otherwise it is the answer yes."""
     def __init__(
         self,
         *,
@@ -623,10 +626,11 @@ class Doubt(_message.Message):
         outcome: Global___Outcome.ValueType = ...,
         question: _builtins.str = ...,
         correction: _builtins.str = ...,
+        assumes_no: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["correction", b"correction", "entry", b"entry", "outcome", b"outcome", "question", b"question", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumes_no", b"assumes_no", "correction", b"correction", "entry", b"entry", "outcome", b"outcome", "question", b"question", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -145,7 +145,8 @@ def test_a_preview_stores_nothing_and_a_file_with_all_rounds_adds_only_what_is_n
     ]
     assert len(desk.head.player.list_players(**OPEN).players) == 32
     desk.head.player.import_players(**OPEN, csv=gem.standings())
-    (warning,) = desk("ImportPairings", round=3, csv=b"1,Fenn (4118),Lind (4101)").warnings
+    warning, missing = desk("ImportPairings", round=3, csv=b"1,Fenn (4118),Lind (4101)").warnings
+    assert missing == "Round 2 has no result for any table."
     assert warning == "Fenn, Rho (4118) has dropped, and is paired at table 1 of round 3."
 
 

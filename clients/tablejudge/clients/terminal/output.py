@@ -125,4 +125,5 @@ def _entry(entry: pb.Entry) -> dict[str, Any]:
 def _doubt(doubt: pb.Doubt) -> dict[str, Any]:
     about = {"entry": doubt.entry, "outcome": render.outcome(doubt.outcome)} if doubt.entry else {}
     check = {"question": doubt.question, "correction": doubt.correction} if doubt.question else {}
-    return {"text": doubt.text, **about, **check}
+    answer = {"assumes_no": True} if doubt.assumes_no else {}
+    return {"text": doubt.text, **about, **check, **answer}

@@ -2,7 +2,7 @@ import { type Table, TableStatus } from "@/api";
 import { Button, classes, Icon } from "@/design";
 import type { OnFloor, Timed } from "../live";
 import { Stopwatch } from "../Stopwatch";
-import { isOut, surname } from "../words";
+import { givenName, isOut, surname } from "../words";
 import { openTable } from "./TableSheet";
 
 /** With more tables than this, a tile leaves the names out, so that a hall fits on a screen. */
@@ -35,7 +35,11 @@ function Tile({ floor, table }: OnFloor & { table: Timed<Table> }) {
       </span>{" "}
       {table.seats.map(({ seat, player, score }) => (
         <span class={classes("tile-seat", table.winner === seat && "won")}>
-          <span>{surname(player)}</span> {isOut(table) && score}{" "}
+          <span>
+            {surname(player)}
+            <span class="tile-given"> {givenName(player)}</span>
+          </span>{" "}
+          {isOut(table) && score}{" "}
         </span>
       ))}
       <span class="tile-status">{status}</span>

@@ -2,7 +2,17 @@
 
 import type { ComponentChildren } from "preact";
 import { api, type Card as Held, isStaff, type Move, type SeatState, type Zone } from "@/api";
-import { Button, Card, classes, closeSheets, Icon, SeatMark, seatColour, Tag } from "@/design";
+import {
+  Button,
+  Card,
+  classes,
+  closeSheets,
+  Icon,
+  nameOf,
+  SeatMark,
+  seatColour,
+  Tag,
+} from "@/design";
 import { type Live, type LiveMatch, scoreOf, stands } from "@/match";
 import { Count, Listed, Spread, Status, why } from "@/shared/Board";
 import { explain, isInDoubt, showZone } from "@/shared/details";
@@ -125,12 +135,26 @@ function Side({ live, seat }: Live & { seat: SeatState }) {
   const pile = (each: Zone) => (
     <Count name={each.name} amount={each.count} onClick={() => showZone(seat.name, each, live)} />
   );
+  const adds = isStaff(live.caller) && !live.dealt && !live.at && !live.docket.signedOff;
+  const adding = (labelled: boolean) =>
+    adds && (
+      <Button
+        class="count"
+        aria-label={`Put a weapon or equipment in ${seat.name}'s arena`}
+        onClick={() => addToArena(live, seat)}
+      >
+        <Icon name="add" /> {labelled && "Weapon or equipment"}
+      </Button>
+    );
   const openHero = () =>
     touch(
       live,
       hero ?? { name: seat.hero },
       seat.name,
-      <div class="wrap">{seat.zones.filter((each) => each.name !== "hero").map(pile)}</div>,
+      <div class="wrap">
+        {seat.zones.filter((each) => each.name !== "hero").map(pile)}
+        {adding(true)}
+      </div>,
     );
   const [, name, title] = /^(.*?)(,.*| of the .*|)$/.exec(seat.hero) ?? [];
   return (
@@ -141,7 +165,7 @@ function Side({ live, seat }: Live & { seat: SeatState }) {
       <header>
         <SeatMark seats={live.seats} seat={seat.name} />
         <h2>
-          {live.player(seat.name) && <small>{live.player(seat.name)}</small>}
+          {live.player(seat.name) && <small>{nameOf(live.player(seat.name))}</small>}
           <Button kind="plain" onClick={openHero}>
             <span>
               {name}
@@ -171,22 +195,14 @@ function Side({ live, seat }: Live & { seat: SeatState }) {
             )
             .map(pile)}
         </span>
-        {isStaff(live.caller) && !live.dealt && !live.at && !live.docket.signedOff && (
-          <Button
-            class="count"
-            aria-label={`Put a card in ${seat.name}'s arena`}
-            onClick={() => addToArena(live, seat)}
-          >
-            <Icon name="add" />
-          </Button>
-        )}
         <Button class="count" aria-label={`${seat.name}'s zones`} onClick={openHero}>
           <Icon name="more" />
         </Button>
       </header>
       <Life live={live} seat={seat} />
-      {kit.length > 0 && (
+      {(kit.length > 0 || adds) && (
         <div class="kit" role="group" aria-label={`${seat.name} arena`}>
+          {adding(!kit.length)}
           {kit.map((each) => (
             <Card key={each.handle} card={each} onClick={() => touch(live, each, seat.name)} />
           ))}

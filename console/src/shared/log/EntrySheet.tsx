@@ -41,7 +41,7 @@ const ACTIONS: Record<string, string> = {
 };
 
 export function openEntry(live: LiveMatch, entry: Entry) {
-  openSheet(`Line ${entry.number}`, <EntrySheet live={live} entry={entry} />);
+  openSheet(`Line ${live.lineNumber(entry.number)}`, <EntrySheet live={live} entry={entry} />);
 }
 
 function EntrySheet({ live, entry }: Live & { entry: Entry }) {

@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { type Entry, EntryKind, Outcome } from "@/api";
 import { Button, classes, Pips, plain, SeatMark } from "@/design";
-import { type Live, lineOf, outcomeOf } from "@/match";
+import { type Live, type LiveMatch, lineOf, outcomeOf } from "@/match";
 import { Badge, Findings, Gist } from "../verdicts";
 import { openEntry } from "./EntrySheet";
 import "./log.css";
@@ -15,6 +15,13 @@ function isCorrection(entry: Entry) {
   return (
     entry.abandoned || (entry.applied && [EntryKind.AMEND, EntryKind.REWIND].includes(entry.kind))
   );
+}
+
+/** Such a line's number is out of step with its neighbours'. */
+function isInserted(live: LiveMatch, entry: Entry) {
+  const first = live.lineNumber(entry.number);
+  const amend = live.entries?.[first - 2];
+  return !!amend?.applied && amend.kind === EntryKind.AMEND && amend.declaration?.verb === "insert";
 }
 
 export function Log({ live }: Live) {
@@ -60,7 +67,7 @@ export function Log({ live }: Live) {
 }
 
 export function EntryRow({ live, entry }: Live & { entry: Entry }) {
-  const { number, takesBack, replaces, verdictBefore, ruling } = entry;
+  const { number, takesBack, verdictBefore, ruling } = entry;
   return (
     <li>
       <Button
@@ -68,26 +75,32 @@ export function EntryRow({ live, entry }: Live & { entry: Entry }) {
         aria-current={number === live.at || undefined}
         onClick={() => openEntry(live, entry)}
       >
-        <span class="number">{number}</span>
+        <span class="number">{live.lineNumber(number)}</span>
         <span class="said">
-          <Written live={live} line={lineOf(entry)} />
+          <span class="spread">
+            <Written live={live} line={lineOf(entry)} />
+            {![Outcome.LEGAL, Outcome.UNSPECIFIED].includes(outcomeOf(entry)) && (
+              <Badge outcome={outcomeOf(entry)} />
+            )}
+          </span>
           <Findings verdict={entry.verdict} inert />
           {entry.abandoned ? (
             <span class="gist">taken back</span>
           ) : (
             <Gist entry={entry} game={live.game} />
           )}
-          {takesBack.length > 0 && <span class="gist">takes back {runs(takesBack)}</span>}
-          {verdictBefore && (
+          {takesBack.length > 0 && (
             <span class="gist">
-              in place of {replaces}, which was {plain(Outcome, verdictBefore.outcome)}
+              {entry.kind === EntryKind.AMEND ? "goes over" : "takes back"}{" "}
+              {runs(takesBack.map((each) => live.lineNumber(each)))}
             </span>
+          )}
+          {isInserted(live, entry) && <span class="gist">added later</span>}
+          {verdictBefore && (
+            <span class="gist">{plain(Outcome, verdictBefore.outcome)} before the correction</span>
           )}
           {ruling > 0 && <span class="gist">carried out by {ruling}</span>}
         </span>
-        {![Outcome.LEGAL, Outcome.UNSPECIFIED].includes(outcomeOf(entry)) && (
-          <Badge outcome={outcomeOf(entry)} />
-        )}
       </Button>
     </li>
   );

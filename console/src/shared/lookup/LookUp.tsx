@@ -8,6 +8,9 @@ import { playOut } from "./PlayedOut";
 import { openRule } from "./Rule";
 import { SearchField, settled } from "./SearchField";
 
+/** Few enough that the rules begin on the same screen. */
+const CARDS = 6;
+
 export function lookUp() {
   openSheet("Look up", <Results />, { tall: true });
 }
@@ -19,7 +22,7 @@ function Results() {
     async (signal: AbortSignal) =>
       words && (await settled(signal)) ? ask() : undefined;
   const cards = useAnswer(
-    asked(() => api.lookup.searchCards({ words, pageSize: 12 })),
+    asked(() => api.lookup.searchCards({ words, pageSize: CARDS })),
     [words],
   );
   const rules = useAnswer(

@@ -44,7 +44,7 @@ export function Audit({ live }: Live) {
                     : !untraced && "No later line depends on it."}{" "}
                   {untraced}
                 </p>
-                <Retrials lines={dependents} />
+                <Retrials live={live} lines={dependents} />
               </div>
             )}
             {discrepancies.map((each) => (
@@ -78,7 +78,7 @@ function Differing({ live, found }: Live & { found: Discrepancy }) {
     <>
       <Callout advice title={`${subject}: ${seen} at the table, ${recorded} in the record`}>
         <p>
-          They last agreed on {agreedValue}, at line {agreedEntry}.{" "}
+          They last agreed on {agreedValue}, at line {live.lineNumber(agreedEntry)}.{" "}
           {causes.length
             ? "Any one of these accounts for the difference:"
             : "Nothing that was tried accounts for the difference."}

@@ -74,7 +74,7 @@ function hear(live: LiveMatch, verb: "statement" | "appeal") {
 }
 
 /** The last look before a ruling takes effect, with what a rewind in it takes at the table. */
-function apply(live: LiveMatch, { ruling }: Dispute) {
+function apply(live: LiveMatch, { ruling, rulingSentences }: Dispute) {
   const { revision } = live.receipt;
   const entry = ruling.map((line) => /^judge rewind ([^;]+)/.exec(line)?.[1]).find(Boolean);
   const submit = async (said: Said) => {
@@ -90,13 +90,13 @@ function apply(live: LiveMatch, { ruling }: Dispute) {
     "Apply the ruling",
     <Form action="Apply, and play on" onSubmit={submit}>
       {ruling.length ? (
-        <Ruling steps={ruling} />
+        <Ruling steps={rulingSentences} />
       ) : (
         <TextField label="Why nothing changes" name="reason" required />
       )}
       {entry && (
         <Await ask={() => api.inquiry.previewRewind({ match: live.name, entry })}>
-          {(seen) => <Checklist seen={seen} />}
+          {(seen) => <Checklist live={live} seen={seen} />}
         </Await>
       )}
       <TextField
@@ -112,17 +112,16 @@ function apply(live: LiveMatch, { ruling }: Dispute) {
 function Ruling({ steps }: { steps: string[] }) {
   return (
     <ol class="ruling-steps" aria-label="Ruling">
-      {steps.map((line) => (
-        <li>
-          <code>{line.replace(/^judge /, "").replace(/(\w)-(?=\w)/g, "$1 ")}</code>
-        </li>
+      {steps.map((sentence) => (
+        <li>{sentence}</li>
       ))}
     </ol>
   );
 }
 
 export function DisputeCard({ live, dispute }: Live & { dispute: Dispute }) {
-  const { firstEntry: first, lastEntry: last, appeal, closingEntry } = dispute;
+  const { appeal, closingEntry } = dispute;
+  const [first, last] = [live.lineNumber(dispute.firstEntry), live.lineNumber(dispute.lastEntry)];
   const quoted = ({ seat, text }: Statement, verb = "") => (
     <blockquote>
       <b>
@@ -149,7 +148,7 @@ export function DisputeCard({ live, dispute }: Live & { dispute: Dispute }) {
       </header>
       {dispute.reason && <p>{dispute.reason}</p>}
       {dispute.statements.map((each) => quoted(each))}
-      {dispute.ruling.length > 0 && <Ruling steps={dispute.ruling} />}
+      {dispute.ruling.length > 0 && <Ruling steps={dispute.rulingSentences} />}
       {appeal && quoted(appeal, " appeals.")}
       {!closingEntry && dispute.awaits && <Callout>{dispute.awaits}</Callout>}
       <div class="actions">

@@ -80,7 +80,9 @@ function PenaltyForm({
   const { infractions } = guide;
   const circumstances =
     infractions.find((each) => each.name === offence.infraction)?.circumstances ?? [];
-  const levels = [...new Set([...guide.levels, advice.value?.level ?? "warning"])];
+  const levels = [
+    ...new Set([...(advice.value ?? guide).levels, advice.value?.level ?? "warning"]),
+  ];
   const submit = (said: Said) => {
     if (infractions.length && !advice.value) throw new Problem("Wait for the suggestion.");
     return give(

@@ -46,7 +46,7 @@ function Rewind({ live, first }: Live & { first: number }) {
         chosen={first}
         onChoose={setEntry}
       />
-      {seen ? <Checklist seen={seen} /> : <Pending answer={preview} />}
+      {seen ? <Checklist live={live} seen={seen} /> : <Pending answer={preview} />}
       {seen?.needsRepair && (
         <fieldset>
           <legend>{seen.needsRepair}</legend>
@@ -63,13 +63,16 @@ function Rewind({ live, first }: Live & { first: number }) {
 }
 
 export function Checklist({
+  live,
   seen: { takenBack, instructions, crossings, knowledge },
-}: {
+}: Live & {
   seen: PreviewRewindResponse;
 }) {
   const warnings = [
-    ...crossings.map((each) => `${capital(each.text)} (line ${each.entry})`),
-    ...knowledge.flatMap(({ seat, facts }) => facts.map((fact) => `${seat} now knows: ${fact}`)),
+    ...crossings.map((each) => `${capital(each.text)} (line ${live.lineNumber(each.entry)})`),
+    ...knowledge.flatMap(({ seat, facts }) =>
+      facts.map((fact) => `${live.called(seat)} now knows: ${live.named(fact)}`),
+    ),
   ];
   return (
     <>
@@ -83,7 +86,7 @@ export function Checklist({
         <ol aria-label="Checklist">
           {instructions.map(({ text }) => (
             <li>
-              <Check>{capital(text)}</Check>
+              <Check>{capital(live.named(text))}</Check>
             </li>
           ))}
         </ol>
@@ -94,7 +97,7 @@ export function Checklist({
         <ol>
           {takenBack.map((each) => (
             <li>
-              <span class="number">{each.number}</span> <code>{lineOf(each)}</code>
+              <span class="number">{live.lineNumber(each.number)}</span> <code>{lineOf(each)}</code>
             </li>
           ))}
         </ol>

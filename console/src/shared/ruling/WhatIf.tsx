@@ -72,13 +72,14 @@ function WhatIf({ live, first }: Live & { first: number }) {
         )}
       </Form>
       <div ref={result} class="stack" role="status">
-        {tried && <Result tried={tried} />}
+        {tried && <Result live={live} tried={tried} />}
       </div>
     </>
   );
 }
 
-function Result({ tried: { supposed, lines, stopped, differences } }: { tried: Supposition }) {
+function Result({ live, tried }: Live & { tried: Supposition }) {
+  const { supposed, lines, stopped, differences } = tried;
   const side = (value: string, only: string[]) => (
     <td>
       {value && <b>{value}</b>}
@@ -89,8 +90,8 @@ function Result({ tried: { supposed, lines, stopped, differences } }: { tried: S
   );
   return (
     <>
-      <h3>{prose(supposed)}</h3>
-      {stopped && <Callout>{stopped}</Callout>}
+      <h3>{prose(live.numbered(supposed))}</h3>
+      {stopped && <Callout>{live.numbered(stopped)}</Callout>}
       {differences.length ? (
         <table class="differences">
           <thead>
@@ -113,18 +114,18 @@ function Result({ tried: { supposed, lines, stopped, differences } }: { tried: S
       ) : (
         <p>The table would be the same.</p>
       )}
-      <Retrials lines={lines.filter((each) => each.differs)} />
+      <Retrials live={live} lines={lines.filter((each) => each.differs)} />
       <small>The match itself is unchanged.</small>
     </>
   );
 }
 
-export function Retrials({ lines }: { lines: Retrial[] }) {
+export function Retrials({ live, lines }: Live & { lines: Retrial[] }) {
   const one = ({ recorded, line, verdict, onlyRecorded, onlyRetried }: Retrial) => (
     <li>
       <p>
         <span>
-          <span class="number">{recorded?.number}</span>{" "}
+          <span class="number">{recorded && live.lineNumber(recorded.number)}</span>{" "}
           {line ? <code>{line}</code> : <s>{recorded?.line}</s>}
         </span>
         {line && verdict && <Badge outcome={verdict.outcome} />}

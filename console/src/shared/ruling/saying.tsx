@@ -46,7 +46,8 @@ export function EntrySelect({ live, chosen = 0, ...rest }: Choosing) {
       {...rest}
       chosen={String(chosen)}
       choices={listed.map(
-        (each) => [String(each.number), `${each.number} · ${lineOf(each)}`] as const,
+        (each) =>
+          [String(each.number), `${live.lineNumber(each.number)} · ${lineOf(each)}`] as const,
       )}
     />
   );

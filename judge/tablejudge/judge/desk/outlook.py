@@ -8,7 +8,7 @@ from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.aids.suggestions import LastPlay, Move, Offer, Suggests
 from tablejudge.judge.kernel.declaration import Declaration
-from tablejudge.judge.kernel.entry import Kind, Line, Recorder
+from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.game import Working
 from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
@@ -106,10 +106,12 @@ def _scores(match: Match, at: EntryNumber, then: EntryNumber, who: Recorder) -> 
         subject = f"{seat} {sheet.score}"
         answer, doubts = explain.ask(match, f"why {subject}", who, then)
         seen = _last_seen(match, at, subject) if any(each.entry for each in doubts) else 0
+        moved = max((each.entry for each in answer.working), default=0)
         rests_on = [
             Doubt(each.text, NO_ENTRY, each.outcome) if each.entry == ahead else each
             for each in doubts
             if not 0 < each.entry <= seen
+            if each.entry <= moved or _bears_on(match.timeline[each.entry], seat)
         ]
         found.append(
             Score(
@@ -122,6 +124,12 @@ def _scores(match: Match, at: EntryNumber, then: EntryNumber, who: Recorder) -> 
             )
         )
     return tuple(found)
+
+
+def _bears_on(entry: Entry, seat: str) -> bool:
+    """Whether the doubt about a line reaches a score that has not moved since that line."""
+    doubts = (each for each in entry.verdict.findings if each.outcome is not Outcome.LEGAL)
+    return any(seat in each.bears_on or not each.bears_on for each in doubts)
 
 
 def _last_seen(match: Match, at: EntryNumber, subject: str) -> int:

@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
-from tablejudge.judge.desk import registry
+from tablejudge.judge.desk import registry, verbs
+from tablejudge.judge.desk.corrections import amend
 from tablejudge.judge.desk.match import Match
+from tablejudge.judge.kernel import penalties, redaction
 from tablejudge.judge.kernel.aids.phrases import SUMMARY, Phrasebook
 from tablejudge.judge.kernel.declaration import JUDGE, UNNAMED, Clause, Declaration
+from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.guide import Severity
 from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
+from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.kernel.table import Table
-from tablejudge.judge.kernel.text import counted
+from tablejudge.judge.kernel.text import counted, listing
 from tablejudge.judge.notation import lines
 
 T = TypeVar("T")
@@ -31,7 +37,20 @@ _VERBS = {
     "agree": ("Agree to a draw", "agreed to a draw"),
     "first": ("Let {} go first", "let {} go first"),
     "nonce": ("Cut the deck", "cut the deck"),
-    "penalty": ("Give a penalty: {}", "gave a penalty: {}"),
+}
+_FIXES = {
+    "set": ("Set {seat}'s {}", "Correct a number"),
+    "move": ("Move {seat}'s {}", "Move a card"),
+    "mix": ("Mix {seat}'s {}", "Mix hidden cards"),
+    "award": ("{seat} wins the match", "Rule on the result"),
+    "award draw": ("The match is a draw", ""),
+    "award nobody": ("Everyone loses the match", ""),
+}
+_CORRECTIONS = {
+    verbs.REWIND.name: "Go back to just before",
+    verbs.AMEND.name: "Correct the record of",
+    verbs.INSERT.name: "Add what was missed before",
+    verbs.STRIKE.name: "Strike out",
 }
 _CLAUSES = {lines.REASON: "", "source": "because of {}", "discard": "discarding {}"}
 
@@ -53,12 +72,58 @@ def _short(hero: str) -> str:
 def told(match: Match, said: Declaration) -> str:
     """Such as "Wren played Breaker (red), pitching Beachcomb (yellow)."."""
     book, called = _book(match), names(match)
-    who = "A judge" if said.actor == JUDGE else called.get(said.actor, "The table")
+    if said.actor == JUDGE:
+        return f"A judge ruled: {_fix(book, said, called)}"
+    who = called.get(said.actor, "The table")
     order, phrase = _verb(book, said)
     if said.has(book.asking):
         phrase = f"asked to {order[:1].lower()}{order[1:]}"
     details = (_detail(book, each, called) for each in said.clauses if each.name != book.asking)
     return f"{who} {', '.join(filter(None, (_fill(phrase, said.objects, called), *details)))}."
+
+
+def ruled(match: Match, step: str, viewer: Viewer) -> str:
+    """A step of a ruling, such as "Osk gets a warning for slow play."."""
+    said = match.parse(lines.split_label(step)[1])[0]
+    if said.actor != JUDGE:
+        return told(match, said)
+    if said.verb in _CORRECTIONS:
+        return f"{_CORRECTIONS[said.verb]} {_earlier_play(match, said, viewer)}."
+    return _fix(_book(match), said, names(match))
+
+
+def _earlier_play(match: Match, said: Declaration, viewer: Viewer) -> str:
+    with suppress(UnreadableError):
+        entry = amend.find(match, "".join(said.objects))
+        if seen := redaction.redact_line(entry, viewer).declaration:
+            return f"“{told(match, seen).removesuffix('.')}”"
+    return "an earlier play"
+
+
+def _fix(book: Phrasebook, said: Declaration, called: Mapping[str, str]) -> str:
+    if said.verb == verbs.PENALTY.name and said.objects:
+        seats, infraction = penalties.offenders(said, [*called])
+        who = listing([called[each] for each in seats], "and")
+        level = said.single("level") or "penalty"
+        article = "" if level == Severity.NONE else "an " if level.startswith("IP") else "a "
+        gets = "gets" if len(seats) == 1 else "each get"
+        return f"{who} {gets} {article}{level} for {infraction.replace('-', ' ')}."
+    plain = f"{said.verb.capitalize()}: {{seat}} {{}}", "Put something right"
+    whole, withheld = _find(said.verb, said.objects, book.fixes, _FIXES) or plain
+    if not said.objects:
+        return f"{withheld}."
+    seat, _, first = said.objects[0].partition(" ")
+    if seat not in called:
+        seat, first = "", said.objects[0]
+    if said.verb == "set":
+        first = re.sub(r" (?=-?\d+$)", " to ", first)
+    phrase = whole if seat else re.sub(r"\{seat\}('s)? ", "", whole)
+    head = _fill(phrase, [*filter(None, (first, *said.objects[1:]))], called)
+    words = (
+        head.replace("{seat}", called.get(seat, "")),
+        *(_detail(book, e, called) for e in said.clauses),
+    )
+    return f"{' '.join(filter(None, words))}."
 
 
 def offered(match: Match, t: Table, said: Declaration) -> tuple[str, list[str], str]:

@@ -120,6 +120,8 @@ class Finding(Stored, frozen=True):
     rule: str = ""
     audience: Audience = EVERYONE
     """The seats that are told of it. Judges are always told, so it must not quote a secret."""
+    bears_on: tuple[str, ...] = ()
+    """The only seats whose scores an unverified result can have made wrong. With none, any."""
 
 
 class Check(Stored, frozen=True):
@@ -128,6 +130,7 @@ class Check(Stored, frozen=True):
     text: str
     question: str
     correction: str
+    assumes_no: bool = False
 
 
 class Verdict(Stored, frozen=True):

@@ -74,8 +74,16 @@ InDeck = Callable[[Definition], bool]
 """Whether a card of a decklist belongs in the deck, as opposed to starting in play."""
 
 
-def assume(t: Table, subject: str, text: str, question: str = "", correction: str = "") -> None:
-    t.put(Default(subject, text, question, correction))
+def assume(
+    t: Table,
+    subject: str,
+    text: str,
+    question: str = "",
+    correction: str = "",
+    *,
+    assumes_no: bool = False,
+) -> None:
+    t.put(Default(subject, text, question, correction, assumes_no))
 
 
 def stated(t: Table, subject: str) -> None:

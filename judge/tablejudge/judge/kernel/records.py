@@ -81,9 +81,10 @@ class Default(PublicRecord, frozen=True):
     subject: str
     text: str
     question: str = ""
-    """The answer yes confirms it."""
+    """The answer yes confirms it, unless it `assumes_no`."""
     correction: str = ""
-    """The line for the answer no. It may end in `N` or `CARDS`, which is to be filled in."""
+    """The line for the other answer. It may end in `N` or `CARDS`, which is to be filled in."""
+    assumes_no: bool = False
 
 
 @stored("Nonce")

@@ -106,8 +106,8 @@ class Table:
     def illegal(self, message: str, rule: str = "", audience: Audience = EVERYONE) -> None:
         self._find(Finding(Outcome.ILLEGAL, message, rule, audience))
 
-    def unverified(self, message: str, rule: str = "") -> None:
-        self._find(Finding(Outcome.UNVERIFIED, message, rule))
+    def unverified(self, message: str, rule: str = "", bears_on: tuple[str, ...] = ()) -> None:
+        self._find(Finding(Outcome.UNVERIFIED, message, rule, bears_on=bears_on))
 
     def contradiction(self, message: str, rule: str = "") -> None:
         self._find(Finding(Outcome.CONTRADICTION, message, rule))

@@ -57,7 +57,7 @@ def test_a_line_that_nothing_unstated_decided_lists_no_default():
     [
         (
             "A play Snatch (red)\nB defend Tectonic Plating\nresolve",
-            "Did B's Tectonic Plating begin undamaged?",
+            "Was B's Tectonic Plating already damaged?",
             "1",
             "show B life #= 17",
         ),
@@ -71,19 +71,19 @@ def test_a_line_that_nothing_unstated_decided_lists_no_default():
         (
             "card Hunt: Generic Action - Attack; cost 0; power 2;"
             " text If the defending hero is marked, this gets +3{p}.\nA play Hunt\nresolve",
-            "Did B begin unmarked?",
+            "Was B marked at the start?",
             "",
             "show link damage #= 5",
         ),
         (
             "set B arena Nullrune Hood\nset B resources 1\nA play Zap (red)\nresolve",
-            "Did B decline Nullrune Hood?",
+            "Did B use Nullrune Hood?",
             "",
             "show B life #= 18",
         ),
         (
             "policy: enforce\nA play Raging Onslaught (red) #! illegal",
-            "Did A begin with no resources?",
+            "Did A begin with resources?",
             "3",
             "show link power #= 7",
         ),
@@ -91,8 +91,9 @@ def test_a_line_that_nothing_unstated_decided_lists_no_default():
 )
 def test_a_default_is_listed_with_the_line_that_corrects_it(text, question, filled, check):
     match = played(text)
-    found = {each.question: each.correction for each in of_line(match)}
-    scenarios.check(match, re.sub(r"(N|CARDS)$", filled, found[question]) + "\n" + check)
+    (found,) = (each for each in of_line(match) if each.question == question)
+    assert found.assumes_no == ("life" not in question)
+    scenarios.check(match, re.sub(r"(N|CARDS)$", filled, found.correction) + "\n" + check)
     assert question not in [each.question for each in of_line(match)]
 
 

@@ -30,10 +30,11 @@ class Doubt:
     outcome: Outcome | None = None
     question: str = ""
     correction: str = ""
+    assumes_no: bool = False
 
 
 def of_defaults(defaults: Iterable[Default | Check]) -> list[Doubt]:
-    return [Doubt(each.text, NO_ENTRY, None, each.question, each.correction) for each in defaults]
+    return [Doubt(e.text, NO_ENTRY, None, e.question, e.correction, e.assumes_no) for e in defaults]
 
 
 def of_line(match: Match, entry: Entry) -> list[Doubt]:

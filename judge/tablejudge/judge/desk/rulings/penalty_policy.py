@@ -23,6 +23,12 @@ class Advice:
     """The circumstance puts the penalty in the player's next match."""
 
 
+def severities(level: Level) -> list[Severity]:
+    """The penalties that exist at a level, the lightest first."""
+    lacking = (Severity.WARNING, Severity.INTELLECT) if level is Level.CASUAL else ()
+    return [each for each in Severity if each not in lacking]
+
+
 @dataclass(frozen=True)
 class Policy:
     guide: Guide
@@ -73,7 +79,7 @@ class Policy:
     def objection(self, advice: Advice, given: Sanction, reason: str) -> str:
         """Why nobody may give it like this, or "" if it is in order."""
         suggested = advice.suggestion.sanction
-        if self.level is Level.CASUAL and given.severity in (Severity.WARNING, Severity.INTELLECT):
+        if given.severity not in severities(self.level):
             return f"Casual has no warnings and no intellect penalties. It suggests {suggested}."
         if given != suggested and not reason:
             return f"The guide suggests {suggested}, and a deviation needs a reason."

@@ -23,6 +23,8 @@ class Phrasebook:
     """As a button says it, and as the log does: "Defend with {}" and "defended with {}"."""
     clauses: Mapping[str, str] = field(default_factory=dict)
     """Such as "pitching {}". An empty one is not told."""
+    fixes: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """A judge's line, whole and with its objects withheld. `{seat}` is the seat that it names."""
     in_context: Callable[[Table, Declaration], Mapping[str, str]] = lambda _, __: {}
     """An option's words that depend on the table: by clause, by "" for its verb, and by SUMMARY."""
     asking: str = ""

@@ -183,7 +183,7 @@ def _verdict(t: Table) -> Verdict:
     if not (defaults or t.findings):
         return _LEGAL
     findings = sorted(t.findings, key=lambda each: -_WEIGHT.index(each.outcome))
-    checks = [Check(e.text, e.question, e.correction) for e in defaults if e.question]
+    checks = [Check(e.text, e.question, e.correction, e.assumes_no) for e in defaults if e.question]
     return Verdict(tuple(findings), tuple([e.text for e in defaults]), tuple(checks))
 
 

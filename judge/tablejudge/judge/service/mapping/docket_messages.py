@@ -6,11 +6,12 @@ from tablejudge.judge.desk import sentences, verbs
 from tablejudge.judge.desk.match import Match, now
 from tablejudge.judge.desk.rulings import clocks, disputes, ledger, life_pad, take_backs
 from tablejudge.judge.desk.rulings.docket import Dispute
-from tablejudge.judge.desk.rulings.penalty_policy import Advice
+from tablejudge.judge.desk.rulings.penalty_policy import Advice, severities
 from tablejudge.judge.desk.tournament.match_context import Clock, Offence
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Level
+from tablejudge.judge.kernel.guide import Sanction
 from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.notation import lines
@@ -94,6 +95,7 @@ def _dispute(match: Match, dispute: Dispute, viewer: Viewer) -> pb.Dispute:
     def statement(number: EntryNumber) -> pb.Statement:
         return pb.Statement(entry=number, seat=said(number).actor, text=said(number).single("text"))
 
+    ruling = [said(each).single(lines.NESTED) for each in dispute.steps]
     return pb.Dispute(
         number=dispute.number,
         stage=stage(match, dispute),
@@ -101,7 +103,8 @@ def _dispute(match: Match, dispute: Dispute, viewer: Viewer) -> pb.Dispute:
         last_entry=dispute.last,
         reason=said(dispute.number).single(lines.REASON),
         statements=map(statement, dispute.statements),
-        ruling=[said(each).single(lines.NESTED) for each in dispute.steps],
+        ruling=ruling,
+        ruling_sentences=[sentences.ruled(match, each, viewer) for each in ruling],
         proposer_id=dispute.proposer.id if dispute.proposer else "",
         appeal=statement(dispute.appeal) if dispute.appeal else None,
         confirmed=bool(dispute.confirmed) and not dispute.on_appeal,
@@ -155,4 +158,5 @@ def suggestion(advice: Advice, level: Level) -> pb.Suggestion:
         needs_head_judge=advice.needs_head_judge,
         earlier=[penalty(each) for each in advice.repeats],
         enforcement=match_messages.enum("LEVEL", level),
+        levels=[str(Sanction.of(each)) for each in severities(level)],
     )

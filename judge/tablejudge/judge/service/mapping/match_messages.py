@@ -225,6 +225,7 @@ def doubts(found: Iterable[Doubt]) -> list[pb.Doubt]:
             outcome=enum("OUTCOME", d.outcome),
             question=d.question,
             correction=d.correction,
+            assumes_no=d.assumes_no,
         )
         for d in found
     ]

@@ -77,8 +77,9 @@ def rely(t: Table, subject: str) -> None:
 
 
 def assume(t: Table, subject: str, text: str, question: str, correction: str) -> None:
+    """Take it that something was not so. The question asks whether it was."""
     if not any(each.subject == subject for each in t.all(Default)):
-        position.assume(t, subject, text, question, correction)
+        position.assume(t, subject, text, question, correction, assumes_no=True)
     rely(t, subject)
 
 
@@ -90,13 +91,13 @@ def of_mark(t: Table, hero: ObjectId) -> None:
     seat = t.thing(hero).owner
     if is_unstated(t, subject := key(seat, "marked")):
         line = at_start(f"{seat} state {t.name(hero)} marked")
-        assume(t, subject, f"{seat} began unmarked", f"Did {seat} begin unmarked?", line)
+        assume(t, subject, f"{seat} began unmarked", f"Was {seat} marked at the start?", line)
 
 
 def of_resources(t: Table, seat: str) -> None:
     subject = key(seat, "resources")
     if is_unstated(t, subject) and start(t).turn == queries.flow(t).turn:
-        text, question = f"{seat} began with no resources", f"Did {seat} begin with no resources?"
+        text, question = f"{seat} began with no resources", f"Did {seat} begin with resources?"
         assume(t, subject, text, question, at_start(f"{subject} N"))
 
 
@@ -105,8 +106,9 @@ def of_zone(t: Table, seat: str, zone: str) -> None:
     if zone not in _EMPTY_UNLESS_SET:
         rely(t, subject)
     elif is_unstated(t, subject) and (zone != "pitch" or start(t).turn == queries.flow(t).turn):
-        what = f"with nothing {'else ' * (zone == 'arena')}in {zone}"
-        text, question = f"{seat} began {what}", f"Did {seat} begin {what}?"
+        where = f"{'else ' * (zone == 'arena')}in {zone}"
+        text = f"{seat} began with nothing {where}"
+        question = f"Did {seat} begin with anything {where}?"
         assume(t, subject, text, question, at_start(f"{subject} CARDS"))
 
 
@@ -124,6 +126,9 @@ def of_counters(t: Table, thing: ObjectId, name: str) -> None:
     alike = [each for each in t.zone(seat, "arena") if t.name(each) == card]
     card += f" @{alike.index(thing) + 1}" * (len(alike) > 1)
     word = next((word for word, each in COUNTER_WORDS.items() if each == name), name)
-    how = "undamaged" if name == "-1{d}" else f"with no {word} counters"
-    text, question = f"{seat}'s {card} began {how}", f"Did {seat}'s {card} begin {how}?"
+    whose = f"{seat}'s {card}"
+    text = f"{whose} began with no {word} counters"
+    question = f"Did {whose} begin with {word} counters?"
+    if name == "-1{d}":
+        text, question = f"{whose} began undamaged", f"Was {whose} already damaged?"
     assume(t, subject, text, question, at_start(f"{seat} counter {card} {word} N"))

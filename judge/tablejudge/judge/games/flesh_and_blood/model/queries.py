@@ -74,6 +74,11 @@ def opponents(t: Table, seat: str) -> list[str]:
     return list(seating.opponents(t, seat))
 
 
+def defending(t: Table) -> tuple[str, ...]:
+    """The seats that can be attacked this turn."""
+    return tuple(seating.opponents(t, flow(t).seat))
+
+
 def in_reach(t: Table, seat: str) -> list[str]:
     """The opponents that a seat can attack or target."""
     return list(seating.neighbours(t, seat))

@@ -154,7 +154,10 @@ def total(parts: Sequence[Part]) -> int:
 def read_printed(t: Table, card: Card | None, name: str) -> None:
     """A result is about to rest on one of a card's printed numbers."""
     if card and card.colours and name in card.varying:
-        t.unverified(f"The {name} of {card.key} depends on its colour. Amend a line to give it.")
+        t.unverified(
+            f"The {name} of {card.key} depends on its colour. Amend a line to give it.",
+            bears_on=queries.defending(t),
+        )
     if card and name in card.disputed:
         t.unverified(
             f"The sources of card data differ on the {name} of {card.key}: see `cards show`."
@@ -315,7 +318,10 @@ def power(t: Table, attack: Attack) -> tuple[Part, ...]:
 def card_defense(t: Table, thing: ObjectId, stated: int | None = None) -> Part:
     card = queries.card(t, thing)
     if card is None and stated is None:
-        t.unverified("A defending card has no name and no value. Amend its line to give one.")
+        t.unverified(
+            "A defending card has no name and no value. Amend its line to give one.",
+            bears_on=queries.defending(t),
+        )
     if card and not card.keywords.isdisjoint(("battleworn", "temper", "guardwell")):
         defaults.of_counters(t, thing, "-1{d}")
     printed = (

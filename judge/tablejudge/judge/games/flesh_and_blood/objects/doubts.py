@@ -117,7 +117,9 @@ def mark(t: Table, doubt: Doubt, seat: str, how: str = "", see: str = "") -> Non
     lead = about(doubt.card, doubt.hole.words)
     if not any(lead in each.message for each in t.findings):
         seen = f"enter `see {see} N`, " if see else ""
-        t.unverified(f"{lead}{how and f' and {how}'}: {seen}{remedy(seat, doubt.card)}.")
+        message = f"{lead}{how and f' and {how}'}: {seen}{remedy(seat, doubt.card)}."
+        reaches_any = doubt.hole.covers(("life", "damage"))
+        t.unverified(message, bears_on=() if reaches_any else queries.defending(t))
 
 
 def unmark(t: Table, card: str) -> None:

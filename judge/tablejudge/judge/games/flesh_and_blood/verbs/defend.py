@@ -201,7 +201,10 @@ def _unnamed(t: Table, seat: str, zone: str, text: str) -> Defender:
     stated = None if text == UNNAMED else number(text, "A defense value", 99)
     t.line.say(OBJECTS, UNNAMED if stated is None else str(stated))
     if stated is None:
-        t.unverified("A defending card has no name and no value. Amend its line to give one.")
+        t.unverified(
+            "A defending card has no name and no value. Amend its line to give one.",
+            bears_on=queries.defending(t),
+        )
     _check_zone(t, seat, zone, None)
 
     def fits(definition: Definition) -> bool:

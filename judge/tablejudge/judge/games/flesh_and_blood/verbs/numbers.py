@@ -32,7 +32,10 @@ def attack(t: Table, d: Declaration) -> None:
     card = card_of(definition)
     if late := passes.reach_window(t, d, "attack"):
         t.illegal(*late)
-    t.unverified("No card was named for this attack, so its cost and its text were not counted.")
+    t.unverified(
+        "No card was named for this attack, so its cost and its text were not counted.",
+        bears_on=queries.defending(t),
+    )
     passes.declared(t, f"{seat} attacked for {power}")
     thing = t.create(seat, "arena", definition)
     moves.move(t, thing, "stack")
@@ -62,7 +65,10 @@ def react(t: Table, d: Declaration) -> None:
     attacking = seat == link.seat
     if late := passes.reach_window(t, d, "attack reaction" if attacking else "defense reaction"):
         t.illegal(*late)
-    t.unverified("No card was named for this reaction, so its cost and its text were not counted.")
+    t.unverified(
+        "No card was named for this reaction, so its cost and its text were not counted.",
+        bears_on=queries.defending(t),
+    )
     passes.declared(t, f"{seat} reacted for {amount}")
     if attacking:
         announce.give(t, Context(seat, name="a reaction"), link.id, (v.Stat("power", amount),))

@@ -82,6 +82,17 @@ PHRASES = Phrasebook(
         "gains": "with {}",
         "equip": "equipping {}",
     },
+    fixes={
+        "draw": ("{seat} makes a missed draw", "Make a missed draw"),
+        "reveal": ("{seat} shows {}", "Show cards"),
+        "turn": ("Turn {seat}'s {} over", "Turn a card over"),
+        "counter": ("Correct the counters on {seat}'s {}", "Correct a card's counters"),
+        "shuffle": ("Shuffle {seat}'s deck", "Shuffle a deck"),
+        "rechoose": ("{seat} chooses again for {}", "Make a choice again"),
+        "trigger": ("Put {seat}'s missed {} on the stack", "Put a missed trigger on the stack"),
+        "lose": ("{seat} loses the game", "A player loses the game"),
+        "standing": ("{seat} has the higher standing", "Name the higher standing"),
+    },
     in_context=_in_context,
     asking="ask",
 )

@@ -16,6 +16,8 @@ from tablejudge.judge.service.mapping import tournament_messages
 from tablejudge.judge.service.repository.ledgers import Ledger, Ledgers
 from tablejudge.v1 import event_pb2 as rpc
 
+MAX_LISTED = 8
+
 
 async def carry_out(
     ledgers: Ledgers, event: Tournament, request: rpc.ImportPairingsRequest, who: Recorder
@@ -51,6 +53,8 @@ async def carry_out(
         if only := opened[each.number] & read.results[each.number].keys():
             rows = await tournament_messages.tables(ledgers, event, each, who, only)
             warnings += filter(None, (tournament_messages.disagreement(each, e) for e in rows))
+    if before := event.rounds.get(paired[-1].number - 1):
+        warnings += await _missing_results(ledgers, event, before, who)
     return await scheduler.run(
         lambda: rpc.ImportPairingsResponse(
             rounds=[tournament_messages.round_(event, each) for each in paired],
@@ -61,6 +65,23 @@ async def carry_out(
             unread_columns=read.unread,
         )
     )
+
+
+async def _missing_results(
+    ledgers: Ledgers, event: Tournament, round_: Round, who: Recorder
+) -> list[str]:
+    """A table's result is the one that was reported, or else that of its recorded match."""
+    unreported = [table for table in round_.tables if not round_.state(table).winner]
+    rows = await tournament_messages.tables(ledgers, event, round_, who, unreported)
+    missing = [str(each.number) for each in rows if not each.winner]
+    if not missing:
+        return []
+    which = f"table {listing(missing, 'and')}"
+    if len(missing) == len(round_.tables):
+        which = "any table"
+    elif len(missing) > MAX_LISTED:
+        which = f"{len(missing)} of its {len(round_.tables)} tables"
+    return [f"Round {round_.number} has no result for {which}."]
 
 
 def _should_be_out(event: Tournament, paired: list[Round], ledger: Ledger) -> Iterator[str]:

@@ -29,10 +29,10 @@ def must_answer(t: Table, asked: Question) -> None:
     t.refuse(f"{asked.seat} must first choose {asked.text}.", "CR 1.8.6")
 
 
-def assume_declined(t: Table, asked: Question, do: str, did: str, line: str) -> None:
-    """List an answer that nobody gave among the defaults. `did` is the past of `do`'s verb."""
-    seat, subject = asked.seat, f"entry {t.entry}: {asked.seat} {do}"
-    text = f"{seat} {did} {do.partition(' ')[2]} in entry {t.entry}"
+def assume_declined(t: Table, asked: Question, did: str, do: str, line: str) -> None:
+    """List among the defaults what a seat `did` by saying nothing, and ask if it chose to `do`."""
+    seat, subject = asked.seat, f"entry {t.entry}: {asked.seat} {did}"
+    text = f"{seat} {did} in entry {t.entry}"
     correction = f"judge insert {t.entry}: {seat} {line}"
     defaults.assume(t, subject, text, f"Did {seat} {do}?", correction)
 
@@ -216,7 +216,8 @@ def assumed_cards(t: Table, asked: Question, unreported: bool) -> Reply:
         return Reply()
     picked = offered[:count] if public else picks.unnamed(t, offered, pick, count)
     if unreported and not picked and (offered or picks.is_of_arena(pick)):
-        assume_declined(t, asked, f"take no card for {context.name}", "took", "choose CARDS")
+        what = f"card for {context.name}"
+        assume_declined(t, asked, f"took no {what}", f"take a {what}", "choose CARDS")
     if picked and not public:
         t.aside(f"nobody named {asked.text}")
     if pick.how != "search" and None in (picks.fits(t, each, pick, context) for each in picked):
@@ -306,7 +307,8 @@ def assumed_target(t: Table, asked: Question, unreported: bool) -> Reply:
     if unreported and likely and not asked.least:
         t.unverified(f"Nobody gave {asked.text}, so none was taken. Insert a `choose` line.")
     elif unreported and not likely:
-        assume_declined(t, asked, f"have no target for {asked.context.name}", "had", "choose CARDS")
+        what = f"target for {asked.context.name}"
+        assume_declined(t, asked, f"had no {what}", f"have a {what}", "choose CARDS")
     elif not asked.least:
         t.aside(f"{asked.context.name} had no target")
     elif len(likely) > 1:

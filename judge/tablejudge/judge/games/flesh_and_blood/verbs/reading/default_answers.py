@@ -76,5 +76,5 @@ def reply(t: Table, asked: Question, *, unreported: bool = False) -> Reply:
         t.aside(_DECLINED[asked.kind].format(seat=asked.seat, offer=asked.offer))
         if unreported and asked.kind is QuestionKind.MAY:
             line = f"use {asked.offer}"
-            card_choices.assume_declined(t, asked, f"decline {asked.offer}", "declined", line)
+            card_choices.assume_declined(t, asked, f"declined {asked.offer}", line, line)
     return Reply(yes=asked.expected)

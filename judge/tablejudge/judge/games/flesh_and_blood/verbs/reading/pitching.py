@@ -50,8 +50,8 @@ def set_leeway(t: Table, seat: str, amount: int) -> None:
     if amount:
         t.put(Leeway(seat, queries.flow(t).turn, amount))
         text = f"{seat}'s unknown pitches gave no more than was spent"
-        question = f"Did {seat}'s unknown pitches give no more than was spent?"
-        position.assume(t, subject, text, question, f"see {subject} N")
+        question = f"Did {seat}'s unknown pitches give more than was spent?"
+        position.assume(t, subject, text, question, f"see {subject} N", assumes_no=True)
 
 
 def forget_leeway(t: Table) -> None:
