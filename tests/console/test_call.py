@@ -287,14 +287,15 @@ def test_the_board_takes_a_play_and_the_field_completes_notation(service, device
     service.table("set A arena Oyster Knife")
     page = devices.as_role(pb.ROLE_SCRIBE, device=LAPTOP)
     see_button(page, "Oyster Knife")
-    page.get_by_role("group", name="A arena").get_by_role("button").click()
+    kit = page.get_by_role("group", name="A arena").locator(".card")
+    kit.click()
     expect(dialog(page)).to_contain_text("Once per Turn Action")
     submit(page, "Attack with it")
     see_button(page, "B life 20 then 19")
     press(page, "Put a weapon or equipment in A's arena")
     page.keyboard.type("helm")
     pick(page, "Wicker Helm")
-    expect(page.get_by_role("group", name="A arena").get_by_role("button")).to_have_count(2)
+    expect(kit).to_have_count(2)
     assert standing(service)[1] == "set A arena Oyster Knife + Wicker Helm"
     page.keyboard.press("/")
     for begun in ("B def", "Sea W"):
