@@ -132,10 +132,10 @@ def test_a_breath_shows_its_flagged_line_and_is_listed_before_it_is_undone(servi
     service.table("A play Skipping Stone")
     before = standing(service)
     page = devices.open(match="m")
-    # Nothing has paid for Breaker, and the block after it is legal.
-    enter(page, "Wren attacks with a red Breaker and Osk blocks for 2")
+    # A red does not pay for Breaker, and the block after it is legal.
+    enter(page, "Wren attacks with a red Breaker pitching a red and Osk blocks for 2")
     latest = page.locator(".latest")
-    expect(latest).to_contain_text(re.compile("play Breaker.*One of 2 lines.*paid 0"))
+    expect(latest).to_contain_text(re.compile("play Breaker.*One of 2 lines.*paid 1"))
     press(page, "Undo")
     expect(dialog(page)).to_contain_text(re.compile("Undo these 2 lines.*play Breaker.*defend 2"))
     check(page)

@@ -1,6 +1,7 @@
 """The table screen's life pad, the judge who takes it over, and the overlay."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
@@ -121,5 +122,9 @@ def test_in_firefox_players_keep_life_and_a_seat_makes_a_choice(service, firefox
     firefox.goto("about:blank")
     firefox.open(service.head.grant(pb.ROLE_SEAT, "fight", "A").token)
     firefox.press("Jab")
+    # A tap that comes at once after a new question is dropped.
+    time.sleep(0.35)
+    firefox.press("Jab", within=".commit")
+    firefox.see("Waiting for Tobias.")
     firefox.press("Log")
     firefox.see("Mara committed to Jab.")

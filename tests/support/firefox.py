@@ -21,9 +21,9 @@ PREFERENCES = {
     "network.proxy.failover_direct": False,
     "network.proxy.allow_bypass": False,
 }
-# Finds the control whose name begins so, in the top sheet if one is open.
-FIND = """(name) => {
-    const place = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document;
+# Finds the control whose name begins so, in the last place that fits `within`, if any does.
+FIND = """(name, within) => {
+    const place = [...document.querySelectorAll(within)].at(-1) ?? document;
     const called = (each) => each.ariaLabel ?? (each.labels?.[0] ?? each).textContent.trim();
     const found = [...place.querySelectorAll("a, button:enabled, input, textarea")]
         .find((each) => called(each).startsWith(name) && each.offsetParent);
@@ -79,11 +79,11 @@ class Page:
         assert answer["type"] == "success", answer
         return answer["result"]
 
-    def _call(self, function, text):
+    def _call(self, function, *texts):
         return self._send(
             "script.callFunction",
             functionDeclaration=function,
-            arguments=[{"type": "string", "value": text}],
+            arguments=[{"type": "string", "value": text} for text in texts],
             target={"context": self._tab},
             awaitPromise=False,
         )["result"]
@@ -98,8 +98,8 @@ class Page:
     def back(self):
         self._send("browsingContext.traverseHistory", context=self._tab, delta=-1)
 
-    def press(self, name):
-        found = _until(lambda: self._call(FIND, name).get("sharedId"), f"a control called {name}")
+    def press(self, name, within="dialog[open]"):
+        found = _until(lambda: self._call(FIND, name, within).get("sharedId"), f"“{name}”")
         origin = {"type": "element", "element": {"sharedId": found}}
         move = {"type": "pointerMove", "x": 0, "y": 0, "origin": origin}
         click = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
