@@ -1,11 +1,13 @@
 """No way of going back to an older log brings a revoked token back."""
 
 import shutil
+import sqlite3
 from contextlib import closing
 
 import pytest
 
 from support import services
+from support.needs import ROOT
 from support.services import refused
 from tablejudge.clients import Client
 from tablejudge.judge.service import backup
@@ -63,13 +65,40 @@ def test_a_dump_of_postgresql_is_restored(postgres, url):
     is_refused_there_and_new_ones_last(restored, leaked.token)
 
 
+@pytest.mark.parametrize("place", ["elsewhere", "data"])
+def test_a_whole_folder_that_was_copied_by_hand_is_served(tmp_path, place):
+    folder, saved = tmp_path / "data", tmp_path / "saved"
+    with closing(services.Service(folder / "log.db", revoked_list=folder / "revoked")) as service:
+        service.table()
+        leaked = service.head.grant(pb.ROLE_JUDGE)
+        service.stop()
+        shutil.copytree(folder, saved)
+        service.start()
+        service.head.revoke(leaked.grant.id)
+    shutil.rmtree(folder)
+    shutil.copytree(saved, tmp_path / place)
+    is_refused_there_and_new_ones_last(tmp_path / place / "log.db", leaked.token)
+
+
+def test_a_copy_loses_a_token_of_the_first_release(tmp_path):
+    shutil.copy(ROOT / "tests/compatibility/0.1.0/log.sqlite", tmp_path / "log.db")
+    with closing(sqlite3.connect(tmp_path / "log.db")) as db:
+        db.execute("PRAGMA journal_mode = WAL")  # As a log in use is, and a backup is not.
+    with closing(services.Service(tmp_path / "log.db")) as upgraded:
+        assert upgraded.head.grants()
+    shutil.copy(tmp_path / "log.db", tmp_path / "copy.db")
+    with closing(services.Service(tmp_path / "copy.db")) as copied:
+        assert not copied.head.grants()
+
+
 def test_a_file_that_was_copied_by_hand_is_put_back(service, leaked, tmp_path):
     kept, by_hand = service.head.grant(pb.ROLE_JUDGE), tmp_path / "by-hand.db"
     service.stop()
     shutil.copy(service.db, by_hand)
     with services.process(service.db, tmp_path) as (_, head):
         head.revoke(leaked.grant.id)
-    with services.process(by_hand, tmp_path) as (_, head):
+    shutil.copy(by_hand, service.db)
+    with services.process(service.db, tmp_path) as (_, head):
         assert head.grants() == [kept.grant]
         with Client(head.address, leaked.token) as thief, refused("BAD_TOKEN"):
             thief.games()

@@ -22,8 +22,10 @@ class Database(Protocol):
 
     shared: bool
     """Whether other services may be appending too."""
-    identity: str
-    """Differs between a PostgreSQL database and one restored from its dump. Empty for SQLite."""
+
+    @property
+    def identity(self) -> str:
+        """Differs between a database and a copy of its files, or one restored from its dump."""
 
     def append(self, batches: Sequence[Sequence[Link]]) -> list[PositionTakenError | None]:
         """Write many batches in one durable commit. Each lands whole or has its error returned."""

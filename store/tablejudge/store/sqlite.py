@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -38,13 +39,13 @@ class SqliteStreams:
     """
 
     shared = False
-    identity = ""
 
     def __init__(self, path: Path | None, *, read_only: bool = False, wal: bool = True) -> None:
         self._upload = bytearray()
         with _failing_as(f"open the database {path or 'in memory'}"), ExitStack() as held:
             schema.check_library()
             path = path and path.resolve()
+            self._marker = Path(f"{path}.identity") if path and not read_only else None
             self._connection = _connect(path, read_only, held)
             self._db = Database(self._connection, execute_plugins=False)
             held.callback(self._db.close)
@@ -62,6 +63,16 @@ class SqliteStreams:
             names = (path, Path(f"{path}-wal")) if path and not read_only else ()
             self._files = {each: each.stat().st_ino for each in names if each.exists()}
             self._held = held.pop_all()
+
+    @cached_property
+    def identity(self) -> str:
+        """The change time of an empty file beside the database. No copy can keep that time."""
+        if not self._marker:
+            return ""
+        with _failing_as(f"make {self._marker}"):
+            if not self._marker.exists():
+                self._marker.touch()
+            return str(self._marker.stat().st_ctime_ns)
 
     def append(self, batches: Sequence[Sequence[Link]]) -> list[PositionTakenError | None]:
         errors: list[PositionTakenError | None] = [None] * len(batches)

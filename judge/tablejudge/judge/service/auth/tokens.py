@@ -33,7 +33,7 @@ class Grant(Stored, frozen=True, tag_field="event", tag="granted"):
     """The one match that it opens, or "" for all."""
     time: int = 0
     database: str = ""
-    """The identity of the database that it was granted in, which a restored dump does not share."""
+    """The identity of the database that it was granted in, which no copy shares."""
     delay: int = 0
     """The seconds that a broadcast is kept behind the table."""
 
@@ -116,8 +116,8 @@ class Grants:
 class Tokens:
     """The head judge's token is the one that the service was started with, and is not stored.
 
-    The file `revoked_list` repeats every revocation outside the database, so that putting an older
-    copy of the database in its place, by whatever means, undoes none.
+    A copy that is served elsewhere has another identity, and loses every token. One that is put
+    back in the database's place has not, so the file `revoked_list` repeats every revocation.
     """
 
     def __init__(
@@ -141,9 +141,16 @@ class Tokens:
         def changes(bodies: Iterable[bytes]) -> list[Change]:
             standing = Grants(bodies).standing.values()
             if any(each.database not in ("", self._database) for each in standing):
-                self._log.warning("restored from a dump: every token is revoked")
+                self._log.warning("this is a copy of the database: every token is revoked")
                 return [RevokedAll(now())]
-            return [Revoked(each.who.id, now()) for each in standing if each.hash in self._listed]
+            # A grant that names no database is tied to this one, so that later copies lose it too.
+            return [
+                Revoked(each.who.id, now())
+                if each.hash in self._listed
+                else replace(each, database=self._database)
+                for each in standing
+                if each.hash in self._listed or each.database != self._database
+            ]
 
         await self._streams.update(STREAM, lambda was: [*map(msgspec.json.encode, changes(was))])
         await self.refresh()
