@@ -48,7 +48,7 @@ def test_the_special_is_secret_until_it_is_played(play, cards):
     for who in (B, SPECTATOR):
         assert "Sword 5" not in told(match, who)
         assert scenarios.show(match, "A special", who) == 1
-    assert outcome(match, "A attack B; with Sword 5; from special", A) == "legal"
+    assert outcome(match, "A attack B; with Sword 5; from special; effect none", A) == "legal"
     assert "Sword 5" in told(match, SPECTATOR)
 
 
@@ -101,7 +101,7 @@ def test_only_usable_specials_are_offered(play):
 
 @pytest.mark.parametrize("policy", ["record", "enforce"])
 def test_a_seat_never_answers_for_another(play, policy):
-    match = play(f"{ADVANCED}seat C: Pirate\nA attack B; with Sword 3", policy)
+    match = play(f"{ADVANCED}seat C: Pirate\nA attack B; with Sword 3; effect none", policy)
     state = match.timeline.state.copy()
     for line in ("A end", "A pass", "A attack B; with Sword 1", "A effect", "C defend Shield 1"):
         assert outcome(match, line, scenarios.seat(line[0])) == "illegal"

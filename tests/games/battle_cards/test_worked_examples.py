@@ -55,9 +55,9 @@ X4 = ADVANCED + "set A hand Sw1 + Sw1 + Sw2\nset A special Sw5\nset B deck 16\n"
 
 def test_x4_no_fourth_attack(play):
     play(f"""{X4}
-        A attack B; with Sw1
-        A attack B; with Sw1
-        A attack B; with Sw2
+        A attack B; with Sw1; effect none
+        A attack B; with Sw1; effect none
+        A attack B; with Sw2; effect none
         resolve
         show B deck #= 12
         A attack B; with Sw5; from special #! illegal R9
@@ -68,9 +68,9 @@ def test_x4_no_fourth_attack(play):
 
 def test_x4_the_special_as_one_of_three(play):
     play(f"""{X4}
-        A attack B; with Sw1
-        A attack B; with Sw2
-        A attack B; with Sw5
+        A attack B; with Sw1; effect none
+        A attack B; with Sw2; effect none
+        A attack B; with Sw5; effect none
         resolve
         show B deck #= 8
         show A hand #= 1
@@ -142,12 +142,13 @@ def test_x8_playing_on(play):
 
 
 def test_x9_special_shield(play):
-    answered = "set B special Sh4\nA attack B; with Sw5\nB defend Sh4; from special\n"
+    answered = "set B special Sh4\nA attack B; with Sw5; effect none\n"
+    answered += "B defend Sh4; from special; effect none\n"
     play(f"""{ADVANCED}{at("B", "4/0/15")}{answered}
         B #= 3/0/17
         show B special #= 0
         show winner #= none
-        A attack B; with Sw3
+        A attack B; with Sw3; effect none
         resolve
         B #= 0/0/20
         show winner #= A""")

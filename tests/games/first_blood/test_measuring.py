@@ -156,3 +156,25 @@ def test_no_label_of_a_map_covers_another(mission, territory):
     for (one, x, y, w, h), (other, u, v, uw, vh) in combinations(plates, 2):
         across, down = min(x + w, u + uw) - max(x, u), min(y + h, v + vh) - max(y, v)
         assert across <= 0 or down <= 2, (one, other)
+
+
+@pytest.mark.parametrize(
+    ("line", "lacks"),
+    [
+        ("A move Al; distance 30", "Al no `march N`"),
+        ("A move Al; to 20,12", "Al no `march N`"),
+        ("A duel Al; with Mo", "Al no `command N`"),
+        ("A attack Mo; by Al; dice 6 6; keep 1", "Al no `attack N`"),
+        ("A attack Mo; by Al; ranged; dice 6; keep 1", "Al no `barrage N`"),
+        ("A attack Mo; by Jo; dice 1; blocks 1", "Mo no `defense N`"),
+        ("A move Al; engaged Mo\nA attack Mo; by Jo; dice 6", "Mo no kind"),
+    ],
+)
+def test_a_check_that_the_roster_has_no_number_for_is_unverified(line, lacks):
+    rosters = (
+        "card Lord\nAl: warlord infantry; wounds 5\nJo: infantry; wounds 2; attack 1; clash 1",
+        "card Chief\nMo: warlord; base 1; wounds 4",
+    )
+    position = "set turn 2 A\nset A at Al 20,10\nset B at Mo 20,16\n"
+    play("raze battleline first-blood", f"{position}{line}  #! unverified {lacks}", rosters)
+    play("raze battleline first-blood", position + line, rosters, **{"core-checks": "off"})

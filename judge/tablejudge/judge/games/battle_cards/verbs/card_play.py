@@ -4,7 +4,7 @@ from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, is_number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Definition, Origin
-from tablejudge.judge.kernel.names import one_of
+from tablejudge.judge.kernel.names import fold, one_of
 from tablejudge.judge.kernel.state import key
 from tablejudge.judge.kernel.table import Table
 
@@ -15,6 +15,8 @@ from ..rules import deck_history
 from ..rules.battle import Played
 from ..settings import settings
 from . import reading
+
+_NONE = "none"
 
 
 def stop_dry_run(t: Table) -> None:
@@ -54,8 +56,8 @@ def _rule(kind: str) -> str:
 
 
 def _source_said(d: Declaration) -> str:
-    if d.clause("special") or d.clause("effect"):
-        raise UnreadableError("`; special` and `; effect` take nothing after them.")
+    if d.clause("special") or [*map(fold, d.clause("effect"))] not in ([], [_NONE]):
+        raise UnreadableError("`; special` takes nothing after it, and `; effect` only `none`.")
     said = d.has("from") and one_of(d.single("from"), ("hand", "special"), "a place to play from")
     if d.has("special") and said == "hand":
         raise UnreadableError("A card is from the hand or is the special, not both.")
@@ -118,13 +120,23 @@ def _has_effect(t: Table, d: Declaration, card: Card | None) -> bool:
     """Whether the card has an effect, by the card list or, with no list, by the line's clause."""
     advanced, listed = settings(t.setup).advanced, bool(card and card.effect)
     name = card.name if card else "The card"
-    if d.has("effect"):
+    is_known = t.setup.dealt or t.setup.document(CARD_LIST)
+    claimed = d.has("effect") and not d.clause("effect")
+    if claimed:
         t.line.say("effect")
         if not advanced:
             t.illegal("A Regular game has no effects.", cite.REGULAR)
-        elif card and not listed and (t.setup.dealt or t.setup.document(CARD_LIST)):
+        elif card and not listed and is_known:
             t.illegal(f"{name} has no effect.", cite.EFFECT_TIMING)
-    if not (d.has("effect") or (advanced and listed)):
+    elif d.has("effect"):
+        t.line.say("effect", _NONE)
+    elif advanced and card and not is_known:
+        t.unverified(
+            f"With no card list, the record cannot tell whether {name} has an effect. End the line"
+            " with `; effect` or `; effect none`.",
+            cite.DECLARED_EFFECT,
+        )
+    if not (claimed or (advanced and listed)):
         return False
     t.unverified(
         f"{name} has an effect that the judge does not run. Declare it after damage, with"

@@ -106,6 +106,13 @@ def core(t: Table, message: str, rule: str) -> None:
         t.warn(message, cite(rule))
 
 
+def unchecked(t: Table, warrior: Warrior, lacks: str, what: str, rule: str) -> None:
+    """Mark a line that a core rule would judge, if only the roster said more."""
+    if not chosen(t, "core-checks", "off"):
+        message = f"The roster gives {warrior.title} no {lacks}, so {what} was not checked."
+        t.unverified(message, cite(rule))
+
+
 def tell(t: Table, cause: str, rule: str = "") -> None:
     t.because(cause, cite(rule), Origin.DECLARED)
 

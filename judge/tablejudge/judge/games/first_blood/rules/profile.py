@@ -24,6 +24,13 @@ def in_command_range(leader: Warrior, other: Warrior) -> bool | None:
     return None if reach is None else in_reach(leader, other, reach)
 
 
+def is_out_of_command(t: Table, leader: Warrior, other: Warrior) -> bool:
+    """Whether it is measured to be out of range. Without coordinates the players' word is taken."""
+    if leader.at and other.at and "command" not in leader.numbers:
+        battle.unchecked(t, leader, "`command N`", "its Command Range", "F18")
+    return in_command_range(leader, other) is False
+
+
 def duelling_friends(t: Table, warrior: Warrior) -> list[Warrior]:
     friends = battle.on_table(t, warrior.seat)
     return [each for each in friends if each.id != warrior.id and battle.duel_of(t, each)]
@@ -58,6 +65,8 @@ def _outnumbers(t: Table, warrior: Warrior, victim: Warrior) -> bool:
         each.id != warrior.id and not each.broken and len(battle.foes(t, each)) == 1
         for each in battle.foes(t, victim)
     )
+    if helpers and _TO_OUTNUMBER.keys().isdisjoint(victim.traits):
+        battle.unchecked(t, victim, "kind, such as `infantry`", "Outnumbering", "F17")
     return any(helpers >= _TO_OUTNUMBER.get(kind, helpers + 1) for kind in victim.traits)
 
 

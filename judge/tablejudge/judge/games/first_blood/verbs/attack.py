@@ -61,7 +61,7 @@ def _victim(t: Table, d: Declaration) -> Victim:
 def _check_heroism(t: Table, seat: str, attacker: Warrior | None) -> None:
     battle.use_tactic(t, seat, "Heroism")
     friends = profile.duelling_friends(t, attacker) if attacker else []
-    if attacker and all(profile.in_command_range(each, attacker) is False for each in friends):
+    if attacker and all(profile.is_out_of_command(t, each, attacker) for each in friends):
         t.illegal(f"{attacker.title} is not in Command Range of a duelling friend.", "R81")
 
 
@@ -84,6 +84,9 @@ def _roll(
         parts = profile.attack(t, attacker, foe, heroism)
         count = sum(part.amount for part in parts) if parts else None
     dice = _dice(t, d, "dice", count, "F13")
+    if attacker and count is None:
+        lacks = "`barrage N`" if ranged else "`attack N`"
+        battle.unchecked(t, attacker, lacks, "the number of dice", "F13")
     dice = _siegecraft(t, d, "reroll", dice, d.actor if target else "")
     keep = reading.amount(t, d, "keep")
     keep = numbers.get("volley" if ranged else "clash") if keep is None else keep
@@ -95,6 +98,8 @@ def _roll(
         count = _defense(victim, ranged)
         count = None if count is None else count + (ranged and obscured)
         blocks = _dice(t, d, "blocks", count, "R19" if target else "F14")
+        if isinstance(victim, Warrior) and count is None:
+            battle.unchecked(t, victim, "`defense N`", "the number of blocks", "F14")
     owner = victim.friendly if isinstance(victim, Objective) else ""
     blocks = _siegecraft(t, d, "reblock", blocks, owner)
     wounds = profile.unblocked(hits, blocks)

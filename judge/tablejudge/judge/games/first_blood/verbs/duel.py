@@ -23,7 +23,7 @@ def duel(t: Table, d: Declaration) -> None:
     use_ability(t, own, "")
     if not enemy.is_character:
         battle.core(t, f"{enemy.title} is not a Character.", "F18")
-    if profile.in_command_range(own, enemy) is False:
+    if profile.is_out_of_command(t, own, enemy):
         battle.core(t, f"{enemy.title} is out of Command Range.", "F18")
     if ("monster" in own.traits) != ("monster" in enemy.traits):
         battle.core(t, "Monsters duel only each other.", "F18")

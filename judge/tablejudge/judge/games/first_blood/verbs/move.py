@@ -74,6 +74,8 @@ def _check_length(
     t: Table, warrior: Warrior, to: Point | None, length: Decimal | None, reposition: bool
 ) -> None:
     if (limit := profile.move_limit(t, warrior, reposition)) is None:
+        if length or (warrior.at and to):
+            battle.unchecked(t, warrior, "`march N`", "the distance", "F12")
         return
     too_far = warrior.at and to and not geometry.within((warrior.at,), (to,), limit)
     if too_far or (length and length > limit):
