@@ -82,8 +82,6 @@ def test_a_late_player_is_penalised_before_any_match_exists(desk):
     for line in ("set A hand 0", "A end"):
         say(desk.head, line, match=name)
     assert desk.head.ask(name, "show A hand").number == 3
-    with refused("BAD_REQUEST", "Declare the penalty in open/1/1"):
-        desk("GivePenalty", **late)
     with refused("NOT_PERMITTED", "head judge confirms"):
         desk("GivePenalty", judge, player="Cy", infraction="cheating")
     with refused("BAD_REQUEST", "needs a reason"):

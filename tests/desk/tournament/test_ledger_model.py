@@ -12,7 +12,7 @@ from itertools import count
 import pytest
 
 from support.desk import Desk, call, docket, say
-from support.services import Service, refused
+from support.services import Service
 
 PLAYERS = ("Ana", "Bo", "Cy", "Di", "Ed")
 LOSS, IP, WARNING = "game loss", "IP2", "warning"
@@ -146,13 +146,15 @@ class Hall:
         player, level, asked = self.pick(PLAYERS), self.pick([WARNING, IP, LOSS]), self.pick([0, 1])
         now = [e for e in self.model.tables if e.round == self.model.round and player in e.players]
         fields = {"player": player, "infraction": INFRACTION, "level": level, "reason": "seen"}
-        if level != WARNING and not asked and now and now[0].opened:
-            with refused("BAD_REQUEST", "Declare the penalty in"):
-                self.desk("GivePenalty", **fields)
-        elif asked or not (now and self.model.due(now[0])[player, LOSS]):
-            entry = self.desk("GivePenalty", **fields, next=bool(asked)).penalty.entry
-            waits = bool(asked) and level != WARNING
-            self.model.penalties.append(Penalty(player, level, self.model.round, waits, entry))
+        if not asked and now and self.model.due(now[0])[player, LOSS]:
+            return
+        entry = self.desk("GivePenalty", **fields, next=bool(asked)).penalty.entry
+        is_over = now and now[0].opened and self.model.winner(now[0])
+        waits = bool(asked or is_over) and level != WARNING
+        self.model.penalties.append(Penalty(player, level, self.model.round, waits, entry))
+        for table in now if not waits else ():
+            if table.carried is not None and (self.model.due(table) - table.carried)[player, level]:
+                table.carried[player, level] += 1
 
     def strike(self):
         if not (penalty := self.pick(self.model.penalties)):

@@ -68,6 +68,14 @@ def test_a_player_stays_one_player():
     assert seated(data, 2, known) == ({1: ["Al Ng (007)", "Bo (8)"]}, [])
 
 
+def test_a_guessed_spelling_finds_its_player_and_renames_nobody():
+    known = [Player("Åsa Søren"), Player("王伟"), Player("Łukasz Wałęsa")]
+    data = "Table,Player 1,Player 2\n1,Łukasz Wałęsa,Ĺsa Sřren\n".encode("cp1250")
+    assert seated(data, 2, known) == ({1: ["Łukasz Wałęsa", "Åsa Søren"]}, [])
+    assert not pairings.read(data, 2, lambda _: known).renamed
+    assert seated("1,李娜,Åse Søren\n", 2, known) == ({1: ["李娜", "Åse Søren"]}, [])
+
+
 def test_every_round_of_a_file():
     read = pairings.read(b"Round,Table,Player 1,Player 2\n2,1,Al,Bo\n1,1,Bo,Al\n", 0).rounds
     assert [each.round for each in read] == [1, 2]

@@ -237,3 +237,58 @@ def test_the_floor_does_not_replay_earlier_rounds(event, monkeypatch):
     say(event.head, "judge penalty A slow-play", match="open/1/1")
     asked = {"match": event.open(2, 1), "seat": "A", "infraction": "slow-play"}
     assert call(event.head, "SuggestPenalty", **asked).suggestion.level == "warning"
+
+
+@pytest.mark.parametrize("before", [[], ["B dispute"]])
+def test_a_penalty_from_the_floor_takes_effect_in_a_match_in_play(event, before):
+    name = event.open(1, 1)
+    event.head.declare_batch(name, ["set turn 7 A", "A play Pebble Toss", *before])
+    for _ in range(2):
+        event("GivePenalty", **LATE, request_id="once")
+    assert (event.head.ask(name, "show A penalty").number, due(event, 1)) == (2, [])
+    assert len(event("ListPenalties").penalties) == 1
+    if before:
+        say(event.head, "judge apply; reason play stands", match=name)
+    (note,) = event("GivePenalty", player="Bo", infraction="cheating").notes
+    assert "has taken effect at open/1/1" in note
+    assert [row["Winner"] for row in results(event)] == ["Ana", ""]
+
+
+def test_a_call_that_penalises_both_players_reaches_their_match_as_one(event):
+    name = event.open(1, 1)
+    say(event.head, "A play Pebble Toss", match=name)
+    both = [VERY_LATE | {"player": each} for each in ("Ana", "Bo")]
+    event.head.floor.log_call(event="open", table=1, length="0:30", penalties=both)
+    assert winner(event, name) == "nobody"
+
+
+@pytest.mark.parametrize("last", ["B concede", "judge time"])
+def test_a_game_loss_from_the_floor_waits_once_the_record_is_past_it(event, last):
+    name = event.open(1, 1)
+    event.head.declare_batch(name, ["A play Pebble Toss", last])
+    event("GivePenalty", player="Ana", infraction="slow-play", level="game loss", reason="stalled")
+    event.pair(2, "Ana,Cy")
+    assert winner(event, name) != "B"
+    assert due(event, 2) == [("Ana", "game loss")]
+
+
+@pytest.mark.parametrize("id_", ["", " (7)"])
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_garbled_name_is_put_right_at_any_time(desk, id_, number):
+    right, garbled = f"Michał{id_}", f"Micha³{id_}"
+    desk.create()
+    desk.pair(1, f"{garbled},Bo")
+    desk.head.player.import_players(event="open", csv=f"Name,Hero\n{garbled},Wren".encode())
+    desk("GivePenalty", player="Mich", infraction="tardiness")
+    desk("ServePenalty", player="Mich")
+    name = desk.open(1, 1)
+    desk.head.declare_batch(name, ["B concede", LOSS])
+    assert f"{garbled} is now {right}." in desk.pair(number, f"{right},Bo").notes
+    desk.service.restart()
+    desk.pair(2, f"{right},Bo")
+    ledger = desk("ListPenalties").penalties
+    assert [(e.player, e.served) for e in ledger] == [(right, True), (right, False)]
+    assert due(desk, 2) == [(right, "game loss")]
+    assert [row["Winner"] for row in results(desk)] == ["Michał", "Bo"]
+    listed = desk.head.player.list_players(event="open").players
+    assert sorted((e.name, e.hero) for e in listed) == [("Bo", ""), ("Michał", "Wren")]

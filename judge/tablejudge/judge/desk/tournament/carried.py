@@ -1,7 +1,7 @@
 """Carrying the penalties that are due at a table into its match, and out again if struck."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from tablejudge.judge.desk import declare, verbs
 from tablejudge.judge.desk.match import Match, now
@@ -18,12 +18,12 @@ _JUST_GIVEN = 120_000_000
 _NO_PLAY = (Kind.DESK, Kind.LOOK)
 
 
-def carry_in(match: Match, due: Sequence[Offence]) -> None:
+def carry_in(match: Match, due: Sequence[Offence], *, from_now: bool = False) -> None:
     seats = {player: seat for seat, player in match.tournament.players.items()}
     for group in _groups(match, due):
         worst = max(group, key=lambda each: each.sanction.severity.weight)
         *others, last = sorted({seats[each.player] for each in group})
-        since = (FROM_THE_START,) if _may_be_under_way(match, worst) else ()
+        since = (FROM_THE_START,) if not from_now and _may_be_under_way(match, worst) else ()
         clauses = (Clause("level", (str(worst.sanction),)), Clause("carried", since))
         objects = (*others, f"{last} {worst.infraction}")
         who = Recorder(Role.JUDGE, worst.judge.id, name=worst.judge.title)
@@ -52,6 +52,18 @@ def bring_up_to_date(match: Match, due: Sequence[Offence]) -> bool:
         _declare(match, verbs.STRIKE, (str(number),), reason, match.timeline[number].recorder)
     carry_in(match, due)
     return True
+
+
+def take_in(match: Match, due: Sequence[Offence], entries: Collection[int]) -> list[Offence]:
+    """Give a match in play the penalties that a judge has just given for it, and return them.
+
+    `entries` are theirs in the tournament's log.
+    """
+    given = [e for e in missing(match, due) if not (e.seat or e.deferred) and e.entry in entries]
+    if match.timeline.state.winner:
+        return []
+    carry_in(match, given, from_now=True)
+    return [each for each in given if each not in missing(match, due)]
 
 
 def _groups(match: Match, due: Sequence[Offence]) -> list[list[Offence]]:

@@ -53,6 +53,12 @@ class Paired(_Change, frozen=True, tag="paired"):
     byes: tuple[Player, ...] = ()
 
 
+class Renamed(_Change, frozen=True, tag="renamed"):
+    """A file has put garbled names right. Each pair is a player as they were, and as they are."""
+
+    players: tuple[tuple[Player, Player], ...]
+
+
 class Started(_Change, frozen=True, tag="started"):
     round: int
     at: int
@@ -201,6 +207,7 @@ Change = (
     Settings
     | RoundSettings
     | Paired
+    | Renamed
     | Started
     | Extended
     | RoundDeleted

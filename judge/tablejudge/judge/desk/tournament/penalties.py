@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from tablejudge.judge.desk import registry
-from tablejudge.judge.desk.match import now
+from tablejudge.judge.desk.match import Match, now
 from tablejudge.judge.desk.rulings.penalty_policy import Advice, Policy
 from tablejudge.judge.desk.tournament.log import Penalised, Referred
 from tablejudge.judge.desk.tournament.match_context import Offence
 from tablejudge.judge.desk.tournament.state import Round, Tournament, TournamentError
 from tablejudge.judge.kernel.entry import Recorder, Role
 from tablejudge.judge.kernel.guide import Sanction, Severity
+from tablejudge.judge.kernel.penalties import TimeCalled
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,19 @@ class Asked:
 
 
 @dataclass(frozen=True)
+class Progress:
+    """What a table's recorded match knows that the floor may not."""
+
+    has_result: bool = False
+    time_called: bool = False
+
+
+def progress(match: Match) -> Progress:
+    t = match.referee.table(match.timeline.state)
+    return Progress(t.over, bool(t.all(TimeCalled)))
+
+
+@dataclass(frozen=True)
 class Weighed:
     given: Penalised
     """It is deferred if the judge or the guide puts it in the next match."""
@@ -36,7 +50,7 @@ class Weighed:
     why_head_judge: str = ""
 
     def change(
-        self, event: Tournament, who: Recorder, recorded: bool, call: int = 0
+        self, event: Tournament, who: Recorder, recorded: Progress, call: int = 0
     ) -> Penalised | Referred:
         """The penalty or, if it needs the head judge and this is not they, its referral."""
         if self.objection:
@@ -82,20 +96,17 @@ def weigh(
     return Weighed(penalised(asked.infraction, given, "", asked.next_match))
 
 
-def _waits(event: Tournament, given: Penalised, recorded: bool) -> bool:
-    """Whether a penalty is for the player's next match. One for a recorded match is refused."""
+def _waits(event: Tournament, given: Penalised, recorded: Progress) -> bool:
+    """Whether a penalty is for the player's next match."""
     severity, round_ = given.severity, event.rounds[given.round]
     if not (severity.is_served or severity.loses):
         return False
     table = round_.seated.get(given.player, 0)
     is_over = given.deferred or event.has_finished(round_, table, now())
-    if (is_over and severity.is_served) or event.has_moved_on(round_):
+    if (is_over and severity.is_served) or recorded.has_result or event.has_moved_on(round_):
         return True
-    if recorded:
-        raise TournamentError(
-            f"{given.player}'s match is recorded, and {Sanction(severity, given.turns)} changes it."
-            f" Declare the penalty in {event.match_name(round_.number, table)}."
-        )
+    if recorded.time_called and severity is Severity.GAME_LOSS:
+        return True
     # After time, a match loss can still decide this match, but no game is left to change.
     one_game = severity in (Severity.INTELLECT, Severity.GAME_LOSS)
     return one_game and event.is_out_of_time(round_, table, now())

@@ -2,12 +2,19 @@
 
 import copy
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from tablejudge.judge.desk.tournament.log import Decklist, Player, Standing
 from tablejudge.judge.kernel.names import fold
+
+_ENCODINGS = (
+    *("utf-8", "big5hkscs", "cp874", "cp932", "cp949", "gb18030", "koi8-r", "koi8-u"),
+    *(f"cp{number}" for number in range(1250, 1259)),
+)
+"""Those that a file's text can be taken for."""
 
 
 def spelling(name: str) -> str:
@@ -15,9 +22,18 @@ def spelling(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def _words(name: str) -> tuple[str, ...]:
+def name_words(name: str) -> tuple[str, ...]:
     """The words of a name in a fixed order, since GEM writes both "One, Pat" and "Pat One"."""
     return tuple(sorted(spelling(name).replace(",", " ").split()))
+
+
+def byte_forms(name: str) -> set[bytes]:
+    """An accented name in each encoding that can write it. Its garbled form shares one."""
+    forms = set()
+    for encoding in () if name.isascii() else _ENCODINGS:
+        with suppress(UnicodeError):
+            forms.add(name.encode(encoding))
+    return forms
 
 
 def bare_id(id_: str) -> str:
@@ -45,7 +61,7 @@ def _by_closeness(players: Sequence[Player], text: str) -> Iterator[list[Player]
     for fits in (
         lambda each: spelling(str(each)) == spelling(text),
         lambda each: spelling(bare_id(each.id)) == bare_id(spelling(text)) != "",
-        lambda each: _words(each.name) == _words(text),
+        lambda each: name_words(each.name) == name_words(text),
         lambda each: parts and set(parts) <= set(words(each)),
         lambda each: parts and all(any(w.startswith(p) for w in words(each)) for p in parts),
         lambda each: parts and all(part in fold(each.name) for part in parts),
@@ -77,12 +93,20 @@ class Roster:
         twin._by_name = dict(self._by_name)
         return twin
 
+    def renamed(self, players: Mapping[Player, Player]) -> "Roster":
+        names, twin = {self.of(was).player: now for was, now in players.items()}, Roster()
+        for player, entrant in self.entrants.items():
+            twin.put(replace(entrant, player=names.get(player, player)))
+        return twin
+
     def candidates(self, player: Player) -> list[Player]:
         if player in self.entrants:
             return [player]
         if known := self._by_id.get(bare_id(player.id)):
             return [known]
-        return [e for e in self._by_name.get(_words(player.name), ()) if not (player.id and e.id)]
+        return [
+            e for e in self._by_name.get(name_words(player.name), ()) if not (player.id and e.id)
+        ]
 
     def of(self, player: Player) -> Entrant:
         """A blank entrant if nothing is known of them."""
@@ -92,7 +116,7 @@ class Roster:
     def put(self, entrant: Entrant) -> None:
         player = entrant.player
         if player not in self.entrants:
-            name = _words(player.name)
+            name = name_words(player.name)
             self._by_name[name] = (*self._by_name.get(name, ()), player)
             if bare_id(player.id):
                 self._by_id[bare_id(player.id)] = player

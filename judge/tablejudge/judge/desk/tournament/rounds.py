@@ -10,9 +10,9 @@ from tablejudge.judge.kernel.text import listing
 def settled_players(
     event: Tournament, replaced: Collection[int], opened: Mapping[int, Collection[int]]
 ) -> Iterator[Player]:
-    """The players who keep their names when those rounds are paired again.
+    """The players whom a file must find again when it pairs those rounds anew.
 
-    Anyone else takes the new file's spelling, which is how a garbled name is put right.
+    Anyone else is only in those rounds, and so is replaced by whoever the file names.
     """
     penalised = {each.player for each in event.offences.values()}
     yield from (each for each in event.roster.entrants if str(each) in penalised)

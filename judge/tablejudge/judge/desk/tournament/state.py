@@ -3,12 +3,14 @@
 import copy
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from string import ascii_uppercase
 from typing import Any, Self
 from zoneinfo import ZoneInfo
+
+from msgspec import structs
 
 from tablejudge.judge.desk.tournament import log
 from tablejudge.judge.desk.tournament.log import Pairing, Player, RoundSettings, Settings, Status
@@ -176,6 +178,8 @@ class Tournament:
                 self.rounds.pop(change.round, None)
             case log.Paired():
                 self._round(change.round).pair(change, entry.time)
+            case log.Renamed():
+                self._rename(dict(change.players))
             case log.Started():
                 self._round(change.round).started = change.at
             case log.Extended():
@@ -232,6 +236,28 @@ class Tournament:
         else:
             for player, standing in change.standings:
                 roster.put(replace(roster.of(player), standing=standing))
+
+    def _rename(self, players: Mapping[Player, Player]) -> None:
+        names = {str(was): str(now) for was, now in players.items()}
+
+        def renamed(some: tuple[Player, ...]) -> tuple[Player, ...]:
+            return tuple(players.get(each, each) for each in some)
+
+        for each in self.rounds.values():
+            tables = each.tables.items()
+            each.tables = {n: structs.replace(e, players=renamed(e.players)) for n, e in tables}
+            each.byes = renamed(each.byes)
+            each.seated = {names.get(name, name): table for name, table in each.seated.items()}
+        for number, offence in self.offences.items():
+            if offence.player in names:
+                self.offences[number] = replace(offence, player=names[offence.player])
+        for number, referral in self.referrals.items():
+            if (penalty := referral.referred.penalty) and penalty.player in names:
+                penalty = structs.replace(penalty, player=names[penalty.player])
+                referred = structs.replace(referral.referred, penalty=penalty)
+                self.referrals[number] = replace(referral, referred=referred)
+        self.served = frozenset((names.get(e[0], e[0]), e[1], e[2]) for e in self.served)
+        self.roster = self.roster.renamed(players)
 
     def offence(self, given: log.Penalised, time: int, judge: Recorder, entry: int) -> Offence:
         return Offence(

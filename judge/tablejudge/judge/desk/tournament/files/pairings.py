@@ -10,7 +10,7 @@ import msgspec
 from tablejudge.judge.desk.tournament.files import results, sheet
 from tablejudge.judge.desk.tournament.files.sheet import Row, at
 from tablejudge.judge.desk.tournament.log import Paired, Pairing, Player
-from tablejudge.judge.desk.tournament.roster import bare_id, spelling
+from tablejudge.judge.desk.tournament.roster import bare_id, byte_forms, name_words, spelling
 from tablejudge.judge.desk.tournament.state import SEATS, TournamentError
 from tablejudge.judge.kernel.file_kinds import FileKind, WrongFileError, kind_of, refuse_others
 from tablejudge.judge.kernel.names import fold
@@ -44,6 +44,8 @@ class Pairings:
     """The headings of the columns that were passed over."""
     left_out: list[int]
     """The file's rounds that were not asked for."""
+    renamed: dict[Player, Player]
+    """The known players whose garbled names the file puts right. `rounds` has their old names."""
 
 
 @dataclass
@@ -76,16 +78,31 @@ class _Roll:
     def __init__(self, known: Iterable[Player]) -> None:
         self._by_id: dict[str, Player] = {}
         self._by_name: dict[str, list[Player]] = {}
+        self._by_bytes: dict[bytes, Player] = {}
+        self.respelt: dict[Player, Player] = {}
+        """Each known player to whom the file gives other accents, with that spelling."""
         for each in dict.fromkeys(known):
             self._enrol(each)
+            self._by_bytes |= dict.fromkeys(byte_forms(each.name), each)
+        self._garblable = set(self._by_bytes.values())
 
     def find(self, name: str, id_: str) -> Player:
         if id_ and (player := self._by_id.get(bare_id(id_))):
-            return player
+            return self._spelt(player, name)
         named = [e for e in self._by_name.get(spelling(name), []) if not (id_ and e.id)]
         if len(named) > 1:
             raise TournamentError(f"two players are called {name}, so the file needs their ids")
-        return named[0] if named else self._enrol(Player(name, id_))
+        if named:
+            return named[0]
+        alike = {self._by_bytes.get(each) for each in byte_forms(name)}
+        if len(garbled := [each for each in alike if each and not (id_ and each.id)]) == 1:
+            return self._spelt(garbled[0], name)
+        return self._enrol(Player(name, id_))
+
+    def _spelt(self, player: Player, name: str) -> Player:
+        if player in self._garblable and name_words(player.name) != name_words(name):
+            self.respelt[player] = Player(name, player.id)
+        return player
 
     def _enrol(self, player: Player) -> Player:
         if player.id:
@@ -137,6 +154,7 @@ def read(
         [*sheet.doubts(guess, names), *_lost_results(rounds.values(), unread)],
         unread,
         sorted(numbers - {0, *rounds}),
+        {} if guess else roll.respelt,
     )
 
 

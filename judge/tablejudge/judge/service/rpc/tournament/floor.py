@@ -28,6 +28,7 @@ from tablejudge.judge.service.rpc.base import Servicer
 from tablejudge.judge.service.rpc.tournament.tournament_penalties import (
     asked_for,
     note,
+    progress,
     update_tables,
 )
 from tablejudge.store.errors import BrokenChainError
@@ -63,13 +64,13 @@ class FloorServicer(Servicer):
         made: list[int] = []
         async with ledgers.holding(event, players):
             ledger = await ledgers.read(event, players)
-            opened = await ledgers.tournaments.open_tables(event, round_.number)
+            recorded = {e: await progress(ledgers, event, round_.number, e) for e in players}
 
             def logged(event: Tournament) -> list[Change]:
                 latest, number = event.paired(round_.number), event.length + len(asked) + 1
                 given = [
                     penalties.weigh(event, latest, each, ledger.offences, ledger.doubts()).change(
-                        event, who, latest.seated.get(each.player) in opened, number
+                        event, who, recorded[each.player], number
                     )
                     for each in asked
                 ]
@@ -83,7 +84,8 @@ class FloorServicer(Servicer):
         call = event.calls.get(made[0] if made else event.requests[who.request_key(request_id)])
         if call is None:
             raise ApiError(Reason.REQUEST_ID_REUSED, "That request id logged no call that stands.")
-        notes = await update_tables(ledgers, event, players) if players else []
+        given = call.called.penalties
+        notes = await update_tables(ledgers, event, players, given) if players else []
         where = call.called.round, call.called.table
         return rpc.LogCallResponse(
             call=call_messages.call(event, *calls.logged(event, [call])),

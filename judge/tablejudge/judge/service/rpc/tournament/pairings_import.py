@@ -6,7 +6,7 @@ from functools import partial
 from tablejudge.judge.desk import registry
 from tablejudge.judge.desk.tournament import rounds
 from tablejudge.judge.desk.tournament.files import pairings
-from tablejudge.judge.desk.tournament.log import Change
+from tablejudge.judge.desk.tournament.log import Change, Renamed
 from tablejudge.judge.desk.tournament.state import SEATS, Round, Tournament
 from tablejudge.judge.kernel.entry import Recorder
 from tablejudge.judge.kernel.guide import Severity
@@ -42,6 +42,10 @@ async def carry_out(
                 tables = listing([*map(str, overruled)], "and")
                 notes.append(f"In round {each.round}, the file replaces table {tables}'s result.")
             changes += new
+        if read.renamed:
+            changes.append(Renamed(tuple(read.renamed.items())))
+            names = [f"{was} is now {now}" for was, now in read.renamed.items()]
+            notes.append(f"{listing(names, 'and')}.")
         return changes
 
     event = await tournaments.change(event.name, who, pair, dry_run=request.dry_run)

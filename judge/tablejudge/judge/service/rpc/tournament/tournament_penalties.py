@@ -9,7 +9,7 @@ from tablejudge.judge.desk.match import Match
 from tablejudge.judge.desk.rulings.ledger import offences
 from tablejudge.judge.desk.tournament import carried, penalties
 from tablejudge.judge.desk.tournament.log import Change, Decided, Player, Referred, Served, Struck
-from tablejudge.judge.desk.tournament.penalties import Asked
+from tablejudge.judge.desk.tournament.penalties import Asked, Progress
 from tablejudge.judge.desk.tournament.state import Tournament, TournamentError
 from tablejudge.judge.desk.verbs import NotPermittedError
 from tablejudge.judge.kernel.entry import Recorder
@@ -55,6 +55,16 @@ def asked_for(
     )
 
 
+async def progress(ledgers: Ledgers, event: Tournament, round_: int, player: str) -> Progress:
+    """How far the player's match has come, if it is recorded and can be read."""
+    at = event.rounds[round_]
+    if table := at.seated.get(player):
+        with suppress(BrokenChainError):
+            place, visit = Place(event, at, table), ledgers.tournaments.visit
+            return await visit(place, lambda e: penalties.progress(e.match)) or Progress()
+    return Progress()
+
+
 async def give(
     ledgers: Ledgers, event: Tournament, request: rpc.GivePenaltyRequest, who: Recorder
 ) -> rpc.GivePenaltyResponse:
@@ -64,7 +74,7 @@ async def give(
     asked = asked_for(await scheduler.run(event.player, note(request.player, "The name")), request)
     async with ledgers.holding(event, [asked.player]):
         ledger = await ledgers.read(event, [asked.player])
-        opened = await ledgers.tournaments.open_tables(event, round_.number)
+        recorded = await progress(ledgers, event, round_.number, asked.player)
 
         def weigh(event: Tournament) -> list[Change]:
             weighed = penalties.weigh(event, round_, asked, ledger.offences, ledger.doubts())
@@ -74,7 +84,7 @@ async def give(
             if request.dry_run:
                 response.objection = weighed.objection
                 return []
-            change = weighed.change(event, who, round_.seated.get(asked.player) in opened)
+            change = weighed.change(event, who, recorded)
             if isinstance(change, Referred) and not request.refer:
                 raise NotPermittedError(change.note)
             return [change]
@@ -90,7 +100,7 @@ async def give(
     if not (own := [each for each in own if each.entry == entry or not request_id]):
         raise ApiError(Reason.REQUEST_ID_REUSED, "That request id gave no penalty that stands.")
     response.penalty.CopyFrom(docket_messages.penalty(own[-1]))
-    response.notes.extend(await update_tables(ledgers, event, [asked.player]))
+    response.notes.extend(await update_tables(ledgers, event, [asked.player], [own[-1].entry]))
     return response
 
 
@@ -107,7 +117,9 @@ async def decide(
     players = [proposed.player] if proposed else []
     async with ledgers.holding(event, players):
         ledger = await ledgers.read(event, players)
-        opened = await ledgers.tournaments.open_tables(event, proposed.round) if proposed else ()
+        recorded = Progress()
+        if proposed:
+            recorded = await progress(ledgers, event, proposed.round, proposed.player)
 
         def decided(event: Tournament) -> list[Change]:
             if number not in event.referrals or event.referrals[number].decided:
@@ -121,7 +133,7 @@ async def decide(
                 event.rounds[proposed.round],
             )
             weighed = penalties.weigh(event, round_, asked, ledger.offences, ledger.doubts())
-            given = weighed.change(event, who, round_.seated.get(proposed.player) in opened)
+            given = weighed.change(event, who, recorded)
             return [given, Decided(number, True, reason, event.length + 1)]
 
         request_id = requests.request_id(request.request_id)
@@ -131,7 +143,7 @@ async def decide(
     return rpc.DecideReferralResponse(
         referral=call_messages.referral(event, referral),
         penalty=docket_messages.penalty(given) if given else None,
-        notes=await update_tables(ledgers, event, players),
+        notes=await update_tables(ledgers, event, players, [given.entry] if given else ()),
     )
 
 
@@ -236,9 +248,12 @@ async def after_import(ledgers: Ledgers, matches: Collection[str]) -> list[str]:
     return notes
 
 
-async def update_tables(ledgers: Ledgers, event: Tournament, players: Collection[str]) -> list[str]:
+async def update_tables(
+    ledgers: Ledgers, event: Tournament, players: Collection[str], given: Collection[int] = ()
+) -> list[str]:
     """After these players' ledger has changed, carry penalties into and out of their open tables.
 
+    `given` has the entries of the penalties that changed it, which reach a match even in play.
     Returns a sentence for each table that changed, and for each that a judge has to put right. Two
     logs share no commit, so if the service stops first, the floor shows what is left to do.
     """
@@ -253,7 +268,8 @@ async def update_tables(ledgers: Ledgers, event: Tournament, players: Collection
             if ledger.damaged:
                 continue  # A carried penalty may come from the match that cannot be read.
             with suppress(BrokenChainError):
-                done = await ledgers.tournaments.visit(place, partial(_update, place, ledger))
+                update = partial(_update, place, ledger, given)
+                done = await ledgers.tournaments.visit(place, update)
                 changed, said = done or (False, [])
                 notes += said
                 # A match that was decided or revived moves the opponent's waiting penalties too.
@@ -261,13 +277,20 @@ async def update_tables(ledgers: Ledgers, event: Tournament, players: Collection
     return notes
 
 
-def _update(place: Place, ledger: Ledger, cached: CachedMatch) -> tuple[bool, list[str]]:
+def _update(
+    place: Place, ledger: Ledger, given: Collection[int], cached: CachedMatch
+) -> tuple[bool, list[str]]:
     match, due = cached.match, ledger.due.get(place.match, [])
     if carried.bring_up_to_date(match, due):
         serves = listing([f"{each.player}'s {each.sanction}" for each in due], "and")
         return True, [f"{place.match} had not begun, and now serves {serves or 'no penalty'}."]
     seats = {player: seat for seat, player in match.tournament.players.items()}
-    return False, tournament_messages.not_due(place, match, ledger) + [
+    taken = carried.take_in(match, due, given)
+    notes = [
+        f"{each.player}'s {each.sanction} has taken effect at {place.match}." for each in taken
+    ]
+    notes += tournament_messages.not_due(place, match, ledger)
+    return bool(taken), notes + [
         f"{each.player}'s {each.sanction} is due at {place.match}, which has begun. The head judge"
         f" enters it there: `judge penalty {seats[each.player]} {each.infraction}; level"
         f" {each.sanction}; carried`."
