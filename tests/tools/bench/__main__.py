@@ -75,15 +75,13 @@ def _measure(parts, folder, sides, quick):
     """Returns the table's rows and the three ratios."""
     current = games.tournament_pairings() if sides is games.REAL else []
     # Every second game is between the first decks, so that figures compare with earlier ones.
-    schedule = games.Schedule([e for pair in current for e in (pair, sides)] or [sides])
+    pairings = [each for pair in current for each in (pair, sides)] or [sides]
+    schedule = games.Schedule(pairings, CACHE / "games")
     print(f"{len(current)} pairings of current tournament decks, from ../shared/decks.")
 
     @cache
     def round_(_):
-        if not quick:
-            return schedule.take(scribes.CALLERS)
-        most = 3 * scribes.BATCH
-        played = schedule.take(scribes.CALLERS, most + 4)
+        most, played = 3 * scribes.BATCH if quick else None, schedule.take(scribes.CALLERS)
         return [replace(each, plays=each.plays[:most]) for each in played]
 
     def rounds(count):
@@ -107,14 +105,14 @@ def _measure(parts, folder, sides, quick):
         rows += day.measure(folder, [game for each in rounds(ROUNDS) for game in each])
     if "long" in parts or "stored" in parts:
         one = min(warming[1::2], key=lambda each: abs(len(each.lines) - usual))
-        long = games.play(sides, 0, growth.TIMES * len(one.lines))
+        long = schedule.game(sides, 0, growth.TIMES * len(one.lines))
         rows += growth.long_match(folder, one, long) + growth.huge_line(folder, one)
     if "stored" in parts:
         rows += growth.many_matches(folder)
     if "stalls" in parts:
-        rows += stalls.measure(folder, games.play(sides, 0, 1000))
+        rows += stalls.measure(folder, schedule.game(sides, 0, 1000))
     if "console" in parts:
-        rows += console.measure(folder, warming[1], games.play(sides, 0, 1000))
+        rows += console.measure(folder, warming[1], schedule.game(sides, 0, 1000))
     if "profile" in parts:
         rows += stages.measure(round_(0))
     return rows, ratios

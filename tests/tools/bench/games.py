@@ -6,7 +6,10 @@ or unverified because it turns on a card that nobody named. Each seed gives anot
 
 import random
 from dataclasses import dataclass
+from hashlib import sha256
 from itertools import combinations, cycle, islice, permutations
+
+import msgspec
 
 from support import needs, scenarios
 from tablejudge.judge.desk import legal_moves
@@ -102,13 +105,24 @@ def tournament_pairings():
 
 
 class Schedule:
-    """Hands out games between these pairings in turn, and never the same game twice."""
+    """Hands out games between these pairings in turn, and never the same game twice.
 
-    def __init__(self, pairings):
-        self._next = enumerate(cycle(pairings))
+    Making a game takes far longer than recording it, so each is kept in the folder for later runs.
+    """
 
-    def take(self, count, most=MAX_LINES):
-        return [play(sides, seed, most=most) for seed, sides in islice(self._next, count)]
+    def __init__(self, pairings, folder):
+        self._next, self._folder = enumerate(cycle(pairings)), folder
+        folder.mkdir(exist_ok=True)
+
+    def take(self, count):
+        return [self.game(sides, seed) for seed, sides in islice(self._next, count)]
+
+    def game(self, sides, seed, length=0):
+        inputs = msgspec.json.encode([sides, seed, length])
+        path = self._folder / f"{sha256(inputs).hexdigest()[:20]}.json"
+        if not path.exists():
+            path.write_bytes(msgspec.json.encode(play(sides, seed, length)))
+        return msgspec.json.decode(path.read_bytes(), type=Game)
 
 
 @dataclass(frozen=True)
@@ -228,8 +242,8 @@ class _Table:
         return True
 
 
-def play(sides, seed, length=0, most=MAX_LINES):
-    """A game to its end, or to the turn in which it has `most` lines.
+def play(sides, seed, length=0):
+    """A game to its end, or to the turn in which it has MAX_LINES.
 
     With a `length`, a judge tops life and decks up until it is that long.
     """
@@ -238,7 +252,7 @@ def play(sides, seed, length=0, most=MAX_LINES):
         assert table.say(f"set {seat} deck {len(side.deck) - HAND}")
         assert table.say(f"set {seat} arena {' + '.join((side.weapon, *side.equipment))}")
     laid, (seat, other) = len(table.lines), "AB"
-    while not table.state.winner and len(table.lines) < (length or most):
+    while not table.state.winner and len(table.lines) < (length or MAX_LINES):
         if not table.turn(seat, other):
             assert not length, table.lines
             break

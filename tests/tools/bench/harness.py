@@ -105,7 +105,7 @@ def line(text):
 def check(acknowledgement):
     """A refused line costs less than a judged one, so none may slip into the count."""
     outcome = acknowledgement.entry.verdict.outcome
-    assert outcome in _JUDGED, acknowledgement
+    assert outcome in _JUDGED, f"If the rules changed, delete .bench_cache/games. {acknowledgement}"
     assert not acknowledgement.repeated
 
 

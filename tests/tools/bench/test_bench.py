@@ -33,7 +33,7 @@ def test_every_part_runs(tmp_path, monkeypatch):
     ):
         for name, value in smaller.items():
             monkeypatch.setattr(module, name, value)
-    game, other = games.Schedule([games.PRACTICE]).take(2)
+    game, other = games.Schedule([games.PRACTICE], tmp_path / "games").take(2)
     assert game != other
     rows, ratios = throughput.measure(tmp_path, [other], [[game]], quick=True)
     rows += workers.measure(tmp_path, [other], [[game]])
