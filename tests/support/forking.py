@@ -4,15 +4,27 @@ It is run as a process. For each line of input, a JSON list of a log file and th
 arguments, it forks the real command and prints its id, and prints again when that has ended.
 """
 
+import gc
 import json
 import os
 import sys
+from importlib import import_module
 
 from tablejudge.judge.cli import main
+from tablejudge.judge.service.transport import routes
 from tools.bench import games
 
 if __name__ == "__main__":
-    games.play(games.PRACTICE, 0)  # It compiles the cards.
+    for name in (
+        "tablejudge.store.postgres",
+        "uvicorn.lifespan.off",
+        "uvicorn.protocols.http.auto",
+    ):
+        import_module(name)
+    routes.services()
+    for seed in range(3):
+        games.play(games.PRACTICE, seed)  # It compiles the cards.
+    gc.freeze()
     for request in sys.stdin:
         log, *sys.argv[1:] = json.loads(request)
         if not (child := os.fork()):

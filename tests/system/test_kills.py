@@ -43,8 +43,9 @@ class Scribe:
         self.unheard = 0
         """Lines that were stored though their first acknowledgement never came."""
         self.interrupted = 0
-        self.progress = threading.Event()
-        self.address = ""
+        self.address, self.progress = "", threading.Event()
+        """`progress` is set when a call that was sent since it was made is answered."""
+        self.redirected = threading.Event()
 
     def record(self, stop):
         for number, game in zip(count(), cycle(self.played)):
@@ -70,22 +71,26 @@ class Scribe:
             assert answer.entry.applied
             self.receipts[match].append((answer.entry.number, answer.receipt.hash, text))
             self.unheard += answer.repeated
-        self.progress.set()
 
     def _insist(self, call, *arguments):
         deadline, failed = time.monotonic() + 120, False
         while True:
+            self.redirected.clear()
+            progress = self.progress
             if self.client.address != self.address:
                 self.client.close()
                 self.connect()
             try:
-                return call(self.client, *arguments)
+                answer = call(self.client, *arguments)
             except UnavailableError:
                 assert time.monotonic() < deadline, "no service came back"
                 self.interrupted, failed = self.interrupted + (not failed), True
-                time.sleep(0.05)
+                self.redirected.wait(0.25)
                 self.client.close()  # A new connection has no back-off to sit out.
                 self.connect()
+            else:
+                progress.set()
+                return answer
 
     def connect(self):
         self.client = Client(self.address, services.TOKEN, patience=0)
@@ -109,13 +114,11 @@ def scribes_at(address):
 
 
 def send_to(scribes, address):
-    """Returns once each has had a line acknowledged there."""
+    """Returns once each has had a call answered there."""
     for each in scribes:
-        each.address = address
-    for _ in range(2):  # The first may be an answer from the last service, late to be noted.
-        for each in scribes:
-            each.progress.clear()
-        assert all(each.progress.wait(120) for each in scribes)
+        each.address, each.progress = address, threading.Event()
+        each.redirected.set()
+    assert all(each.progress.wait(120) for each in scribes)
 
 
 def check_the_log(head, scribes, location):

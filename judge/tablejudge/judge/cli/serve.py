@@ -19,6 +19,7 @@ from tablejudge.judge.cli.local import Database
 from tablejudge.judge.cli.workers import Workers, reserved
 from tablejudge.judge.service.logs import Log, open_log
 from tablejudge.judge.service.server import in_background
+from tablejudge.judge.service.transport import routes
 from tablejudge.judge.service.transport.http_server import DEFAULT_PORT, WebListener
 from tablejudge.judge.service.transport.network import LOOPBACK, Network, StartError, Tls
 
@@ -112,6 +113,7 @@ def serve(
             tell(address)
             local.wait_for(stop)
         return
+    routes.services()  # Imported here once, and not by each worker as it starts.
     with reserved(network.bind(port, "--port")) as port, reserved(web.bind(network)) as web.port:
         web.url = network.url(web.port)
         shared = partial(serving, replace(network, shares_ports=True), port)

@@ -20,6 +20,7 @@ from contextvars import ContextVar
 from functools import partial
 from queue import SimpleQueue
 from typing import Any, Generic, TypeVar, TypeVarTuple
+from weakref import WeakKeyDictionary
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
@@ -28,6 +29,8 @@ MAX_WAIT_SECONDS = 0.02
 """How long the loop stands still for a piece of work. Work that takes longer is called long."""
 GROUP_SECONDS = 0.01
 """For how long a group of gathered work begins further pieces."""
+LINGER_SECONDS, LULL_SECONDS = 0.015, 0.002
+"""Work is gathered for at most so long, and only until none has come for a lull."""
 TURN_SECONDS = 0.004
 """The CPU that a token gets in one pass of the loop. It sits out a pass for each turn it uses."""
 
@@ -161,33 +164,59 @@ def _take_groups(groups: SimpleQueue[_Group]) -> None:
         del group  # Or an idle thread would keep its last results in memory.
 
 
-_gathered: dict[asyncio.AbstractEventLoop, dict[_Job[Any], asyncio.Future[None]]] = {}
-"""The jobs that wait for each loop's next group, with a future for when each has been begun."""
+class _Gathering:
+    """The jobs that wait for one loop's next group.
+
+    gRPC hands the loop one new call in every few passes, however many are waiting. So a group is
+    held back until there is a lull, unless its caller seems to have the service to itself.
+    """
+
+    def __init__(self) -> None:
+        self._waiting: dict[_Job[Any], asyncio.Future[None]] = {}
+        """Each with a future for when it has been begun."""
+        self._last_caller = 0
+        """Only its `id`, since a reference would keep the loop alive."""
+
+    async def join(self, job: _Job[Any], caller: object) -> None:
+        """Return once the job has been begun. If its call is cancelled before then, it never is."""
+        loop = asyncio.get_running_loop()
+        if not self._waiting:
+            if id(caller) == self._last_caller:
+                loop.call_soon(self._run)
+            else:
+                loop.call_soon(self._linger, 0, loop.time() + LINGER_SECONDS)
+        self._last_caller = id(caller)
+        begun = self._waiting[job] = loop.create_future()
+        try:
+            await begun
+        except asyncio.CancelledError:
+            if begun.cancelled():
+                raise
+            job.abandoned = True
+
+    def _linger(self, count: int, until: float) -> None:
+        loop = asyncio.get_running_loop()
+        if len(self._waiting) > count and loop.time() < until:
+            loop.call_later(LULL_SECONDS, self._linger, len(self._waiting), until)
+        else:
+            self._run()
+
+    def _run(self) -> None:
+        waiting = [(job, begun) for job, begun in self._waiting.items() if not begun.done()]
+        count = _Group([job for job, _ in waiting]).run() if waiting else 0
+        for _, begun in waiting[:count]:
+            begun.set_result(None)
+        self._waiting = dict(waiting[count:])
+        if self._waiting:
+            asyncio.get_running_loop().call_soon(self._run)
 
 
-async def _join_group(job: _Job[Any]) -> None:
-    """Return once the job has been begun. If the call is cancelled before then, it never is."""
+_gatherings: WeakKeyDictionary[asyncio.AbstractEventLoop, _Gathering] = WeakKeyDictionary()
+
+
+def _gathering() -> _Gathering:
     loop = asyncio.get_running_loop()
-    if loop not in _gathered:
-        _gathered[loop] = {}
-        loop.call_soon(_run_gathered, loop)
-    begun = _gathered[loop][job] = loop.create_future()
-    try:
-        await begun
-    except asyncio.CancelledError:
-        if begun.cancelled():
-            raise
-        job.abandoned = True
-
-
-def _run_gathered(loop: asyncio.AbstractEventLoop) -> None:
-    waiting = [(job, begun) for job, begun in _gathered.pop(loop).items() if not begun.done()]
-    count = _Group([job for job, _ in waiting]).run() if waiting else 0
-    for _, begun in waiting[:count]:
-        begun.set_result(None)
-    if rest := waiting[count:]:
-        _gathered[loop] = dict(rest)
-        loop.call_soon(_run_gathered, loop)
+    return _gatherings.get(loop) or _gatherings.setdefault(loop, _Gathering())
 
 
 class Share:
@@ -224,9 +253,9 @@ class Share:
     async def run(self, work: Callable[[], T], *, gathered: bool = False) -> T:
         """Do the work of a call whose turn has come. It has always ended when this returns.
 
-        Work that is `gathered` waits for the loop's next pass, and shares a thread with other
-        tokens'. That saves a quarter of a line's cost under load, as the CPU's caches stay warm. It
-        would slow a call that runs many pieces one after another.
+        Work that is `gathered` waits a moment for other tokens', and shares a thread with it. Under
+        load that saves a quarter of a line's cost, as the lines then share their commit too, and
+        the CPU's caches stay warm. It would slow a call that runs many pieces one after another.
         """
         if self._is_used_up():
             await self._wait_until_free()
@@ -235,7 +264,7 @@ class Share:
         if gathered and not self._is_gathering:
             self._is_gathering = True
             try:
-                await _join_group(job)
+                await _gathering().join(job, self)
             finally:
                 self._is_gathering = False
         else:
