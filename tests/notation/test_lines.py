@@ -88,6 +88,7 @@ def test_no_jumble_of_words_breaks_the_engine(seed):
         ("game: flesh-and-blod", "Did you mean flesh-and-blood"),
         ("game: flesh-and-blood\nseat A: Wren", "needs 2 to 8 `seat` lines"),
         (matches.SEATS + "policy: strict", "Use record or enforce"),
+        (matches.SEATS + "format: cc", "write `option format: VALUE`"),
         (matches.SEATS + "seat a: Grum", "Line 4: `seat a:` is given twice"),
         (matches.SEATS.replace("B:", "judge:"), "cannot name a seat"),
         (matches.SEATS.replace("Osk", "Breaker"), "Breaker .* is not a hero"),

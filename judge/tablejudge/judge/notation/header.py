@@ -114,7 +114,11 @@ def _document(name: str, rows: dict[int, str], place: str) -> Document:
 def _fields(line: str) -> tuple[str, str, str]:
     left, colon, value = line.partition(":")
     key, _, name = left.strip().partition(" ")
-    key = one_of(key, (*_SINGLE, *_NAMED), "a header")
+    try:
+        key = one_of(key, (*_SINGLE, *_NAMED), "a header")
+    except UnreadableError as error:
+        hint = f" If it is one of the game's options, write `option {key[:40]}: VALUE`."
+        raise UnreadableError(f"{error}{hint * bool(colon and not name)}") from None
     if not colon or bool(name) != (key in _NAMED):
         raise UnreadableError(f"The form is `{key}{' NAME' * (key in _NAMED)}: VALUE`.")
     return key, name, value.strip()
