@@ -111,6 +111,9 @@ def pay_points(
     if (unpaid := cost - covered - paid) and not unseen:
         defaults.of_resources(t, seat)
         message = f"{name} costs {cost}, and {seat} paid {cost - unpaid}."
+        if parts[1:]:
+            terms = " + ".join(f"{each.amount} {each.source}" for each in parts)
+            message += f" The cost is {terms.replace('+ -', '- ')}."
         doubts.unless_allowed(t, message, "CR 5.1.7a", seat, pitching.PRICE, card)
         t.put(Shortfall(seat, f"{counted(unpaid, 'resource')} unpaid for {name}"))
     if paid or in_chi:
