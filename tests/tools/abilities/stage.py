@@ -7,7 +7,8 @@ from support import scenarios
 from tablejudge.judge.games.flesh_and_blood import abilities as v
 from tablejudge.judge.games.flesh_and_blood.cards.card import card_of
 from tablejudge.judge.games.flesh_and_blood.model import queries, records
-from tablejudge.judge.games.flesh_and_blood.model.records import QuestionKind, Step
+from tablejudge.judge.games.flesh_and_blood.model.instructions import QuestionKind
+from tablejudge.judge.games.flesh_and_blood.model.records import Step
 from tablejudge.judge.kernel import facts
 from tablejudge.judge.kernel.declaration import Clause, Declaration
 from tablejudge.judge.kernel.facts import EVERYONE

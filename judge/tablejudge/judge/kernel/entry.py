@@ -114,6 +114,10 @@ class Outcome(StrEnum):
     FAILED = "failed"
 
 
+WRONG = (Outcome.ILLEGAL, Outcome.CONTRADICTION)
+"""The outcomes that say that a line breaks a rule or differs from the record."""
+
+
 class Finding(Stored, frozen=True):
     outcome: Outcome
     message: str

@@ -39,7 +39,10 @@ class Schema(NamedTuple):
 
     name: str
     upgrades: tuple[Upgrade, ...] = ()
-    version: int = 1
+
+    @property
+    def version(self) -> int:
+        return 1 + len(self.upgrades)
 
 
 SCHEMAS: dict[type[Record], Schema] = {}
@@ -53,7 +56,7 @@ def stored(name: str, *upgrades: Upgrade) -> Callable[[type[R]], type[R]]:
     """
 
     def register(kind: type[R]) -> type[R]:
-        SCHEMAS[kind] = Schema(name, upgrades, 1 + len(upgrades))
+        SCHEMAS[kind] = Schema(name, upgrades)
         return kind
 
     return register
@@ -162,7 +165,8 @@ class Records(dict[type[Record], tuple[Any, ...]]):
     def facts(self) -> list[Noted]:
         facts, state = [], self._state
         for kind, changes in self._changes.items():
-            name, _, version = schema_of(kind)
+            schema = schema_of(kind)
+            name, version = schema.name, schema.version
             before = state.records.get(name)
             was, held, closed = before or {}, {}, []
             for number, record in changes.items():

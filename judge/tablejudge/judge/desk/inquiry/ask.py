@@ -8,7 +8,7 @@ from tablejudge.judge.desk import declare, new_match
 from tablejudge.judge.desk.inquiry import explain
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel.aids.reference import NotFoundError, Reference, Rule
-from tablejudge.judge.kernel.entry import Entry, Kind, Outcome, Recorder, Role
+from tablejudge.judge.kernel.entry import WRONG, Entry, Kind, Outcome, Recorder, Role
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.game import Working
 from tablejudge.judge.kernel.redaction import Viewer
@@ -16,7 +16,6 @@ from tablejudge.judge.notation import header, lines
 from tablejudge.judge.talk.reader import Staging, Talk
 
 SCRIBE = Viewer(Recorder(Role.SCRIBE, "ask"))
-_WRONG = (Outcome.ILLEGAL, Outcome.CONTRADICTION)
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Played:
 
     @property
     def faults(self) -> int:
-        return sum((e.verdict.outcome in _WRONG) + 9 * (not e.applied) for e in self.entries)
+        return sum((e.verdict.outcome in WRONG) + 9 * (not e.applied) for e in self.entries)
 
     def working(self) -> list[Working]:
         """The last attack's numbers and each change to a total, with their terms."""

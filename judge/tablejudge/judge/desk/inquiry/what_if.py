@@ -11,14 +11,12 @@ from tablejudge.judge.desk.inquiry.compare import Difference
 from tablejudge.judge.desk.inquiry.forks import Fork, LineComparison
 from tablejudge.judge.desk.match import Match, now
 from tablejudge.judge.kernel.declaration import Declaration
-from tablejudge.judge.kernel.entry import Entry, Outcome, Recorder
+from tablejudge.judge.kernel.entry import WRONG, Entry, Recorder
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Stored
 from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.notation import lines
-
-_WRONG = (Outcome.ILLEGAL, Outcome.CONTRADICTION)
 
 
 class Tried(Stored, frozen=True):
@@ -79,7 +77,7 @@ def suppose(match: Match, viewer: Viewer, ref: str, text: str, *, insert: bool =
             stopped = f"Entry {recorded.number} {forks.TAKES_A_LOOK}."
             break
         tried.append(Tried(recorded.number, entry))
-        newly_wrong = entry.verdict.outcome in _WRONG and recorded.verdict.outcome not in _WRONG
+        newly_wrong = entry.verdict.outcome in WRONG and recorded.verdict.outcome not in WRONG
         if failed := newly_wrong or not entry.applied:
             stopped = f"Entry {recorded.number} fails."
             break

@@ -16,7 +16,7 @@ from tablejudge.judge.desk.inquiry.omissions import Allowance, Omission, Sums
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import landmarks
 from tablejudge.judge.kernel.aids.recollection import OpenQuestion, Possibility, Reconstruction
-from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder, Role
+from tablejudge.judge.kernel.entry import WRONG, Entry, Kind, Line, Outcome, Recorder, Role
 from tablejudge.judge.kernel.errors import SetupError
 from tablejudge.judge.kernel.game import Working
 from tablejudge.judge.kernel.ids import FIRST_ENTRY, NO_ENTRY, EntryNumber
@@ -32,7 +32,6 @@ MAX_SUMS = 100_000
 SHOWN = 3
 
 _JUDGE = Recorder(Role.JUDGE)
-_WRONG = (Outcome.ILLEGAL, Outcome.CONTRADICTION)
 _SURPRISE_OF_A_FAULT = 2
 _FAR_BEHIND = 3
 """A line that is this much more surprising than the likeliest is not worth a judge's time."""
@@ -160,7 +159,7 @@ class _Player:
         stated = next(n for n, each in reversed(list(enumerate(changes))) if each.before is None)
         marks = landmarks.of(self.match.referee.game)
         answers = {q.text: q.answers[n] for q, n in zip(self.turn.questions, places, strict=True)}
-        faults = sum(each.verdict.outcome in _WRONG for each in entries)
+        faults = sum(each.verdict.outcome in WRONG for each in entries)
         findings = (found for each in entries for found in each.verdict.findings)
         return LineOfPlay(
             sum(each.surprise for each in answers.values()) + faults * _SURPRISE_OF_A_FAULT,

@@ -13,7 +13,7 @@ from tablejudge.judge.desk.tournament.csv_export import Ending, Result
 from tablejudge.judge.desk.tournament.log import Player, Status
 from tablejudge.judge.desk.tournament.match_context import Offence
 from tablejudge.judge.desk.tournament.state import SEATS, Round, Tournament, place_of
-from tablejudge.judge.kernel.entry import Outcome, Recorder, Role
+from tablejudge.judge.kernel.entry import WRONG, Recorder, Role
 from tablejudge.judge.kernel.facts import DRAW
 from tablejudge.judge.kernel.penalties import DOUBLE_LOSS
 from tablejudge.judge.service import scheduler
@@ -27,7 +27,6 @@ from tablejudge.v1 import event_pb2 as pb
 from tablejudge.v1.docket_pb2 import DISPUTE_STAGE_UNSPECIFIED, Penalty
 
 _MOST = 2**31 - 1
-_WRONG = (Outcome.ILLEGAL, Outcome.CONTRADICTION)
 _ENDINGS = {"": Ending.PLAYING, DRAW: Ending.DRAW, DOUBLE_LOSS: Ending.DOUBLE_LOSS}
 
 
@@ -206,7 +205,7 @@ def _score(match: Match, seat: str) -> int:
 def _flags(match: Match) -> int:
     """A line that a seat tried and had refused is not flagged, because nothing happened."""
     timeline = match.timeline
-    wrong = [e for e in timeline.standing() if e.applied and e.verdict.outcome in _WRONG]
+    wrong = [e for e in timeline.standing() if e.applied and e.verdict.outcome in WRONG]
     lost = [e for e in match.doubtful(timeline.last) if not e.applied and not e.recorder.seat]
     return sum(each.is_move for each in (*wrong, *lost))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -375,7 +375,7 @@ N = TypeVar("N", bound=Node)
 
 
 def within(root: object, kind: type[N]) -> Iterator[N]:
-    """Every node of a kind at or under the root, outside quoted text and footprints."""
+    """Like `walk`, but cached, so the nodes that it gives may only be equal to the root's own."""
     if isinstance(root, Node):
         return iter(_within(root, kind))
     if isinstance(root, (tuple, list)):
@@ -383,8 +383,8 @@ def within(root: object, kind: type[N]) -> Iterator[N]:
     return iter(())
 
 
-@lru_cache(maxsize=8192)
-def _within(root: Node, kind: type[N]) -> tuple[N, ...]:
+def walk(root: object, kind: type[N]) -> tuple[N, ...]:
+    """Every node of a kind at or under the root, outside quoted text and footprints."""
     found: list[N] = []
     left: list[object] = [root]
     while left:
@@ -396,6 +396,9 @@ def _within(root: Node, kind: type[N]) -> tuple[N, ...]:
         elif isinstance(each, Node) and type(each).__name__ not in ("Text", "Unknown"):
             left += reversed(astuple(each))
     return tuple(found)
+
+
+_within = cast("Callable[[Node, type[Any]], tuple[Any, ...]]", lru_cache(maxsize=8192)(walk))
 
 
 def rewritten(root: Any, change: Callable[[Any], Any]) -> Any:

@@ -10,14 +10,23 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from .. import abilities as v
-from .grammar.shared import AN_OPPONENT, Again, Instead, Modes, Otherwise, Quoted, SendTo, only
+from .grammar.shared import (
+    AN_OPPONENT,
+    ONE_OPPONENT,
+    Again,
+    Instead,
+    Modes,
+    Otherwise,
+    Quoted,
+    SendTo,
+    only,
+)
 from .parser import NotUnderstoodError, require
 from .pronouns import References
 from .validate import HIDDEN, Mention, can_take, role_of, role_of_subject
 
 _WAYS = {"discard": "discarded", "destroy": "destroyed", "charge": "charged"}
-_ONE_OPPONENT = v.Target(v.Selector(v.HERO, whose="opponents"))
-_CHOOSE_OPPONENT = v.Pick(_ONE_OPPONENT.group)
+_CHOOSE_OPPONENT = v.Pick(ONE_OPPONENT.group)
 _FOR_EQUIPMENT = ("destroy", "banished", "soul", "defending", "equipped")
 _CREATED = v.Selector()
 _THAT_MANY = v.Variable("that")
@@ -121,8 +130,8 @@ class Scope(References):
                     return
             require(getattr(effect, "condition", None) != v.Did())  # That is for when it is played.
         waiting_ones = [m.ref for m in self.mentions if isinstance(m.ref, v.Next)]
-        earlier = _very_nexts(tuple(bound))
-        for each in _very_nexts(effect):
+        earlier = v.walk(bound, v.Next)
+        for each in v.walk(effect, v.Next):
             require(not any(each is old and old in waiting_ones for old in earlier))
         given_to = [each.to for each in v.within(effect, v.Apply)]
         require(all(each in given_to for each in v.within(effect, v.Next)))
@@ -174,7 +183,7 @@ class Scope(References):
                 words = tuple(str(n) for n in range(1, len(options) + 1))
                 return self._effect(v.Either(words, options, modal=True))
             case v.Create() if effect.whose == AN_OPPONENT:
-                effect = replace(effect, whose=_ONE_OPPONENT)
+                effect = replace(effect, whose=ONE_OPPONENT)
             case v.Repeat(times, effects):
                 return v.Repeat(self.node(times), self.effects(effects))
             case v.DelayedTrigger(events, effects):
@@ -246,7 +255,7 @@ class Scope(References):
     def instructed(
         self, who: v.Who, effects: v.Effects, bind: Callable[[v.Effects], v.Effects]
     ) -> tuple[v.Who, v.Effects]:
-        who = self.who(_ONE_OPPONENT if who == AN_OPPONENT else who)
+        who = self.who(ONE_OPPONENT if who == AN_OPPONENT else who)
         before, was_actor = self.they, self.actor
         self.they, self.actor = (before if who == "you" else "actor"), who != "you"
         bound = bind(effects)
@@ -391,18 +400,6 @@ def _mapped(root: Any, change: Callable[[Any], Any]) -> Any:
         return root
     node = change(root)
     return replace(node, **{name: _mapped(x, change) for name, x in asdict(node).items()})
-
-
-def _very_nexts(root: Any) -> list[v.Next]:
-    """`within` is cached, so the nodes that it gives are only equal to those under the root."""
-    found: list[v.Node] = []
-
-    def note(node: v.Node) -> v.Node:
-        found.append(node)
-        return node
-
-    _mapped(root, note)
-    return [each for each in found if isinstance(each, v.Next)]
 
 
 def _aimed_at_a_defender(give: v.Apply) -> v.Apply:

@@ -18,8 +18,8 @@ from .tokenise import Word, paragraphs, restated, type_words, words
 from .validate import Bearer
 
 # More than any printed card that the grammar reads. They bound the work on a homemade one.
-MOST_LETTERS = 1200
-MOST_WORDS = 110
+MAX_LETTERS = 1200
+MAX_WORDS = 110
 
 _GO_AGAIN = v.OnResolve((v.GoAgain(),))
 _NUMBERS: dict[str, v.Aspect] = {e: e for e in ("power", "defense", "cost", "intellect")}
@@ -37,7 +37,7 @@ def compile_text(
     `variable` holds its printed numbers that are not plain, such as a cost of X.
     """
     bearer = Bearer(type_words(type_line), has_x="X" in dict(variable).get("cost", ""))
-    if len(text) > MOST_LETTERS:
+    if len(text) > MAX_LETTERS:
         return _anything(" ".join(text.split()), bearer)
     bearer.attacks = bool(re.search(r": \**Attack\b", text))
     scripts = scripts or in_use()
@@ -222,7 +222,7 @@ def _added(
 
 @lru_cache(maxsize=8192)
 def _read(text: tuple[Word, ...]) -> list[Any]:
-    return GRAMMAR.read("paragraph", text) if len(text) <= MOST_WORDS else []
+    return GRAMMAR.read("paragraph", text) if len(text) <= MAX_WORDS else []
 
 
 def _governs_other_text(paragraph: str) -> bool:

@@ -18,7 +18,7 @@ Readings = dict[tuple[int, Any], None]
 """The readings of a phrase, as an ordered set. Each is the place where it ends, and its meaning."""
 Terminal = Callable[[Sequence[Word], int], Iterable[tuple[int, Any]]]
 
-MOST_READINGS = 200
+MAX_READINGS = 200
 """The most readings of one phrase at one place. This bounds the work on homemade text."""
 
 _SYMBOL = re.compile(r"<[^>]+>|[][()|]|[^][()|\s]+")
@@ -144,7 +144,7 @@ class _Parse:
                 found[at, build(*arguments)] = None
             except NotUnderstoodError:
                 continue
-            if len(found) > MOST_READINGS:
+            if len(found) > MAX_READINGS:
                 raise _TooAmbiguousError
         if at == len(self.words):
             return

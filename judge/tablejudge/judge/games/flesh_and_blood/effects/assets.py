@@ -8,7 +8,8 @@ from tablejudge.judge.kernel.text import counted
 from .. import abilities as v
 from ..cards.card import Card
 from ..model import defaults, queries
-from ..model.records import Context, Counters, Proposal
+from ..model.instructions import Proposal
+from ..model.records import Context, Counters
 from ..objects import ability_index, characteristics, restrictions
 from ..objects.history import Event
 from ..objects.objects import Object

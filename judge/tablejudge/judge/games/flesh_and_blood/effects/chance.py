@@ -8,10 +8,8 @@ from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
 from ..model import queries
-from ..model.records import (
+from ..model.instructions import (
     Ask,
-    Context,
-    Intimidated,
     Proposal,
     Question,
     QuestionKind,
@@ -20,6 +18,7 @@ from ..model.records import (
     Task,
     TaskName,
 )
+from ..model.records import Context, Intimidated
 from ..objects import characteristics, last_known, objects, references
 from ..objects.history import Event
 from . import moves, picks, replacement, triggers

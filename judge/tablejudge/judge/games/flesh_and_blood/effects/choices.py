@@ -6,7 +6,8 @@ from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import listing
 
 from .. import abilities as v
-from ..model.records import Ask, Context, Question, QuestionKind, Reply, Result
+from ..model.instructions import Ask, Question, QuestionKind, Reply, Result
+from ..model.records import Context
 from ..objects import amounts, references
 from . import picks, targets
 

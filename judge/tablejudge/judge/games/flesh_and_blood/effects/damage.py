@@ -8,7 +8,8 @@ from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
 from ..model import defaults, queries
-from ..model.records import Attack, Context, Instruction, Proposal
+from ..model.instructions import Instruction, Proposal
+from ..model.records import Attack, Context
 from ..objects import amounts, characteristics, objects, reads, references, restrictions
 from ..objects.history import Event
 from ..objects.objects import Object

@@ -11,7 +11,8 @@ from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
 from ..model import queries
-from ..model.records import Attack, Context, ContinuousEffect, PowerGain, Proposal
+from ..model.instructions import Proposal
+from ..model.records import Attack, Context, ContinuousEffect, PowerGain
 from ..objects import ability_index, amounts, characteristics, lasting, objects, references
 from ..objects.history import Event
 from ..objects.objects import Object

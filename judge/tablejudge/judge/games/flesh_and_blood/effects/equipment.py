@@ -8,7 +8,8 @@ from tablejudge.judge.kernel.table import Table
 from .. import abilities as v
 from ..cards.card import SLOTS, Card
 from ..model import defaults, queries, slots
-from ..model.records import Ask, Context, Instruction, Question, QuestionKind, Reply
+from ..model.instructions import Ask, Instruction, Question, QuestionKind, Reply
+from ..model.records import Context
 from ..objects import amounts, history, restrictions
 from ..objects.history import Event
 from . import faces, moves, resolve

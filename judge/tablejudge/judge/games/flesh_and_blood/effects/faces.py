@@ -14,7 +14,8 @@ from tablejudge.judge.kernel.table import Table
 from .. import abilities as v
 from ..cards.card import Card, card_of
 from ..model import queries, slots
-from ..model.records import Ask, Context, ContinuousEffect, Face, Question, QuestionKind, Reply
+from ..model.instructions import Ask, Question, QuestionKind, Reply
+from ..model.records import Context, ContinuousEffect, Face
 from ..objects import lasting, objects, references, restrictions
 from ..objects.history import Event
 from . import triggers

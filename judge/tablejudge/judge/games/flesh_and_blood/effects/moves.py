@@ -11,6 +11,7 @@ from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
 from ..model import queries
+from ..model.instructions import Instruction, Move, Proposal
 from ..model.records import (
     Attack,
     AttackStatus,
@@ -18,14 +19,11 @@ from ..model.records import (
     ContinuousEffect,
     Counters,
     Face,
-    Instruction,
     Intimidated,
     LastKnown,
     Layer,
     LayerKind,
-    Move,
     Played,
-    Proposal,
     Status,
     Under,
     Used,

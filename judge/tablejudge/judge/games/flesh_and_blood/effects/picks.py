@@ -13,7 +13,8 @@ from tablejudge.judge.kernel.text import counted
 
 from .. import abilities as v
 from ..model import queries
-from ..model.records import Ask, Context, Question, QuestionKind, Reply
+from ..model.instructions import Ask, Question, QuestionKind, Reply
+from ..model.records import Context
 from ..objects import amounts, characteristics, filters, objects, references, restrictions
 from ..objects.history import Event
 from ..objects.objects import Answer

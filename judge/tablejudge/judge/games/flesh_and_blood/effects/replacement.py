@@ -17,19 +17,8 @@ from tablejudge.judge.kernel.table import Table
 from .. import abilities as v
 from ..cards import keywords
 from ..model import queries
-from ..model.records import (
-    Ask,
-    Context,
-    ContinuousEffect,
-    Instruction,
-    Ordering,
-    Proposal,
-    Question,
-    QuestionKind,
-    Reply,
-    Resume,
-    Used,
-)
+from ..model.instructions import Ask, Instruction, Proposal, Question, QuestionKind, Reply, Resume
+from ..model.records import Context, ContinuousEffect, Ordering, Used
 from ..objects import ability_index, amounts, continuous, filters, history, objects, restrictions
 from ..objects.history import Event
 from ..objects.objects import Object

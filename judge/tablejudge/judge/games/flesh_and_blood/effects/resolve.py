@@ -9,10 +9,9 @@ from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
-from ..model.records import (
+from ..model.instructions import (
     Arrange,
     Ask,
-    Context,
     DeclareTarget,
     Instruction,
     Proposal,
@@ -26,6 +25,7 @@ from ..model.records import (
     Task,
     TaskName,
 )
+from ..model.records import Context
 from ..objects import (
     amounts,
     characteristics,

@@ -8,17 +8,8 @@ from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
 from ..model import queries
-from ..model.records import (
-    Ask,
-    Attack,
-    Context,
-    Layer,
-    LayerKind,
-    Proposal,
-    Question,
-    QuestionKind,
-    Reply,
-)
+from ..model.instructions import Ask, Proposal, Question, QuestionKind, Reply
+from ..model.records import Attack, Context, Layer, LayerKind
 from ..objects import ability_index, amounts, characteristics, objects, references
 from ..objects.history import Event
 from . import attacks, replacement, targets, triggers

@@ -13,11 +13,9 @@ from tablejudge.judge.kernel.text import counted
 
 from .. import abilities as v
 from ..model import queries
-from ..model.records import (
-    INVENTORY,
+from ..model.instructions import (
     Arrange,
     Ask,
-    Context,
     Instruction,
     Move,
     Proposal,
@@ -25,8 +23,8 @@ from ..model.records import (
     QuestionKind,
     Reply,
     Result,
-    Spent,
 )
+from ..model.records import INVENTORY, Context, Spent
 from ..objects import ability_index, amounts, characteristics, objects, references, restrictions
 from ..objects.history import Event
 from . import assets, attacks, defenders, equipment, moves, replacement, tokens, triggers

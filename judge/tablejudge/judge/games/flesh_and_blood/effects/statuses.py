@@ -9,7 +9,8 @@ from tablejudge.judge.kernel.table import Table
 from .. import abilities as v
 from ..cards import keywords
 from ..model import queries
-from ..model.records import Context, Counters, Face, Layer, Proposal, Result
+from ..model.instructions import Proposal, Result
+from ..model.records import Context, Counters, Face, Layer
 from ..objects import amounts, lasting, objects, references, restrictions
 from ..objects.history import Event
 from ..objects.objects import Object

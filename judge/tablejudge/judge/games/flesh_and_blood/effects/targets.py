@@ -11,7 +11,8 @@ from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
 from ..model import queries
-from ..model.records import Ask, Attack, Context, DeclareTarget, Question, QuestionKind, Reply
+from ..model.instructions import Ask, DeclareTarget, Question, QuestionKind, Reply
+from ..model.records import Attack, Context
 from ..objects import amounts, objects, references, restrictions
 from . import picks
 

@@ -9,7 +9,8 @@ from tablejudge.judge.kernel.table import Table
 from .. import abilities as v
 from ..cards.card import card_of
 from ..model import queries
-from ..model.records import Context, Instruction, Move, Proposal, Reply, Result, Under
+from ..model.instructions import Instruction, Move, Proposal, Reply, Result
+from ..model.records import Context, Under
 from ..objects import amounts, history, objects, references, restrictions
 from ..objects.history import Event
 from . import assets, equipment, faces, moves, replacement, triggers

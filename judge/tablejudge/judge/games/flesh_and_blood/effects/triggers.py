@@ -14,7 +14,8 @@ from .. import abilities as v
 from ..cards import keywords
 from ..cards.card import Card
 from ..model import queries
-from ..model.records import Attack, Context, Layer, LayerKind, Proposal, Used
+from ..model.instructions import Proposal
+from ..model.records import Attack, Context, Layer, LayerKind, Used
 from ..objects import (
     ability_index,
     amounts,

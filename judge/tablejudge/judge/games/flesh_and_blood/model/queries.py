@@ -13,6 +13,7 @@ from tablejudge.judge.kernel.table import Table
 from .. import abilities as v
 from ..cards.card import Card, card_of
 from . import seating
+from .instructions import Question
 from .records import (
     Attack,
     AttackStatus,
@@ -21,7 +22,6 @@ from .records import (
     Counters,
     Layer,
     Played,
-    Question,
     Status,
     Step,
     TurnState,

@@ -9,7 +9,8 @@ from .. import abilities as v
 from ..abilities import footprints
 from ..cards import keywords
 from ..model import queries
-from ..model.records import Context, Proposal
+from ..model.instructions import Proposal
+from ..model.records import Context
 from . import amounts, characteristics, continuous, doubts, history, holes, objects, references
 
 _NUMBERS: dict[str, v.Aspect] = {

@@ -8,7 +8,8 @@ from tablejudge.judge.talk.plays import Play
 from tablejudge.judge.talk.scene import Scene
 
 from ..model import queries
-from ..model.records import Attack, AttackStatus, QuestionKind, Step
+from ..model.instructions import QuestionKind
+from ..model.records import Attack, AttackStatus, Step
 
 
 def said(play: Play, kind: str) -> list[Phrase]:

@@ -5,7 +5,8 @@ from tablejudge.judge.kernel.table import Table
 
 from ..effects import assets, durations, moves, triggers
 from ..model import queries, seating
-from ..model.records import Attack, AttackStatus, LayerKind, Proposal, Step
+from ..model.instructions import Proposal
+from ..model.records import Attack, AttackStatus, LayerKind, Step
 from ..objects import (
     ability_index,
     amounts,

@@ -13,24 +13,26 @@ from tablejudge.judge.kernel.text import counted
 from .. import abilities as v
 from ..effects import assets, durations, equipment, moves, statuses, triggers
 from ..model import defaults, penalties, queries, seating
-from ..model.records import (
+from ..model.instructions import (
     Ask,
-    Attack,
-    Context,
-    ContinuousEffect,
     Instruction,
-    Intimidated,
-    Ordering,
-    PastEvent,
     Question,
     QuestionKind,
     Reply,
     Resume,
+    Task,
+    TaskName,
+)
+from ..model.records import (
+    Attack,
+    Context,
+    ContinuousEffect,
+    Intimidated,
+    Ordering,
+    PastEvent,
     Shortfall,
     Status,
     Step,
-    Task,
-    TaskName,
     Used,
 )
 from ..objects import amounts, characteristics, reads

@@ -11,24 +11,26 @@ from .. import abilities as v
 from ..cards.card import Card
 from ..effects import assets, defenders, faces, moves, resolve, triggers
 from ..model import queries, seating
-from ..model.match_records import Out
-from ..model.records import (
+from ..model.instructions import (
     Ask,
-    Attack,
-    AttackStatus,
-    Context,
-    Defender,
     Instruction,
-    Layer,
-    LayerKind,
     Question,
     QuestionKind,
     Reply,
     Result,
-    Status,
-    Step,
     Task,
     TaskName,
+)
+from ..model.match_records import Out
+from ..model.records import (
+    Attack,
+    AttackStatus,
+    Context,
+    Defender,
+    Layer,
+    LayerKind,
+    Status,
+    Step,
     TurnState,
 )
 from ..objects import amounts, characteristics, continuous, holes, objects, reads, restrictions
@@ -36,7 +38,7 @@ from ..objects.history import Event
 from ..play import permissions
 from . import combat, missed_triggers, phases, quickstart, results, shared_zones, stack
 
-MOST_STEPS = 5000
+MAX_STEPS = 5000
 """Far more than any real line takes. Past it, triggers are feeding each other."""
 
 _NO_PRIORITY = (Step.START, Step.CLOSE, Step.END, Step.END_OF_TURN)
@@ -47,7 +49,7 @@ _BEFORE_DAMAGE = (Step.ATTACK, Step.DEFEND, Step.REACTION)
 
 def run(t: Table) -> None:
     """Take every step that needs no player (CR 1.10.2)."""
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         asked, out = t.all(Question), seating.out(t) if t.all(Out) else ()
         if (asked and asked[-1].seat not in out) or results.check(t):
             return

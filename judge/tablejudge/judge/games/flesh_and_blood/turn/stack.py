@@ -8,13 +8,9 @@ from .. import abilities as v
 from ..cards import keywords
 from ..effects import choices, picks, retargeting, targets
 from ..model import queries
-from ..model.records import (
+from ..model.instructions import (
     Ask,
-    Context,
     DeclareTarget,
-    Layer,
-    LayerKind,
-    Ordering,
     Question,
     QuestionKind,
     Reply,
@@ -22,6 +18,7 @@ from ..model.records import (
     Task,
     TaskName,
 )
+from ..model.records import Context, Layer, LayerKind, Ordering
 from ..objects import objects
 
 _PICK_SLOTS = 900

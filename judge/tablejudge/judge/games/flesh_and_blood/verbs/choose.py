@@ -16,7 +16,8 @@ from .. import abilities as v
 from ..cards.card import Card
 from ..effects import picks, targets
 from ..model import queries
-from ..model.records import Ordering, Question, QuestionKind, Reply
+from ..model.instructions import Question, QuestionKind, Reply
+from ..model.records import Ordering
 from ..objects import ability_index
 from ..turn import priority, stack
 from . import end, manual_effects

@@ -14,7 +14,8 @@ from .. import abilities as v
 from ..cards.card import Card, card_of
 from ..effects import defenders
 from ..model import queries
-from ..model.records import Attack, AttackStatus, Defender, Question, QuestionKind, Reply, Step
+from ..model.instructions import Question, QuestionKind, Reply
+from ..model.records import Attack, AttackStatus, Defender, Step
 from ..objects import amounts, characteristics, doubts, filters, objects, restrictions
 from ..play import permissions
 from ..turn import priority
@@ -174,7 +175,7 @@ def _defender(t: Table, seat: str, zone: str, text: str, declared: list[Defender
 
     definition = t.card_keyed(name) or card_names.read_among(t, name, t.zone(seat, zone), armour())
     card = card_of(definition)
-    card_names.need_colour(t, card, "defense")
+    card_names.need_colour(card, "defense")
     t.line.say(OBJECTS, card_names.with_copy(card.key, copy))
     if card.defense is None:
         t.illegal(f"{card.key} has no defense value.", "CR 7.3.2b")

@@ -10,8 +10,9 @@ from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import counted
 
 from ..model import defaults, queries
+from ..model.instructions import Question, QuestionKind, Reply
 from ..model.match_records import Time
-from ..model.records import Question, QuestionKind, Reply, Step
+from ..model.records import Step
 from ..objects import characteristics, doubts
 from ..turn import phases, priority, results
 from .reading import card_names, default_answers, passes

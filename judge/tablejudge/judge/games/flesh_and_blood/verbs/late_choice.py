@@ -9,7 +9,7 @@ from tablejudge.judge.kernel.table import Table
 
 from ..cards.card import card_of
 from ..model import queries
-from ..model.records import Question, QuestionKind
+from ..model.instructions import Question, QuestionKind
 from . import choose, manual_effects
 from .reading import card_names, passes
 from .reading.default_answers import PassedOver

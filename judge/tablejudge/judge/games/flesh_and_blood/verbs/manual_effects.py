@@ -17,16 +17,8 @@ from .. import abilities as v
 from ..cards.card import Card, card_of, define
 from ..effects import assets, moves
 from ..model import queries, seating
-from ..model.records import (
-    Attack,
-    AttackStatus,
-    Context,
-    ContinuousEffect,
-    Instruction,
-    LayerKind,
-    ManualText,
-    Proposal,
-)
+from ..model.instructions import Instruction, Proposal
+from ..model.records import Attack, AttackStatus, Context, ContinuousEffect, LayerKind, ManualText
 from ..objects import doubts, holes
 from ..turn import priority
 from . import set_and_see

@@ -40,7 +40,7 @@ def play(t: Table, d: Declaration) -> None:
     definition = t.card_keyed(text) or _read_card(t, d, text, zone)
     card, choice = card_of(definition), modes_and_targets.modal(card_of(definition))
     defends = ("defense",) * (card.timing == "defense reaction")
-    card_names.need_colour(t, card, "cost", "power", "life", "text", *defends)
+    card_names.need_colour(card, "cost", "power", "life", "text", *defends)
     t.line.say(OBJECTS, t.pin(definition))
     if "event" in card.types:
         _flip_event(t, d, definition)

@@ -11,7 +11,8 @@ from tablejudge.judge.kernel.wording import OBJECTS
 
 from .. import abilities as v
 from ..model import defaults, queries
-from ..model.records import Attack, AttackStatus, ContinuousEffect, QuestionKind
+from ..model.instructions import QuestionKind
+from ..model.records import Attack, AttackStatus, ContinuousEffect
 from ..objects import amounts, characteristics, doubts
 from .reading import passes
 

@@ -20,8 +20,9 @@ from ..cards.card import COLOURS, NUMBERS, card_of, define
 from ..effects import assets, moves
 from ..model import defaults, queries
 from ..model.defaults import COUNTER_WORDS
+from ..model.instructions import Question
 from ..model.match_records import Stage
-from ..model.records import Context, Layer, Question, Step
+from ..model.records import Context, Layer, Step
 from ..objects import amounts, holes, objects, restrictions
 from ..turn import deck_order, priority, results, shared_zones, start_of_game
 from . import concede, present, see_link
@@ -145,7 +146,7 @@ def _check_zone(t: Table, seat: str, zone: str) -> None:
                 "The arena holds named weapons, equipment, auras, items and tokens."
             )
         if card and zone == "arena":
-            card_names.need_colour(t, card, "text", "power", "life", "defense")
+            card_names.need_colour(card, "text", "power", "life", "defense")
         if card and "hero" in card.types:
             raise UnreadableError(f"{card.key} is a hero: name it in the header.")
         if card and zone in ("hand", "deck", "arsenal", "pitch") and not card.is_deck_card:

@@ -17,18 +17,8 @@ from ..cards import keywords
 from ..cards.card import Card, card_of
 from ..effects import picks, resolve
 from ..model import queries, slots
-from ..model.records import (
-    INVENTORY,
-    Assumed,
-    Context,
-    Layer,
-    LayerKind,
-    PastEvent,
-    QuestionKind,
-    Reply,
-    Step,
-    Used,
-)
+from ..model.instructions import QuestionKind, Reply
+from ..model.records import INVENTORY, Assumed, Context, Layer, LayerKind, PastEvent, Step, Used
 from ..objects import (
     ability_index,
     amounts,
@@ -59,7 +49,7 @@ def use(t: Table, d: Declaration) -> None:
         known = card_names.known_in(t, "", "stack", "chain")  # A defender, or the opponent's offer.
     definition = card_names.read_in_play(t, text, known)
     card = card_of(definition)
-    card_names.need_colour(t, card, "text")
+    card_names.need_colour(card, "text")
     t.line.say(OBJECTS, card_names.with_copy(card.key, copy))
     if _waits_in_inventory(card):
         _show_from_inventory(t, d, definition)
@@ -95,7 +85,7 @@ def use(t: Table, d: Declaration) -> None:
     if late := passes.reach_window(t, d, "attack" if ability.attack else ability.timing):
         doubts.unless_allowed(t, *late, seat, ("timing",), card)
     passes.note_response(t)
-    context = context_for(t, _source(t, seat, definition, copy, uses, index), ability)
+    context = context_for(t, _source(t, seat, definition, copy, uses, index))
     context = replace(context, seat=seat)
     if price.has_x(ability.costs):
         context = costs.declare_x(t, d, context, ability.costs)
@@ -136,7 +126,7 @@ def _held_activations(t: Table, seat: str, card: Card) -> Uses:
     return (*card.activations, *(e for e in given if isinstance(e, v.Activated) and e.zone))
 
 
-def context_for(t: Table, thing: ObjectId, ability: v.Activated) -> Context:
+def context_for(t: Table, thing: ObjectId) -> Context:
     """An ability of an attack card on the chain is that attack's. A weapon's is its own."""
     o = objects.of(t, thing)
     context = replace(
@@ -198,7 +188,7 @@ def _which_ability(t: Table, d: Declaration, card: Card, count: int) -> int:
 
 
 def _is_ready(t: Table, thing: ObjectId, ability: v.Activated, index: int) -> bool:
-    context = context_for(t, thing, ability)
+    context = context_for(t, thing)
     own = (each for each in ability.costs if not isinstance(each, v.Pick | v.Pay))
     payable = all(picks.possible(t, (e,), context) for e in own if "picked" not in astuple(e))
     return payable and permissions.has_uses_left(t, thing, ability, index)

@@ -13,7 +13,8 @@ from tablejudge.judge.kernel.table import Table
 
 from ..effects import defenders
 from ..model import queries
-from ..model.records import Question, QuestionKind, Step
+from ..model.instructions import Question, QuestionKind
+from ..model.records import Step
 from ..turn import results
 from ..verbs import defend
 from ..verbs.reading import card_choices, passes

@@ -193,7 +193,7 @@ def _payments(t: Table, budget: Budget, o: Object) -> Iterator[Clauses]:
 def _ways_to_use(
     t: Table, budget: Budget, card: Card, thing: ObjectId, ability: v.Activated
 ) -> Iterator[Clauses]:
-    context = use.context_for(t, thing, ability)
+    context = use.context_for(t, thing)
     seat = context.seat
     if not _is_time(t, seat, ability.timing, ability.attack):
         return

@@ -9,8 +9,9 @@ from tablejudge.judge.kernel.text import listing
 
 from ..cards.card import Card, card_of
 from ..model import queries
+from ..model.instructions import QuestionKind
 from ..model.match_records import Request
-from ..model.records import QuestionKind, Step
+from ..model.records import Step
 
 _PASSES = {Step.ACTION: "End the turn", Step.RESOLUTION: "Close the combat chain"}
 _ANSWERS = {

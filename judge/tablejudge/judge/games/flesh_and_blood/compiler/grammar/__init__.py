@@ -1,6 +1,17 @@
 """The grammar of card text. Each module adds its phrases to the one `GRAMMAR`."""
 
-from . import abilities, actions, amounts, conditions, events, grants, nouns, sentences
+from . import (
+    abilities,
+    actions,
+    amounts,
+    conditions,
+    events,
+    grants,
+    nouns,
+    permissions,
+    replacements,
+    sentences,
+)
 from .shared import GRAMMAR
 
 __all__ = [
@@ -12,5 +23,7 @@ __all__ = [
     "events",
     "grants",
     "nouns",
+    "permissions",
+    "replacements",
     "sentences",
 ]

@@ -8,6 +8,7 @@ from ... import abilities as v
 from ..parser import NotUnderstoodError, require
 from .shared import (
     AND,
+    ONE_OPPONENT,
     SendTo,
     acting,
     cards,
@@ -194,9 +195,7 @@ def _distribute(most: tuple[v.Amount, v.Amount], counter: str, among: v.Pick) ->
     return (v.Repeat(most[1], one),)
 
 
-_TOP = v.Pick(cards("actor", "deck"), how="top")
 _FROM_HAND = v.Pick(cards("actor", "hand"))
-_ANY_OPPONENT = v.Target(v.Selector(v.HERO, whose="opponents"))
 RELOAD = v.If(
     v.Compare(v.Count(cards("actor", "arsenal")), v.Bound(0, 0)),
     (v.May((_FROM_HAND, v.Send("picked", "arsenal", "down"))),),
@@ -221,7 +220,7 @@ rules(
         "deal [<arcane>] damage to <victim> equal to <amount>": lambda arcane, to, count: (
             v.Deal(count, to, bool(arcane)),
         ),
-        "intimidate [<hero>]": lambda who: (v.Intimidate(who or _ANY_OPPONENT),),
+        "intimidate [<hero>]": lambda who: (v.Intimidate(who or ONE_OPPONENT),),
         "create <count> <made> [<made where>]": _create,
         "create a <made list> [<made where>]": lambda names, where: _create(1, names, where),
         "create a <made choice> [<made where>]": _create_one_of,

@@ -21,6 +21,7 @@ WEAPON_ZONES = v.Selector(
 )
 AN_OPPONENT: Any = "an opponent"
 """Stands for "an opponent". That means any opponent in a condition, and one in an instruction."""
+ONE_OPPONENT = v.Target(v.Selector(v.HERO, whose="opponents"))
 AND = "(, | [,] and)"
 OR = "(, | [,] (or | and/or))"
 

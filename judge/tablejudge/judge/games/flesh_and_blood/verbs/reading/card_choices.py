@@ -17,7 +17,8 @@ from ... import abilities as v
 from ...cards.card import card_of
 from ...effects import picks, targets
 from ...model import defaults, queries
-from ...model.records import Context, DeclareTarget, Question, QuestionKind, Reply
+from ...model.instructions import DeclareTarget, Question, QuestionKind, Reply
+from ...model.records import Context
 from ...objects import amounts, filters
 from . import card_names
 

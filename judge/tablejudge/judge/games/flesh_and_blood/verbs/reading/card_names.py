@@ -14,7 +14,8 @@ from tablejudge.judge.kernel.text import listing
 from ...cards.card import Card, card_of
 from ...effects import equipment
 from ...model import defaults, queries, slots
-from ...model.records import INVENTORY, Assumed, Attack, Layer, Question
+from ...model.instructions import Question
+from ...model.records import INVENTORY, Assumed, Attack, Layer
 from ...objects import restrictions
 from . import card_pool
 
@@ -51,7 +52,7 @@ def read_in_play(t: Table, text: str, known: Sequence[Definition]) -> Definition
     return definition
 
 
-def need_colour(t: Table, card: Card, *matters: str) -> None:
+def need_colour(card: Card, *matters: str) -> None:
     """Ask for a colour that was left out, if the colours differ in something that matters now."""
     if differing := [each for each in matters if each in card.varying]:
         keys = listing([f"{card.name} ({each.colour})" for each in card.colours])

@@ -17,7 +17,8 @@ from ... import abilities as v
 from ...cards.card import Card, card_of
 from ...effects import picks, resolve
 from ...model import defaults, queries
-from ...model.records import Context, LayerKind, Question, Shortfall, Spent
+from ...model.instructions import Question
+from ...model.records import Context, LayerKind, Shortfall, Spent
 from ...objects import amounts, doubts, filters
 from . import card_choices, card_names, passes, pitching
 

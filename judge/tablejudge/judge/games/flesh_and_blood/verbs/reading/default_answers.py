@@ -9,7 +9,7 @@ from tablejudge.judge.kernel.records import Record, stored
 from tablejudge.judge.kernel.table import Table
 
 from ...model import queries
-from ...model.records import Question, QuestionKind, Reply
+from ...model.instructions import Question, QuestionKind, Reply
 from ...objects import amounts, restrictions
 from . import card_choices
 

@@ -17,7 +17,8 @@ from ... import abilities as v
 from ...cards.card import Card, card_of
 from ...effects import picks, targets
 from ...model import queries
-from ...model.records import Context, DeclareTarget
+from ...model.instructions import DeclareTarget
+from ...model.records import Context
 from ...objects import amounts, references
 from . import card_choices, card_names, hero_targets
 

@@ -10,8 +10,9 @@ from tablejudge.judge.kernel.table import Table
 
 from ... import abilities as v
 from ...model import queries
+from ...model.instructions import QuestionKind
 from ...model.match_records import Time
-from ...model.records import Layer, QuestionKind, Step, TurnState
+from ...model.records import Layer, Step, TurnState
 from ...turn import priority, quickstart, results
 from . import default_answers
 

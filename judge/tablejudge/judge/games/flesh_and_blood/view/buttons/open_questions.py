@@ -13,7 +13,7 @@ from tablejudge.judge.kernel.errors import RefusedError, UnreadableError, Withhe
 from tablejudge.judge.kernel.table import Table
 
 from ...model import queries
-from ...model.records import Question, QuestionKind
+from ...model.instructions import Question, QuestionKind
 from ...objects import doubts, holes
 from ...turn import results
 from ...verbs.reading import passes
