@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from support.browsers import LAPTOP, PHONE, check, dialog, enter, press, see_button, submit
 from tablejudge.judge.service import voice
 from tablejudge.judge.service.mapping import requests
+from tablejudge.v1 import judge_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb
 
 # Skipping Stone hits for 3 - 2 and the Sabre for 2. Undertow is the third attack, so has 4 + 2.
@@ -324,20 +325,25 @@ def test_a_spectator_can_read_and_not_write(service, devices):
     expect(page.get_by_label("Line", exact=True)).to_have_count(0)
 
 
-def test_a_long_match_shows_its_board_before_its_log_is_read(service, devices):
+def test_a_long_match_shows_its_board_and_last_lines_before_its_log_is_read(service, devices):
     service.table()
     service.head.declare_batch("m", [f"judge set B life {n}" for n in range(1, 201)])
-    held = []
+
+    def hold_the_first_page(route):
+        if rpc.ListEntriesRequest.FromString(route.request.post_data_buffer).after:
+            route.continue_()
+
     page = devices.open(
         match="m",
         device=LAPTOP,
-        before=lambda page: page.route("**/ListEntries", lambda route: held.append(route)),
+        before=lambda page: page.route("**/ListEntries", hold_the_first_page),
     )
     see_button(page, "B life 200")
     see_button(page, "Attack")
-    page.unroute_all(behavior="ignoreErrors")
     lines = page.get_by_role("list", name="Log").get_by_role("listitem")
     expect(lines).to_have_count(60)
+    expect(lines.last).to_contain_text("set B life 200")
+    page.unroute_all(behavior="ignoreErrors")
     press(page, "Earlier lines")
     expect(lines).to_have_count(180)
 

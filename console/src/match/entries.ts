@@ -3,6 +3,8 @@
 import { api, type Entry, EntryKind, type Game, Outcome, type SeatState } from "@/api";
 
 const PAGE = 500;
+/** How many lines the log shows until earlier ones are asked for. */
+export const LATEST = 60;
 /** Entries of any other kind can change how earlier ones are shown. */
 const SIMPLY_APPENDED = [EntryKind.PLAY, EntryKind.POSITION, EntryKind.LOOK];
 

@@ -23,7 +23,7 @@ import {
 } from "@/api";
 import { nameOf } from "@/design";
 import { Draft } from "./draft";
-import { outcomeOf, readLog, scoreOf, stands } from "./entries";
+import { LATEST, outcomeOf, readLog, scoreOf, stands } from "./entries";
 import { Outbox } from "./outbox";
 import { keepSnapshot, openSnapshot, type Snapshot } from "./snapshot";
 
@@ -60,6 +60,7 @@ export class LiveMatch {
 
   readonly #now: Signal<Snapshot>;
   readonly #entries = signal<Entry[] | undefined>(undefined);
+  readonly #latest = signal<Entry[] | undefined>(undefined);
   readonly #scores = signal(new Map<string, Working[]>());
   readonly #other = signal<Moment | undefined>(undefined);
   readonly #outlook = signal<GetOutlookResponse | undefined>(undefined);
@@ -158,6 +159,11 @@ export class LiveMatch {
   /** Entry N is at N - 1. It is undefined until it is read, and for a caller who is shown no log. */
   get entries() {
     return this.#entries.value;
+  }
+
+  /** What the log shows: `entries`, or only the end of a long one until the rest is read. */
+  get log() {
+    return this.entries ?? (this.#hasLog ? this.#latest.value : undefined);
   }
 
   /** Each seat's score, change by change. */
@@ -297,6 +303,7 @@ export class LiveMatch {
       void this.outbox.send();
       void this.#persist(() => this.#readNames());
     }
+    void this.#readLatest();
     void this.refresh();
     await follow(
       (options) =>
@@ -347,17 +354,26 @@ export class LiveMatch {
       this.#outlook.value = outlook?.receipt?.revision === receipt.revision ? outlook : undefined;
     });
     if (declares(this.caller) && !this.left.aborted) keepSnapshot(this.key, now);
-    let [entries, scores] = [this.entries, this.scores];
-    if (isNew) {
-      const hasLog = !docket.restricted && this.caller.role !== Role.TABLE_SCREEN;
-      const had = entries;
-      entries = hasLog ? await ifAllowed(readLog(this.name, had ?? [], receipt.entry)) : undefined;
-      scores = await this.#readScores(state, Boolean(entries) && entries?.[0] === had?.[0]);
-    }
-    batch(() => {
-      [this.#entries.value, this.#scores.value] = [entries, scores];
-    });
+    if (!isNew) return;
+    const had = this.entries;
+    const entries = this.#hasLog
+      ? await ifAllowed(readLog(this.name, had ?? [], receipt.entry))
+      : undefined;
+    this.#entries.value = entries;
+    this.#scores.value = await this.#readScores(state, !!entries && entries[0] === had?.[0]);
     this.#read = receipt.entry;
+  }
+
+  get #hasLog() {
+    return !this.docket.restricted && this.caller.role !== Role.TABLE_SCREEN;
+  }
+
+  /** A failure needs no handling here, because the reading of the whole log meets it too. */
+  async #readLatest() {
+    const after = this.receipt.entry - LATEST;
+    if (after <= 0 || !this.#hasLog) return;
+    const page = api.judge.listEntries({ match: this.name, after, pageSize: LATEST });
+    this.#latest.value = (await page.catch(() => undefined))?.entries;
   }
 
   /** The match can be recorded without this, so only the network's failures are thrown. */

@@ -9,22 +9,24 @@ from tablejudge.judge.cli.join_link import join_link
 from tools.bench.harness import Row
 
 ROUNDS = 5
-# Notes when the board's first number and the log's first line reach the page.
+# The timeline can be moved once the whole log has been read.
+PARTS = {"board": ".life", "log": ".log li", "timeline": ".timeline input:enabled"}
+# Notes when each part reaches the page.
 WATCH = """new MutationObserver(() => {
-    for (const part of [".life", ".log li"])
+    for (const part of PARTS)
         if (document.querySelector(part)) (window.shown ??= {})[part] ??= performance.now();
-}).observe(document, { childList: true, subtree: true })"""
+}).observe(document, { attributes: true, childList: true, subtree: true })"""
 
 
 def _open(browser, url):
     """Seconds from following the link, with nothing in the browser's cache."""
     with browser.new_context(**browsers.LAPTOP) as context:
-        context.add_init_script(WATCH)
+        context.add_init_script(WATCH.replace("PARTS", json.dumps([*PARTS.values()])))
         page = context.new_page()
         page.goto(url)
-        page.locator(".log li").first.wait_for()
+        page.locator(PARTS["timeline"]).wait_for()
         shown = page.evaluate("window.shown")
-    return shown[".life"] / 1000, shown[".log li"] / 1000
+    return [shown[each] / 1000 for each in PARTS.values()]
 
 
 def measure(folder, usual, long):
@@ -49,5 +51,5 @@ def measure(folder, usual, long):
             "under 1 s",
             seconds < 1,
         )
-        for part, short, seconds in zip(("board", "log"), *times, strict=True)
+        for part, short, seconds in zip(PARTS, *times, strict=True)
     ]

@@ -3,12 +3,10 @@
 import { useState } from "preact/hooks";
 import { type Entry, EntryKind, Outcome } from "@/api";
 import { Button, classes, Pips, plain, SeatMark } from "@/design";
-import { type Live, type LiveMatch, lineOf, outcomeOf } from "@/match";
+import { LATEST, type Live, type LiveMatch, lineOf, outcomeOf } from "@/match";
 import { Badge, Findings, Gist } from "../verdicts";
 import { openEntry } from "./EntrySheet";
 import "./log.css";
-
-const PAGE = 60;
 
 /** An undo or an amend, and what it replaced, say how the record came about and not the game. */
 function isCorrection(entry: Entry) {
@@ -25,9 +23,9 @@ function isInserted(live: LiveMatch, entry: Entry) {
 }
 
 export function Log({ live }: Live) {
-  const [most, setMost] = useState(PAGE);
+  const [most, setMost] = useState(LATEST);
   const [whole, setWhole] = useState(false);
-  const { entries } = live;
+  const entries = live.log;
   if (!entries)
     return (
       <p class="empty">
