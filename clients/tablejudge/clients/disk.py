@@ -1,10 +1,24 @@
-"""Private files that survive a crash."""
+"""Reading the files that a user names, and writing private files that survive a crash."""
 
 import hashlib
 import os
 import re
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
+
+from tablejudge.clients.errors import ClientError
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise ClientError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
 
 
 def file_name(name: str) -> str:
@@ -23,7 +37,7 @@ def append(path: Path, text: str) -> None:
 
 
 def replace(path: Path, content: str | bytes) -> None:
-    """After a crash the file is whole, with its old content or its new. Its folder must exist."""
+    """Overwrite a file so that a crash leaves its old content or its new. The folder must exist."""
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".tablejudge-") as folder:
         draft = Path(folder, "draft")
         draft.touch(mode=0o600)

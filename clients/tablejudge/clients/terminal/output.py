@@ -1,10 +1,12 @@
 """Where results go: to people, or to programs as one JSON object a line."""
 
 import json
+from collections.abc import Iterable
 from typing import Any, Protocol
 
 from google.protobuf.json_format import MessageToDict
-from rich.console import RenderableType
+from google.protobuf.message import Message
+from rich.console import Group, RenderableType
 
 from tablejudge.clients.terminal import render, status_line
 from tablejudge.clients.terminal.render import board as render_board
@@ -96,8 +98,23 @@ def choose(as_json: bool) -> Output:
     return ForPrograms() if as_json else ForPeople()
 
 
-def emit(**fields: Any) -> None:
-    print(json.dumps(fields), flush=True)
+def emit(message: Message | None = None, /, **fields: Any) -> None:
+    """Print one JSON object, with every field of the message under its name in the API."""
+    whole = MessageToDict(message, True, preserving_proto_field_name=True) if message else {}
+    print(json.dumps(whole | fields), flush=True)
+
+
+def say(*rows: RenderableType | str) -> None:
+    if rows:
+        ForPeople().print(Group(*(render.text(e) if isinstance(e, str) else e for e in rows)))
+
+
+def show(as_json: bool, message: Message, rows: Iterable[RenderableType | str]) -> None:
+    """Print an answer as JSON, or as those rows."""
+    if as_json:
+        emit(message)
+    else:
+        say(*rows)
 
 
 def _entry(entry: pb.Entry) -> dict[str, Any]:

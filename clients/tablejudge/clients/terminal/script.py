@@ -11,6 +11,7 @@ from io import BufferedReader, BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import BinaryIO
 
+from tablejudge.clients import disk
 from tablejudge.clients.errors import ClientError
 
 # Few declarations have a colon after their first word or two, so a mistyped header is still one.
@@ -41,7 +42,7 @@ class Line:
 
     @cached_property
     def words(self) -> str:
-        """Without its comment or control characters, and with single spaces."""
+        """The text without its comment or control characters, and with single spaces."""
         said = self.text.partition("#")[0]
         return " ".join("".join(c if c.isprintable() else " " for c in said).split())
 
@@ -110,11 +111,8 @@ def decode_stream(stream: BufferedReader) -> Iterator[str]:
 
 def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
     """Read a file, or refuse one that is too large without reading the rest of it."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(most + 1)
-    except OSError as error:
-        raise ClientError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    with disk.reading(path) as file:
+        data = file.read(most + 1)
     if len(data) > most:
         raise ClientError(f"{path} has more than {most:,} bytes. Check that it is the right file.")
     return data

@@ -1,13 +1,10 @@
 """Questions that need no recorded match. Each runs a private service in memory."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
 import typer
-from google.protobuf.json_format import MessageToDict
-from google.protobuf.message import Message
-from rich.console import RenderableType
 
 from tablejudge.clients.client import Client
 from tablejudge.clients.terminal import output
@@ -32,15 +29,6 @@ def _private_service() -> Iterator[Client]:
         yield client
 
 
-def _print(as_json: bool, message: Message, rows: Iterable[RenderableType]) -> None:
-    if as_json:
-        output.emit(**MessageToDict(message, True, preserving_proto_field_name=True))
-        return
-    out = output.ForPeople()
-    for row in rows:
-        out.print(row)
-
-
 def _cards(texts: list[str] | None) -> list[str]:
     """Names hold commas, so cards are joined with a plus, as in a line."""
     return [card for text in texts or () for each in text.split("+") if (card := each.strip())]
@@ -58,7 +46,7 @@ def ask(
     """
     with _private_service() as client:
         found = client.lookup.ask(game=game, words=" ".join(words))
-    _print(as_json, found, render_lookup.asked(found))
+    output.show(as_json, found, render_lookup.asked(found))
 
 
 @app.command()
@@ -99,4 +87,4 @@ def work_back(
             given=given or (),
             format=format_,
         )
-    _print(as_json, found, render_lookup.worked_back(found))
+    output.show(as_json, found, render_lookup.worked_back(found))

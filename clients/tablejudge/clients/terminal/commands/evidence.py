@@ -2,19 +2,18 @@
 
 import os
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from google.protobuf.json_format import MessageToDict
 
 from tablejudge.clients import deal, disk
 from tablejudge.clients.client import Client
 from tablejudge.clients.errors import ClientError
 from tablejudge.clients.terminal import output, render
-from tablejudge.clients.terminal.arguments import AsJson, MatchName
+from tablejudge.clients.terminal.arguments import MAX_NUMBER, AsJson, MatchName
 from tablejudge.v1 import evidence_pb2 as rpc
-from tablejudge.v1.evidence_pb2_grpc import EvidenceServiceStub
 
 app = typer.Typer()
 
@@ -25,7 +24,7 @@ Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exi
 
 
 def _check_free(path: Path, force: bool) -> None:
-    """Before the call, which may log a look."""
+    """Refuse to overwrite a file. Do this before the call, because that may log a look."""
     if os.path.lexists(path) and not force:
         raise ClientError(f"{path} exists already. Name another file, or add --force.")
 
@@ -56,11 +55,9 @@ def archive(
     Example: tablejudge archive spring spring.jsonl.gz --event
     """
     _check_free(file, force)
-    request = (
-        rpc.ExportArchiveRequest(event=name) if event else rpc.ExportArchiveRequest(match=name)
-    )
     with Client() as client:
-        made = client.call(EvidenceServiceStub(client.channel).ExportArchive, request)
+        export = client.evidence.export_archive
+        made = export(event=name) if event else export(match=name)
     _save(file, made.archive)
     _list(made.streams)
 
@@ -71,18 +68,13 @@ def import_(file: Annotated[Path, typer.Argument(help="An archive.")]) -> None:
 
     Example: tablejudge import spring.jsonl.gz
     """
-    try:
-        with file.open("rb") as opened, Client() as client:
-            send, offset = EvidenceServiceStub(client.channel).ImportArchive, 0
-            while True:
-                part = opened.read(PART_BYTES)
-                more = len(part) == PART_BYTES
-                request = rpc.ImportArchiveRequest(archive=part, offset=offset, more=more)
-                done, offset = client.call(send, request), offset + len(part)
-                if not more:
-                    break
-    except OSError as error:
-        raise ClientError(f"Cannot read {file}: {error.strerror}. Check the path.") from None
+    with disk.reading(file) as opened, Client() as client:
+        for offset in count(0, PART_BYTES):
+            part = opened.read(PART_BYTES)
+            more = len(part) == PART_BYTES
+            done = client.evidence.import_archive(archive=part, offset=offset, more=more)
+            if not more:
+                break
     _list(done.streams, imported=True)
 
 
@@ -99,11 +91,10 @@ def check_deal(
     Example: tablejudge check-deal final
     """
     with Client() as client:
-        request = rpc.GetDealRequest(match=match)
-        opened = client.call(EvidenceServiceStub(client.channel).GetDeal, request)
+        opened = client.evidence.get_deal(match=match)
     faults = list(deal.faults(opened, "".join(commitment.split()).lower()))
     if as_json:
-        output.emit(**MessageToDict(opened, True, preserving_proto_field_name=True), faults=faults)
+        output.emit(opened, faults=faults)
         raise typer.Exit(bool(faults))
     rows = [f"seed {opened.seed}", f"salt {opened.salt}", f"commitment {opened.commitment}"]
     rows += [render.CHOSEN_SEED] * opened.seed_chosen
@@ -121,7 +112,7 @@ def report(
     match: MatchName,
     file: Target,
     dispute: Annotated[
-        int, typer.Option(metavar="N", min=0, max=2**31 - 1, show_default="the latest")
+        int, typer.Option(metavar="N", min=0, max=MAX_NUMBER, show_default="the latest")
     ] = 0,
     look: Annotated[bool, typer.Option("--look", help="Show hidden cards. It is logged.")] = False,
     force: Force = False,
@@ -132,7 +123,6 @@ def report(
     """
     _check_free(file, force)
     with Client() as client:
-        request = rpc.GetReportRequest(match=match, dispute=dispute, look=look)
-        made = client.call(EvidenceServiceStub(client.channel).GetReport, request)
+        made = client.evidence.get_report(match=match, dispute=dispute, look=look)
     _save(file, made.html.encode())
     print(render.text(f"The report of dispute {made.dispute} is in {file}.").plain)

@@ -2,18 +2,16 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
-from typing import Annotated
+from collections.abc import Iterator
+from typing import Annotated, Any
 
 import typer
-from google.protobuf.json_format import MessageToDict
-from google.protobuf.message import Message
 from rich.console import RenderableType
 
 from tablejudge.clients.client import Client
 from tablejudge.clients.errors import ClientError
 from tablejudge.clients.terminal import output, render, replay_viewer
-from tablejudge.clients.terminal.arguments import AsJson, MatchName
+from tablejudge.clients.terminal.arguments import MAX_NUMBER, AsJson, MatchName
 from tablejudge.clients.terminal.render import board as render_board
 from tablejudge.clients.terminal.render import inquiry as render_inquiry
 from tablejudge.clients.terminal.render import log as render_log
@@ -23,26 +21,16 @@ from tablejudge.v1.inquiry_pb2_grpc import InquiryServiceStub
 
 app = typer.Typer()
 
-_LARGEST = 2**31 - 1
 
 Look = Annotated[bool, typer.Option("--look", help="Use hidden cards too. It is logged.")]
 Branch = Annotated[
-    int, typer.Option(metavar="ENTRY", min=0, max=_LARGEST, help="The branch of that entry.")
+    int, typer.Option(metavar="ENTRY", min=0, max=MAX_NUMBER, help="The branch of that entry.")
 ]
 Side = Annotated[
     str, typer.Option(metavar="SEAT", help="See it as that seat did, or as the `public` did.")
 ]
 Ref = Annotated[str, typer.Argument(metavar="REF", help="An entry's label or number.")]
-Number = Annotated[int, typer.Argument(min=0, max=_LARGEST, help="An entry, or 0 for now.")]
-
-
-def _print(as_json: bool, message: Message, rows: Iterable[RenderableType]) -> None:
-    if as_json:
-        output.emit(**MessageToDict(message, True, preserving_proto_field_name=True))
-        return
-    out = output.ForPeople()
-    for row in rows:
-        out.print(row)
+Number = Annotated[int, typer.Argument(min=0, max=MAX_NUMBER, help="An entry, or 0 for now.")]
 
 
 def _side(side: str, look: bool) -> rpc.Side:
@@ -60,9 +48,8 @@ def outline(match: MatchName, branch: Branch = 0, as_json: AsJson = False) -> No
     Example: tablejudge outline table-4
     """
     with Client() as client:
-        request = rpc.GetOutlineRequest(match=match, branch=branch)
-        found = client.call(InquiryServiceStub(client.channel).GetOutline, request)
-    _print(as_json, found, render_inquiry.outline(found))
+        found = client.inquiry.get_outline(match=match, branch=branch)
+    output.show(as_json, found, render_inquiry.outline(found))
 
 
 @app.command()
@@ -103,11 +90,11 @@ def step(
     console = render.console()
     if as_json:
         for frame in frames[::-1] if backwards else frames:
-            _print(True, frame, ())
+            output.emit(frame)
     elif console.is_terminal and sys.stdin.isatty():
         replay_viewer.run(console, first.before, frames, from_end=backwards)
     else:
-        _print(False, first, _listed(first, frames, backwards, boards))
+        output.say(*_listed(first, frames, backwards, boards))
 
 
 def _listed(
@@ -140,13 +127,12 @@ def compare(
     Example: tablejudge compare table-4 12 20
     """
     with Client() as client:
-        request = rpc.CompareRequest(
+        found = client.inquiry.compare(
             match=match, first=first, second=second, side=_side(side, look)
         )
-        found = client.call(InquiryServiceStub(client.channel).Compare, request)
     at = f"at {found.first.entry}", f"at {found.second.entry}"
     rows = list(render_inquiry.differences(found.differences, *at))
-    _print(as_json, found, rows or [render.text("Nothing that you can see differs.")])
+    output.show(as_json, found, rows or ["Nothing that you can see differs."])
 
 
 def _pad(text: str) -> rpc.Pad:
@@ -175,13 +161,13 @@ def audit(
 
     Example: tablejudge audit table-4 --pad "B 20 18 13"
     """
-    request = rpc.AuditRequest(match=match, branch=branch, look=look, pads=map(_pad, pad or ()))
+    pads = [_pad(each) for each in pad or ()]
     with Client() as client:
-        found = client.call(InquiryServiceStub(client.channel).Audit, request)
+        found = client.inquiry.audit(match=match, branch=branch, look=look, pads=pads)
     rows = list(render_inquiry.audit(found))
     if pad and all(each.entry for each in found.discrepancies):
         rows.append(render.text("The pad agrees with the record.", "green"))
-    _print(as_json, found, rows)
+    output.show(as_json, found, rows)
     wrong = any(each.verdict.outcome != pb.OUTCOME_UNVERIFIED for each in found.flagged)
     raise typer.Exit(wrong or bool(found.discrepancies))
 
@@ -205,18 +191,16 @@ def what_if(
     if (ref or insert or strike) and (bool(line) == strike or (insert and strike) or not ref):
         raise ClientError("Give REF and either a LINE, a LINE with --insert, or --strike.")
     with Client() as client:
-        stub = InquiryServiceStub(client.channel)
         if ref:
-            request = rpc.WhatIfRequest(match=match, entry=ref, look=look)
-            setattr(
-                request, "strike" if strike else "insert" if insert else "instead", line or True
-            )
-            found, withheld = [client.call(stub.WhatIf, request).supposition], 0
+            how = "strike" if strike else "insert" if insert else "instead"
+            change: dict[str, Any] = {how: line or True}
+            tried = client.inquiry.what_if(match=match, entry=ref, look=look, **change)
+            found, withheld = [tried.supposition], 0
         else:
-            listed = client.call(stub.ListWhatIfs, rpc.ListWhatIfsRequest(match=match, look=look))
+            listed = client.inquiry.list_what_ifs(match=match, look=look)
             found, withheld = list(listed.suppositions), listed.withheld
     for each in found:
-        _print(as_json, each, render_inquiry.supposition(each))
+        output.show(as_json, each, render_inquiry.supposition(each))
     if not as_json and (withheld or not found):
         print(f"{withheld} more can be seen with --look." if withheld else "None has been tried.")
 
@@ -228,9 +212,8 @@ def recheck(match: MatchName, look: Look = False, as_json: AsJson = False) -> No
     Example: tablejudge recheck table-4
     """
     with Client() as client:
-        request = rpc.RecheckRequest(match=match, look=look)
-        found = client.call(InquiryServiceStub(client.channel).Recheck, request)
-    _print(as_json, found, render_inquiry.recheck(found))
+        found = client.inquiry.recheck(match=match, look=look)
+    output.show(as_json, found, render_inquiry.recheck(found))
     raise typer.Exit(bool(found.entries))
 
 
@@ -241,6 +224,5 @@ def preview_rewind(match: MatchName, ref: Ref, look: Look = False, as_json: AsJs
     Example: tablejudge preview-rewind table-4 12
     """
     with Client() as client:
-        request = rpc.PreviewRewindRequest(match=match, entry=ref, look=look)
-        found = client.call(InquiryServiceStub(client.channel).PreviewRewind, request)
-    _print(as_json, found, render_inquiry.preview(found))
+        found = client.inquiry.preview_rewind(match=match, entry=ref, look=look)
+    output.show(as_json, found, render_inquiry.preview(found))

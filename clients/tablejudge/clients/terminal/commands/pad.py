@@ -4,7 +4,6 @@ from datetime import UTC
 from typing import Annotated
 
 import typer
-from google.protobuf.json_format import MessageToDict
 
 from tablejudge.clients.client import Client
 from tablejudge.clients.errors import ClientError
@@ -39,7 +38,7 @@ def pad(
             client.pad.call_judge(match=match)
         kept = client.ruling.get_docket(match=match).docket.pad
     if as_json:
-        output.emit(**MessageToDict(kept, True, True))
+        output.emit(kept)
         return
     out = output.ForPeople()
     for mark in kept.marks:
@@ -70,6 +69,6 @@ def broadcast(
     """
     with Client() as client:
         for each in client.broadcast.watch_broadcast(match=match, delay_seconds=delay):
-            output.emit(**MessageToDict(each.broadcast, True, True))
+            output.emit(each.broadcast)
             if not follow:
                 return

@@ -3,15 +3,11 @@
 from typing import Annotated
 
 import typer
-from google.protobuf.json_format import MessageToDict
-from rich.console import Group
 
 from tablejudge.clients.client import Client
 from tablejudge.clients.terminal import output, render
 from tablejudge.clients.terminal.arguments import AsJson, MatchName
 from tablejudge.clients.terminal.render import docket as render_docket
-from tablejudge.v1 import ruling_pb2 as rpc
-from tablejudge.v1.ruling_pb2_grpc import RulingServiceStub
 
 app = typer.Typer()
 
@@ -25,15 +21,9 @@ def docket(match: MatchName, as_json: AsJson = False) -> None:
     Example: tablejudge docket table-4
     """
     with Client() as client:
-        ask = RulingServiceStub(client.channel).GetDocket
-        held = client.call(ask, rpc.GetDocketRequest(match=match)).docket
-    if as_json:
-        output.emit(**MessageToDict(held, True, True))
-    else:
-        rows = [*render_docket.rows(held)] or [
-            render.text("No dispute, request, penalty or clock.")
-        ]
-        output.ForPeople().print(Group(*rows))
+        held = client.ruling.get_docket(match=match).docket
+    rows = [*render_docket.rows(held)]
+    output.show(as_json, held, rows or ["No dispute, request, penalty or clock."])
 
 
 @app.command()
@@ -46,14 +36,13 @@ def infractions(
     Example: tablejudge infractions flesh-and-blood
     """
     with Client() as client:
-        ask = RulingServiceStub(client.channel).ListInfractions
-        listed = client.call(ask, rpc.ListInfractionsRequest(game=game)).infractions
+        listed = client.ruling.list_infractions(game=game).infractions
     out = output.ForPeople()
     if not listed and not as_json:
         out.print(render.text(f"{game} has no guide: the judge names each infraction and penalty."))
     for each in listed:
         if as_json:
-            output.emit(**MessageToDict(each, True, True))
+            output.emit(each)
             continue
         out.print(render.text(each.name, "bold") + render.text(f": {each.level} [{each.rule}]"))
         for found in each.circumstances:
@@ -72,13 +61,12 @@ def suggest(
 
     Example: tablejudge suggest table-4 B "slow play"
     """
-    request = rpc.SuggestPenaltyRequest(
-        match=match, seat=seat, infraction=infraction, circumstance=circumstance
-    )
     with Client() as client:
-        answer = client.call(RulingServiceStub(client.channel).SuggestPenalty, request)
+        answer = client.ruling.suggest_penalty(
+            match=match, seat=seat, infraction=infraction, circumstance=circumstance
+        )
     if as_json:
-        output.emit(**MessageToDict(answer.suggestion, True, True), line=answer.line)
+        output.emit(answer.suggestion, line=answer.line)
     else:
         line = render.indented([render.text(answer.line, "cyan")], 3)
-        output.ForPeople().print(Group(*render_docket.suggestion(answer.suggestion), line))
+        output.say(*render_docket.suggestion(answer.suggestion), line)

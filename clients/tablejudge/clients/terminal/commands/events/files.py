@@ -7,15 +7,13 @@ from typing import Annotated
 
 import typer
 
+from tablejudge.clients import disk
 from tablejudge.clients.client import Client
 from tablejudge.clients.errors import ClientError
 from tablejudge.clients.terminal import render, script
-from tablejudge.clients.terminal.commands.events.common import (
-    MOST,
-    AnyRound,
-    Name,
-    say,
-)
+from tablejudge.clients.terminal.arguments import MAX_NUMBER
+from tablejudge.clients.terminal.commands.events.common import AnyRound, Name
+from tablejudge.clients.terminal.output import say
 from tablejudge.clients.terminal.render import events as render_events
 from tablejudge.v1 import player_pb2
 
@@ -40,7 +38,7 @@ def pair(
         Path, typer.Argument(help="CSV, Purple Fox's JSON, or - to paste GEM's table.")
     ],
     number: Annotated[
-        int, typer.Option("--round", min=0, max=MOST, help="Needed if the file names none.")
+        int, typer.Option("--round", min=0, max=MAX_NUMBER, help="Needed if the file names none.")
     ] = 0,
     replace: Annotated[
         bool, typer.Option("--replace", help="Change a round even though it has begun.")
@@ -143,11 +141,8 @@ def decklists(
 
 
 def _head(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(_MAX_LIST + 1)
-    except OSError as error:
-        raise ClientError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    with disk.reading(path) as file:
+        return file.read(_MAX_LIST + 1)
 
 
 @app.command()

@@ -5,23 +5,21 @@ from enum import StrEnum
 from typing import Annotated
 
 import typer
-from google.protobuf.json_format import MessageToDict
 
 from tablejudge.clients.client import Client
 from tablejudge.clients.errors import ClientError
 from tablejudge.clients.terminal import output, render
-from tablejudge.clients.terminal.arguments import AsJson
+from tablejudge.clients.terminal.arguments import MAX_NUMBER, AsJson
 from tablejudge.clients.terminal.commands.events.common import (
-    MOST,
     AnyRound,
     Name,
     Reason,
     Round,
     TableNumber,
-    say,
     warn,
 )
 from tablejudge.clients.terminal.commands.rulings import Found
+from tablejudge.clients.terminal.output import say
 from tablejudge.clients.terminal.render import events as render_events
 from tablejudge.v1 import event_pb2 as rpc
 from tablejudge.v1 import floor_pb2
@@ -44,7 +42,9 @@ class Status(StrEnum):
     FINISHED = "finished"
 
 
-CallEntry = Annotated[int, typer.Argument(min=1, max=MOST, metavar="CALL", help="Its number.")]
+CallEntry = Annotated[
+    int, typer.Argument(min=1, max=MAX_NUMBER, metavar="CALL", help="Its number.")
+]
 
 
 @app.command()
@@ -63,7 +63,7 @@ def floor(
     left = [each for each in answer.tables if render_events.is_out(each)]
     tables = sorted(left, key=lambda each: each.clock.remaining_ms) if out else answer.tables
     for table in tables if as_json else ():
-        output.emit(**MessageToDict(table, True, True), round=answer.round.number)
+        output.emit(table, round=answer.round.number)
     if as_json:
         return
     say(render_events.round_(answer.round), *[render_events.floor(tables)] * bool(tables))
@@ -76,7 +76,7 @@ def floor(
 @app.command()
 def call(
     event: Name,
-    table: Annotated[int, typer.Argument(min=0, max=MOST, help="0 for a call at no table.")],
+    table: Annotated[int, typer.Argument(min=0, max=MAX_NUMBER, help="0 for a call at no table.")],
     length: Annotated[
         str, typer.Argument(help="Minutes, or M:SS. Unless given, since `event table … judge`.")
     ] = "",
@@ -91,7 +91,8 @@ def call(
     circumstance: Found = "",
     level: Annotated[str, typer.Option(help="The first penalty, if not the suggested one.")] = "",
     extension: Annotated[
-        int | None, typer.Option(min=0, max=MOST, help="Minutes, if not what the length earns.")
+        int | None,
+        typer.Option(min=0, max=MAX_NUMBER, help="Minutes, if not what the length earns."),
     ] = None,
     number: Round = 0,
 ) -> None:
@@ -223,15 +224,10 @@ def extend(
     Example: tablejudge event extend spring 4 2:30
     """
     with Client() as client:
-        say(
-            render_events.floor(
-                [
-                    client.event.extend_table(
-                        event=event, round=number, table=table, delay=delay, deck_check=deck_check
-                    ).table
-                ]
-            )
+        answer = client.event.extend_table(
+            event=event, round=number, table=table, delay=delay, deck_check=deck_check
         )
+    say(render_events.floor([answer.table]))
 
 
 @app.command("deck-check")
@@ -240,7 +236,7 @@ def deck_check(
     who: Annotated[
         str, typer.Argument(metavar="[TABLE|PLAYER]", help="Unless given, a table at random.")
     ] = "",
-    count: Annotated[int, typer.Option(min=1, max=MOST, help="How many tables to pick.")] = 1,
+    count: Annotated[int, typer.Option(min=1, max=MAX_NUMBER, help="How many tables to pick.")] = 1,
     number: Round = 0,
 ) -> None:
     """Show a table's decklists, sorted for counting. `event call --kind deck-check` logs the check.

@@ -8,16 +8,10 @@ import typer
 from tablejudge.clients.client import Client
 from tablejudge.clients.errors import ClientError
 from tablejudge.clients.terminal import render
-from tablejudge.clients.terminal.commands.events.common import (
-    MOST,
-    Name,
-    Player,
-    Reason,
-    Round,
-    say,
-    warn,
-)
+from tablejudge.clients.terminal.arguments import MAX_NUMBER
+from tablejudge.clients.terminal.commands.events.common import Name, Player, Reason, Round, warn
 from tablejudge.clients.terminal.commands.rulings import Found
+from tablejudge.clients.terminal.output import say
 from tablejudge.clients.terminal.render import docket as render_docket
 from tablejudge.clients.terminal.render import events as render_events
 
@@ -66,7 +60,9 @@ def penalty(
 @app.command()
 def decide(
     event: Name,
-    entry: Annotated[int, typer.Argument(min=1, max=MOST, help="As `event floor` numbers it.")],
+    entry: Annotated[
+        int, typer.Argument(min=1, max=MAX_NUMBER, help="As `event floor` numbers it.")
+    ],
     uphold: Annotated[bool, typer.Option("--uphold/--overturn", help="The decision.")],
     level: Annotated[str, typer.Option(help="Another penalty than the proposed one.")] = "",
     reason: Reason = "",
@@ -101,7 +97,9 @@ def served(
 @app.command()
 def strike(
     event: Name,
-    entry: Annotated[int, typer.Argument(min=1, max=MOST, help="Its event entry in the ledger.")],
+    entry: Annotated[
+        int, typer.Argument(min=1, max=MAX_NUMBER, help="Its event entry in the ledger.")
+    ],
     reason: Reason,
 ) -> None:
     """Take a penalty that `event penalty` gave out of the ledger.

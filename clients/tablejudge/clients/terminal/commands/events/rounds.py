@@ -10,7 +10,9 @@ from tzlocal import get_localzone_name
 from tablejudge.clients.client import Client
 from tablejudge.clients.errors import ClientError
 from tablejudge.clients.terminal import render, script
-from tablejudge.clients.terminal.commands.events.common import MOST, Name, Round, say, warn
+from tablejudge.clients.terminal.arguments import MAX_NUMBER
+from tablejudge.clients.terminal.commands.events.common import Name, Round, warn
+from tablejudge.clients.terminal.output import say
 from tablejudge.clients.terminal.render import events as render_events
 from tablejudge.v1 import match_pb2 as pb
 
@@ -24,7 +26,9 @@ class Level(StrEnum):
 
 
 AnyLevel = Annotated[Level | None, typer.Option(help="The rules enforcement level.")]
-Minutes = Annotated[int | None, typer.Option(min=0, max=MOST, help="A round's length; 0: untimed.")]
+Minutes = Annotated[
+    int | None, typer.Option(min=0, max=MAX_NUMBER, help="A round's length; 0: untimed.")
+]
 Options = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME=VALUE", help="One of the game's options. Repeat it."),
@@ -65,17 +69,14 @@ def create(
     Example: tablejudge event create spring --game flesh-and-blood --level casual
     """
     with Client() as client:
-        say(
-            render_events.event(
-                client.event.create_event(
-                    event=event,
-                    header="\n".join([f"game: {game}", *_header(options, header)]),
-                    level=_level(level),
-                    time_zone=time_zone or get_localzone_name(),
-                    minutes=minutes,
-                ).event
-            )
+        answer = client.event.create_event(
+            event=event,
+            header="\n".join([f"game: {game}", *_header(options, header)]),
+            level=_level(level),
+            time_zone=time_zone or get_localzone_name(),
+            minutes=minutes,
         )
+    say(render_events.event(answer.event))
 
 
 @app.command("set")
@@ -94,17 +95,14 @@ def set_(
     Example: tablejudge event set spring --minutes 50
     """
     with Client() as client:
-        say(
-            render_events.event(
-                client.event.update_event(
-                    event=event,
-                    level=_level(level),
-                    time_zone=time_zone,
-                    minutes=minutes,
-                    open_records=open_records,
-                ).event
-            )
+        answer = client.event.update_event(
+            event=event,
+            level=_level(level),
+            time_zone=time_zone,
+            minutes=minutes,
+            open_records=open_records,
         )
+    say(render_events.event(answer.event))
 
 
 @app.command("list")
@@ -126,7 +124,7 @@ def list_() -> None:
 @app.command("round")
 def round_(
     event: Name,
-    number: Annotated[int, typer.Argument(min=1, max=MOST, metavar="ROUND")],
+    number: Annotated[int, typer.Argument(min=1, max=MAX_NUMBER, metavar="ROUND")],
     level: AnyLevel = None,
     minutes: Minutes = None,
     options: Options = None,
@@ -137,22 +135,19 @@ def round_(
     Example: tablejudge event round spring 6 --level competitive --minutes 0
     """
     with Client() as client:
-        say(
-            render_events.round_(
-                client.event.update_round(
-                    event=event,
-                    round=number,
-                    level=_level(level),
-                    minutes=minutes,
-                    header="\n".join(_header(options, header)) if options or header else None,
-                ).round
-            )
+        answer = client.event.update_round(
+            event=event,
+            round=number,
+            level=_level(level),
+            minutes=minutes,
+            header="\n".join(_header(options, header)) if options or header else None,
         )
+    say(render_events.round_(answer.round))
 
 
 @app.command("delete-round")
 def delete_round(
-    event: Name, number: Annotated[int, typer.Argument(min=1, max=MOST, metavar="ROUND")]
+    event: Name, number: Annotated[int, typer.Argument(min=1, max=MAX_NUMBER, metavar="ROUND")]
 ) -> None:
     """Remove a round in which nothing has happened, with its pairings.
 
@@ -167,7 +162,9 @@ def delete_round(
 def open_(
     event: Name,
     number: Round = 0,
-    table: Annotated[int, typer.Option(min=0, max=MOST, help="Unless given, all of them.")] = 0,
+    table: Annotated[
+        int, typer.Option(min=0, max=MAX_NUMBER, help="Unless given, all of them.")
+    ] = 0,
     heroes: Annotated[
         list[str] | None, typer.Option("--hero", help="For one table: each seat's, in order.")
     ] = None,
