@@ -27,6 +27,7 @@ GUIDE, _, FROM_TYPESCRIPT_ON = (
 )
 REFERENCE = (ROOT / "docs/clients/python-sdk.md").read_text()
 FAILURES = (ROOT / "docs/clients/failures.md").read_text()
+RELEASED = ROOT / "tests/compatibility/0.1.0-programs"
 READERS = {"python": "python", "js": "node --input-type=module"}
 
 
@@ -88,9 +89,14 @@ def printed(process):
     return out
 
 
-def test_the_guide(checkout):
+@pytest.mark.parametrize(
+    "page", [GUIDE, (RELEASED / "clients.md").read_text()], ids=["now", "0.1.0"]
+)
+def test_the_guide(checkout, page):
     need("node", "curl", "grpcurl")
-    script, promised = as_script(GUIDE)
+    script, promised = as_script(page)
+    # One program lists the service's calls, and this one has been added since 0.1.0.
+    promised = re.sub(r"(.*Declare)Batch\n(?!.*Stream)", r"\g<0>\1Stream\n", promised)
     with ExitStack() as held:
         for port in ("7420", "7421"):
             free = held.enter_context(socket.create_server(("127.0.0.1", 0)))
@@ -99,8 +105,11 @@ def test_the_guide(checkout):
         assert printed(process) == promised
 
 
-def test_the_reference(service, tmp_path):
-    script, promised = as_script(REFERENCE)
+@pytest.mark.parametrize(
+    "page", [REFERENCE, (RELEASED / "python-sdk.md").read_text()], ids=["now", "0.1.0"]
+)
+def test_the_reference(service, tmp_path, page):
+    script, promised = as_script(page)
     with shell(script, tmp_path, service.address) as process:
         assert printed(process) == promised
 
