@@ -68,7 +68,7 @@ def _channel(module: Any, endpoint: Endpoint) -> Any:
 
 
 class BlockingWire:
-    """Its coroutines block and never suspend, so they run to their end without an event loop."""
+    """A blocking transport. Its coroutines never suspend, so they need no event loop."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.channel = _channel(grpc, endpoint)

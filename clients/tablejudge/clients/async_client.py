@@ -237,7 +237,7 @@ class AsyncClient(Connection, Services[Asyncio]):
     async def _watch_from(
         self, request: rpc.WatchRequest, last: pb.Receipt | None
     ) -> AsyncGenerator[rpc.WatchResponse, None]:
-        """It starts one entry early, to see that the log is still the one that was being read."""
+        """Watch from one entry early, to check that the log is still the one that was read."""
         if last:
             request.after = last.entry - 1
         try:

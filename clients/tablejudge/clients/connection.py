@@ -102,7 +102,10 @@ class Connection:
     async def _exchange(
         self, method: Any, requests: Iterable[Any] | AsyncIterable[Any], ahead: int
     ) -> AsyncGenerator[Any, None]:
-        """Each request's response, with up to `ahead` unanswered. Those outlast an outage."""
+        """Send requests down one stream, up to `ahead` at a time, and yield the responses.
+
+        After an outage, those that have no answer are sent again.
+        """
         unanswered: deque[Any] = deque()
         outage, was_open = _retry.Outage(), False
         async with aclosing(_each(requests)) as source:

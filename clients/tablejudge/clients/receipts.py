@@ -35,7 +35,7 @@ class Receipts:
             ) from None
 
     def kept(self, match: str) -> list[pb.Receipt]:
-        """Each once, by entry."""
+        """The receipts that are kept for a match, without repeats and in order of entry."""
         try:
             text = self.path(match).read_text("utf-8", "replace")
         except FileNotFoundError:

@@ -15,7 +15,7 @@ Location = Path | str | None
 
 
 class Database(Protocol):
-    """Its methods block, and only the thread that opened it may call them.
+    """One connection. Its methods block, and only the thread that opened it may call them.
 
     Every failure is a StoreError.
     """

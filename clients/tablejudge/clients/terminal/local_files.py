@@ -20,7 +20,10 @@ def receipts() -> Receipts:
 
 
 def outbox(match: str) -> Outbox:
-    """Each token has its own, so two seats can share a machine and a service can move."""
+    """The outbox for a match and this token.
+
+    It goes by token, so that two seats can share a machine and a service can change address.
+    """
     caller = hashlib.sha256(b"outbox " + settings.token(settings.server()).encode()).hexdigest()
     return Outbox(_outboxes() / f"{disk.file_name(match)}.{caller[:8]}.json", match)
 

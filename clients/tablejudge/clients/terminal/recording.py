@@ -188,7 +188,7 @@ class Recording:
 
 
 def _is_finding(entry: pb.Entry) -> bool:
-    """At a sanctioned table, a seat is told only that its line took effect."""
+    """Whether the entry makes the exit status 1. With no verdict shown, only a refusal does."""
     if entry.verdict.outcome == pb.OUTCOME_WITHHELD:
         return not entry.applied
     return entry.verdict.outcome not in (pb.OUTCOME_LEGAL, pb.OUTCOME_UNVERIFIED)

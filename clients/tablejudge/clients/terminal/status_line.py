@@ -21,7 +21,7 @@ def is_paused(docket: pb.Docket) -> bool:
 
 
 def rows(docket: pb.Docket) -> Iterator[RenderableType]:
-    """Without the disputes that are over, and with the lines that would settle the rest."""
+    """The docket as shown under the board: no closed disputes, and how to settle the rest."""
     paused, rest = pb.Docket(), pb.Docket()
     rest.CopyFrom(docket)
     rest.ClearField("disputes")

@@ -11,7 +11,7 @@ _PROBE_SECONDS = 1.0
 
 
 class Watcher:
-    """Its threads only read, and end when the client is closed."""
+    """Follows a match in the background. Its threads only read, and end with the client."""
 
     def __init__(self, client: Client, match: str) -> None:
         self._client, self._match = client, match

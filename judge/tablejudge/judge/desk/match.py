@@ -202,7 +202,7 @@ class Match:
         return [*self.latest_doubtful(at)][::-1]
 
     def latest_doubtful(self, at: EntryNumber) -> Iterator[Entry]:
-        """The same, newest first."""
+        """The lines that `doubtful` gives, newest first."""
         while number := self._doubtful[at]:
             if number not in self._settled:
                 yield self.timeline[number]

@@ -54,7 +54,7 @@ class Part(Terse, frozen=True):
 
 
 class _Fact(Terse, frozen=True):
-    """Its tag is its name in the log."""
+    """The base class of facts. A subclass's tag is its name in the log."""
 
 
 class Defined(_Fact, frozen=True, tag="defined"):

@@ -51,7 +51,7 @@ class WrongFileError(SetupError):
 
 
 def kind_of(text: str) -> FileKind | None:
-    """None for a file that shows no sure sign of any kind."""
+    """What kind of file the text is, or None if it shows no sure sign of any."""
     for line in text[:5000].split("\n")[:_LINES_READ]:
         cells = {fold(each[:40]) for each in re.split(r"[,;\t|]", line)[:40]}
         if any(map(_SEATS.fullmatch, cells)) and any(e.startswith(("table", "tbl")) for e in cells):

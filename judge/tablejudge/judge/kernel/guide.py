@@ -163,7 +163,7 @@ class Guide:
     """The length of a round by format, the usual format first."""
 
     def infraction(self, text: str) -> Infraction:
-        """By its name, any beginning of it, its initials, or its number in the guide."""
+        """Find an infraction by its name, a beginning of it, its initials, or its number."""
         typed = fold(text)
         for fits in (
             [e for e in self.infractions if typed in map(fold, (e.name, e.title, *e.initials))],

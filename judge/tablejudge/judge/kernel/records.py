@@ -150,7 +150,7 @@ class Records(dict[type[Record], tuple[Any, ...]]):
         self._changes.setdefault(kind, {})[number] = record
 
     def drop(self, records: Sequence[Record]) -> None:
-        """They are all of one kind."""
+        """Close some records, which must all be of one kind."""
         kind, gone = type(records[0]), dict.fromkeys(map(_ID, records))
         held = self[kind]
         self[kind] = () if held == records else tuple([e for e in held if e.id not in gone])

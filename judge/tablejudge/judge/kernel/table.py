@@ -193,7 +193,7 @@ class Table:
         return tuple(steps)
 
     def facts(self) -> Iterator[Fact]:
-        """Those emitted so far. Changes to records are not among them."""
+        """The facts emitted so far. Changes to records are not among them."""
         return chain.from_iterable(map(_FACTS, self._steps))
 
     def savepoint(self) -> Callable[[], None]:
@@ -219,7 +219,7 @@ class Table:
         return self.state.values.get(name, 0)
 
     def set_value(self, seat: str, name: str, value: int, *working: Part) -> None:
-        """No count goes below zero."""
+        """Set a seat's value, or a shared one. It never goes below zero."""
         value = max(0, value)
         if working or self.state.values.get(key(seat, name), 0) != value:
             self.emit(f.ValueSet(key(seat, name), value, working))
@@ -295,7 +295,7 @@ class Table:
     def create(
         self, seat: str, zone: str, definition: Definition | None, count: int = 1
     ) -> ObjectId:
-        """Returns the first of them."""
+        """Put `count` new cards into a zone, and return the id of the first."""
         if len(self.state.things) + count > MAX_THINGS:
             self._give_up(f"A match can hold {MAX_THINGS:,} cards and tokens, and no more.")
         card, thing = self.pin(definition), self._next_id()

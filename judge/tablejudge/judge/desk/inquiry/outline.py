@@ -112,7 +112,7 @@ def _letter(earlier: int) -> str:
 
 
 def find(among: Sequence[Stretch], text: str) -> Stretch:
-    """By its name or else the latest that fits: "link 2", "link", or "turn" in any game."""
+    """The stretch with that name, or else the latest that fits, as for "link 2" or "turn"."""
 
     def words(name: str) -> list[str]:
         return list(filter(None, map(fold, name.split())))

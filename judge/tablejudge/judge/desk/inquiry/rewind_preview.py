@@ -45,7 +45,7 @@ class Crossing:
 
 @dataclass(frozen=True)
 class Preview:
-    """Each list is newest first."""
+    """What a rewind would take back, and what to do at the table. Each list is newest first."""
 
     taken_back: list[Entry]
     instructions: list[Instruction]

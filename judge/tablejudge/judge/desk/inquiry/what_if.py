@@ -27,7 +27,7 @@ class Tried(Stored, frozen=True):
 
 
 class WhatIf(Stored, frozen=True):
-    """As stored. Like a match it holds facts, so that it reads the same after a rules fix."""
+    """A what-if as it is stored. It holds facts, so that it reads the same after a rules fix."""
 
     who: Recorder
     time: int
@@ -50,7 +50,7 @@ class Result:
 
 
 def suppose(match: Match, viewer: Viewer, ref: str, text: str, *, insert: bool = False) -> WhatIf:
-    """With no text, the entry is struck."""
+    """Play the match again with `text` at an entry or, with no text, without that entry."""
     timeline = match.timeline
     target = rewind.find(timeline, ref)
     if not timeline.stands(target.number):

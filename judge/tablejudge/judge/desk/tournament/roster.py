@@ -52,7 +52,7 @@ def search(players: Sequence[Player], text: str) -> list[Player]:
 
 
 def _by_closeness(players: Sequence[Player], text: str) -> Iterator[list[Player]]:
-    """Those whom it fits whole, then by words, by their beginnings, and by any part."""
+    """The players whom the text fits: whole, by words, by their beginnings, and by any part."""
     parts = [each for each in map(fold, text.replace(",", " ").split()) if each]
 
     def words(player: Player) -> list[str]:

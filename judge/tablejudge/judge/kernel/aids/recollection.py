@@ -47,4 +47,4 @@ class Reconstruction(Protocol):
 @runtime_checkable
 class Reconstructs(Protocol):
     def reconstruct(self, recalled: Recollection) -> Reconstruction:
-        """It raises SetupError for a name that it cannot read."""
+        """The ways in which the recalled turn may have gone. An unknown name is a SetupError."""

@@ -102,7 +102,7 @@ class Reference(Protocol):
     def hero(self, name: str, format_: str) -> HeroPage: ...
 
     def printed_numbers(self, card: Definition) -> tuple[str, ...]:
-        """It never fails, because a state must be readable without a catalogue."""
+        """A card's collector numbers. It never fails, since a state must show with no catalogue."""
 
 
 @runtime_checkable

@@ -124,7 +124,7 @@ class Referee:
         own_seat: str = "",
         sees: Callable[[Audience], bool] | None = None,
     ) -> Decision:
-        """With `sees`, this is a dry run that stops at the first thing hidden from the caller."""
+        """Judge a line. With `sees`, it is a dry run that stops at the first thing hidden."""
         try:
             return self._decide(self.table(state, entry, own_seat, sees), declaration)
         except UnreadableError as error:

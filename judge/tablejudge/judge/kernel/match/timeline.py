@@ -95,7 +95,7 @@ class Timeline:
         return twin
 
     def add(self, entry: Entry) -> None:
-        """After a FormatError the timeline is of no further use."""
+        """Append an entry and apply its facts. After a FormatError the timeline is unusable."""
         last, number, parent = len(self.entries), entry.number, entry.parent
         if number != last + 1 or not 0 <= parent <= last:
             raise FormatError("is out of order")

@@ -54,7 +54,7 @@ class Guesses:
 
 
 def _network(address: str) -> str:
-    """One device can take any address of its IPv6 /64, so they all count as one caller."""
+    """The caller behind an address. One device can take any address of its IPv6 /64."""
     try:
         ip = ipaddress.IPv6Address(address)
     except ValueError:

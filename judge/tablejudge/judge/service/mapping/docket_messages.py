@@ -136,7 +136,7 @@ def penalty(offence: Offence, *, confided: bool = True, carried: bool = False) -
 
 
 def clock(of: Clock, moment: int = 0) -> pb.Clock:
-    """As it stands now, or as it stood at an earlier moment."""
+    """A table's clock as it stands now, or as it stood at an earlier moment."""
     if moment and moment < of.started:
         of = Clock(0, of.minutes, of.extension)
     return pb.Clock(

@@ -163,7 +163,7 @@ def entry(of: Match, stored: Entry, viewer: Viewer, hash: str = "") -> pb.Entry:
 
 
 def fill_verdict(message: pb.Entry, _: Match, stored: Entry, viewer: Viewer, hash: str) -> None:
-    """As much of an entry as a brief answer has."""
+    """Fill in as much of an entry as a brief answer has."""
     _fill_verdict(message, stored, redaction.redact_line(stored, viewer), hash)
 
 
@@ -188,7 +188,7 @@ def _fill_verdict(message: pb.Entry, stored: Entry, seen: SeenLine, hash: str) -
 
 
 def fill_entry(message: pb.Entry, of: Match, stored: Entry, viewer: Viewer, hash: str) -> None:
-    """In place, because a message that is given to another's constructor is copied."""
+    """Fill an entry's message in place, because protobuf copies one that a constructor gets."""
     timeline, seen = of.timeline, redaction.redact_line(stored, viewer)
     _fill_verdict(message, stored, seen, hash)
     message.parent, message.engine = stored.parent, stored.engine

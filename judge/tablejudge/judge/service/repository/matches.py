@@ -61,7 +61,10 @@ def replay(links: Iterable[Link]) -> Match:
 
 
 def _fold(match: Match, links: Iterable[Link], last: Link | None) -> None:
-    """Each stage does all the entries before the next begins, which keeps its code in the cache."""
+    """Check, decode and apply stored entries.
+
+    Each stage does all the entries before the next begins, which keeps its code in the cache.
+    """
     sound: list[Link] = []
     read: list[entries.Entry] = []
     damage = None
@@ -313,7 +316,7 @@ class Matches:
                 self._drop(cached)
 
     def _evict_oldest(self, among: dict[str, CachedMatch]) -> None:
-        """Only one goes at a time, because freeing a match holds the loop for a millisecond."""
+        """Drop the oldest unused match. Only one goes, because each holds the loop for 1 ms."""
         if oldest := next((each for each in among.values() if not each.users), None):
             self._drop(oldest)
 

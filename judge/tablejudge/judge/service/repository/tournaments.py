@@ -129,7 +129,7 @@ class Tournaments:
         return await self.get(name)
 
     async def place(self, match: str, *, creating: bool = False) -> Place | None:
-        """None for a match that is at no event's table."""
+        """The table at which a match is played, or None if it belongs to no event."""
         named = place_of(match)
         if not named or not (event := await self.find(named[0])):
             return None

@@ -63,7 +63,7 @@ class EvidenceServicer(Servicer):
         )
 
     async def _event(self, event: str, caller: Grant) -> tuple[list[str], list[str]]:
-        """Its matches, and its own stream."""
+        """What an event's archive holds: the names of its matches, and of its own stream."""
         require(caller, JUDGES, "archive an event")
         if caller.match:
             raise NotPermittedError(f'This token opens only the match "{caller.match}".')

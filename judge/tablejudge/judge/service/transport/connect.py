@@ -28,7 +28,7 @@ _NOT_GRPC = "This port serves Connect and gRPC-Web. gRPC has its own.\n"
 
 @dataclass(frozen=True)
 class _Codec:
-    """It passes bytes through. connectrpc would decode on the loop, and before any token check."""
+    """Passes bytes through. connectrpc would decode on the loop, and before any token check."""
 
     called: str
     encoding: Encoding

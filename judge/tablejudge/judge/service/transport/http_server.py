@@ -80,7 +80,7 @@ def _site(running: Running) -> ASGIApp:
 
 
 class WebListener:
-    """With no port it takes the default one, or a free one if that is in use. `url` says which."""
+    """The HTTP port. With none given it takes the default or a free one, and `url` says which."""
 
     def __init__(self, port: int | None = None) -> None:
         self.port = port

@@ -101,7 +101,7 @@ def at(cells: list[str], column: int | None) -> str:
 
 
 def player_id(text: str) -> str:
-    """One player must have one id, however a spreadsheet formats it from round to round."""
+    """A player's id in one standard form, however a spreadsheet has formatted the number."""
     if _ROUNDED.fullmatch(text):
         raise TournamentError(
             f"the id {text} has lost digits: format its column as text, and save again"

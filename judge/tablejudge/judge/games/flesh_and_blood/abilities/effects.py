@@ -145,7 +145,7 @@ class Reveal(Node, frozen=True, tag="Reveal"):
 
 
 class Shuffle(Node, frozen=True, tag="Shuffle"):
-    """With `spare`, the picked cards are left out, and end up on top."""
+    """Shuffle a deck. With `spare`, the picked cards are left out, and end up on top."""
 
     spare: bool = False
     only_picked: bool = False
@@ -157,7 +157,7 @@ class Opt(Node, frozen=True, tag="Opt"):
 
 
 class PutCounters(Node, frozen=True, tag="PutCounters"):
-    """With `remove` they come off, and an amount of None is all of them.
+    """Put counters on an object or, with `remove`, take them off. None means all of them.
 
     Those of every kind come off if no `counter` is named.
     """
@@ -304,7 +304,7 @@ class If(Node, frozen=True, tag="If"):
 
 
 class May(Node, frozen=True, tag="May"):
-    """With `only_if`, it is offered in any case, so that the asking betrays no hidden card."""
+    """An optional effect. With `only_if` it is still offered, so as to betray no hidden card."""
 
     effects: "tuple[Effect, ...]"
     only_if: Condition | None = None

@@ -51,7 +51,7 @@ class Trait(Node, frozen=True, tag="Trait"):
 
 
 class Lose(Node, frozen=True, tag="Lose"):
-    """It loses what is `printed`, or cannot have what is `gained` (CR 6.3.6, 6.3.7).
+    """The object loses an ability that is `printed`, or cannot have one `gained` (CR 6.3.6-7).
 
     The word is a keyword, `abilities`, `names`, `colours`, `classes` (with talents), `power` or
     `defense`.

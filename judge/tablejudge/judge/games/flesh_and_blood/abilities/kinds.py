@@ -9,7 +9,7 @@ from .terms import Amount, Condition, EventKind, EventPattern, Node, Ref
 
 
 class Triggered(Node, frozen=True, tag="Triggered"):
-    """With `anywhere`, it works outside play too, wherever its events' conditions say."""
+    """A triggered ability. With `anywhere` it works outside play too, where its events say."""
 
     events: tuple[EventPattern, ...]
     effects: Effects
@@ -81,7 +81,7 @@ class PlayOnly(Node, frozen=True, tag="PlayOnly"):
 
 
 class Modal(Node, frozen=True, tag="Modal"):
-    """With `halves`, the modes are the sides of a split card, and those are their type lines."""
+    """A card's modes. With `halves` they are a split card's sides, which have those type lines."""
 
     modes: "tuple[tuple[Ability, ...], ...]"
     least: Amount = 1
@@ -117,7 +117,7 @@ def _only_has_traits(static: Static) -> bool:
 
 
 def as_grants(abilities: Iterable[Ability]) -> Iterator[Grant]:
-    """Those of the abilities that an object can be given once it has been played."""
+    """The abilities that an object can be given once it has been played, as grants."""
     for each in abilities:
         if isinstance(each, Keyword):
             yield each

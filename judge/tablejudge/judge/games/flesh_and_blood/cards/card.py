@@ -49,7 +49,7 @@ def with_traits(card: Definition, traits: dict[str, str]) -> Definition:
 
 
 def is_hero(card: Definition) -> bool:
-    """It reads only the type line, so it is quick enough to ask of a whole catalogue."""
+    """Whether the card is a hero. Only its type line is read, so a whole catalogue is quick."""
     return "hero" in dict(card.traits).get("types", "").casefold().split()
 
 
@@ -135,7 +135,7 @@ class Card:
 
     @cached_property
     def holes(self) -> tuple[v.Unknown, ...]:
-        """One for each run of words that is not automated."""
+        """The card's manual text, with one hole for each run of words."""
         return tuple({each.words: each for each in footprints.holes(self.abilities)}.values())
 
     @cached_property

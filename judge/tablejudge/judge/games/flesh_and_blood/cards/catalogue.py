@@ -32,7 +32,7 @@ class CatalogueError(SetupError):
 
 
 class Catalogue(msgspec.Struct, frozen=True):
-    """It is stored as JSON, so a new field needs a default. Formats go by their titles."""
+    """Cards, sets and ban lists, with formats by title. A new field needs a default in the JSON."""
 
     source: str
     cards: tuple[Definition, ...]

@@ -29,7 +29,10 @@ def _works_unplayed(ability: v.Ability) -> bool:
 
 
 def blend(colours: Sequence[Definition]) -> Definition | None:
-    """None if the colours differ in something that the card does without being played."""
+    """One card that stands for any of its colours, for a line that does not say which.
+
+    It is None if the colours differ in something that the card does without being played.
+    """
     cards = [card_of(each) for each in colours]
     unplayed = {(e.types, e.keywords, tuple(filter(_works_unplayed, e.abilities))) for e in cards}
     if len(unplayed) != 1:

@@ -85,7 +85,7 @@ def own_scripts() -> tuple[tuple[str, bytes], ...]:
 
 @cache
 def _own_scripts(place: Path) -> tuple[tuple[tuple[str, bytes], ...], bytes]:
-    """With their hash. They are read once, so that no card changes in the middle of a match."""
+    """The user's scripts and their hash. They are read once, so no card changes in mid-match."""
     found = []
     for path in sorted(place.glob("*.toml")):
         with suppress(OSError):  # `cards check` reports it.
@@ -113,7 +113,7 @@ def _run(statement: str, *values: bytes) -> list[tuple[bytes]]:
 
 @cache
 def _connection(path: Path, _process: int) -> sqlite3.Connection:
-    """One a process, because a connection must not cross a fork."""
+    """The cache's database. Each process has its own connection, which must not cross a fork."""
     is_new = not path.exists()
     db = sqlite3.connect(path, timeout=2, isolation_level=None, check_same_thread=False)
     db.execute("PRAGMA synchronous = OFF")

@@ -23,7 +23,7 @@ class Difference(msgspec.Struct, frozen=True):
 
     @property
     def hash(self) -> str:
-        """Of the words that only one source has. It names the difference without quoting a card."""
+        """A hash of the words that only one source has, which names them without quoting a card."""
         one, other = (Counter(_meaning(self.trait, said)) for _, said in self.readings)
         words = sorted(((one - other) + (other - one)).elements())
         return hashlib.sha256(" ".join(words).encode()).hexdigest()[:12]

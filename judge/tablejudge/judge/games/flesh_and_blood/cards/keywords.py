@@ -53,7 +53,7 @@ def _yours(zone: str, kind: v.Filter) -> v.Pick:
 
 
 def _fusion(keyword: v.Keyword) -> v.Effects:
-    """One card for each element that is needed, and one card can stand for several."""
+    """The cost of fusing: reveal a card of each element. One card can stand for several."""
     kinds = tuple(v.Filter((element,), card=True) for element in keyword.of)
     if keyword.number == len(kinds):
         return tuple(step for kind in kinds for step in (_yours("hand", kind), v.Reveal()))

@@ -22,7 +22,7 @@ def merged(catalogues: Iterable[Catalogue]) -> Catalogue:
 
 
 def _identity(card: Definition) -> tuple[str, str]:
-    """One source gives a colour to a card without pitch and the other does not, so keys differ."""
+    """A card's name and pitch. Keys will not do, as one source colours a card that has no pitch."""
     return fold(card.name), dict(card.traits).get("pitch", "")
 
 

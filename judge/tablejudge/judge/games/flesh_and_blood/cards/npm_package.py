@@ -138,7 +138,7 @@ def _type_line(card: _Packaged) -> str:
 
 
 def _release_dates(releases: list[_Release]) -> dict[str, datetime.date]:
-    """By set. One whose date cannot be read has none."""
+    """Each set's release date, if it can be read."""
     found = {}
     for each in releases:
         with suppress(ValueError):

@@ -30,7 +30,7 @@ def _heading(each: Rule) -> str:
 
 
 def rule(each: Rule, text: str) -> None:
-    """Its citation and heading, with the text indented below."""
+    """Print a rule's citation and heading, with the text indented below."""
     console().print(Text(printable(_heading(each)), "bold"))
     for line in text.splitlines():
         for row in Text(printable(line)).wrap(console(), min(console().width, 100) - 2):

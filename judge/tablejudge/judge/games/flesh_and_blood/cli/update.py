@@ -80,7 +80,7 @@ def _changes(before: Catalogue, after: Catalogue) -> dict[str, list[str]]:
 
 
 def _announcements(before: Catalogue, after: Catalogue) -> list[str]:
-    """Those that took effect after the old catalogue's lists were made."""
+    """The changes to the ban lists that took effect after the old catalogue's lists were made."""
     return [
         f"{key}, {'' if each.active else 'no longer '}{each.status} in {each.format}"
         for key, standing in after.standings.items()

@@ -179,7 +179,7 @@ class References:
 
 
 def plainly(condition: v.Condition) -> v.Condition:
-    """Without the parts that say nothing, and were there only to give a pronoun its subject."""
+    """The condition without the parts that were there only to give a pronoun its subject."""
     if not isinstance(condition, v.AllOf):
         return condition
     parts = [e for e in condition.conditions if not (isinstance(e, v.Is) and e.kind == v.Filter())]

@@ -28,7 +28,7 @@ def attackable(t: Table, seat: str, *, far_allies: bool = False) -> list[ObjectI
 
 
 def attack_with(t: Table, o: Object, context: Context) -> bool:
-    """It joins the queue, and waits there for the chain to be free."""
+    """Attack with an object, if it can. The attack is queued until the chain is free."""
     flow, card = queries.flow(t), o.card
     if not (card and flow.seat == o.seat and queries.in_action_phase(t)):
         return False

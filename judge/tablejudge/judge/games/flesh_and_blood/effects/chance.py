@@ -72,7 +72,7 @@ def _tops(t: Table, seats: tuple[str, ...]) -> dict[str, objects.Object]:
 
 
 def compare(t: Table, task: Task, context: Context, reply: Reply | None) -> Result:
-    """No power loses to any power, and a tie has no winner."""
+    """Settle a clash. A card with no power loses to one with any, and a tie has no winner."""
     seats = (context.doer, task.seat)
     tops = _tops(t, seats)
     if reply is None and any(each.card is None for each in tops.values()):

@@ -59,7 +59,7 @@ def _is_on_offer(t: Table, effect: v.May, context: Context) -> bool:
 
 
 def _awaits_a_target(effect: v.May, context: Context) -> bool:
-    """It picks among the cards of a target that has yet to be declared."""
+    """Whether the effect picks among the cards of a target that has yet to be declared."""
     first = effect.effects[0]
     return isinstance(first, v.Pick) and bool(targets.undeclared(first, context))
 

@@ -29,7 +29,10 @@ def choose_zone(t: Table, seat: str, card: Card, context: Context, reply: Reply 
 
 
 def _is_equipment_known(t: Table, seat: str) -> bool:
-    """With a `level:`, a zone for which the decklist has a choice is empty until it is named."""
+    """Whether the record has all of the seat's equipment.
+
+    With a `level:`, a zone for which the decklist has a choice is empty until it is named.
+    """
     listed = bool(position.decklist(t, seat)) and not t.setup.level
     return listed or key(seat, "arena") in defaults.start(t).known
 
@@ -59,7 +62,7 @@ def start_with(t: Table, thing: ObjectId, *, late: bool = False) -> None:
 def equip(
     t: Table, thing: ObjectId, context: Context, reply: Reply | None
 ) -> list[Instruction] | None:
-    """None if the card cannot be equipped (CR 8.5.41c)."""
+    """Equip a card, or return None if it cannot be equipped (CR 8.5.41c)."""
     card, seat = queries.card(t, thing), context.doer
     if card is None:
         return None

@@ -49,7 +49,7 @@ def back_face(t: Table, card: Card) -> Definition | None:
 
 
 def show(t: Table, thing: ObjectId, face: Definition) -> None:
-    """It has that face's properties until it becomes a new object (CR 9.1.3b)."""
+    """Give a card that face's properties, until it becomes a new object (CR 9.1.3b)."""
     if all(each.card != thing for each in t.all(Face)):
         t.put(Face(thing, t.thing(thing).card))
     _identify(t, thing, t.pin(face))

@@ -61,7 +61,7 @@ def takes_heroes(pick: v.Pick) -> bool:
 
 
 def is_of_arena(pick: v.Pick) -> bool:
-    """At a table it may take a weapon or equipment that the record has not met."""
+    """Whether, at a table, the pick may be a weapon or equipment that the record has not met."""
     if pick.group.zones == ("inventory",):
         return True
     words = {word for kind in v.within(pick.group.kind, v.Filter) for word in kind.words}

@@ -144,7 +144,7 @@ def _preventions(t: Table, p: Proposal, context: Context) -> list[Active]:
 
 
 def _has_x(effect: v.Replacement | v.Prevention) -> bool:
-    """Its controller says what X is in paying for it."""
+    """Whether the effect costs X, which its controller then states in paying for it."""
     return v.Pay(v.X) in effect.costs
 
 
@@ -187,7 +187,7 @@ def _default_rank(each: Active) -> tuple[int, int]:
 
 
 def _next(t: Table, p: Proposal, found: list[Active], reply: Reply | None) -> Active:
-    """Each player orders their own, beginning with the turn player (CR 6.5.2)."""
+    """The effect to apply next. Each player orders their own, the turn player first (CR 6.5.2)."""
     if len(found) == 1:
         return found[0]
     if isinstance(found[0].effect, v.Prevention):
@@ -362,7 +362,7 @@ def _use_up(t: Table, lasting: ContinuousEffect, used: v.Grant, *left: v.Grant) 
 
 
 def foreseen(t: Table, p: Proposal, context: Context) -> int:
-    """Its amount once the effects that must add to it have, without using any of them up."""
+    """What an event's amount will be after the compulsory replacements. None is used up."""
     amount = p.amount
     for each in sorted(_replacements(t, p, context), key=_default_rank) if amount else ():
         if isinstance(effect := each.effect, v.Replacement) and not effect.optional:

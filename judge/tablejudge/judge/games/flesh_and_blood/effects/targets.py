@@ -27,7 +27,7 @@ def _every(effects: object) -> tuple[v.Target, ...]:
 
 
 def required(effects: v.Effects) -> list[v.Target]:
-    """Those outside optional and delayed effects, which can be declared when these come up."""
+    """The targets that must be declared now: those outside optional and delayed effects."""
 
     def is_put_off(target: v.Target) -> bool:
         lead = next(each for each in effects if target in v.within(each, v.Target))
@@ -70,7 +70,7 @@ def limits(t: Table, target: v.Target, context: Context) -> tuple[int, int]:
 
 
 def can_be_declared(t: Table, target: v.Target, context: Context) -> bool:
-    """At a table, it may be a weapon or equipment that the record has not met."""
+    """Whether there is a legal target. At a table it may be equipment that nobody has named."""
     unmet = not t.setup.dealt and picks.is_of_arena(v.Pick(target.group))
     return not target.least or unmet or bool(references.members(t, target.group, context))
 

@@ -100,7 +100,7 @@ def _extra(old: Json) -> Json:
 
 
 def _damage(old: Json) -> Json:
-    """Its standard replacements had always been applied before it was stored."""
+    """Format 1's pending damage as a proposal. Its standard replacements were already applied."""
     keys = [e if e.startswith("effect") else f"{e.split()[0]} 0" for e in old.get("applied", ())]
     return {
         "is": "Proposal",

@@ -53,7 +53,7 @@ class EndedBy(StrEnum):
 
 @stored("Result")
 class Result(MatchRecord, frozen=True):
-    """Of one game. The winner is a seat or DRAW."""
+    """The result of one game. The winner is a seat or DRAW."""
 
     game: int
     winner: str

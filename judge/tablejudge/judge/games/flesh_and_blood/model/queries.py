@@ -89,7 +89,7 @@ def in_turn_order(t: Table) -> tuple[str, ...]:
 
 
 def card(t: Table, thing: ObjectId) -> Card | None:
-    """None for an unknown card, and for a token that has ceased to exist."""
+    """The card that an object is, or None if it is unknown or has ceased to exist."""
     found = t.state.things.get(thing)
     return card_of(t.state.definitions[found.card]) if found and found.card else None
 

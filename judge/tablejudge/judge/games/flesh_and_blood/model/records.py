@@ -309,7 +309,7 @@ class Counters(PublicRecord, frozen=True):
 
 @stored("Status")
 class Status(PublicRecord, frozen=True):
-    """Such as `tapped`, `marked` or `sharpened`; or an ally's `damage`, with its count."""
+    """A card's state, such as `tapped` or `marked`, or an ally's `damage` with its count."""
 
     card: ObjectId
     name: str

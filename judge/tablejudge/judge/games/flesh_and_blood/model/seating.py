@@ -21,14 +21,14 @@ def remaining(t: Table) -> tuple[str, ...]:
 
 
 def opponents(t: Table, seat: str) -> tuple[str, ...]:
-    """Those still in the game, clockwise from the seat."""
+    """The other seats that are still in the game, clockwise from this one."""
     at = t.seats.index(seat)
     others = t.seats[at + 1 :] + t.seats[:at]
     return tuple(each for each in others if not is_out(t, each)) if t.all(Out) else others
 
 
 def clockwise(t: Table, seat: str) -> tuple[str, ...]:
-    """Those still in the game, beginning with the seat (CR 1.1.6)."""
+    """The seats that are still in the game, beginning with this one (CR 1.1.6)."""
     return opponents(t, seat) if is_out(t, seat) else (seat, *opponents(t, seat))
 
 

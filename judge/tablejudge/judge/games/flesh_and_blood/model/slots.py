@@ -19,7 +19,7 @@ def equipped(t: Table, seat: str) -> list[Card]:
 
 
 def room_for(equipped: Sequence[Card], card: Card, weapon_zones: int) -> bool:
-    """One card a slot, and a weapon zone for each hand."""
+    """Whether the card fits beside those equipped: one a slot, and a weapon zone for each hand."""
     if slots := card.types.intersection(SLOTS):
         return not any(slots & each.types for each in equipped)
     return sum(map(_hands, (*equipped, card))) <= weapon_zones

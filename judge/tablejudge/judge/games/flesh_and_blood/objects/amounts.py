@@ -60,7 +60,7 @@ def fixed(t: Table, bound: v.Bound, context: Context) -> v.Bound:
 
 
 def _range(t: Table, number: v.Amount, context: Context) -> Range | None:
-    """None for a number that an object does not have."""
+    """The least and the most that an amount could be, or None if the object lacks that number."""
     match number:
         case int():
             count = number
@@ -203,7 +203,7 @@ def holds(t: Table, condition: v.Condition | None, context: Context) -> bool:
 
 
 def fails(t: Table, condition: v.Condition | None, context: Context) -> bool:
-    """For what a play requires. If an unknown card or a hole could meet it, nobody is accused."""
+    """Whether a play's requirement surely fails. An unknown card or a hole may excuse it."""
     if condition is None or reads.text(t, condition, context):
         return False
     found = answer(t, condition, context)

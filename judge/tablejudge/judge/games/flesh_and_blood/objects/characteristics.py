@@ -229,7 +229,7 @@ def is_unmodifiable(t: Table, o: Object) -> bool:
 def _working(
     t: Table, o: Object, name: str, printed: Part | None, base: bool = False
 ) -> tuple[Part, ...]:
-    """Empty if the object has no such number."""
+    """The parts that add up to an object's number. There are none if it has no such number."""
     read_printed(t, o.card, name)
     changes = continuous.granted(t, o, v.Stat, name)
     if not (changes or t.all(Counters)) or is_unmodifiable(t, o):

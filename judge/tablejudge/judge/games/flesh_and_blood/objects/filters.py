@@ -60,7 +60,7 @@ def _singular(name: str) -> str:
 
 
 def is_called(names: tuple[str, ...], types: frozenset[str], wanted: tuple[str, ...]) -> bool:
-    """By a whole name, a side of a split card or a short name. Text may put it in the plural."""
+    """Whether a wanted name is a whole name, a split card's side or a short name, or its plural."""
     whole = {fold(part) for name in names for part in (name, *name.split("//"))}
     own = whole | {fold(name.split(",")[0]) for name in names}
     return any(
@@ -72,7 +72,7 @@ def is_called(names: tuple[str, ...], types: frozenset[str], wanted: tuple[str, 
 
 
 def _has_in_name(name: str, words: str) -> bool:
-    """Only as whole words (CR 2.7.5)."""
+    """Whether the name has those words, each as a whole word (CR 2.7.5)."""
     return not words or f" {words} " in f" {name.translate(_BETWEEN_WORDS)} "
 
 
@@ -244,7 +244,10 @@ def _is_attack(t: Table, o: Object, card: Card) -> bool:
 
 
 def _unknown(t: Table, o: Object, kind: v.Filter) -> Answer:
-    """Only deck-cards go unnamed. It may be one of a few known cards that all answer alike."""
+    """Whether an unnamed card fits a filter.
+
+    It must be a deck-card. The answer is also known if all the cards that it could be agree.
+    """
     never = {"weapon", "equipment", "token", "hero"}
     if never & set(kind.words) or (kind.attack and objects.defended_by(t, o.thing)):
         return False

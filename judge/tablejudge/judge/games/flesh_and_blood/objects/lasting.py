@@ -43,7 +43,10 @@ def settled(t: Table, grant: v.Grant, context: Context) -> v.Grant:
 
 
 def waits_for_its_object(grant: v.Grant) -> bool:
-    """Such an amount is worked out when the effect first applies to an object (CR 6.2.2b)."""
+    """Whether an amount is worked out only when the effect first applies to an object.
+
+    See CR 6.2.2b.
+    """
     return isinstance(grant, v.Stat) and (
         any(v.within(grant, v.Count)) or any(e.of == "about" for e in v.within(grant, v.Number))
     )
@@ -125,7 +128,7 @@ def put_on(t: Table, o: Object, effect: v.Apply, context: Context) -> bool:
 
 
 def _bearer(o: Object, effect: v.Apply) -> ObjectId:
-    """With a duration, it is the weapon that is meant and not just this one attack."""
+    """What an effect goes on. For "this turn" that is the weapon, and not just its attack."""
     of_weapon = o.is_ability and effect.until == "turn" and effect.to in ("this", "about")
     return o.thing if of_weapon else o.id
 

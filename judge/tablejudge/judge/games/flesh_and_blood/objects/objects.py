@@ -59,7 +59,7 @@ class Object(Struct, frozen=True, gc=False):
 
     @property
     def pending(self) -> bool:
-        """It is about to be played, so effects that wait for it already count."""
+        """Whether it is about to be played, so that effects which wait for it already count."""
         return "pending" in self.context.marks
 
     @property
@@ -225,7 +225,7 @@ def defended_by(t: Table, thing: ObjectId) -> Attack | None:
 
 
 def face_up_copies(t: Table, keys: Collection[str]) -> list[Thing]:
-    """Of those cards, with heroes first. One in the arena is listed even if it is face down."""
+    """The face-up copies of those cards, heroes first. Any copy in the arena counts."""
     things = t.state.things.values() if keys else ()
     found = [
         each
@@ -248,7 +248,7 @@ def in_play(t: Table) -> list[Object]:
 
 
 def and_all_in_play(t: Table, things: Iterable[ObjectId]) -> list[Object]:
-    """Those objects, and then every other that is in play."""
+    """The given objects, and then every other that is in play."""
     first = [of(t, each) for each in things]
     known = {each.id for each in first}
     return first + [each for each in in_play(t) if each.id not in known]

@@ -129,7 +129,7 @@ def _candidates(t: Table, group: v.Selector, context: Context) -> Iterator[Objec
 def members(
     t: Table, group: v.Selector, context: Context, *, searching: bool = False
 ) -> list[tuple[Object, Answer]]:
-    """Those that are selected, and with None those that may be. A search sees every card."""
+    """The objects in a group, each with True or, if it only may be, None. A search sees all."""
     found: list[tuple[Object, Answer]] = []
     for o in _candidates(t, group, context):
         kind = group.kind
@@ -214,7 +214,7 @@ def _ids(t: Table, ref: v.Ref, context: Context) -> Iterable[ObjectId]:
 
 
 def present(t: Table, ref: v.Ref, context: Context) -> list[Object]:
-    """Those that an effect can still act on. A target must still be a legal one."""
+    """The objects referred to that an effect can still act on. A target must still be legal."""
     if ref == "this":
         o = objects.source(t, context)
         if o.attack:

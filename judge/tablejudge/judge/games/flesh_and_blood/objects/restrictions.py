@@ -113,7 +113,7 @@ def _plays(t: Table, seat: str, each: Granted[v.Forbid]) -> int:
 def is_stopped(
     t: Table, action: v.Action, seat: str, o: Object | None = None, by: Object | None = None
 ) -> bool:
-    """For what an effect would do: if it is forbidden, say so in the log."""
+    """Whether what an effect would do is forbidden. If it is, the log says so."""
     if found := forbidding(t, action, seat, o, by=by):
         t.because(f"{seat} cannot {action}, because of {found.context.name}", "CR 1.0.2")
     return bool(found)

@@ -83,7 +83,7 @@ def is_as_instant(t: Table, o: Object) -> bool:
 
 
 def marked(context: Context, used: list[Permission]) -> Context:
-    """Such as `rune gated`, which other text asks about."""
+    """The context with the marks, such as `rune gated`, of the permissions that were used."""
     return replace(context, marks=(*context.marks, *(e.grant.mark for e in used if e.grant.mark)))
 
 

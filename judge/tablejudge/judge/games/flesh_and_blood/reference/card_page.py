@@ -65,7 +65,7 @@ def _details(definition: Definition, date: str) -> CardDetails:
 
 
 def _legality(card: Definition, played: Format, source: Catalogue, *, dated: bool) -> Legality:
-    """Unless a day was asked for, old ban lists are used as they are, and their date is given."""
+    """A card's legality in a format. Unless `dated`, old ban lists count, with their date shown."""
     lists = CardLegality(played, source, BanList())
     known = lists.lists_date
     as_of = str(known) if known and known < played.day and not dated else ""

@@ -17,7 +17,7 @@ Fetched = dict[Document, tuple[str, list[Numbered]]]
 
 
 def from_url(url: str) -> Fetched:
-    """One document, or all three from a folder. If any fails, so does the whole."""
+    """Download one document, or all three from a folder. If any fails, so does the whole."""
     is_file = url.casefold().endswith(".txt")
     found: Fetched = {}
     for each in [url] if is_file else [f"{url.rstrip('/')}/{e.file}" for e in DOCUMENTS]:

@@ -95,7 +95,7 @@ class _Game:
             self._add(_Play(event.place, event.seat, "defend", cards))
 
     def _end(self, event: Event) -> None:
-        """Only a turn's last attempt to end it succeeds."""
+        """End the turn. The log may show several attempts, of which only the last succeeded."""
         ends = (e for e in reversed(self.items) if isinstance(e, _Play) and e.verb == "end")
         if (earlier := next(ends, None)) and earlier.seat == event.seat:
             self.items.remove(earlier)

@@ -23,7 +23,7 @@ def sets_aside(t: Table, card: Card) -> bool:
 
 
 def check_equipment(t: Table) -> None:
-    """After a line, which may have set or assumed some."""
+    """Flag any equipment that the line has set or assumed, since this game has none."""
     for fact in t.facts() if applies(t) else ():
         if isinstance(fact, Created | Moved) and split_key(fact.zone)[1] == "arena":
             card = queries.card(t, fact.thing)

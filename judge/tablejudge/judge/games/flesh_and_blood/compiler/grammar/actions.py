@@ -315,7 +315,7 @@ _VERBS: dict[type, str] = {v.Draw: "draw", v.Gain: "gain", v.Create: "create", v
 
 
 def choice(options: tuple[v.Effects, ...]) -> v.Effects:
-    """Each option goes by its verb, or else by its number."""
+    """A choice among effects. A player names an option by its verb, or else by its number."""
 
     def verb(effects: v.Effects) -> str:
         last = effects[-1]

@@ -174,7 +174,7 @@ def _row(faces: v.Bound, effects: v.Effects) -> v.If:
 
 
 def _same_twice(effects: v.Effects) -> v.Effects:
-    """Each target may then be any hero, the same or not."""
+    """Damage to two targets that may be the same hero."""
     match effects:
         case (v.Deal(to=v.Target(group, 2, 2)) as deal,):
             return (replace(deal, to=v.Target(group, 2, 2, repeat=True)),)

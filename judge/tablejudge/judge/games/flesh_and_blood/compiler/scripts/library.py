@@ -91,7 +91,10 @@ class Scripts:
         return found
 
     def read(self, lines: Sequence[str], name: str, bearer: Bearer) -> dict[int, v.Abilities]:
-        """By the place of each scripted paragraph. A script's abilities are all at its first."""
+        """The abilities of each scripted paragraph, by its place on the card.
+
+        A script of several paragraphs has all of its abilities at the first.
+        """
         found: dict[int, v.Abilities] = {}
         for match in self.matches(lines, name):
             if found.keys().isdisjoint(match.places):

@@ -60,7 +60,7 @@ class _Printer:
         return self.short(value, expected) or self.call(value)
 
     def short(self, node: v.Node, expected: inspect.Type) -> _Piece:
-        """Each case holds only for a node that has nothing else set."""
+        """A node in the scripts' short form, which fits only if it has no other field set."""
         fields = {field.name for field, _ in schema.set_fields(node)}
         match node:
             case v.Target() if node in self.names:

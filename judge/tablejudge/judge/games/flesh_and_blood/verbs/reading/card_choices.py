@@ -84,7 +84,7 @@ def read_cards(
 
 
 def _by_ends(t: Table, asked: Question, ends: list[str], clause: str) -> tuple[ObjectId, ...]:
-    """One word for all the cards looked at, or one for each from the top down."""
+    """The cards that go to the bottom, given one word for all or one for each from the top down."""
     if len(ends) not in (1, len(asked.things)):
         raise UnreadableError(f"Say `top` or `bottom` once, or {len(asked.things)} times.")
     for each in ends:
@@ -265,7 +265,7 @@ def unstated_target(t: Table, asked: Question, text: str) -> ObjectId:
 def assume_target(
     t: Table, aim: DeclareTarget, definition: Definition, context: Context
 ) -> ObjectId:
-    """If either seat could have it, a target that is helped is the seat's own."""
+    """Take a named target to have been in play. One that is helped is first taken as one's own."""
     others = queries.in_reach(t, context.seat)
     seats = (context.seat, *others) if aim.own else (*others, context.seat)
     return card_names.assume_if(

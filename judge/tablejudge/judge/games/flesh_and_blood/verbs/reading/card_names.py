@@ -155,7 +155,7 @@ def assume_if(
 
 
 def from_inventory(t: Table, seat: str, definition: Definition) -> ObjectId:
-    """Without a decklist, a card that is named is taken to have been in the inventory."""
+    """Find a card in the inventory. With no decklist, it is taken to have been there."""
     for thing in t.zone(seat, INVENTORY) if "demi-hero" in card_of(definition).types else ():
         if (front := t.definition(thing)) and card_of(front).back == definition.key:
             t.emit(Identified(thing, t.pin(definition)))  # A twin-card is both faces (CR 9.1.4).

@@ -19,7 +19,7 @@ def cards(t: Table, seat: str) -> list[Card]:
 
 
 def fit(t: Table, seat: str, chosen: Sequence[Card]) -> bool:
-    """One card a slot, and no more weapons than the hero has zones for (CR 4.1.4a)."""
+    """Whether the hero can equip them all: one a slot, and a zone for each weapon (CR 4.1.4a)."""
     slots = [slot for card in chosen for slot in card.types.intersection(SLOTS)]
     hands = building.hands([t.state.definitions[card.key] for card in chosen])
     zones = building.weapon_zones(t.definition(queries.hero(t, seat)))
@@ -27,7 +27,7 @@ def fit(t: Table, seat: str, chosen: Sequence[Card]) -> bool:
 
 
 def _is_open(t: Table) -> bool:
-    """At a tournament's table the players chose for themselves, from a list that is secret.
+    """Whether equipment stays unknown until named, as at an event, where lists are secret.
 
     A guess would be wrong as often as not, and would show the opponent a card of the list.
     """
