@@ -8,14 +8,14 @@ from tablejudge.judge.games.flesh_and_blood import abilities as v
 from tablejudge.judge.games.flesh_and_blood.cards.card import COLOURS, card_of
 from tablejudge.judge.games.flesh_and_blood.model import queries, records
 from tablejudge.judge.kernel.facts import Defined
-from tools.abilities import deeds, props, wishes
+from tools.abilities import director, props, wishes
 from tools.abilities.props import PLAIN
 from tools.abilities.stage import Stage
 
 _WANTS_DEFENDERS = {"Defenders", "defending", "defended", "dominate", "overpower", "most defenders"}
 
 
-class Position(deeds.Director):
+class Position(director.Director):
     """`printed` decides the position and the script. `definition` is that card, or a twin.
 
     Variation 0 suits the card best, in 1 it waits for the other's turn, 2 is bare, and the rest
