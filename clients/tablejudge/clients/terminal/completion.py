@@ -15,7 +15,7 @@ from tablejudge.v1 import match_pb2 as pb
 Offers = dict[str, str]
 """Each word, with a remark to show beside it."""
 
-_MOST = 60
+_MAX_OFFERED = 60
 _PREAMBLE = re.compile(r"(?i)^(\s*\[[^\]]*\]|\s*judge\s+(amend|insert|propose)\b[^:;]*:)*\s*")
 _CLOSED = {"SEAT", "VALUE", "ZONE"}
 # Any other capitals in a usage stand for cards, by whatever name a game has for them.
@@ -174,5 +174,5 @@ def _forms(verb: game_pb2.Verb) -> Iterator[list[str]]:
 
 def _offers(typed: str, offered: Offers) -> list[Completion]:
     begun = _folded(typed)
-    fitting = [name for name in offered if _folded(name).startswith(begun)][:_MOST]
+    fitting = [name for name in offered if _folded(name).startswith(begun)][:_MAX_OFFERED]
     return [Completion(name, -len(typed), display_meta=offered[name]) for name in fitting]

@@ -291,14 +291,14 @@ class Prompt:
         proposed = "judge propose: " * status_line.is_paused(self._now.docket)
         self._keyboard.offered = proposed + answer.line
 
-    def _use_outbox(self, deed: str, which: str) -> None:
-        if deed not in ("", "send", "drop"):
+    def _use_outbox(self, action: str, which: str) -> None:
+        if action not in ("", "send", "drop"):
             raise ClientError("The forms are `outbox`, `outbox send` and `outbox drop N`.")
-        if deed == "drop":
+        if action == "drop":
             self._output.print(render_outbox.drop(self._outbox, which))
         if not self._outbox.waiting():
             self._say("The outbox is empty.")
-        elif deed == "send":
+        elif action == "send":
             if self._seen:
                 self._outbox.release(self._seen)
             self._upload()

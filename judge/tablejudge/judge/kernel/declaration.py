@@ -56,14 +56,14 @@ class Declaration(Terse, frozen=True):
         return words
 
 
-LARGEST = 9999
+MAX_NUMBER = 9999
 
 
 def is_number(text: str) -> bool:
     return text.isascii() and text.isdigit()
 
 
-def number(text: str, what: str, most: int = LARGEST, least: int = 0) -> int:
+def number(text: str, what: str, most: int = MAX_NUMBER, least: int = 0) -> int:
     """Read a whole number within bounds. `what` names it in the error."""
     digits = text.removeprefix("-")
     if not is_number(digits) or len(digits) > 9 or not least <= int(text) <= most:

@@ -204,15 +204,17 @@ def _open_dispute(line: DeskLine) -> Dispute:
     raise CannotError("No dispute is open. `judge dispute REF` opens one.")
 
 
-def _own_ruling(line: DeskLine, deed: str) -> Dispute:
+def _own_ruling(line: DeskLine, action: str) -> Dispute:
     """Two judges never overwrite each other. Only the head judge steps into another's ruling."""
     dispute = _open_dispute(line)
     if line.who.role is Role.HEAD_JUDGE:
         return dispute
     if dispute.proposer and not dispute.proposer.is_same(line.who):
-        raise CannotError(f"Another judge has this ruling. Only they or the head judge can {deed}.")
+        raise CannotError(
+            f"Another judge has this ruling. Only they or the head judge can {action}."
+        )
     if dispute.appeal and line.said.verb != verbs.APPLY.name:
-        raise CannotError(f"The ruling has been appealed, so only the head judge can {deed}.")
+        raise CannotError(f"The ruling has been appealed, so only the head judge can {action}.")
     return dispute
 
 

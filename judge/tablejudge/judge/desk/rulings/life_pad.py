@@ -15,7 +15,7 @@ from tablejudge.judge.desk.rulings.desk_line import DeskLine
 from tablejudge.judge.desk.rulings.disputes import CarryOut
 from tablejudge.judge.desk.rulings.docket import Docket, Mark
 from tablejudge.judge.kernel import position
-from tablejudge.judge.kernel.declaration import JUDGE, LARGEST, Clause, Declaration, number
+from tablejudge.judge.kernel.declaration import JUDGE, MAX_NUMBER, Clause, Declaration, number
 from tablejudge.judge.kernel.entry import Entry, Kind, Line
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.ids import EntryNumber
@@ -70,7 +70,9 @@ def mark(line: DeskLine) -> Entry:
         raise UnreadableError("The form is `pad SEAT -4`, `pad SEAT +2` or `pad SEAT 17`.")
     seat = one_of(found[1], match.timeline.setup.names, "a seat")
     before, amount = total(match, seat), number(found[3], "A number on the pad")
-    after = {"": amount, "+": min(before + amount, LARGEST), "-": max(before - amount, 0)}[found[2]]
+    after = {"": amount, "+": min(before + amount, MAX_NUMBER), "-": max(before - amount, 0)}[
+        found[2]
+    ]
     cause = f"the pad has {seat}'s {match.referee.game.sheet.score} at {after}, from {before}"
     return line.enter(cause, f"{seat} {after}", clauses=(Clause("from", (str(before),)),))
 

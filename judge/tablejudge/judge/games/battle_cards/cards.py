@@ -66,7 +66,7 @@ def kind_and_value(text: str) -> tuple[str, int] | None:
 
 
 class PlainCards(Library):
-    """With no card list, a card is its kind and value. Any value is read, and then judged."""
+    """The cards of a match with no list: a kind and any value, which is read and then judged."""
 
     def __init__(self, max_value: int) -> None:
         cards = [plain(kind, n) for kind in (SWORD, SHIELD) for n in range(1, max_value + 1)]

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from tablejudge.judge.kernel.declaration import LARGEST, number
+from tablejudge.judge.kernel.declaration import MAX_NUMBER, number
 from tablejudge.judge.kernel.entry import Setup
 from tablejudge.judge.kernel.errors import SetupError
 from tablejudge.judge.kernel.names import fold
@@ -52,12 +52,12 @@ OPTIONS = (
     Option("max_value", "The highest value of a card: 5 unless set, a community-sourced figure."),
     Option("turn_limit", "The game is drawn when this turn ends. Each seat's turn counts."),
 )
-_MOST = {
+_MAXIMA = {
     "deck_min": MAX_CARDS,
     "deck_max": MAX_CARDS,
     "max_copies": MAX_CARDS,
     "max_value": HIGHEST_VALUE,
-    "turn_limit": LARGEST,
+    "turn_limit": MAX_NUMBER,
 }
 
 
@@ -108,10 +108,10 @@ def pinned(setup: Setup) -> Setup:
     """The set-up with its numeric options checked and in canonical form."""
     chosen = {"max_value": str(USUAL_MAX_VALUE)}
     for name, text in setup.options:
-        if name not in _MOST:
+        if name not in _MAXIMA:
             chosen[name] = text
         elif fold(text) not in ("", "unset", "none"):
-            chosen[name] = str(number(text, f"`option {name}:`", _MOST[name], 1))
+            chosen[name] = str(number(text, f"`option {name}:`", _MAXIMA[name], 1))
     setup = replace(setup, options=tuple(sorted(chosen.items())))
     rules = settings(setup)
     if rules.deck_max < rules.deck_min:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Clash(BaseGame):
-    """Nothing is dealt. Each seat asks for its own roll, once its abilities are chosen."""
+    """The game. Nothing is dealt, and each seat asks for its roll once its abilities are chosen."""
 
     sheet = SHEET
     game_over = ("The fight is over. A judge can rewind it, or fix an hp total.", cite.COMBAT)

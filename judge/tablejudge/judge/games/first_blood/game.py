@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class FirstBlood(BaseGame):
-    """Its Cards come from the rosters, so it has no library, and nothing is shuffled or dealt."""
+    """The game. Its Cards come from the rosters, so it has no library and deals nothing."""
 
     sheet = SHEET
     game_over = ("The battle is over. A judge can rewind it, or fix the VP.", "R30")

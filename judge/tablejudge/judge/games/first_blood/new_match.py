@@ -15,7 +15,7 @@ from .files import map_file, roster
 from .rules import battle, geometry, phases, scenario
 from .rules.records import Battle, Warband
 
-SMALLEST, LARGEST = 12, 240
+MIN_SIDE, MAX_SIDE = 12, 240
 
 
 def prepare(setup: Setup) -> Setup:
@@ -40,9 +40,9 @@ def _side(text: str) -> str:
     width, depth = geometry.sides(text, "The table")
     if width != depth:
         raise SetupError(f"The table must be square (R2), and {text} is not.")
-    if not SMALLEST <= width <= LARGEST:
+    if not MIN_SIDE <= width <= MAX_SIDE:
         raise SetupError(
-            f"The table's side must be {SMALLEST} to {LARGEST} inches. For feet, write `4ft`."
+            f"The table's side must be {MIN_SIDE} to {MAX_SIDE} inches. For feet, write `4ft`."
         )
     return geometry.inches(width)
 

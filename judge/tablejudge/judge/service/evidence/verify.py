@@ -11,7 +11,7 @@ from tablejudge.judge.desk.match import Match
 from tablejudge.judge.desk.tournament.log import decode as decode_event
 from tablejudge.judge.desk.tournament.state import Tournament, place_of
 from tablejudge.judge.kernel import entry as entries
-from tablejudge.judge.kernel.declaration import LARGEST
+from tablejudge.judge.kernel.declaration import MAX_NUMBER
 from tablejudge.judge.kernel.errors import FormatError
 from tablejudge.judge.service.evidence import archive
 from tablejudge.judge.service.repository import matches, tournaments, what_ifs
@@ -175,7 +175,7 @@ def _check_deal(name: str, match: Match) -> None:
     try:
         for chance in deal_proof.chances(match.timeline):
             at = chance.entry
-            if not 0 <= chance.size <= LARGEST or not chance.follows_from(
+            if not 0 <= chance.size <= MAX_NUMBER or not chance.follows_from(
                 match.timeline.setup.seed
             ):
                 raise ValueError

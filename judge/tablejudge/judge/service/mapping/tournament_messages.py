@@ -26,7 +26,7 @@ from tablejudge.store.errors import BrokenChainError
 from tablejudge.v1 import event_pb2 as pb
 from tablejudge.v1.docket_pb2 import DISPUTE_STAGE_UNSPECIFIED, Penalty
 
-_MOST = 2**31 - 1
+_MAX_INT32 = 2**31 - 1
 _ENDINGS = {"": Ending.PLAYING, DRAW: Ending.DRAW, DOUBLE_LOSS: Ending.DOUBLE_LOSS}
 
 
@@ -134,7 +134,7 @@ def _add_status(of: Tournament, each: Round, rows: Collection[pb.Table], who: Re
         row.covering = state.covering
         if state.judge:
             row.status, row.judge = pb.TABLE_STATUS_JUDGE_PRESENT, state.judge.title
-            row.judge_seconds = min(max(0, now() - state.judge_since) // 1_000_000, _MOST)
+            row.judge_seconds = min(max(0, now() - state.judge_since) // 1_000_000, _MAX_INT32)
         if who.judges:
             row.calls = called[row.number]
             row.warnings.extend(filter(None, [disagreement(each, row)]))

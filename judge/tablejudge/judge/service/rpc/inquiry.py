@@ -18,7 +18,7 @@ from tablejudge.judge.desk.inquiry import (
 )
 from tablejudge.judge.desk.match import ENGINE, Match
 from tablejudge.judge.desk.rulings import life_pad
-from tablejudge.judge.kernel.declaration import LARGEST, is_number
+from tablejudge.judge.kernel.declaration import MAX_NUMBER, is_number
 from tablejudge.judge.kernel.entry import Entry, Kind, Recorder, Role
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.redaction import Viewer
@@ -327,5 +327,5 @@ def _check_pads(request: rpc.AuditRequest) -> None:
         raise requests.bad(f"An audit takes at most {MAX_PADS} pads.")
     for pad in request.pads:
         requests.limited(pad.seat + pad.name, MAX_NAME, "A pad's name")
-        if not 0 < len(pad.totals) <= MAX_PAD or max(map(abs, pad.totals)) > LARGEST:
-            raise requests.bad(f"A pad has 1 to {MAX_PAD} totals, each at most {LARGEST}.")
+        if not 0 < len(pad.totals) <= MAX_PAD or max(map(abs, pad.totals)) > MAX_NUMBER:
+            raise requests.bad(f"A pad has 1 to {MAX_PAD} totals, each at most {MAX_NUMBER}.")

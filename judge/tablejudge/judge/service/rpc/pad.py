@@ -6,7 +6,7 @@ from tablejudge.judge.desk import verbs
 from tablejudge.judge.desk.corrections.rewind import CannotError
 from tablejudge.judge.desk.rulings import disputes, sign_off
 from tablejudge.judge.desk.rulings.desk_line import DeskLine
-from tablejudge.judge.kernel.declaration import LARGEST, Declaration
+from tablejudge.judge.kernel.declaration import MAX_NUMBER, Declaration
 from tablejudge.judge.kernel.entry import Line
 from tablejudge.judge.notation import lines
 from tablejudge.judge.service.auth.roles import AT_THE_TABLE, require, seat_in, viewer_of
@@ -27,8 +27,8 @@ class PadServicer(Servicer):
         require(caller, AT_THE_TABLE, "mark the life pad")
         if not (request.change or request.HasField("total")):
             raise requests.bad("Give a `change` other than 0, or a `total`.")
-        if not 0 <= request.total <= LARGEST or abs(request.change) > LARGEST:
-            raise requests.bad(f"A total on the pad is 0 to {LARGEST}.")
+        if not 0 <= request.total <= MAX_NUMBER or abs(request.change) > MAX_NUMBER:
+            raise requests.bad(f"A total on the pad is 0 to {MAX_NUMBER}.")
         amount = f"{request.change:+}" if request.change else str(request.total)
 
         def work(cached: CachedMatch) -> docket_pb2.Docket:

@@ -8,11 +8,11 @@ from functools import lru_cache
 from tablejudge.judge.kernel.declaration import number
 from tablejudge.judge.kernel.errors import UnreadableError
 
-from .traits import MOST, OPENER, SHAPING, UNDERSTOOD, UNSEEN, Trait, read_trait, read_traits
+from .traits import MAX_AMOUNT, OPENER, SHAPING, UNDERSTOOD, UNSEEN, Trait, read_trait, read_traits
 
 
 class Form(Enum):
-    """Each value is the pattern of the wording. They are tried in this order."""
+    """The wordings of an ability, each as a pattern. They are tried in this order."""
 
     REFEREE = r"\?|referee\b.*"
     BETTER_GAINS = r"stamina gains are (?P<n>\S+) higher"
@@ -45,7 +45,7 @@ def read_ability(name: str, text: str) -> Ability:
     for form in Form:
         if found := re.fullmatch(form.value, text.rstrip("."), re.IGNORECASE):
             fields = found.groupdict()
-            amount = number(fields["n"], "The amount", MOST, 1) if "n" in fields else 0
+            amount = number(fields["n"], "The amount", MAX_AMOUNT, 1) if "n" in fields else 0
             return Ability(name, form, amount, _given(fields))
     raise UnreadableError(
         f'"{text}" is not a form of ability. Write one such as `Block 1 below half stamina` or'

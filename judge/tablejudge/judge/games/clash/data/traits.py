@@ -33,7 +33,7 @@ TIRING = "Tiring"
 UNSEEN = "?"
 """Stands for all the traits of an action that is known by name only."""
 
-MOST = 99
+MAX_AMOUNT = 99
 COUNTED = (BLOCK, COST, DAMAGE, DISCOMBOBULATE, FALL_BACK, HALTING, HEAL, MOMENTUM, RECOVER, TIRING)
 SHAPING = (ABILITY, BASIC, COMBO, DEFENCE, DITTO, DODGE, FINISHER, OFFENCE, OPENER)
 """These settle whether and how an action is played, before any ability bears on it."""
@@ -76,7 +76,7 @@ def read_trait(text: str) -> Trait:
         raise UnreadableError(f"{name} needs a number, as in `{name} 1`.")
     if digits and name in UNDERSTOOD and name not in COUNTED:
         raise UnreadableError(f"{name} takes no number.")
-    return Trait(name, number(digits, name, MOST) if digits else 0)
+    return Trait(name, number(digits, name, MAX_AMOUNT) if digits else 0)
 
 
 def _check_spelling(word: str) -> None:

@@ -33,7 +33,7 @@ def holder(t: Table) -> str:
 
 
 def move(t: Table, gains: Mapping[str, Sequence[Part]], cause: str) -> None:
-    """Both sides' gains are netted before the die is held to its faces."""
+    """Move the momentum die by the two sides' net gain, and keep it within its faces."""
     parts = [
         Part(part.amount if seat == fight.now(t).high else -part.amount, part.source, part.rule)
         for seat, own in gains.items()

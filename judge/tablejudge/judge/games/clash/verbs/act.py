@@ -15,7 +15,7 @@ from tablejudge.judge.kernel.wording import OBJECTS
 from .. import cite
 from ..data.abilities import DECLARED, Ability, Form
 from ..data.catalogue import read_name
-from ..data.traits import MOST
+from ..data.traits import MAX_AMOUNT
 from ..rules import fight, legality, reveal
 from ..rules.records import Boost, Choice, Commitment, Revealed
 
@@ -102,7 +102,7 @@ def _read_boost(t: Table, text: str) -> Boost:
 
 def _boost(ability: Ability, text: str) -> Boost:
     if ability.form is Form.PAY_IN_HP:
-        return Boost(ability.name, number(text, "The stamina paid in hp", MOST, 1))
+        return Boost(ability.name, number(text, "The stamina paid in hp", MAX_AMOUNT, 1))
     for trait in ability.traits:
         typed = fold(re.sub(rf" {trait.amount}$", "", text))
         if typed == fold(trait.name):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.base import opponent
-from tablejudge.judge.kernel.declaration import LARGEST, Declaration, number
+from tablejudge.judge.kernel.declaration import MAX_NUMBER, Declaration, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.names import fold, one_of
 from tablejudge.judge.kernel.state import key
@@ -16,7 +16,7 @@ from tablejudge.judge.kernel.wording import OBJECTS
 from .. import cite
 from ..data.characters import HIGH, LOW, read_abilities, read_actions
 from ..data.dice import read_dice, write_dice
-from ..data.traits import MOST
+from ..data.traits import MAX_AMOUNT
 from ..rules import fight, momentum
 from ..rules.fight import HP, MOMENTUM, STAMINA
 from .activate import check_limit
@@ -63,7 +63,7 @@ def read(t: Table, d: Declaration) -> Statement:
 def amount(t: Table, said: Statement) -> int:
     """The number in a statement about hp, stamina or the die."""
     owes = said.name == STAMINA and t.setup.option("negative_stamina") == "keep"
-    value = number(said.text, said.name, least=-LARGEST if owes else 0)
+    value = number(said.text, said.name, least=-MAX_NUMBER if owes else 0)
     said.say(t, value)
     if said.name == MOMENTUM and not 1 <= value <= momentum.faces(t):
         t.refuse(f"A d{momentum.faces(t)} cannot show {value}.", cite.MOMENTUM)
@@ -89,7 +89,7 @@ def apply(t: Table, said: Statement) -> None:
     else:
         count, _, rest = said.text.partition(" ")
         count = {"open": "1", "none": "0"}.get(fold(count), count)
-        length = number(count, "The actions in the combo", MOST)
+        length = number(count, "The actions in the combo", MAX_AMOUNT)
         bare = bool(rest and one_of(rest, ("unopened",), "a kind of combo"))
         said.say(t, f"{length}{' unopened' * bare}")
         fight.change(t, combo=length, opened=bool(length) and not bare)
@@ -118,7 +118,7 @@ def _about_a_seat(t: Table, said: Statement) -> None:
         said.say(t, "yes" if exhausted else "no")
         fight.change_fighter(t, seat, exhausted=exhausted)
     elif said.name == "discombobulate":
-        extra = number(text, "The extra cost", MOST)
+        extra = number(text, "The extra cost", MAX_AMOUNT)
         said.say(t, extra)
         fight.change_fighter(t, seat, discombobulated=extra)
     else:

@@ -69,7 +69,7 @@ def _offset(a: Point, b: Point) -> tuple[Fraction, Fraction]:
 
 
 def turn(a: Point, b: Point, at: Point) -> Fraction:
-    """Its sign says on which side of the line from a to b the point lies."""
+    """A number whose sign says on which side of the line from a to b the point lies."""
     (ex, ey), (px, py) = _offset(a, b), _offset(a, at)
     return ex * py - ey * px
 

@@ -111,7 +111,7 @@ def known(t: Table, seat: str) -> list[Warrior]:
 
 
 def find_warrior(t: Table, seat: str, text: str) -> Warrior:
-    """By name or, if only one on the table has it, by role."""
+    """Find a Warrior by name or, if only one on the table has that role, by role."""
     need_rosters(t)
     warriors = {each.name: each for each in known(t, seat)}
     if fold(text) not in map(fold, warriors):
@@ -125,7 +125,7 @@ def find_warrior(t: Table, seat: str, text: str) -> Warrior:
 
 
 def warrior(t: Table, seat: str, text: str, clause: str = OBJECTS) -> Warrior:
-    """One that is on the table."""
+    """Find a Warrior that is on the table."""
     found = find_warrior(t, seat, text)
     if not found.on_table:
         t.refuse(f"{found.title} is not on the table.")

@@ -151,7 +151,7 @@ class _Folder:
             yield rows
 
     def printings(self) -> dict[str, _Printed]:
-        """By the unique id of each printing."""
+        """Every printing, by its unique id."""
         with self._open("set", "identifier", "name") as rows:
             # Where two sets share an identifier, the first is the original.
             names = {row["identifier"]: row["name"] for row in reversed(list(rows))}

@@ -120,6 +120,17 @@ class QuestionKind(StrEnum):
     REFILL = "refill"
 
 
+OF_EFFECTS = (
+    QuestionKind.MAY,
+    QuestionKind.CARDS,
+    QuestionKind.TARGET,
+    QuestionKind.WORD,
+    QuestionKind.NAME,
+    QuestionKind.ROLL,
+)
+"""The questions that an effect asks. The others are asked by the steps of a turn."""
+
+
 @stored("Question", upgrade)
 class Question(Record, frozen=True):
     """A half-resolved effect. The first of `todo` is run again once there is an answer."""

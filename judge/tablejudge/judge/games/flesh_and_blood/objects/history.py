@@ -100,7 +100,7 @@ def _is_of(
 
 
 def _since(t: Table, span: v.Span) -> int | None:
-    """The id that the deeds of a span come after, or None if there is no such span now."""
+    """The id that the events of a span come after, or None if there is no such span now."""
     if span == "turn":
         return 0
     if span == "chain":
@@ -114,12 +114,14 @@ def _since(t: Table, span: v.Span) -> int | None:
 
 def done(t: Table, asked: v.Done, context: Context) -> "amounts.Range":
     since, whats = _since(t, asked.span), {each.what for each in asked.events}
-    deeds = [e for e in t.all(PastEvent) if e.what in whats and since is not None and e.id > since]
+    past_events = [
+        e for e in t.all(PastEvent) if e.what in whats and since is not None and e.id > since
+    ]
     if any("other" in each.states for each in v.within(asked, v.Filter)):
         # "Another" is other than the one that set off the trigger.
-        deeds = [e for e in deeds if not (e.subject and e.subject.id == context.about)]
+        past_events = [e for e in past_events if not (e.subject and e.subject.id == context.about)]
     answers = [(e, filters.some(is_it(t, event, _again(t, e), context) for event in asked.events))
-               for e in deeds]  # fmt: skip
+               for e in past_events]  # fmt: skip
 
     if asked.latest:
         last = [(e, answer) for e, answer in answers if answer is not False][-1:]
@@ -142,11 +144,11 @@ def done(t: Table, asked: v.Done, context: Context) -> "amounts.Range":
         return sum(each.amount for each in found) if asked.measure == "total" else len(found)
 
     return amounts.Range(
-        measured([deed for deed, answer in answers if answer]),
-        measured([deed for deed, answer in answers if answer is not False]),
+        measured([past for past, answer in answers if answer]),
+        measured([past for past, answer in answers if answer is not False]),
     )
 
 
-def _again(t: Table, deed: PastEvent) -> Event:
-    subject, other = (objects.recalled(t, e) if e else None for e in (deed.subject, deed.other))
-    return Event(deed.what, deed.seat, subject, other, deed.amount, deed.tags, deed.cause)
+def _again(t: Table, past: PastEvent) -> Event:
+    subject, other = (objects.recalled(t, e) if e else None for e in (past.subject, past.other))
+    return Event(past.what, past.seat, subject, other, past.amount, past.tags, past.cause)

@@ -50,12 +50,12 @@ words("way", ("discarded", "banished", "revealed", "destroyed", "charged", "pitc
 
 def _done(
     who: v.Who,
-    deed: tuple[tuple[v.EventPattern, ...], v.Bound],
+    hero_action: tuple[tuple[v.EventPattern, ...], v.Bound],
     span: v.Span,
     subject: v.Selector | None,
 ) -> v.Done:
-    events = (replace(each, by=who, subject=subject or each.subject) for each in deed[0])
-    return v.Done(only(deed[1] == v.Bound(1), tuple(events)), span)
+    events = (replace(each, by=who, subject=subject or each.subject) for each in hero_action[0])
+    return v.Done(only(hero_action[1] == v.Bound(1), tuple(events)), span)
 
 
 def _dealt(tag: str, to: v.Who | None, by: v.Selector | None, span: v.Span) -> v.Done:
@@ -76,7 +76,9 @@ rules(
         "attack that have hit this combat chain": lambda: v.Count(
             merged(v.Selector(v.ANY_ATTACK, ("links",)), state("hit"))
         ),
-        "time <hero> have <deed> <span>": lambda who, deed, span: _done(who, deed, span, None),
+        "time <hero> have <hero action> <span>": lambda who, hero_action, span: _done(
+            who, hero_action, span, None
+        ),
         "<noun> <hero> have <handled> <span>": lambda group, who, what, span: v.Done(
             (v.EventPattern(what, subject=group, by=who),), span
         ),

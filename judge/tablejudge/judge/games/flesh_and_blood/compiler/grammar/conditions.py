@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ... import abilities as v
-from .events import Events, PastEvent, about, changed, suffered, with_one_object
+from .events import Events, HeroAction, about, changed, suffered, with_one_object
 from .shared import (
     WEAPON_ZONES,
     TheyDid,
@@ -47,9 +47,13 @@ def _equipped(bound: v.Bound, group: v.Selector) -> v.Compare:
     return v.Compare(v.Count(merged(group, worn)), bound)
 
 
-def _has_done(who: v.Who, no: object, deeds: tuple[PastEvent, ...], span: v.Span) -> v.Condition:
-    deeds = with_one_object(deeds)
-    done = (v.Compare(v.Done(changed(events, by=who), span), bound) for events, bound in deeds)
+def _has_done(
+    who: v.Who, no: object, hero_actions: tuple[HeroAction, ...], span: v.Span
+) -> v.Condition:
+    hero_actions = with_one_object(hero_actions)
+    done = (
+        v.Compare(v.Done(changed(events, by=who), span), bound) for events, bound in hero_actions
+    )
     return _unless(no, _any(tuple(done)))
 
 
@@ -77,7 +81,7 @@ words("not", ("not",))
 words("more", {"more": True, "less": False})
 words("rival", {"(a | your) (opposing hero | opponent)": "opponents", "(them | that hero)": "them"})
 words("rival", {"the attacking hero": "attacker", "the defending hero": "defender"})
-listed("deeds", "deed", "or")
+listed("hero actions", "hero action", "or")
 
 rules(
     "fact",
@@ -100,7 +104,7 @@ rules(
             who, more, "opponents", True
         ),
         "you have <bound> {h}": lambda bound: v.Compare(v.Life(), bound),
-        "<hero> have [<not>] <deeds> <span>": _has_done,
+        "<hero> have [<not>] <hero actions> <span>": _has_done,
         "<hero> have [<not>] <suffering> <span>": lambda who, no, tag, span: _unless(
             no, _tally(suffered(who, tag), span)
         ),

@@ -9,7 +9,7 @@ from ..parser import require
 from .shared import flat, kind, listed, merged, only, place, rule, rules, words
 
 Events = tuple[v.EventPattern, ...]
-PastEvent = tuple[Events, v.Bound]
+HeroAction = tuple[Events, v.Bound]
 """What a hero does, and how often."""
 
 _YOURS = "yours"
@@ -83,7 +83,7 @@ words(
 
 def _handling(
     verbs: tuple[str, ...], some: tuple[v.Bound, v.Selector] | None, this: str
-) -> PastEvent:
+) -> HeroAction:
     whats: list[Any] = [what for verb in verbs for what in verb.split(" or ")]
     bound, subject = some or (_ONCE, this)
     return about(tuple(v.EventPattern(what) for what in whats), subject), bound
@@ -93,14 +93,14 @@ def _dealing(amount: v.Bound | None, tag: str, to: v.Selector | None) -> Events:
     return (v.EventPattern("deals", other=to, tags=(tag,) * bool(tag), amount=amount),)
 
 
-def _from_hand() -> PastEvent:
+def _from_hand() -> HeroAction:
     return (v.EventPattern("defends", subject=kind(card=True, states=("from hand",))),), _ONCE
 
 
 rule("struck", "<a group>")
 words("struck", {"you": _hero("you"), "your hero": _hero("you"), "them": _hero("them")})
 rules(
-    "deed",
+    "hero action",
     {
         "<handlings> (<quantity> | <this>)": _handling,
         "discard a random <group>": lambda group: (
@@ -224,25 +224,25 @@ def _of(subject: v.Selector | str, doings: tuple[Events, ...]) -> Events:
     return about(tuple(events), subject)
 
 
-def _by(who: v.Who, deed: PastEvent) -> Events:
-    events, bound = deed
+def _by(who: v.Who, hero_action: HeroAction) -> Events:
+    events, bound = hero_action
     require(who == "you" or not any(each.own for each in events))  # It would be anyone.
     return only(bound == _ONCE, tuple(e if e.own else replace(e, by=who) for e in events))
 
 
-def with_one_object(deeds: tuple[PastEvent, ...]) -> tuple[PastEvent, ...]:
+def with_one_object(hero_actions: tuple[HeroAction, ...]) -> tuple[HeroAction, ...]:
     """In "attacked or defended with a card", it is the attack too that is with that card."""
-    last, bound = deeds[-1]
+    last, bound = hero_actions[-1]
     if last[0].what != "defends":
-        return deeds
+        return hero_actions
     with_it = (replace(last[0], what="attacks"),), bound
     return tuple(
-        with_it if each == ((v.EventPattern("attacks"),), _ONCE) else each for each in deeds
+        with_it if each == ((v.EventPattern("attacks"),), _ONCE) else each for each in hero_actions
     )
 
 
-def _by_either(who: v.Who, *deeds: PastEvent | None) -> Events:
-    events = flat(_by(who, each) for each in with_one_object(tuple(filter(None, deeds))))
+def _by_either(who: v.Who, *hero_actions: HeroAction | None) -> Events:
+    events = flat(_by(who, each) for each in with_one_object(tuple(filter(None, hero_actions))))
     return only(len({each.own for each in events}) == 1, events)
 
 
@@ -253,7 +253,7 @@ rules(
     "happening",
     {
         "<subject> <doings>": _of,
-        "<hero> <deed> [or <deed>]": _by_either,
+        "<hero> <hero action> [or <hero action>]": _by_either,
         "<hero> <suffering>": suffered,
         "you deal or are dealt damage": lambda: (v.EventPattern("deals"), *suffered("you", "any")),
         "this banishes <a group>": lambda card: (
@@ -304,11 +304,11 @@ rules(
 )
 
 
-def contract(deed: PastEvent | None, victims: v.Selector | None) -> Events:
+def contract(hero_action: HeroAction | None, victims: v.Selector | None) -> Events:
     if victims:
         return (v.EventPattern("banished", subject=merged(victims, place("opponents"))),)
-    assert deed
-    return _by("you", deed)
+    assert hero_action
+    return _by("you", hero_action)
 
 
-rule("contract", "(<deed> | banish opponents 's <group>)", contract)
+rule("contract", "(<hero action> | banish opponents 's <group>)", contract)

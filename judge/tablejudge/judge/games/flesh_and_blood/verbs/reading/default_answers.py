@@ -9,7 +9,7 @@ from tablejudge.judge.kernel.records import Record, stored
 from tablejudge.judge.kernel.table import Table
 
 from ...model import queries
-from ...model.instructions import Question, QuestionKind, Reply
+from ...model.instructions import OF_EFFECTS, Question, QuestionKind, Reply
 from ...objects import amounts, restrictions
 from . import card_choices
 
@@ -32,14 +32,7 @@ class PassedOver(Record, frozen=True):
 
 
 def pass_over(t: Table, asked: Question) -> Reply:
-    if implied(t) and asked.kind in (
-        QuestionKind.MAY,
-        QuestionKind.CARDS,
-        QuestionKind.TARGET,
-        QuestionKind.WORD,
-        QuestionKind.NAME,
-        QuestionKind.ROLL,
-    ):
+    if implied(t) and asked.kind in OF_EFFECTS:
         kept = replace(asked, todo=asked.todo[:1])
         t.put(PassedOver(t.entry, queries.flow(t).turn, kept))
     return reply(t, asked, unreported=implied(t))

@@ -13,7 +13,7 @@ from tablejudge.judge.kernel.errors import RefusedError, UnreadableError, Withhe
 from tablejudge.judge.kernel.table import Table
 
 from ...model import queries
-from ...model.instructions import Question, QuestionKind
+from ...model.instructions import OF_EFFECTS, Question, QuestionKind
 from ...objects import doubts, holes
 from ...turn import results
 from ...verbs.reading import passes
@@ -28,14 +28,6 @@ _WORDS = {
     "hand": "draw",
     "actions": "action point",
 }
-_ASKED = (
-    QuestionKind.MAY,
-    QuestionKind.CARDS,
-    QuestionKind.TARGET,
-    QuestionKind.WORD,
-    QuestionKind.NAME,
-    QuestionKind.ROLL,
-)
 
 
 def offers(t: Table) -> tuple[Offer, ...]:
@@ -62,7 +54,7 @@ def _choice(t: Table) -> Offer | None:
         t, lambda: queries.question(t) or (passes.settled(t) and not queries.active_link(t))
     )
     asked = queries.question(t)
-    if not asked or asked.kind not in _ASKED or asked.barred:
+    if not asked or asked.kind not in OF_EFFECTS or asked.barred:
         return None
     moves = tuple(_answers(t, asked))
     card = t.state.definitions.get(asked.context.name)
