@@ -15,9 +15,11 @@ from tablejudge.judge.service.server import in_background
 from tablejudge.judge.service.transport import connections
 from tablejudge.judge.service.transport.http_server import WebListener
 from tablejudge.judge.service.transport.network import Network, Tls
+from tablejudge.v1 import judge_pb2 as rpc
 
 JUDGE = "/tablejudge.v1.JudgeService"
 POST = f"POST {JUDGE}/GetMatch HTTP/1.1\r\nhost: x\r\ncontent-type: application/json\r\n".encode()
+HTTP2_GREETING = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + bytes.fromhex("000000 04 00 00000000")
 
 
 @pytest.fixture
@@ -128,6 +130,55 @@ def test_more_connections_than_open_files_shut_nobody_out_and_fill_no_log(tmp_pa
         with Client(address, services.TOKEN) as head:
             assert head.create_match("m", matches.SEATS).name == "m"
     assert log.stat().st_size < 20_000
+
+
+def test_a_full_grpc_port_refuses_more_and_leaves_the_web_port_open(home, monkeypatch):
+    monkeypatch.setattr(connections, "SILENT_SECONDS", 600)
+    monkeypatch.setattr(connections, "raise_open_file_limit", lambda: 10)
+    with closing(services.Service(None, web=True)) as service:
+        port = int(service.address.rpartition(":")[2])
+        with ExitStack() as held:
+            four = [held.enter_context(connect(port)) for _ in range(4)]
+            assert all(each.recv(1) for each in four)  # Each is sent the settings of HTTP/2.
+            assert held.enter_context(connect(port)).recv(1) == b""
+            assert post(service, "ListGames", "{}")[0] == 200
+        with Client(service.address, services.TOKEN) as head:
+            assert head.create_match("m", matches.SEATS).name == "m"
+
+
+def test_an_idle_grpc_connection_is_closed_and_a_quiet_stream_is_not(home, monkeypatch):
+    monkeypatch.setattr(connections, "SILENT_SECONDS", 600)
+    monkeypatch.setattr(connections, "KEEP_ALIVE_SECONDS", 0.3)
+    with closing(services.Service(None)) as service:
+        service.table()
+        token = [("authorization", f"Bearer {services.TOKEN}")]
+        request = rpc.WatchRequest(match="m", after=1)
+        stream = service.client(services.TOKEN).stub.Watch(request, metadata=token)
+        assert next(stream).entry.line == "set turn 5 A"
+        with connect(int(service.address.rpartition(":")[2])) as idle:
+            idle.sendall(HTTP2_GREETING)
+            wait_until_closed(idle)
+        service.head.declare("m", "A end")
+        assert next(stream).entry.line == "A end"
+        stream.cancel()
+
+
+@pytest.mark.parametrize("lines", [200_000, 1], ids=["lines", "clauses"])
+def test_a_binary_body_with_too_many_fields_is_not_decoded(served, lines):
+    clauses = [{}] * (200_000 // lines - 1)
+    line = {"declaration": {"clauses": clauses}} if clauses else {}
+    body = rpc.DeclareBatchRequest(match="m", lines=[line] * lines).SerializeToString()
+    status, error = post(served, "DeclareBatch", body, kind="application/proto")
+    assert (status, error["message"]) == (400, "A request can hold 100,000 fields.")
+
+
+def test_a_large_body_with_few_fields_is_decoded_unless_it_is_cut_short(served):
+    served.table()
+    lines = [rpc.Line(text=f"see A life 20 # {'x' * 9_000}") for _ in range(30)]
+    assert len(served.head.declare_batch("m", lines)) == 30
+    body = rpc.DeclareBatchRequest(match="m", lines=lines).SerializeToString()[:-9_010]
+    status, error = post(served, "DeclareBatch", body, kind="application/proto")
+    assert (status, "not a DeclareBatchRequest" in error["message"]) == (400, True)
 
 
 def test_calls_without_a_token_fill_no_log(served):

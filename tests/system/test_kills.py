@@ -171,7 +171,8 @@ class Restarted:
 @contextmanager
 def restarted(location, log, workers):
     command = [sys.executable, "-m", "support.forking"]
-    more = {"PYTHONPATH": str(needs.ROOT / "tests"), "TABLEJUDGE_TOKEN": services.TOKEN}
+    paths = filter(None, [str(needs.ROOT / "tests"), os.environ.get("PYTHONPATH")])
+    more = {"PYTHONPATH": os.pathsep.join(paths), "TABLEJUDGE_TOKEN": services.TOKEN}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, env=os.environ | more, **pipes) as forking:
         service = Restarted(forking, location, log, workers)

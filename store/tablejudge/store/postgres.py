@@ -7,6 +7,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 import psycopg
@@ -281,10 +282,9 @@ class PostgresStreams:
         return follows
 
     def take_upload(self) -> bytes:
-        data = bytearray()
-        for start, part in sorted(self._write("DELETE FROM tablejudge.upload RETURNING *")):
-            data[start:] = part
-        return bytes(data)
+        parts = sorted(self._write("DELETE FROM tablejudge.upload RETURNING *"))
+        cut = [part[: end - start] for (start, part), (end, _) in pairwise(parts)]
+        return b"".join(cut + [part for _, part in parts[-1:]])
 
     def close(self) -> None:
         self._closing.set()

@@ -41,7 +41,8 @@ class SqliteStreams:
     shared = False
 
     def __init__(self, path: Path | None, *, read_only: bool = False, wal: bool = True) -> None:
-        self._upload = bytearray()
+        self._upload: dict[int, bytes] = {}
+        """The parts of the file that is being uploaded, by where they begin."""
         with _failing_as(f"open the database {path or 'in memory'}"), ExitStack() as held:
             schema.check_library()
             path = path and path.resolve()
@@ -172,13 +173,16 @@ class SqliteStreams:
             self._check_files()
 
     def add_upload(self, offset: int, part: bytes) -> bool:
-        if follows := 0 <= offset <= len(self._upload):
-            self._upload[offset:] = part
+        if follows := 0 <= offset <= sum(map(len, self._upload.values())):
+            self._upload = {
+                at: each[: offset - at] for at, each in self._upload.items() if at < offset
+            }
+            self._upload[offset] = part
         return follows
 
     def take_upload(self) -> bytes:
-        data, self._upload = bytes(self._upload), bytearray()
-        return data
+        parts, self._upload = self._upload, {}
+        return b"".join(parts.values())
 
     def copy_pages(self, path: Path) -> None:
         """Copy the database as it is, damage and all, into one file that needs no other."""

@@ -3,15 +3,19 @@
 import gzip
 import json
 import re
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
-from google.protobuf import text_format
+from google.protobuf import json_format, text_format
 
 from support import matches, services
 from support.inquiries import call, example, record
 from support.needs import ROOT
 from support.services import refused
 from tablejudge.clients.terminal.commands import evidence
+from tablejudge.judge.service.transport import connect, encoding
+from tablejudge.v1 import evidence_pb2
 from tablejudge.v1 import match_pb2 as pb
 
 TURN = "A play Skipping Stone\nB defend Beachcomb\nresolve"
@@ -131,3 +135,22 @@ def test_a_large_file_goes_in_parts(service, other, tmp_path, monkeypatch, capsy
     evidence.import_(path)
     assert capsys.readouterr().out.startswith("match m: 2 entries, 2 new, head ")
     assert other.head.state("m") == service.head.state("m")
+
+
+@pytest.mark.parametrize("kind", ["json", "proto"])
+def test_the_web_port_sends_an_archive_whole_though_in_pieces(home, monkeypatch, kind):
+    monkeypatch.setattr(encoding, "_BASE64_PIECE", 300)
+    monkeypatch.setattr(connect, "_PIECE_BYTES", 500)
+    asked = evidence_pb2.ExportArchiveRequest(match="m")
+    body = json_format.MessageToJson(asked) if kind == "json" else asked.SerializeToString()
+    headers = {"content-type": f"application/{kind}", "authorization": f"Bearer {services.TOKEN}"}
+    with closing(services.Service(None, web=True)) as service:
+        service.table(*TURN.splitlines())
+        with closing(HTTPConnection("127.0.0.1", service.web.port, timeout=30)) as web:
+            web.request("POST", "/tablejudge.v1.EvidenceService/ExportArchive", body, headers)
+            sent, blank = web.getresponse().read(), evidence_pb2.ExportArchiveResponse()
+    answer = json_format.Parse(sent, blank) if kind == "json" else blank.FromString(sent)
+    last = json.loads(gzip.decompress(answer.archive).splitlines()[-1])
+    assert len(answer.archive) > 1_000
+    # The set-up, the turn's number, three lines and the look.
+    assert [(each.entries, each.head) for each in answer.streams] == [(6, last["hash"])]

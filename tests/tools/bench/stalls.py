@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -16,14 +17,19 @@ import grpc
 from support import matches, services
 from tablejudge.clients.client import Client
 from tablejudge.clients.errors import ServiceError
+from tablejudge.clients.terminal.commands.evidence import PART_BYTES
 from tablejudge.judge.service.logs import open_log
 from tablejudge.judge.service.server import in_background
 from tablejudge.judge.service.transport.http_server import WebListener
+from tablejudge.store import chain
+from tablejudge.store.database import open_database
 from tablejudge.v1 import match_pb2 as pb
 from tools.bench.harness import HEAD, Row
 
 MAX_HOLD_MS = 50
 TABLES, PAIRINGS, MISSPELT = 100, 2_000, 30
+ARCHIVED_BYTES = 200_000_000
+"""Of entries. With their hashes, that is close to the 256 MB that an archive may unpack to."""
 
 
 def serve(db):
@@ -58,9 +64,9 @@ class _Hall:
     def __init__(self, process):
         self._process = process
         self.address, self._web_port = process.stdout.readline().split()
-        self.head = Client(self.address, services.TOKEN, patience=0, timeout=120)
+        self.head = Client(self.address, services.TOKEN, patience=0, timeout=600)
         self.head.create_match("other", matches.SEATS)
-        self._other = Client(self.address, self.head.grant(pb.ROLE_JUDGE).token, timeout=120)
+        self._other = Client(self.address, self.head.grant(pb.ROLE_JUDGE).token, timeout=600)
 
     def close(self):
         self.head.close()
@@ -72,7 +78,7 @@ class _Hall:
 
     def post(self, rpc, body, token=services.TOKEN):
         headers = {"content-type": "application/json", "accept-encoding": "gzip"}
-        with closing(HTTPConnection("127.0.0.1", int(self._web_port), timeout=120)) as web:
+        with closing(HTTPConnection("127.0.0.1", int(self._web_port), timeout=600)) as web:
             headers["authorization"] = f"Bearer {token}"
             web.request("POST", f"/tablejudge.v1.{rpc}", json.dumps(body), headers)
             return web.getresponse().read()
@@ -179,6 +185,27 @@ def _at_an_event(hall):
     }
 
 
+def _largest_archive(folder):
+    """An event with as many copies of the long match as one archive can hold."""
+    with closing(open_database(folder / "stalls.db")) as database:
+        bodies = [link.body for link in database.read("match/m")]
+        for number in range(max(1, ARCHIVED_BYTES // sum(map(len, bodies)))):
+            database.append([chain.extend(f"match/usual/copy {number}", None, bodies)])
+    with _hall(folder / "stalls.db") as hall:
+        made, export = [], hall.head.evidence.export_archive
+        binary = hall.row("the largest archive", lambda: made.append(export(event="usual").archive))
+        as_json = partial(hall.post, "EvidenceService/ExportArchive", {"event": "usual"})
+        rows = [binary, hall.row(f"those {len(made[0]) / 1e6:.0f} MB as JSON", as_json)]
+    with _hall(folder / "stalls-largest.db") as hall:
+        return [*rows, hall.row("their import", partial(_import_in_parts, hall, made[0]))]
+
+
+def _import_in_parts(hall, data):
+    for at in range(0, len(data), PART_BYTES):
+        part, more = data[at : at + PART_BYTES], at + PART_BYTES < len(data)
+        hall.head.evidence.import_archive(archive=part, offset=at, more=more)
+
+
 def measure(folder, game):
     archives = []
     with _hall(folder / "stalls.db") as hall:
@@ -190,4 +217,4 @@ def measure(folder, game):
         import_ = hall.head.evidence.import_archive
         rows.append(hall.row("an import", lambda: import_(archive=archives[0])))
         rows.append(hall.row("reading the match from its log", lambda: hall.head.state("m")))
-    return rows
+    return rows + _largest_archive(folder)

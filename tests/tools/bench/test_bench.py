@@ -28,7 +28,7 @@ def test_every_part_runs(tmp_path, monkeypatch):
             {"MATCHES": 8, "RATE": 10, "SECONDS": 1, "CONNECTIONS": 2, "RUNS": 1, "MIN_LINES": 0},
         ),
         (day, {"ROUNDS": 2, "LINES_A_ROUND": 1}),
-        (stalls, {"TABLES": 2, "PAIRINGS": 3, "MISSPELT": 1}),
+        (stalls, {"TABLES": 2, "PAIRINGS": 3, "MISSPELT": 1, "ARCHIVED_BYTES": 1}),
         (growth, {"FEW": 2, "MANY": 4, "ROUNDS": 1}),
     ):
         for name, value in smaller.items():
@@ -42,4 +42,4 @@ def test_every_part_runs(tmp_path, monkeypatch):
     rows += growth.many_matches(tmp_path) + stages.measure([game])
     assert list(ratios) == ["unary", "batched", "replay"]
     assert len([each for each in rows if each.target]) == 11
-    assert len(stalls.measure(tmp_path, game)) == 22
+    assert len(stalls.measure(tmp_path, game)) == 25

@@ -30,6 +30,8 @@ MAX_ENTRIES = 1_000_000
 MAX_STREAM = 50_000
 
 _GZIP = b"\x1f\x8b"
+_WITH_GZIP_HEADER = 16 + zlib.MAX_WBITS
+_ROWS_AT_ONCE = 200
 _NOT_ONE = "It is not a Tablejudge archive. Make one with `tablejudge archive`."
 
 
@@ -78,10 +80,15 @@ def write(streams: Mapping[str, Sequence[Link]]) -> bytes:
     rows: list[Struct] = [_Contents(FORMAT_VERSION, ENGINE, now(), listing(streams))]
     for links in streams.values():
         rows += (_Row(e.stream, e.position, e.salt.hex(), e.hash.hex(), Raw(e.body)) for e in links)
-    text = msgspec.json.Encoder().encode_lines(rows)
-    data = gzip.compress(text, compresslevel=6, mtime=0)
+    # In pieces, because the encoder keeps the interpreter's lock.
+    packer, packed, size = zlib.compressobj(6, wbits=_WITH_GZIP_HEADER), [], 0
+    for at in range(0, len(rows), _ROWS_AT_ONCE):
+        text = msgspec.json.Encoder().encode_lines(rows[at : at + _ROWS_AT_ONCE])
+        packed.append(packer.compress(text))
+        size += len(text)
+    data = b"".join([*packed, packer.flush()])
     if (
-        len(text) > MAX_UNPACKED
+        size > MAX_UNPACKED
         or len(data) > MAX_FILE
         or len(rows) > MAX_ENTRIES
         or max(map(len, streams.values())) > MAX_STREAM

@@ -19,7 +19,7 @@ from tablejudge.judge.desk.tournament.state import Tournament
 from tablejudge.judge.kernel.penalties import PENALTY
 from tablejudge.judge.service import scheduler
 from tablejudge.judge.service.repository import matches
-from tablejudge.judge.service.repository.matches import CachedMatch
+from tablejudge.judge.service.repository.matches import CachedMatch, Matches
 from tablejudge.judge.service.repository.tournaments import Place, Tournaments
 from tablejudge.store import chain
 from tablejudge.store.chain import Link
@@ -74,8 +74,9 @@ class _Summary:
 
 
 class Ledgers:
-    def __init__(self, store: Store, tournaments: Tournaments) -> None:
+    def __init__(self, store: Store, in_memory: Matches, tournaments: Tournaments) -> None:
         self._store = store
+        self._in_memory = in_memory
         self.tournaments = tournaments
         self._summaries: dict[str, _Summary] = {}
         self._locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
@@ -92,8 +93,10 @@ class Ledgers:
             yield
 
     async def read(self, event: Tournament, players: Collection[str] | None = None) -> Ledger:
-        found, opened = Ledger(), set()
+        found, opened = Ledger(), set[str]()
         places = await self.tournaments.opened(event) if players is None else _of(event, players)
+        opened.update(each.match for each in places if self._is_known_clean(each))
+        places = [each for each in places if each.match not in opened]
         for start in range(0, len(places), _ASKED_AT_ONCE):
             some = places[start : start + _ASKED_AT_ONCE]
             lengths = [self._store.length(matches.PREFIX + each.match) for each in some]
@@ -114,6 +117,16 @@ class Ledgers:
                     found.due[place.match].append(offence)
                     break
         return found
+
+    def _is_known_clean(self, place: Place) -> bool:
+        """Whether memory shows that the match has no penalty, which spares asking the store."""
+        cached = self._in_memory.at_rest(place.match)
+        if not (cached and cached.last) or cached.match.docket.penalties:
+            return False
+        known, length = self._summaries.get(place.match), cached.last.position
+        if not known or (known.length, known.players) != (length, place.paired):
+            self._summaries[place.match] = _Summary(length, place.paired, searched_to=cached.last)
+        return True
 
     async def _was_decided(
         self, place: Place, opened: bool, offence: Offence, so_far: Ledger

@@ -109,17 +109,19 @@ class CachedMatch:
         """Drop what is in memory, so that the next call reads the match from the log."""
         self.match = Match()
         self._hashes: list[bytes] = []
-        self._last: Link | None = None
+        self.last: Link | None = None
         self._unsaved: list[Link] = []
         self.size = 0
         """The bytes of its sealed entries."""
+        self.placed_by: object = None
+        """What `match.tournament` was last worked out from."""
         self.updates: dict[tuple[Viewer, bool], bytes] = {}
         """What watchers were sent of the last entry, by viewer and whether it has the state."""
 
     def take_in(self, links: list[Link]) -> None:
         """Fold stored links that continue the match."""
         try:
-            _fold(self.match, links, self._last)
+            _fold(self.match, links, self.last)
         except BaseException:
             self.forget()
             raise
@@ -129,7 +131,7 @@ class CachedMatch:
         for link in links:
             self._hashes.append(link.hash)
             self.size += len(link.body)
-        self._last = links[-1]
+        self.last = links[-1]
         self.updates.clear()
 
     def hash(self, number: int) -> str:
@@ -153,7 +155,7 @@ class CachedMatch:
 
     def _seal(self) -> None:
         if new := self.match.timeline.entries[len(self._hashes) :]:
-            links = chain.extend(PREFIX + self.name, self._last, map(entries.encode, new))
+            links = chain.extend(PREFIX + self.name, self.last, map(entries.encode, new))
             self._unsaved += links
             self._note(links)
 
@@ -269,6 +271,15 @@ class Matches:
 
         self._store.submit(links, written)
         return outcome
+
+    def at_rest(self, name: str) -> CachedMatch | None:
+        """The match, if memory is known to have just what the log has, and nobody is working on it.
+
+        It may be read with no lock until the caller next awaits.
+        """
+        cached = self._cached.get(name)
+        is_current = cached and not (cached.users or cached.stale or self._store.shared)
+        return cached if is_current else None
 
     def grown(self, name: str) -> asyncio.Event:
         """A signal that is set when the match or its event next grows.

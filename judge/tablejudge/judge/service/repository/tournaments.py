@@ -51,10 +51,19 @@ class Place:
         seats = match.timeline.setup.names
         return dict(zip(seats, seating.players_at(seats, self.paired) or self.paired, strict=False))
 
-    def context(
-        self, match: Match, elsewhere: Sequence[Offence] | None = None, doubts: Sequence[str] = ()
-    ) -> TournamentContext:
-        return TournamentContext(
+    def lend_to(
+        self,
+        cached: CachedMatch,
+        elsewhere: Sequence[Offence] | None = None,
+        doubts: Sequence[str] = (),
+    ) -> None:
+        """Tell the match its players and its clock, unless it has been told the same already."""
+        match = cached.match
+        sources = self.event.length, match.timeline.setup_since, elsewhere, doubts
+        if sources == cached.placed_by:
+            return
+        cached.placed_by = sources
+        match.tournament = TournamentContext(
             self.event.settings.time_zone,
             self.event.settings.open_records,
             {seat: str(player) for seat, player in self.seated(match).items()},
@@ -164,7 +173,7 @@ class Tournaments:
         """Work on the match at a table, if there is one. The caller has checked who may."""
 
         def placed(cached: CachedMatch) -> T:
-            cached.match.tournament = place.context(cached.match)
+            place.lend_to(cached)
             return work(cached)
 
         try:

@@ -10,6 +10,7 @@ from google.protobuf.descriptor import ServiceDescriptor
 from tablejudge.judge.desk import new_match
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.desk.tournament import carried
+from tablejudge.judge.desk.tournament.match_context import Offence
 from tablejudge.judge.desk.tournament.state import Tournament
 from tablejudge.judge.desk.verbs import NotPermittedError
 from tablejudge.judge.kernel.entry import Role
@@ -51,7 +52,7 @@ class Dependencies:
 
     @cached_property
     def ledgers(self) -> Ledgers:
-        return Ledgers(self.store, self.tournaments)
+        return Ledgers(self.store, self.matches, self.tournaments)
 
     @cached_property
     def disputes(self) -> Disputes:
@@ -95,7 +96,8 @@ class Servicer:
         if caller.who.role is Role.BROADCAST and not public:
             raise NotPermittedError("A broadcast token sees a match only through GetBroadcast.")
         place = await self.deps.tournaments.place(name) if "/" in name else None
-        elsewhere, doubts = None, []
+        elsewhere: Sequence[Offence] | None = None
+        doubts: Sequence[str] = ()
         if place and with_ledger:
             ledger = await self.deps.ledgers.read(place.event, place.players)
             elsewhere, doubts = ledger.outside(place), ledger.doubts()
@@ -105,7 +107,7 @@ class Servicer:
             if caller.who.role is Role.SCRIBE and cached.match.timeline.setup.dealt:
                 raise NotPermittedError(NO_SCRIBE)
             if place:
-                cached.match.tournament = place.context(cached.match, elsewhere, doubts)
+                place.lend_to(cached, elsewhere, doubts)
             return work(cached)
 
         return await self.deps.matches.run(name, checked, gathered=gathered)
@@ -137,7 +139,7 @@ class Servicer:
                     )
                 cached.match = Match.create(setup, caller.who)
                 if place:
-                    cached.match.tournament = place.context(cached.match)
+                    place.lend_to(cached)
                     carried.carry_in(cached.match, due)
             timeline = cached.match.timeline
             stored = [timeline.setup, timeline.setup_at(FIRST_ENTRY)]

@@ -23,6 +23,7 @@ from tablejudge.judge.service.auth.tokens import Grant
 from tablejudge.judge.service.errors import ApiError, Reason
 from tablejudge.judge.service.evidence import archive, report, verify
 from tablejudge.judge.service.mapping import match_messages, requests
+from tablejudge.judge.service.mapping.files import WithFile
 from tablejudge.judge.service.repository import matches, tournaments, what_ifs
 from tablejudge.judge.service.repository.matches import CachedMatch
 from tablejudge.judge.service.rpc.base import Servicer
@@ -37,9 +38,7 @@ class EvidenceServicer(Servicer):
 
     # Archives
 
-    async def export_archive(
-        self, request: rpc.ExportArchiveRequest, caller: Grant
-    ) -> rpc.ExportArchiveResponse:
+    async def export_archive(self, request: rpc.ExportArchiveRequest, caller: Grant) -> WithFile:
         require(caller, STAFF, "archive a match")
         event = request.event
         names, wanted = await self._event(event, caller) if event else ([request.match], [])
@@ -58,9 +57,8 @@ class EvidenceServicer(Servicer):
             data = await scheduler.run(_packed, streams)
         except archive.ArchiveError as error:
             raise requests.bad(str(error)) from None
-        return rpc.ExportArchiveResponse(
-            archive=data, streams=map(_archived_stream, archive.listing(streams))
-        )
+        listed = map(_archived_stream, archive.listing(streams))
+        return WithFile(rpc.ExportArchiveResponse(streams=listed), "archive", data)
 
     async def _event(self, event: str, caller: Grant) -> tuple[list[str], list[str]]:
         """What an event's archive holds: the names of its matches, and of its own stream."""

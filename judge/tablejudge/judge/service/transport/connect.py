@@ -1,5 +1,6 @@
 """The RPCs over Connect and gRPC-Web. The handlers are the very ones that gRPC serves."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterable
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from tablejudge.judge.service.transport.interceptor import Call, Route
 Context = RequestContext[Any, Any]
 _Body = tuple[bytes, Encoding]
 
+_PIECE_BYTES = 1 << 20
 _NOT_GRPC = "This port serves Connect and gRPC-Web. gRPC has its own.\n"
 
 
@@ -113,12 +115,18 @@ def api(routes: Iterable[Route]) -> ASGIApp:
             if name != b"accept-encoding"
         ]
 
-        async def send_uncompressed(message: Any) -> None:
+        async def send_plainly(message: Any) -> None:
             if sent := message.get("headers"):
                 message["headers"] = [each for each in sent if each[0] != b"content-encoding"]
-            await send(message)
+            body = message.get("body", b"")
+            # Whole, a large body would be copied again and again on its way to the socket.
+            while len(body) > _PIECE_BYTES:
+                piece, body = body[:_PIECE_BYTES], memoryview(body)[_PIECE_BYTES:]
+                await send({**message, "body": bytes(piece), "more_body": True})
+                await asyncio.sleep(0)
+            await send({**message, "body": bytes(body)} if body else message)
 
-        await served({**scope, "headers": headers}, receive, send_uncompressed)
+        await served({**scope, "headers": headers}, receive, send_plainly)
 
     # Only a bearer token opens anything, and a browser never adds one by itself. So a page from
     # any origin may call, as a program on any machine may.

@@ -1,4 +1,4 @@
-"""Closing the web port's silent connections, which would use up the open files of both ports."""
+"""Limits on connections, so that neither port can use up the service's open files."""
 
 import asyncio
 import sys
@@ -12,6 +12,12 @@ SILENT_SECONDS = 10
 """How long a handshake or a request's headers may take, and how long its body may pause."""
 KEEP_ALIVE_SECONDS = 60
 """How long a connection may wait between an answer and its next request."""
+WEB_SHARE, GRPC_SHARE = 0.5, 0.4
+"""Each port's share of the open files. The rest is for the database."""
+
+
+def allowed(share: float) -> int:
+    return int(raise_open_file_limit() * share)
 
 
 def raise_open_file_limit() -> int:

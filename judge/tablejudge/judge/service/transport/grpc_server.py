@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from functools import lru_cache
 from typing import Any, NoReturn
 from urllib.parse import unquote
 
@@ -12,7 +13,7 @@ from grpc_status import rpc_status
 
 from tablejudge.judge.service.auth.limits import MAX_MESSAGE
 from tablejudge.judge.service.errors import ApiError
-from tablejudge.judge.service.transport.connections import SILENT_SECONDS
+from tablejudge.judge.service.transport import connections
 from tablejudge.judge.service.transport.encoding import Binary
 from tablejudge.judge.service.transport.interceptor import Call, Route
 from tablejudge.judge.service.transport.network import Network
@@ -24,7 +25,6 @@ _OPTIONS = [
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
-    ("grpc.server_handshake_timeout_ms", SILENT_SECONDS * 1000),
     ("grpc.max_receive_message_length", MAX_MESSAGE),
     # After an outage every watcher comes back at once, and gRPC's default would turn most away.
     ("grpc.server.max_pending_requests", 20_000),
@@ -37,9 +37,14 @@ class GrpcListener:
 
     def __init__(self, network: Network) -> None:
         self._network = network
-        # By gRPC's default of port sharing, a second service would silently take half the calls.
-        sharing = ("grpc.so_reuseport", int(network.shares_ports))
-        self._server = grpc.aio.server(options=[*_OPTIONS, sharing])
+        options = {
+            # With gRPC's default, a second service would silently take half the calls.
+            "grpc.so_reuseport": int(network.shares_ports),
+            "grpc.max_allowed_incoming_connections": connections.allowed(connections.GRPC_SHARE),
+            "grpc.server_handshake_timeout_ms": int(connections.SILENT_SECONDS * 1000),
+            "grpc.max_connection_idle_ms": int(connections.KEEP_ALIVE_SECONDS * 1000),
+        }
+        self._server = grpc.aio.server(options=[*_OPTIONS, *options.items()])
         self._health = health.aio.HealthServicer()
         self._health_names = [""]
 
@@ -116,11 +121,15 @@ def _handler(route: Route) -> "grpc.RpcMethodHandler[bytes, bytes]":
     return grpc.unary_unary_rpc_method_handler(unary)
 
 
+@lru_cache(maxsize=4096)
+def _address(peer: str) -> str:
+    """A peer is written as `ipv6:%5B::1%5D:50000`."""
+    return unquote(peer).partition(":")[2].rpartition(":")[0].strip("[]")
+
+
 def _call(body: bytes, context: Context) -> Call:
-    # A peer is written as `ipv6:%5B::1%5D:50000`.
-    address = unquote(context.peer()).partition(":")[2].rpartition(":")[0].strip("[]")
     authorization = dict(context.invocation_metadata() or ()).get("authorization", "")
-    return Call(body, Binary(), str(authorization), address)
+    return Call(body, Binary(), str(authorization), _address(context.peer()))
 
 
 async def _abort(context: Context, error: ApiError) -> NoReturn:

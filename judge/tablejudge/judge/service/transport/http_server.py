@@ -35,17 +35,18 @@ class _Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         """Listen here, because uvicorn has no setting for how long a TLS handshake may take."""
         await super().startup([])
-        # The other half of the open files is for gRPC and the database.
-        most = connections.raise_open_file_limit() // 2
+        most = connections.allowed(connections.WEB_SHARE)
         connection = partial(
             connections.Connection, self.config, self.server_state, {}, idle={}, most=most
         )
         tls, loop = self.config.ssl, asyncio.get_running_loop()
         timeout = connections.SILENT_SECONDS if tls else None
+        # asyncio accepts `backlog` connections in a pass, and some passes before any is counted.
+        at_once = min(100, 1 + most // 50)
         for each in sockets or ():
             self.servers.append(
                 await loop.create_server(
-                    connection, sock=each, ssl=tls, ssl_handshake_timeout=timeout
+                    connection, sock=each, ssl=tls, ssl_handshake_timeout=timeout, backlog=at_once
                 )
             )
             each.listen(self.config.backlog)  # After an outage, every device comes back at once.
