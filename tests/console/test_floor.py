@@ -81,7 +81,7 @@ def test_two_rounds_of_32_players_from_gems_files_to_the_exports(devices):
     press(head, "Event")
     press(head, "Invite judges")
     head.get_by_label("Their name").fill("Kim")
-    press(dialog(head), "Judge")
+    row(dialog(head), re.compile("^Judge")).click()
     token = head.get_by_label("Link").input_value().partition("token=")[2]
     check(head)
     head.reload()
@@ -347,6 +347,22 @@ def test_with_no_format_a_heros_first_name_is_asked_about(devices, service):
     press(page, "Pleiades, Superstar")
     expect(page.get_by_role("button", name="A life 40")).to_be_visible()
     expect(page.get_by_text("Tap what Lind, Ada did first")).to_be_visible()
+
+
+def test_a_table_gets_extra_time_and_a_round_its_codes(devices, service, head):
+    page = enter_event(devices.open())
+    tap_table(page, 3)
+    for name in ("Extra time", "4", "OK"):
+        press(dialog(page), name)
+    told(page, "Table 3 has 4 minutes of extra time.")
+    page.go_back()
+    press(page, "Event")
+    row(page, "Print the players' codes").click()
+    press(page, "Make them")
+    expect(page.frame_locator("iframe").get_by_role("img", name="QR code")).to_have_count(16)
+    check(page)
+    opened = {each.match for each in head.grants() if each.role == pb.ROLE_TABLE_SCREEN}
+    assert opened == {f"{EVENT}/1/{table}" for table in range(1, 17)}
 
 
 def test_a_double_tap_revokes_one_judge(devices, service):

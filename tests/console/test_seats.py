@@ -117,7 +117,7 @@ def test_clash_from_its_form_keeps_a_selection_and_shows_both_actions(service, d
     form.get_by_label("Haymaker").first.check()
     check(form)
     name = started(service, form)
-    see_button(dialog(form), "Seat A")
+    expect(dialog(form).get_by_role("button", name="Seat A · Mara")).to_be_visible()
 
     page, other = devices.as_role(pb.ROLE_SEAT, name, "A"), service.role(pb.ROLE_SEAT, name, "B")
     pick(page, "Haymaker")

@@ -164,3 +164,37 @@ def test_another_game_has_its_own_buttons_and_nothing_pending(service, header):
     assert (seen.pending, list(seen.offers)) == ("", [])
     assert ("End the turn" if "battle-cards" in header else "B roll 6") in str(seen.moves)
     assert lacking(service, "A concede") == rpc.Offer()
+
+
+def test_a_defense_reaction_of_the_attackers_is_offered_to_the_defender(service):
+    service.table("A play Skipping Stone")
+    offer = lacking(service, "A play Sea Wall")
+    assert [each.line for each in offer.moves] == ["B play Sea Wall", "A play Sea Wall"]
+    assert "Who played" not in lacking(service, "B play Sea Wall").title
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_a_further_attack_is_shown_as_an_effect_until_it_is_made(service):
+    def effects():
+        panels = service.head.state("m").state.panels
+        return [row for each in panels if each.title == "Effects" for row in each.rows]
+
+    seats = "seat A: Dorinthea Ironsong\nseat B: Bravo, Showstopper\n"
+    service.head.create_match("m", f"game: flesh-and-blood\n{seats}")
+    position = ["set turn 3 A", "set A resources 2", "set A actions 2"]
+    service.head.declare_batch("m", [*position, "A use Dawnblade", "resolve"])
+    assert effects() == ["Dawnblade: may attack again (Dorinthea Ironsong)"]
+    service.head.declare_batch("m", ["A use Dawnblade", "resolve"])
+    assert effects() == []
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_a_reaction_that_fits_only_an_earlier_link_says_so(service):
+    seats = "seat A: Katsu, the Wanderer\nseat B: Bravo, Showstopper\n"
+    service.head.create_match("m", f"game: flesh-and-blood\n{seats}")
+    service.head.declare_batch(
+        "m", ["set turn 3 A", "A play Head Jab (red)", "A play Snatch (red)"]
+    )
+    verdict = service.head.declare("m", "A play Ancestral Empowerment").entry.verdict
+    assert verdict.outcome == pb.OUTCOME_UNVERIFIED
+    assert "cannot target Snatch (red), so it was taken to target Head Jab" in str(verdict)

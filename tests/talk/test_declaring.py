@@ -39,6 +39,8 @@ def test_two_readings_are_offered_and_the_choice_clears_the_doubt(client):
     answer = client.declare("m", offer.reading.choices[1])
     assert (answer.entry.reading.words, answer.doubts) == ("I'm on 12", [])
     assert client.ask("m", "show B life").number == 12
+    assert [each.number for each in client.entries("m") if each.abandoned] == [offer.number]
+    assert not client.inquiry.audit(match="m").flagged
 
 
 def test_a_breath_with_a_refused_play_records_none_of_it():
@@ -154,5 +156,10 @@ def test_asking_with_no_match(service):
         pb.OUTCOME_LEGAL,
         pb.OUTCOME_ILLEGAL,
     ]
+    for attack, outcome in (("Snatch", pb.OUTCOME_LEGAL), ("CnC", pb.OUTCOME_ILLEGAL)):
+        found = ask(words=f"can I play Sink Below against {attack}")
+        assert [each.verdict.outcome for each in found.entries][:2] == [pb.OUTCOME_LEGAL, outcome]
+    with pytest.raises(BadRequestError, match="cannot be played out"):
+        ask(words="does Sink Below from hand turn on Ironsong Response")
     with pytest.raises(BadRequestError, match="no play"):
         ask(words="lovely weather today")

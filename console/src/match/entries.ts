@@ -18,7 +18,9 @@ export async function readLog(match: string, had: Entry[], last: number): Promis
     (each) =>
       (SIMPLY_APPENDED.includes(each.kind) || each.declaration?.verb === "pad") && !each.replaces,
   );
-  return simple || !had.length ? [...had, ...added] : readLog(match, [], last);
+  // A line that offered choices is abandoned once one of them is taken.
+  const answered = added.length > 0 && !!had.at(-1)?.reading?.choices.length;
+  return (simple && !answered) || !had.length ? [...had, ...added] : readLog(match, [], last);
 }
 
 export function outcomeOf(entry: Entry | undefined) {

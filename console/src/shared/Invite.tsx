@@ -45,6 +45,29 @@ function offers(match?: Match): Offer[] {
   ];
 }
 
+const heroIn = (match: Match | undefined, seat: string) =>
+  match?.setup?.seats.find((each) => each.name === seat)?.hero;
+
+const PURPOSES: Partial<Record<Role, string>> = {
+  [Role.SEAT]: "One player's own hand and decisions",
+  [Role.TABLE_SCREEN]: "The players' life pad, clock and Call a judge",
+  [Role.JUDGE]: "Takes calls, rules and gives penalties",
+  [Role.SCRIBE]: "Records play, and makes no rulings",
+  [Role.SPECTATOR]: "Watches, and changes nothing",
+  [Role.BROADCAST]: "An overlay for a stream",
+};
+
+/** A new token, as a link and as the rows of its QR code. */
+export async function granted(asked: Partial<Offer & Pick<Grant, "name" | "delaySeconds">>) {
+  const { token, grant } = await api.judge.grantToken({ grant: asked });
+  const url = `${location.origin}/${link({ token })}`;
+  return { grant, url, rows: (await api.join.encodeQr({ text: url })).rows };
+}
+
+export function showCode({ grant, url, rows }: Awaited<ReturnType<typeof granted>>) {
+  openSheet(dotted(grant.name, roleName(grant), grant.match), <Code url={url} rows={rows} />);
+}
+
 function askDelay() {
   return prompt<number>("How far behind the table?", (answer) => (
     <div class="actions">
@@ -66,13 +89,9 @@ function Invitations({ match }: { match?: Match }) {
       throw new Problem("Give their name first. Calls, penalties and reports show it.");
     const delaySeconds = offer.role === Role.BROADCAST ? await askDelay() : 0;
     if (delaySeconds === undefined) return;
-    const asked = { ...offer, name, delaySeconds };
-    const { token, grant } = await api.judge.grantToken({ grant: asked });
+    showCode(await granted({ ...offer, name, delaySeconds }));
     changed();
     setName("");
-    const url = `${location.origin}/${link({ token })}`;
-    const { rows } = await api.join.encodeQr({ text: url });
-    openSheet(dotted(grant.name, roleName(grant), grant.match), <Code url={url} rows={rows} />);
   };
   const revoke = async (each: Grant) => {
     const question = `Revoke ${each.name || `${roleName(each)} ${each.id}`}?`;
@@ -98,6 +117,10 @@ function Invitations({ match }: { match?: Match }) {
     />
   );
   const listed = useAnswer(() => api.judge.listTokens({}), [changes]);
+  // The staff come before a hall's worth of table screens.
+  const standing = (listed.latest?.grants ?? [])
+    .filter((each) => !match || each.match === match.name)
+    .sort((one, other) => Number(!!one.match) - Number(!!other.match));
   return (
     <>
       <TextField
@@ -107,15 +130,18 @@ function Invitations({ match }: { match?: Match }) {
         value={name}
         onInput={(event) => setName(event.currentTarget.value)}
       />
-      <div class="actions">
+      <Rows label="Roles">
         {offers(match).map((each) => (
-          <Button onClick={() => grant(each)}>{roleName(each)}</Button>
+          <Row
+            title={dotted(roleName(each), heroIn(match, each.seat))}
+            detail={PURPOSES[each.role]}
+            onClick={() => grant(each)}
+          />
         ))}
-      </div>
+      </Rows>
+      {!!standing.length && <h3 class="label">Already invited</h3>}
       {listed.latest ? (
-        <Rows label="Already invited">
-          {listed.latest.grants.filter((each) => !match || each.match === match.name).map(row)}
-        </Rows>
+        <Rows label="Already invited">{standing.map(row)}</Rows>
       ) : (
         <Pending answer={listed} />
       )}
@@ -137,12 +163,20 @@ export function rename({ id, name }: Grant, then: () => void) {
   );
 }
 
-function Code({ url, rows }: { url: string; rows: string[] }) {
-  const field = useRef<HTMLInputElement>(null);
+export function Qr({ rows }: { rows: string[] }) {
   const dark = rows.flatMap((row, y) =>
     [...row].map((bit, x) => (bit === "1" ? `M${x} ${y}h1v1h-1z` : "")),
   );
   const side = rows.length + 8;
+  return (
+    <svg class="qr" viewBox={`-4 -4 ${side} ${side}`} role="img" aria-label="QR code">
+      <path d={dark.join("")} />
+    </svg>
+  );
+}
+
+function Code({ url, rows }: { url: string; rows: string[] }) {
+  const field = useRef<HTMLInputElement>(null);
   const copy = () => {
     field.current?.select();
     // The clipboard API is withheld from plain HTTP, and this is not.
@@ -150,9 +184,7 @@ function Code({ url, rows }: { url: string; rows: string[] }) {
   };
   return (
     <>
-      <svg class="qr" viewBox={`-4 -4 ${side} ${side}`} role="img" aria-label="QR code">
-        <path d={dark.join("")} />
-      </svg>
+      <Qr rows={rows} />
       <div class="spread">
         <input ref={field} readOnly value={url} aria-label="Link" />
         <Button small onClick={copy}>

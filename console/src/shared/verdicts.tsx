@@ -2,8 +2,6 @@
 
 import {
   type CardChange,
-  type Entry,
-  EntryKind,
   type Game,
   Origin,
   Outcome,
@@ -59,11 +57,10 @@ export function changed({ seat, name, before, after }: ValueChange) {
   return `${seat} ${name} ${before} → ${after}`.trim();
 }
 
-/** What an entry did to the numbers that decide the game. */
-export function Gist({ entry, game }: { entry: Entry; game: Game }) {
-  if (entry.kind !== EntryKind.PLAY) return null;
+/** What some steps did to the numbers that decide the game. */
+export function Gist({ steps, game }: { steps: Step[]; game: Game }) {
   const decisive = [game.score, ...game.sharedValues];
-  const told = entry.steps.flatMap((step) =>
+  const told = steps.flatMap((step) =>
     step.changes.map(
       ({ what }) =>
         what.case === "value" &&

@@ -684,7 +684,7 @@ class Entry(_message.Message):
     applied: _builtins.bool
     """Whether it took effect."""
     abandoned: _builtins.bool
-    """Whether a later entry has taken it back. Only ListEntries sets this."""
+    """Whether a later entry has taken it back, or taken one of its choices. Only ListEntries sets this."""
     replaces: _builtins.int
     """The entry that this one stands in for after an amend, or 0."""
     hash: _builtins.str

@@ -97,10 +97,15 @@ def files(scene):
     page.go_back()
     press(page, "Invite judges")
     page.get_by_label("Their name").fill("Kim Oduya")
-    press(dialog(page), "Judge")
+    dialog(page).get_by_role("button", name="Takes calls").click()
     yield "code", page
     page.go_back()
     yield "invite", page
+    page.go_back()
+    page.get_by_role("button", name="Print the players' codes").click()
+    press(page, "Make them")
+    page.frame_locator("iframe").get_by_role("img").first.wait_for()
+    yield "codes", page
 
 
 def hall(scene):

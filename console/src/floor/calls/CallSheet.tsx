@@ -182,6 +182,7 @@ function Length({ draft, change }: { draft: Draft; change: (part: Partial<Draft>
         choices={[["", "Timer"], ...USUAL_MINUTES]}
         onChoose={(length) => change({ length })}
       />
+      {draft.table > 0 && <small>A call of over a minute gives the table that time back.</small>}
       <details>
         <summary>Another length or extension</summary>
         <div class="pairs">

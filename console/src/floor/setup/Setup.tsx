@@ -20,6 +20,7 @@ import {
 import { invite, rename } from "@/shared/Invite";
 import { Latest } from "../Latest";
 import type { Floor, OnFloor } from "../live";
+import { printCodes } from "../tables/codes";
 import { LevelField, MinutesField, minutesOf } from "./fields";
 import { importFiles } from "./Import";
 import { openRound } from "./RoundSheet";
@@ -50,6 +51,11 @@ export function Setup({ floor }: OnFloor) {
             Invite judges
           </Button>
         </div>
+      )}
+      {isHead && floor.current > 0 && (
+        <Button onClick={() => printCodes(floor, floor.current)}>
+          Print the players' codes for round {floor.current}
+        </Button>
       )}
       <header class="spread floor-heading">
         <h2>Rounds</h2>

@@ -1,7 +1,17 @@
 // One table: its players, and all that a judge does there.
 
 import { useEffect } from "preact/hooks";
-import { api, CallKind, isJudge, isStaff, Problem, type Table, TableStatus } from "@/api";
+import {
+  api,
+  CallKind,
+  isHeadJudge,
+  isJudge,
+  isStaff,
+  Problem,
+  randomId,
+  type Table,
+  TableStatus,
+} from "@/api";
 import {
   Button,
   Callout,
@@ -18,11 +28,12 @@ import {
   Rows,
   type Said,
   TextField,
+  toast,
   useAnswer,
   useSheet,
 } from "@/design";
 import { link, navigate } from "@/routing";
-import { prompt } from "@/shared/moves/choosing";
+import { askNumber, prompt } from "@/shared/moves/choosing";
 import { hasCall, takeCall } from "../calls/CallSheet";
 import { CallRows } from "../calls/Calls";
 import { Latest } from "../Latest";
@@ -32,6 +43,7 @@ import { openPlayer } from "../players/PlayerSheet";
 import { Stopwatch } from "../Stopwatch";
 import { optionsOf } from "../setup/fields";
 import { isOut, penaltyOf, resultOf, surname } from "../words";
+import { showTableCode } from "./codes";
 import { setStatus } from "./status";
 
 interface AtTable extends OnFloor {
@@ -86,6 +98,16 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
       )}
       {judges && <Status floor={floor} table={table} />}
       <div class="starts">
+        {judges && isOut(table) && !!table.clock?.minutes && (
+          <Button small onClick={() => extend({ floor, table })}>
+            Extra time
+          </Button>
+        )}
+        {isHeadJudge(floor.caller) && isOut(table) && (
+          <Button small onClick={() => open({ floor, table }, "Show the code", showTableCode)}>
+            Code for the players
+          </Button>
+        )}
         {judges && isOut(table) && (
           <Button small onClick={() => cover({ floor, table })}>
             {table.covering ? `Covered by ${table.covering}` : "Who is covering?"}
@@ -97,7 +119,12 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
           </a>
         )}
         {!table.opened && isStaff(floor.caller) && (
-          <Button small onClick={() => record({ floor, table })}>
+          <Button
+            small
+            onClick={() =>
+              open({ floor, table }, "Record the match", (match) => navigate({ match }))
+            }
+          >
             Record the match
           </Button>
         )}
@@ -220,15 +247,26 @@ function cover({ floor, table }: AtTable) {
   );
 }
 
-/** A table whose heroes are known opens at once. The service says if it needs to be told them. */
-async function record({ floor, table }: AtTable) {
+async function extend({ floor, table }: AtTable) {
   const here = { ...floor.here, table: table.number };
-  const open = async (heroes: string[]) => {
+  const minutes = await askNumber(`More minutes for table ${table.number}`);
+  if (!minutes) return;
+  const asked = { ...here, requestId: randomId(), delay: String(minutes) };
+  const extended = (await api.events.extendTable(asked)).table;
+  floor.put(here.round, extended);
+  const inAll = counted(extended.clock?.extensionMinutes ?? 0, "minute");
+  toast(`Table ${table.number} has ${inAll} of extra time.`);
+}
+
+/** A table whose heroes are known opens at once. The service says if it needs to be told them. */
+async function open({ floor, table }: AtTable, action: string, then: (match: string) => unknown) {
+  const here = { ...floor.here, table: table.number };
+  const attempt = async (heroes: string[]) => {
     const { matches, problems } = await api.events.openTables({ ...here, heroes });
-    if (matches[0]) await navigate({ match: matches[0] });
+    if (matches[0]) await then(matches[0]);
     return problems[0];
   };
-  if (!(await open([]))) return;
+  if (!(await attempt([]))) return;
   const submit = async (said: Said) => {
     const heroes = [];
     for (const { seat, player } of table.seats) {
@@ -236,12 +274,12 @@ async function record({ floor, table }: AtTable) {
       if (hero === undefined) throw new Problem(`Say which hero ${nameOf(player)} plays.`);
       heroes.push(hero);
     }
-    const problem = await open(heroes);
+    const problem = await attempt(heroes);
     if (problem) throw new Problem(problem);
   };
   openSheet(
     `Heroes at table ${table.number}`,
-    <Form action="Record the match" about={here.round} onSubmit={submit}>
+    <Form action={action} about={here.round} onSubmit={submit}>
       {table.seats.map(({ seat, player, hero }) => (
         <TextField label={nameOf(player)} name={seat} defaultValue={hero} list="heroes" />
       ))}

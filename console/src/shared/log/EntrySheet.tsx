@@ -1,6 +1,6 @@
 // One line: what it did, and changing, deleting or inserting before it.
 
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { type Entry, isJudge, isStaff, Role } from "@/api";
 import {
   Actions,
@@ -100,6 +100,8 @@ function EntrySheet({ live, entry }: Live & { entry: Entry }) {
 function Editor({ live, entry }: Live & { entry: Entry }) {
   const [way, setWay] = useState("amend");
   const [texts, setTexts] = useState<Record<string, string>>({ amend: textOf(entry), insert: "" });
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => void (way === "insert" && field.current?.focus()), [way]);
   const text = texts[way] ?? "";
   const write = (written: string) => setTexts((had) => ({ ...had, [way]: written }));
   const isChanged =
@@ -119,6 +121,7 @@ function Editor({ live, entry }: Live & { entry: Entry }) {
           <Field label={way === "amend" ? "The line" : "The missing line"}>
             <input
               key={way}
+              ref={field}
               name={way}
               value={text}
               required
@@ -152,7 +155,7 @@ function Editor({ live, entry }: Live & { entry: Entry }) {
             Step back to there, and use the buttons
           </Button>
         )}
-        {isChanged && <Supposed live={live} line={line} />}
+        {isChanged && <Supposed live={live} line={line} onMeant={write} />}
       </Form>
     </div>
   );

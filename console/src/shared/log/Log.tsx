@@ -1,7 +1,7 @@
 // The log, with each line's verdict.
 
 import { useState } from "preact/hooks";
-import { type Entry, EntryKind, Outcome } from "@/api";
+import { type Entry, EntryKind, Origin, Outcome } from "@/api";
 import { Button, classes, Pips, plain, SeatMark } from "@/design";
 import { LATEST, type Live, type LiveMatch, lineOf, outcomeOf } from "@/match";
 import { Badge, Findings, Gist } from "../verdicts";
@@ -66,6 +66,12 @@ export function Log({ live }: Live) {
 
 export function EntryRow({ live, entry }: Live & { entry: Entry }) {
   const { number, takesBack, verdictBefore, ruling } = entry;
+  const steps = entry.kind === EntryKind.PLAY && !entry.abandoned ? entry.steps : [];
+  // A play first lets the attack before it resolve, and that hit is not this play's.
+  const begins = Math.max(
+    steps.findIndex((each) => each.origin === Origin.DECLARED),
+    0,
+  );
   return (
     <li>
       <Button
@@ -75,6 +81,7 @@ export function EntryRow({ live, entry }: Live & { entry: Entry }) {
       >
         <span class="number">{live.lineNumber(number)}</span>
         <span class="said">
+          <Gist steps={steps.slice(0, begins)} game={live.game} />
           <span class="spread">
             <Written live={live} line={lineOf(entry)} />
             {![Outcome.LEGAL, Outcome.UNSPECIFIED].includes(outcomeOf(entry)) && (
@@ -82,11 +89,8 @@ export function EntryRow({ live, entry }: Live & { entry: Entry }) {
             )}
           </span>
           <Findings verdict={entry.verdict} inert />
-          {entry.abandoned ? (
-            <span class="gist">taken back</span>
-          ) : (
-            <Gist entry={entry} game={live.game} />
-          )}
+          {entry.abandoned && <span class="gist">taken back</span>}
+          <Gist steps={steps.slice(begins)} game={live.game} />
           {takesBack.length > 0 && (
             <span class="gist">
               {entry.kind === EntryKind.AMEND ? "goes over" : "takes back"}{" "}
@@ -112,6 +116,7 @@ export function Written({ live, line }: Live & { line: string }) {
     <code>
       {seat && <SeatMark seats={live.seats} seat={seat} />}
       {parts.map((each, at) => (at % 2 ? <Pips colour={each} /> : each))}
+      {line === `${seat} defend` && <span class="muted"> with nothing</span>}
     </code>
   );
 }

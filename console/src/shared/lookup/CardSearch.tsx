@@ -43,11 +43,7 @@ export function CardSearch({ onPick, ...sought }: Sought & { onPick: (card: Show
   );
   const named = (all: Shown[] = []) => all.filter((each) => fits(each.name, words));
   const others = words ? named(sought.names?.map((name) => ({ name }))) : [];
-  const all = [
-    ...named(sought.likely),
-    ...(found.value ?? named(found.latest)),
-    ...(found.value?.length ? [] : others),
-  ];
+  const all = [...named(sought.likely), ...(found.value ?? named(found.latest)), ...others];
   const cards = all
     .filter((each, at) => all.findIndex(({ name }) => name === each.name) === at)
     .slice(0, MAX_SHOWN);

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { api } from "@/api";
-import { Card, dotted, openSheet, Pending, printed, Row, Rows, useAnswer } from "@/design";
+import { Button, Card, dotted, openSheet, Pending, printed, Row, Rows, useAnswer } from "@/design";
 import { openCard } from "./CardPage";
 import { playOut } from "./PlayedOut";
 import { openRule } from "./Rule";
@@ -10,6 +10,7 @@ import { SearchField, settled } from "./SearchField";
 
 /** Few enough that the rules begin on the same screen. */
 const CARDS = 6;
+const MORE_CARDS = 60;
 
 export function lookUp() {
   openSheet("Look up", <Results />, { tall: true });
@@ -17,13 +18,18 @@ export function lookUp() {
 
 function Results() {
   const [words, setWords] = useState("");
+  const [most, setMost] = useState(CARDS);
+  const search = (typed: string) => {
+    setWords(typed);
+    setMost(CARDS);
+  };
   const asked =
     <T,>(ask: () => Promise<T>) =>
     async (signal: AbortSignal) =>
       words && (await settled(signal)) ? ask() : undefined;
   const cards = useAnswer(
-    asked(() => api.lookup.searchCards({ words, pageSize: CARDS })),
-    [words],
+    asked(() => api.lookup.searchCards({ words, pageSize: most })),
+    [words, most],
   );
   const rules = useAnswer(
     asked(() => api.lookup.searchRules({ words })),
@@ -33,7 +39,7 @@ function Results() {
   const faces = cards.latest?.cards ?? [];
   return (
     <>
-      <SearchField label="A card, a rule or a question" onSearch={setWords} />
+      <SearchField label="A card, a rule or a question" onSearch={search} />
       {!words && (
         <p class="empty">
           Any word of a card's name or text will do, and so will a rule's number. A sentence about a
@@ -69,6 +75,11 @@ function Results() {
               <Card key={each.name} card={each} onClick={() => openCard(each)} />
             ))}
           </div>
+          {most === CARDS && !!cards.latest && cards.latest.total > CARDS && (
+            <Button small onClick={() => setMost(MORE_CARDS)}>
+              More cards
+            </Button>
+          )}
           {!faces.length &&
             (cards.value ? (
               <p class="muted">No card has those words.</p>

@@ -1,11 +1,12 @@
 // What a line would come to, before it is recorded.
 
 import { api, type GetOutlookResponse, Outcome } from "@/api";
-import { Pending, SeatMark, useAnswer } from "@/design";
+import { Button, Pending, SeatMark, useAnswer } from "@/design";
 import { type Live, type LiveMatch, lineOf, outcomeOf } from "@/match";
 import { Badge, Findings } from "../verdicts";
 
 const TYPING_MS = 200;
+const WAYS = /takes one sure line, and that is (.*)/;
 
 /** It is asked again whenever the line or the match changes. */
 export function useSupposed(live: LiveMatch, line: string) {
@@ -19,7 +20,12 @@ export function useSupposed(live: LiveMatch, line: string) {
   );
 }
 
-export function Supposed({ live, line }: Live & { line: string }) {
+/** With `onMeant`, the lines that a correction's words could mean are buttons. */
+export function Supposed({
+  live,
+  line,
+  onMeant,
+}: Live & { line: string; onMeant?: (line: string) => void }) {
   const answer = useSupposed(live, line);
   if (!line.trim()) return null;
   if (!answer.value)
@@ -29,6 +35,19 @@ export function Supposed({ live, line }: Live & { line: string }) {
       </div>
     );
   const { entry, decidedAgain = [] } = answer.value.supposed ?? {};
+  const [, listed = ""] = WAYS.exec(entry?.verdict?.findings[0]?.message ?? "") ?? [];
+  const ways = listed.split("`").filter((each, at) => at % 2 && !each.includes(" / "));
+  if (onMeant && ways.length > 1)
+    return (
+      <div class="supposed stack close" role="status">
+        <b>Which was it?</b>
+        {ways.map((each) => (
+          <Button kind="soft" onClick={() => onMeant(each)}>
+            {each}
+          </Button>
+        ))}
+      </div>
+    );
   const turned = decidedAgain.filter((each) => each.verdictBefore);
   return (
     <div class="supposed" role="status">

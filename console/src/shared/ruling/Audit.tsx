@@ -37,7 +37,7 @@ export function Audit({ live }: Live) {
             </Rows>
             {firstIllegal > 0 && (
               <div class="box">
-                <h3>The first illegal line is {firstIllegal}.</h3>
+                <h3>The first illegal line is {live.lineNumber(firstIllegal)}.</h3>
                 <p class="muted">
                   {dependents.length
                     ? "Without it, these lines go otherwise:"

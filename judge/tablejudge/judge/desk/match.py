@@ -71,7 +71,7 @@ class Match:
         """A dry run has reached something that its caller may not learn."""
         self._ruling = NO_ENTRY
         self._requests: dict[tuple[str, str, str], EntryNumber] = {}
-        self._settled: frozenset[EntryNumber] = frozenset()
+        self.settled: frozenset[EntryNumber] = frozenset()
         """The entries that offered choices, one of which has since been taken."""
         self._doubtful = [NO_ENTRY]
         """For each entry, the number of the latest doubtful one in its lineage, or 0."""
@@ -150,7 +150,7 @@ class Match:
         if entry.request:
             self._requests[entry.recorder.request_key(entry.request)] = entry.number
         if entry.line.said and entry.line.said.settles:
-            self._settled |= {entry.line.said.settles}
+            self.settled |= {entry.line.said.settles}
         unsure = entry.verdict.outcome in _UNSURE if entry.verdict.findings else False
         if not entry.applied:
             # What a scribe records did happen, even where the record could not take it in.
@@ -204,7 +204,7 @@ class Match:
     def latest_doubtful(self, at: EntryNumber) -> Iterator[Entry]:
         """The lines that `doubtful` gives, newest first."""
         while number := self._doubtful[at]:
-            if number not in self._settled:
+            if number not in self.settled:
                 yield self.timeline[number]
             at = self.timeline[number].parent
 

@@ -53,6 +53,14 @@ def test_a_search_keeps_to_its_filters(service):
     assert "Debilitate" not in search(words="crush", hero="Katsu")
 
 
+def test_a_search_finds_a_misspelt_name_and_the_cards_of_a_sentence(service):
+    def search(words):
+        return set(names(call(service.head, "SearchCards", words=words).cards))
+
+    assert search("comand and conquer") == {"Command and Conquer"}
+    assert search("can I play Sink Below against Snatch") == {"Sink Below", "Snatch"}
+
+
 def test_a_hero_is_offered_their_usual_weapons(service):
     found = call(service.head, "GetHero", hero="Katsu", format="cc")
     assert found.hero.name == "Katsu, the Wanderer"

@@ -77,7 +77,7 @@ def test_a_line_that_nothing_unstated_decided_lists_no_default():
         ),
         (
             "set B arena Nullrune Hood\nset B resources 1\nA play Zap (red)\nresolve",
-            "Did B use Nullrune Hood?",
+            "Did B use the arcane barrier of Nullrune Hood?",
             "",
             "show B life #= 18",
         ),

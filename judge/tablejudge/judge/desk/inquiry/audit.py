@@ -30,6 +30,7 @@ def audit(match: Match, entries: Sequence[Entry], viewer: Viewer) -> Audit:
     # An amend's own entry repeats the verdict of the line that it puts in.
     lines = [each for each in entries if each.is_move or not each.applied]
     flagged = [each for each in lines if outcome(each) is not Outcome.LEGAL]
+    flagged = [each for each in flagged if each.number not in match.settled]
     first = next((e for e in flagged if e.applied and outcome(e) is Outcome.ILLEGAL), None)
     dependents, untraced = _dependents(match, entries, first, viewer) if first else ([], "")
     return Audit(flagged, first, dependents, untraced)

@@ -169,7 +169,10 @@ class JudgeServicer(Servicer):
                     match_messages.entry(cached.match, stored, viewer, cached.hash(stored.number))
                 )
                 a_line = stored.is_move or page[-1].verdict.outcome == pb.OUTCOME_WITHHELD
-                page[-1].abandoned = a_line and not timeline.stands(stored.number)
+                stands = (
+                    timeline.stands(stored.number) and stored.number not in cached.match.settled
+                )
+                page[-1].abandoned = a_line and not stands
             # A look adds an entry, so a reader one entry behind must still reach the end.
             more = after + size < timeline.last - viewer.looking
             receipt = match_messages.receipt(cached)

@@ -183,7 +183,16 @@ def _ranked(library: Library, rows: list[_Indexed], text: str) -> list[Definitio
         for each in rows
         if each.card.key in named or (wanted and all(word in each.everything for word in wanted))
     )
-    return [each.card for each in sorted(fits, key=rank)]
+    return [each.card for each in sorted(fits, key=rank)] or _mentioned(library, rows, text)
+
+
+def _mentioned(library: Library, rows: list[_Indexed], text: str) -> list[Definition]:
+    """The cards that a sentence names, or else the one whose name the words misspell."""
+    said = f"{_words(text)} "
+    if named := [each for each in rows if f"{each.name} " in said]:
+        return [each.card for each in sorted(named, key=lambda each: -len(each.name))]
+    likest = [each.name for each in spoken(library).heard(fold(text))[:1]]
+    return [each.card for each in rows if each.card.name in likest]
 
 
 def _legal(library: Library, cards: Iterable[Definition], format_: str) -> list[Definition]:

@@ -22,6 +22,8 @@ _INTERACTION = re.compile(r"(?i)\b(interacts?|interaction|works? (with|against)|
 _SUPPOSING = re.compile(
     r"(?i)\b(what happens( if| when)?|what if|suppose|if|when|can(?!['\u2019])|could|may)\b"
 )
+_AGAINST = re.compile(r"(?i)\W*(?:\w+ )?((?:play|block|defend|use)\b.*) against (.*)")
+_ONLY_ASKING = re.compile(r"(?i)\W*(does|do|is|are|will)\b[^,.;]*$")
 _ASKING = re.compile(r"(?i)(?<=[,.;]) *(and |so )?(does|do|is|will|what|how|who|why)\b[^,.;]*$")
 
 
@@ -43,6 +45,10 @@ def stagings(text: str) -> Iterator[Staging]:
         if len(cards) < 2:
             raise UnreadableError("Name two cards, or say what is played.")
         talk = " ".join(_meeting(cards))
+    elif (parts := _AGAINST.fullmatch(talk)) and (attack := _lone_attack(library, parts[2])):
+        talk = f"A attacks with {_called(attack)}. B {parts[1]}."
+    elif _ONLY_ASKING.match(text) and not _SUPPOSING.search(text):
+        raise UnreadableError("That cannot be played out. Say what each player does, in order.")
     for a, b in ((first, second), (second, first))[: 1 + bool(named)]:
         header = f"game: flesh-and-blood\nseat A: {a}\nseat B: {b}\n"
         asked = ("why link", "why A life", "why B life")
@@ -103,24 +109,33 @@ def _cards(library: Library, text: str) -> list[Card]:
     return found
 
 
+def _called(card: Card) -> str:
+    return f"{card.colour} {card.name}".strip()
+
+
+def _lone_attack(library: Library, text: str) -> Card | None:
+    cards = _cards(library, text)
+    return cards[0] if len(cards) == 1 and _attacks(cards[0]) else None
+
+
+def _attacks(card: Card) -> bool:
+    return card.is_attack or "weapon" in card.types
+
+
 def _meeting(cards: list[Card]) -> Iterator[str]:
     """Sentences in which the cards meet: A attacks with help, and B has whatever answers."""
-    attack = next((e for e in cards if e.is_attack or "weapon" in e.types), None)
+    attack = next((e for e in cards if _attacks(e)), None)
     rest = [each for each in cards if each is not attack]
     guards = ("ward", "arcane barrier", "spellvoid")
-
-    def called(card: Card) -> str:
-        return f"{card.colour} {card.name}".strip()
-
     for card in (each for each in rest if not each.is_deck_card):
         defends = card.defense is not None or any(map(card.mentions, guards))
-        yield f"{'B' if defends else 'A'} has {called(card)} in play."
+        yield f"{'B' if defends else 'A'} has {_called(card)} in play."
     actions = [each for each in rest if each.timing == "action" and not each.is_attack]
-    yield from (f"A plays {called(each)}." for each in actions)
+    yield from (f"A plays {_called(each)}." for each in actions)
     later = [each for each in rest if each not in actions and (each.timing or each.defense)]
     if attack or later or not any("arcane" in each.text for each in actions):
-        yield f"A attacks with {called(attack)}." if attack else "A attacks for 4."
+        yield f"A attacks with {_called(attack)}." if attack else "A attacks for 4."
     if blockers := [e for e in later if e.defense is not None and (e.is_attack or not e.timing)]:
-        yield f"B blocks with {' and '.join(map(called, blockers))}."
+        yield f"B blocks with {' and '.join(map(_called, blockers))}."
     for card in sorted((e for e in later if e not in blockers), key=lambda e: e.timing or ""):
-        yield f"{'A' if card.timing == 'attack reaction' else 'B'} plays {called(card)}."
+        yield f"{'A' if card.timing == 'attack reaction' else 'B'} plays {_called(card)}."

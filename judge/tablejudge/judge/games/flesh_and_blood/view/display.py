@@ -31,6 +31,7 @@ from ..model.records import (
 )
 from ..objects import characteristics, holes
 from ..objects.characteristics import total
+from ..play import permissions
 from ..turn import results
 from ..verbs import see_link, set_and_see
 from ..verbs.reading import card_names
@@ -128,7 +129,7 @@ def _layer(t: Table, layer: Layer) -> tuple[str, Tile]:
 def _effects(t: Table) -> Iterator[str]:
     for effect in t.all(ContinuousEffect):
         # What is on an attack shows in its link.
-        if any(v.within(effect.grants, v.Unknown)):
+        if any(v.within(effect.grants, v.Unknown)) or _is_spent(t, effect):
             continue
         if effect.later:
             yield f"{effect.seat}: a delayed trigger ({effect.source})"
@@ -141,6 +142,22 @@ def _effects(t: Table) -> Iterator[str]:
             yield f"{_recipient(t, effect)}{later}: {', '.join(grants)} ({effect.source})"
     yield from (f"In doubt: {each}" for each in holes.open_cards(t))
     yield from (f"{each.seat}: {each.text}" for each in t.all(Shortfall))
+
+
+def _is_spent(t: Table, effect: ContinuousEffect) -> bool:
+    """Whether it gave only further uses of a card, and they have been taken."""
+    if not effect.on or not effect.grants:
+        return False
+    if not all(
+        isinstance(e, v.MayActivate) and e.attacks and not e.as_instant for e in effect.grants
+    ):
+        return False
+    thing = targets.card_behind(t, effect.on)
+    card = queries.card(t, thing)
+    return card is not None and not any(
+        each.attack and permissions.has_uses_left(t, thing, each, index)
+        for index, each in enumerate(card.activations)
+    )
 
 
 def _grant(grant: v.Grant) -> str:

@@ -69,5 +69,6 @@ def reply(t: Table, asked: Question, *, unreported: bool = False) -> Reply:
         t.aside(_DECLINED[asked.kind].format(seat=asked.seat, offer=asked.offer))
         if unreported and asked.kind is QuestionKind.MAY:
             line = f"use {asked.offer}"
-            card_choices.assume_declined(t, asked, f"declined {asked.offer}", line, line)
+            do = asked.text.partition("whether to ")[2] or line
+            card_choices.assume_declined(t, asked, f"declined {asked.offer}", do, line)
     return Reply(yes=asked.expected)

@@ -307,8 +307,16 @@ def _assumed(t: Table, card: Card, todo: DeclareTarget, context: Context) -> Obj
         else:
             t.illegal(f"{card.key} has no legal target.", "CR 5.1.4a")
         return NO_OBJECT
+    aimed, link = targets.card_behind(t, likely[0]), queries.active_link(t)
+    earlier = [each.card for each in queries.links(t) if link and each.card != link.card]
+    if link and card.timing == "attack reaction" and aimed in earlier and not t.setup.dealt:
+        t.unverified(
+            f"{card.key} cannot target {link.context.name}, so it was taken to target"
+            f" {t.name(aimed)}, on an earlier chain link.",
+            "CR 1.8.5",
+        )
     if not targets.is_hero(t, likely[0]):
-        t.aside(f"{card.key} targets {t.name(targets.card_behind(t, likely[0]))}")
+        t.aside(f"{card.key} targets {t.name(aimed)}")
     return likely[0]
 
 

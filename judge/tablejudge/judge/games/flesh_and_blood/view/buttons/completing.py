@@ -12,7 +12,7 @@ from tablejudge.judge.kernel.table import Table
 from ... import abilities as v
 from ...cards.card import COLOURS, Card, card_of
 from ...model import queries, seating
-from ...model.records import Context, Shortfall
+from ...model.records import Attack, Context, Shortfall
 from ...play import price
 from ...verbs.reading import announce, costs
 from .. import offers
@@ -32,6 +32,16 @@ def complete(t: Table, line: str, said: Declaration, after: Table | None) -> Off
     card, seat = card_of(definition), said.actor
     if said.verb == "play" and card.timing is None and card.activations:
         return Offer("", (Move("Use it", f"{seat} use {card.key}"),), definition)
+    if said.verb == "play" and not said.has("pitch") and (other := _other_side(t, card, seat)):
+        sides = (
+            Move(
+                f"{t.name(queries.hero(t, each))} ({each})",
+                each + line[len(seat) :],
+                likely=each == other,
+            )
+            for each in (other, seat)
+        )
+        return Offer(f"Who played {card.name}?", tuple(sides), definition)
     if after is None:
         title, ways = _unsaid(t, line, said, card)
         return Offer(title, ways, definition) if len(ways) > 1 else None
@@ -51,6 +61,15 @@ def complete(t: Table, line: str, said: Declaration, after: Table | None) -> Off
     if extras:
         return Offer(f"Was more paid for {card.name}?", (*extras, Move("No", line)), definition)
     return None
+
+
+def _other_side(t: Table, card: Card, seat: str) -> str:
+    """The seat that could play this reaction, if it is the other one of the attack."""
+    if not (attack := t.latest(Attack)) or attack.damage is not None:
+        return ""
+    sides = {"attack reaction": attack.seat, "defense reaction": attack.target}
+    meant = sides.get(card.timing or "", "")
+    return meant if meant != seat and seat in sides.values() else ""
 
 
 def _adding(line: str, said: Declaration, clause: str) -> str:
