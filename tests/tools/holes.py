@@ -1,6 +1,6 @@
-"""The hole test: the same lines, played with a sentence automated and with it left as a hole.
+"""The hole test: the same lines, played with an effect automated and with it left as a hole.
 
-    python -m tools.holes [GAMES] [--first SEED] [--show]
+    python -m tools.holes [GAMES] [--first SEED] [--only effects|sentences] [--show]
 
 Every line whose result differs should be marked, and few others. docs/contributors/card-checks.md
 says what a result is. Nobody declares what the hole did, so its doubts stay for as long as they
@@ -10,15 +10,18 @@ can.
 import argparse
 import gc
 import random
+import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cache
 
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 from support import scenarios
 from tablejudge.judge.games.flesh_and_blood import abilities as v
+from tablejudge.judge.games.flesh_and_blood.abilities import footprints
 from tablejudge.judge.games.flesh_and_blood.cards import catalogue, keywords
 from tablejudge.judge.games.flesh_and_blood.cards.card import card_of
 from tablejudge.judge.games.flesh_and_blood.compiler.holes.sentences import sentences
@@ -26,16 +29,23 @@ from tablejudge.judge.games.flesh_and_blood.compiler.tokenise import paragraphs
 from tablejudge.judge.games.flesh_and_blood.decks import building
 from tablejudge.judge.games.flesh_and_blood.model import records, slots
 from tablejudge.judge.games.flesh_and_blood.verbs.reading import costs
+from tablejudge.judge.kernel.facts import Shuffled, ValueSet
 from tablejudge.judge.kernel.state import evolve_by
 from tablejudge.judge.notation import lines
+from tools.abilities import props
 
 TURNS = 4
 HOLES = 2
-"""How many sentences of a game's cards are tried, one at a time."""
+"""How many effects of a game's cards are tried, one at a time, and as many sentences."""
 JAM = " of of"
 """Words that the grammar knows and cannot read there. They name nothing that could change."""
 KEEN = 0.7
 """How often an optional cost or effect of a card just played is taken."""
+NEEDLESS = 0.05
+"""The share of needless marks that the holes of effects must stay under."""
+EXCUSED = "may allow it"
+BOOKKEEPING = ("counted", "entered", "seen")
+"""The record keeps these as states of a card, though no player could point to them."""
 ACCEPTED = ("legal", "unverified")
 
 
@@ -121,9 +131,13 @@ class Scribe:
         self.start = Table(match.referee, match.timeline.state)
         self.table = Table(match.referee, match.timeline.state)
         self.lines, self.results, self.used = [], [], []
+        self.refused = defaultdict(dict)
+        """The illegal lines that were tried before each line, with their results."""
 
     def write(self, text):
         decision = self.table.decide(text)
+        if decision.verdict.outcome == "illegal":
+            self.refused[len(self.lines)][text] = tried(self.table, decision)
         if decision.verdict.outcome not in ACCEPTED or self.table.state.winner:
             return False
         self.lines.append(text)
@@ -191,9 +205,15 @@ def _standing(t):
     """What lies where, and what is on it."""
     found = Counter((each.zone, each.card) for each in t.state.things.values())
     for each in (*t.all(records.Counters), *t.all(records.Status)):
-        if each.name != "counted":
+        if each.name not in BOOKKEEPING:
             found[t.thing(each.card).card, each.name] += each.count
     return found
+
+
+def broken(decision):
+    """The rules that a line breaks, whether or not a hole excuses that."""
+    findings = decision.verdict.findings
+    return {e.rule for e in findings if e.outcome not in ACCEPTED or EXCUSED in e.message}
 
 
 def played(table, decision):
@@ -205,13 +225,10 @@ def played(table, decision):
     changes.subtract(_standing(before))
     dealt = {each.id for each in before.all(records.Attack) if each.damage is not None}
     facts = [fact for step in decision.steps for fact in step.facts]
+    past = {each.id for each in before.all(records.PastEvent)}
     return {
-        "verdict": sorted(
-            each.rule
-            for each in decision.verdict.findings
-            if each.outcome not in ACCEPTED or "may allow it" in each.message
-        ),
-        "values": {fact.key for fact in facts if type(fact).__name__ == "ValueSet"},
+        "verdict": broken(decision),
+        "values": {fact.key for fact in facts if isinstance(fact, ValueSet)},
         "totals": after.state.values,
         "cards and counters": {key: count for key, count in changes.items() if count},
         "links": [
@@ -222,13 +239,23 @@ def played(table, decision):
         "effects": Counter(
             each.source
             for each in after.all(records.ContinuousEffect)
-            if each.entry == table.entry and not any(isinstance(e, v.Unknown) for e in each.grants)
+            if each.entry == table.entry
+            and not all(isinstance(e, v.Unknown) for e in each.grants or [0])
         ),
+        "events": Counter(
+            (each.what, each.seat) for each in after.all(records.PastEvent) if each.id not in past
+        )
+        + Counter(("shuffled", fact.zone) for fact in facts if isinstance(fact, Shuffled)),
     }
 
 
+def tried(table, decision):
+    """The result of a line that is taken back at once."""
+    return played(copy(table), decision)
+
+
 def differences(one, other):
-    parts = ("verdict", "cards and counters", "links", "effects")
+    parts = ("verdict", "cards and counters", "links", "effects", "events")
     found = [each for each in parts if one[each] != other[each]]
     keys = sorted(one["values"] | other["values"])
     return found + [key for key in keys if one["totals"].get(key, 0) != other["totals"].get(key, 0)]
@@ -236,8 +263,64 @@ def differences(one, other):
 
 # Holes
 
+_STEERING = (
+    v.If, v.May, v.Unless, v.Either, v.As, v.Repeat, v.RepeatWhile, v.ForEach, v.Pick, v.Reveal,
+    v.NameCard, v.Choose, v.Let, v.Remember, v.Pay,
+)  # fmt: skip
+"""These only decide whether and to what the other effects are done."""
+_LISTS = ("effects", "then", "otherwise", "options", "grants", "modes", "ability")
+"""The fields that lead to effects. Costs are none."""
 
-def with_holes(definition):
+
+def _hole(node):
+    return v.Unknown(re.sub(r"\w+=(None|False|\(\)|''),? ?", "", repr(node)), parsed=True)
+
+
+def _of_grants(grants):
+    hole = _hole(grants)
+    return (replace(hole, footprint=footprints.of_grants(grants, "this", "", hole.words)),)
+
+
+def _each_holed(root):
+    """The abilities with each of their effects, and each static's grant, in turn made a hole.
+
+    The effects after it that speak of what it did go with it, as they do in manual text.
+    """
+    if isinstance(root, tuple):
+        for place, each in enumerate(root):
+            before, after = root[:place], root[place + 1 :]
+            is_effect = isinstance(each, v.Effect)
+            leaning = after * (is_effect and footprints.leans(after, each))
+            rest = after[len(leaning) :]
+            if is_effect and not isinstance(each, _STEERING):
+                yield *before, *footprints.as_holes((each, *leaning), _hole(each)), *rest
+            for inner in _each_holed(each):
+                hole = next(footprints.holes(inner))
+                yield *before, inner, *footprints.as_holes(leaning, hole), *rest
+    elif isinstance(root, v.Activated) and root.attack:
+        for place, each in enumerate(root.effects):  # They are the attack's statics.
+            given = v.Apply("this", (v.Keyword("go again"),)) if each == v.GoAgain() else each
+            hole = v.rewritten(
+                given,
+                lambda e: replace(e, grants=_of_grants(e.grants)) if isinstance(e, v.Apply) else e,
+            )
+            yield replace(root, effects=(*root.effects[:place], hole, *root.effects[place + 1 :]))
+    elif isinstance(root, v.Static):
+        for place, each in enumerate(root.grants):
+            before, after = root.grants[:place], root.grants[place + 1 :]
+            yield replace(root, grants=(*before, *_of_grants((each,)), *after))
+    elif isinstance(root, v.Node):
+        for name in (each.name for each in fields(root) if each.name in _LISTS):
+            yield from (replace(root, **{name: e}) for e in _each_holed(getattr(root, name)))
+
+
+def effects(definition):
+    """The card with each effect in turn replaced by a hole that has the effect's own footprint."""
+    for abilities in _each_holed(card_of(definition).abilities):
+        yield props.twin(definition, abilities)
+
+
+def garbled_sentences(definition):
     """The card with each of its sentences in turn made unreadable. A keyword is no sentence."""
     traits = dict(definition.traits)
     texts = paragraphs(traits.get("text", ""))
@@ -249,6 +332,9 @@ def with_holes(definition):
                 yield replace(definition, traits=tuple(traits.items()))
 
 
+WAYS = {"effects": effects, "sentences": garbled_sentences}
+
+
 @dataclass
 class Tally:
     holes: int = 0
@@ -257,80 +343,87 @@ class Tally:
     marked: int = 0
     missed: list = field(default_factory=list)
     needless: list = field(default_factory=list)
-    idle: int = 0
-    """The needless marks of games in which no line differed, since the sentence did nothing."""
 
     def __str__(self):
         share = len(self.needless) / max(1, self.marked)
         return (
             f"{self.holes:,} holes, {self.lines:,} lines. {self.differing:,} differ, of which"
             f" {len(self.missed):,} are not marked. {self.marked:,} are marked, of which"
-            f" {len(self.needless):,} ({share:.1%}) do not differ;"
-            f" {self.idle:,} of those are in games where no line differs."
+            f" {len(self.needless):,} ({share:.1%}) do not differ."
         )
 
+    def add(self, where, decision, differs, card):
+        marks = [e.message for e in decision.verdict.findings if "is not automated" in e.message]
+        self.lines += 1
+        self.differing += bool(differs)
+        self.marked += bool(marks)
+        if differs and not marks:
+            self.missed.append(
+                f"{where}: {differs} {card.key}: {[e.words[:150] for e in card.holes]}"
+            )
+        elif marks and not differs:
+            self.needless.append(f"{where}: {marks[0].partition(': ')[0]}")
 
-def game(seed, sets, tally):
+
+def game(seed, sets, tallies):
     scribe = Scribe(seed, sets)
     for turn in range(TURNS):
         scribe.turn(*("AB", "BA")[turn % 2])
     cards = dict.fromkeys([*scribe.used, *(gear[0] for gear in scribe.gear.values())])
-    holed = [
-        each for card in cards for each in with_holes(scribe.table.state.definitions[card.key])
-    ]
-    for definition in scribe.chance.sample(holed, min(HOLES, len(holed))):
-        assert card_of(definition).holes, definition
-        _compare(seed, scribe, definition, tally)
+    for way, tally in tallies.items():
+        holed = [e for card in cards for e in WAYS[way](scribe.table.state.definitions[card.key])]
+        for definition in random.Random(seed).sample(holed, min(HOLES, len(holed))):
+            assert card_of(definition).holes, definition
+            _compare(seed, scribe, definition, tally)
 
 
 def _compare(seed, scribe, definition, tally):
-    table = Table(scribe.start.referee, scribe.start.state)
+    table, card = Table(scribe.start.referee, scribe.start.state), card_of(definition)
     table.state.definitions = {**table.state.definitions, definition.key: definition}
     tally.holes += 1
-    differing, needless = tally.differing, len(tally.needless)
     for place, (text, expected) in enumerate(zip(scribe.lines, scribe.results, strict=True)):
+        for illegal, result in scribe.refused[place].items():
+            decision = table.decide(illegal)
+            differs = differences(tried(table, decision), result)
+            tally.add(f"seed {seed}, before line {place}, `{illegal}`", decision, differs, card)
         decision = table.decide(text)
-        marks = [e.message for e in decision.verdict.findings if "is not automated" in e.message]
         differs = differences(played(table, decision), expected)
-        tally.lines += 1
-        tally.differing += bool(differs)
-        tally.marked += bool(marks)
-        where = f"seed {seed}, line {place}, `{text}`"
-        if differs and not marks:
-            said = decision.verdict.findings[0].message if "verdict" in differs else ""
-            words = [each.words for each in card_of(definition).holes]
-            tally.missed.append(f"{where}: {differs} {said} {definition.key}: {words}")
-        elif marks and not differs:
-            tally.needless.append(f"{where}: {marks[0].partition(': declare')[0]}")
+        tally.add(f"seed {seed}, line {place}, `{text}`", decision, differs, card)
         if not decision.applied or table.state.winner:
             break  # The two games have parted, and the later lines belong to only one.
-    tally.idle += (len(tally.needless) - needless) * (tally.differing == differing)
 
 
-def run(seeds, sets=()):
+def run(seeds, sets=(), ways=tuple(WAYS)):
     """With no sets named, on the whole catalogue."""
-    tally = Tally()
-    for seed in seeds:
-        game(seed, sets, tally)
-    return tally
+    tallies = {way: Tally() for way in ways}
+    with props.in_use():
+        for seed in seeds:
+            game(seed, sets, tallies)
+    return tallies
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", type=int, nargs="?", default=1000)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--only", choices=WAYS, help="make holes in this way alone")
     parser.add_argument("--show", action="store_true", help="list the needless marks too")
     asked = parser.parse_args()
     if catalogue.installed() is None:
         sys.exit(f"No catalogue is installed: run {catalogue.UPDATE}.")
     gc.set_threshold(50_000)
-    tally = run(range(asked.first, asked.first + asked.games))
-    for each in tally.missed:
-        print("not marked:", each)
-    for each in tally.needless if asked.show else ():
-        print("needless:", each)
-    print(f"{asked.games:,} games: {tally}")
-    sys.exit(bool(tally.missed) or len(tally.needless) >= 0.05 * tally.marked)
+    seeds = range(asked.first, asked.first + asked.games)
+    tallies = run(seeds, ways=[asked.only] if asked.only else WAYS)
+    for way, tally in tallies.items():
+        for each in tally.missed:
+            print(f"{way}, not marked:", each)
+        for each in tally.needless if asked.show else ():
+            print(f"{way}, needless:", each)
+    for way, tally in tallies.items():
+        print(f"{asked.games:,} games, {way}: {tally}")
+    exact = tallies.get("effects", Tally())
+    too_many = len(exact.needless) >= NEEDLESS * max(1, exact.marked)
+    sys.exit(too_many or any(each.missed for each in tallies.values()))
 
 
 if __name__ == "__main__":

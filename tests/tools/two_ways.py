@@ -69,12 +69,14 @@ def picture(table, seats="AB"):
     t = table.look()
 
     def place(text):
+        if text in t.state.piles.values():  # A pile that the seats share is the first seat's zone.
+            return text.partition(" ")[2]
         return re.sub(r"^[AB](?= )", lambda seat: seats["AB".index(seat[0])], text)
 
     things = [each for each in t.state.things.values() if each.card != IDLE.key]
     found = Counter((place(each.zone), each.card) for each in things)
     for each in (*t.all(records.Counters), *t.all(records.Status)):
-        if each.name not in ("counted", "entered", "seen") and each.card in t.state.things:
+        if each.name not in holes.BOOKKEEPING and each.card in t.state.things:
             found[place(t.thing(each.card).zone), t.thing(each.card).card, each.name] += each.count
     found.update({place(name): amount for name, amount in t.state.values.items()})
     return +found
@@ -213,6 +215,12 @@ def _is_open(decision):
     return chanced or decision.verdict.outcome != "legal"
 
 
+def _awaits_an_unrecorded_card(table):
+    """A table may have equipment that no line has named yet, which the dealer rules out."""
+    asked = queries.question(table.look())
+    return bool(asked and asked.pick and not asked.things)
+
+
 def compare(game, way):
     """How many lines came out the same, and what differed after them, if anything."""
     first, second, take, seats = way(game)
@@ -221,6 +229,8 @@ def compare(game, way):
         try:
             one = declare(first, first.reword(text) if way is dealt else text)
             if not exact and _is_open(one):
+                return count, ""
+            if way is dealt and _awaits_an_unrecorded_card(first):
                 return count, ""
             other = take(text)
         except UndecidedError:

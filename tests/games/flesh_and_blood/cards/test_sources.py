@@ -196,7 +196,7 @@ def test_a_keyword_that_one_source_lacks_is_in_doubt():
 
 def test_a_type_that_one_source_lacks_is_in_doubt_where_it_is_asked_for():
     match = match_on_two_wordings("", "", "Pirate Action - Attack")
-    scenarios.check(match, "A play Bait\nA play Sprat  #! unverified may change the types")
+    scenarios.check(match, "A play Bait\nA play Sprat  #! unverified may change what Bait")
 
 
 @pytest.mark.parametrize(

@@ -58,16 +58,17 @@ FIRST_SETS = ("Welcome to Rathe", "Arcane Rising")
 
 @pytest.mark.usefixtures("real_cards")
 def test_every_line_that_a_hole_changes_is_marked_and_few_others():
-    tally = holes.run(range(25), FIRST_SETS)
-    assert tally.missed == []
-    assert tally.differing > 25
-    assert len(tally.needless) < 0.05 * tally.lines
+    tallies = holes.run(range(20), FIRST_SETS)
+    for tally in tallies.values():
+        assert tally.missed == []
+        assert tally.differing > 20
+    assert len(tallies["effects"].needless) < holes.NEEDLESS * tallies["effects"].marked
 
 
 @pytest.mark.usefixtures("real_cards")
 def test_the_hole_test_notices_a_missing_mark(monkeypatch):
     monkeypatch.setattr(reads, "damage", lambda *_: None)
-    assert holes.run(range(8), FIRST_SETS).missed
+    assert holes.run(range(12), FIRST_SETS, ["effects"])["effects"].missed
 
 
 def _as_the_release_left_it(*records):

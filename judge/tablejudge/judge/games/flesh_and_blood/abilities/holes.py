@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, get_args
 
-from .terms import EventKind, EventPattern, Filter, Hero, Next, Node, Ref, Selector, Until
+from .terms import Amount, EventKind, EventPattern, Filter, Hero, Next, Node, Ref, Selector, Until
 
 ObjectAspect = Literal[
     "power", "defense", "cost", "go again", "dominate", "keywords", "types", "abilities",
@@ -41,8 +41,9 @@ class Change(Node, frozen=True, tag="Change"):
     """What a hole may change, of which objects or heroes, and for how long.
 
     A delayed trigger or a replacement effect changes nothing until it applies. It is a hole of its
-    own, `then`, which resolves `when` one of those events happens, or on a `payment`. `tokens`
-    names what the hole may create, so that only what those tokens do is in doubt.
+    own, `then`, which resolves `when` one of those events happens, or on a `payment`. With no
+    `then`, `when` is the damage that may be changed. `tokens` names the only tokens or cards that a
+    zone may have gained or lost, so that only what they do is in doubt.
     """
 
     aspects: tuple[Aspect, ...] = ()
@@ -58,15 +59,35 @@ class Change(Node, frozen=True, tag="Change"):
     """What may have happened, if `history` is in doubt. With none, it may be anything."""
     sign: int = 0
     """1 if it can only add to those aspects, and -1 if it can only take away."""
+    most: int = 0
+    """The printed number that limits the change, if there is one."""
+    by: Amount | None = None
+    """What limits it instead, if that has to be worked out. At 0 there is no change."""
+    word: str = ""
+    """The only keyword, type, counter or state that may change, the action that may be forbidden,
+    the type of damage that takes `life`, or where an object whose `presence` is in doubt may go."""
+    kind: Filter | None = None
+    """The only cards that it may allow or forbid."""
+
+    def is_of(self, *words: str) -> bool:
+        return self.word in ("", *words)
 
 
-def of_heroes(hero: Hero, aspects: Iterable[Aspect]) -> tuple[Change, ...]:
+def of_heroes(
+    hero: Hero, aspects: Iterable[Aspect], sign: int = 0, most: int = 0, cards: tuple[str, ...] = ()
+) -> tuple[Change, ...]:
     """A wrong count stays wrong, unless the end of the turn resets it."""
-    return tuple(Change((e,), hero, "" if e in PASSING else "cleared") for e in aspects)
+    return tuple(
+        Change((e,), hero, "" if e in PASSING else "cleared", tokens=cards, sign=sign, most=most)
+        for e in aspects
+    )
 
 
-def may_happen(hero: Hero, *events: EventKind) -> tuple[Change, ...]:
-    return (Change(("history",), hero, events=events),) * bool(events)
+def may_happen(
+    hero: Hero, *events: EventKind, sign: int = 0, cards: tuple[str, ...] = (), tag: str = ""
+) -> tuple[Change, ...]:
+    change = Change(("history",), hero, tokens=cards, events=events, sign=sign, word=tag)
+    return (change,) * bool(events)
 
 
 EVERYTHING = (
@@ -88,6 +109,10 @@ class Unknown(Node, frozen=True, tag="Unknown"):
     """It deals arcane damage, which other text asks about."""
     keyword: str = ""
     """A keyword that the card has, though the engine cannot carry it out on such a card."""
-
-    def covers(self, aspects: Iterable[Aspect]) -> bool:
-        return any(each in change.aspects for each in aspects for change in self.footprint)
+    parsed: bool = False
+    """The footprint comes from words that the grammar read, and is no guess from their terms. If it
+    matches nothing, the hole does nothing."""
+    declares: bool = False
+    """It has targets or modes, which are due as its layer goes on the stack."""
+    card: str = ""
+    """The card with those words, if the hole stands for another's effects that rest on them."""

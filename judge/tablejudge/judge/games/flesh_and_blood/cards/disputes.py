@@ -73,8 +73,8 @@ def _beside(ability: v.Ability) -> Iterator[v.Ability]:
         case v.OnResolve(effects):
             yield v.OnResolve((_hole(effects),))
         case v.Static(_, grants):
-            changes = tuple(footprints.of_grants(grants, "this", "", v.DISPUTE))
-            yield replace(ability, grants=(v.Unknown(v.DISPUTE, changes),))
+            changes = footprints.of_grants(grants, "this", "", v.DISPUTE)
+            yield replace(ability, grants=(_either_way(changes),))
         case v.Keyword(word):
             yield _about_this(footprints.keyword_aspect(word))
         case _:
@@ -82,7 +82,12 @@ def _beside(ability: v.Ability) -> Iterator[v.Ability]:
 
 
 def _hole(effects: v.Effects) -> v.Unknown:
-    return v.Unknown(v.DISPUTE, footprints.of_effects(effects, v.DISPUTE))
+    return _either_way(footprints.of_effects(effects, v.DISPUTE))
+
+
+def _either_way(changes: footprints.Changes) -> v.Unknown:
+    """The record may have done too much as well as too little."""
+    return v.Unknown(v.DISPUTE, footprints.either_way(footprints.scaled(changes, 0)))
 
 
 def _about_this(*aspects: v.Aspect) -> v.Static:

@@ -59,7 +59,7 @@ def _limit(
         # Gaining the keyword late removes nobody, so only a newcomer that counts can break it.
         if sum(counts) < 2 or not any(counts[len(old) :]):
             continue
-        doubts.read(t, link, "dominate")
+        doubts.read(t, link, "dominate", word=word)
         if characteristics.has_keyword(t, link, word):
             message = f"{link.context.name} has {word}, so only one {what} can defend it."
             return message, keywords.RULES[word]

@@ -28,7 +28,7 @@ from ..model.records import (
     Under,
     Used,
 )
-from ..objects import ability_index, characteristics, last_known, objects
+from ..objects import ability_index, characteristics, last_known, objects, reads
 from ..objects.history import Event
 from . import durations, faces, replacement, triggers
 
@@ -122,6 +122,7 @@ def _make(t: Table, move: Move, known: LastKnown | None) -> None:
     thing, zone = move.thing, move.zone
     if zone not in objects.IN_PLAY:
         card = queries.card(t, thing)
+        reads.move(t, move)
         reset(t, thing, known)
         ceases = card and not card.types.isdisjoint(("token", "macro"))  # CR 3.0.12a
         if zone == NOWHERE or (ceases and zone not in ("under", "soul")):

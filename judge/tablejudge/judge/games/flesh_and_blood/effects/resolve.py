@@ -32,9 +32,9 @@ from ..objects import (
     holes,
     lasting,
     objects,
-    reads,
     references,
     restrictions,
+    text_reads,
 )
 from ..objects.history import Event
 from . import (
@@ -168,7 +168,7 @@ def _carry_out(t: Table, effect: v.Effect, context: Context, reply: Reply | None
             rounds = [step for o in found for step in (Recall((o,), None, name), *effects)]
             return objects.follow(t, context, found), [*rounds]
         case v.Pick():
-            reads.text(t, effect, context)
+            text_reads.pick(t, effect, context)
             return picks.picked(t, effect, picks.pick_cards(t, effect, context, reply), context), []
         case v.Send():
             return send.send(t, effect, context, reply)
@@ -261,7 +261,7 @@ def _at_once(t: Table, effect: v.Effect, context: Context, reply: Reply | None) 
         case v.Choose():
             return choices.word(t, effect, context, reply)
         case v.Unknown():
-            holes.resolve(t, effect, context)
+            return replace(context, did=holes.resolve(t, effect, context))
         case v.GoAgain():
             return replace(context, go_again=True)
         case v.Pay(amount, "life"):

@@ -14,7 +14,7 @@ from .. import abilities as v
 from ..cards.card import card_of
 from ..model import defaults, queries
 from ..model.records import Attack, Context, Defender, Step
-from . import characteristics, continuous, filters, history, objects, reads, references
+from . import characteristics, continuous, doubts, filters, history, objects, references, text_reads
 from .objects import Answer, Object
 
 _EQUIPPED_EVO = v.Filter(("evo",), states=("equipped",))
@@ -47,8 +47,8 @@ def tally(answers: Iterable[Answer]) -> Range:
 def amount(t: Table, number: v.Amount, context: Context) -> int:
     if isinstance(number, int):
         return number
-    reads.text(t, number, context)
-    least, most = _range(t, number, context) or Range(0, 0)
+    found = (text_reads.amount if doubts.possible(t) else range_of)(t, number, context)
+    least, most = found or Range(0, 0)
     if least != most:
         depends_on_unknown(t, context.name)
     return min(least, most, key=abs)
@@ -59,7 +59,7 @@ def fixed(t: Table, bound: v.Bound, context: Context) -> v.Bound:
     return v.Bound(*ends)
 
 
-def _range(t: Table, number: v.Amount, context: Context) -> Range | None:
+def range_of(t: Table, number: v.Amount, context: Context) -> Range | None:
     """The least and the most that an amount could be, or None if the object lacks that number."""
     match number:
         case int():
@@ -94,12 +94,12 @@ def _range(t: Table, number: v.Amount, context: Context) -> Range | None:
         case v.Variable(name):
             count = len(t.seats) if name == "players" else context.number(name)
         case v.Sum(terms, times, over, up):
-            ranges = [_range(t, each, context) or Range(0, 0) for each in terms]
+            ranges = [range_of(t, each, context) or Range(0, 0) for each in terms]
             factor, rounded = amount(t, times, context), math.ceil if up else math.trunc
             ends = (rounded(sum(each) * factor / over) for each in zip(*ranges, strict=True))
             return Range(*sorted(ends))
         case v.Whether(condition, then, otherwise):
-            return _range(t, then if holds(t, condition, context) else otherwise, context)
+            return range_of(t, then if holds(t, condition, context) else otherwise, context)
         case _:
             assert_never(number)
     return Range(count, count)
@@ -195,8 +195,7 @@ def _defenders(t: Table, attackers: list[Object]) -> list[ObjectId]:
 def holds(t: Table, condition: v.Condition | None, context: Context) -> bool:
     if condition is None:
         return True
-    reads.text(t, condition, context)
-    found = answer(t, condition, context)
+    found = (text_reads.condition if doubts.possible(t) else answer)(t, condition, context)
     if found is None:
         depends_on_unknown(t, context.name)
     return bool(found)
@@ -204,7 +203,7 @@ def holds(t: Table, condition: v.Condition | None, context: Context) -> bool:
 
 def fails(t: Table, condition: v.Condition | None, context: Context) -> bool:
     """Whether a play's requirement surely fails. An unknown card or a hole may excuse it."""
-    if condition is None or reads.text(t, condition, context):
+    if condition is None or text_reads.may_be_met(t, condition, context):
         return False
     found = answer(t, condition, context)
     if found is None:
@@ -269,7 +268,7 @@ def _compare(t: Table, number: v.Amount, bound: v.Bound, context: Context) -> An
             return _has_more_life(t, more, less, context)
         case v.Life() as less, v.Bound(None, v.Sum((v.Life() as more, -1), 1, 1)):
             return _has_more_life(t, more, less, context)
-    found = _range(t, number, context)
+    found = range_of(t, number, context)
     if found is None:
         return False
     ends = fixed(t, bound, context)

@@ -1,14 +1,17 @@
 """Marking the lines that rest on a hole, and no others.
 
 A doubt is an `Unknown` grant on an object or a hero. A static hole gives it as any static ability
-would, and a resolved hole as a continuous effect (`effects/holes.py`). The rules ask for it where
+would, and a resolved hole as a continuous effect (`spreading.py`). The rules ask for it where
 a property decides something, and not wherever one is worked out.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache, partial
+from math import inf
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -19,10 +22,12 @@ from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
+from ..abilities import footprints
+from ..cards import keywords
 from ..cards.card import Card
 from ..model import queries
 from ..model.records import Attack, AttackStatus, Context, ContinuousEffect, ManualText
-from . import ability_index, continuous, holes, objects
+from . import ability_index, characteristics, continuous, filters, objects, spreading, text_reads
 
 QUOTED = 90
 """The most letters of a hole that a mark quotes."""
@@ -33,13 +38,76 @@ _asking: ContextVar[bool] = ContextVar("asking", default=False)
 class Doubt(NamedTuple):
     hole: v.Unknown
     card: str
+    change: v.Change = v.Change()
+    """The part of the hole's footprint that was asked about."""
     effect: ContinuousEffect | None = None
     """None if a static ability gives it."""
+    context: Context = Context("")
+    """Of the ability that gives it."""
+
+
+class Margin(NamedTuple):
+    """How far the table's number may be below and above the record's, and on account of what."""
+
+    low: float = 0
+    high: float = 0
+    doubts: tuple[Doubt, ...] = ()
+
+    def plus(self, other: Margin) -> Margin:
+        return Margin(self.low + other.low, self.high + other.high, self.doubts + other.doubts)
+
+    def times(self, factor: float) -> Margin:
+        if not factor:
+            return Margin()
+        low, high = sorted((self.low * factor, self.high * factor))
+        return Margin(low, high, self.doubts)
+
+    def through(self, number: int, rule: Callable[[float], float]) -> Margin:
+        """The margin of what a rule makes of the number. The rule never turns back."""
+        ends = sorted(rule(number + each) - rule(number) for each in (self.low, self.high))
+        return Margin(ends[0], ends[1], self.doubts) if any(ends) else Margin()
+
+
+def margin(found: Sequence[Doubt]) -> Margin:
+    low = sum(-(each.change.most or inf) for each in found if each.change.sign <= 0)
+    high = sum(each.change.most or inf for each in found if each.change.sign >= 0)
+    return Margin(low, high, tuple(found))
 
 
 def possible(t: Table) -> bool:
     """Most matches have no hole, and then nothing here costs anything."""
     return bool(ability_index.of(t).cards.with_holes) and not _asking.get()
+
+
+@contextmanager
+def unread() -> Iterator[None]:
+    """What is worked out meanwhile only decides where a doubt reaches, and marks no line."""
+    token = _asking.set(True)
+    try:
+        yield
+    finally:
+        _asking.reset(token)
+
+
+@lru_cache(maxsize=4096)
+def _changes(hole: v.Unknown, aspects: tuple[v.Aspect, ...]) -> tuple[v.Change, ...]:
+    """Those of a hole that bear on the aspects, each with one that was asked about first.
+
+    A keyword that is in doubt brings the abilities that it is short for.
+    """
+    found = list(hole.footprint)
+    for change in (each for each in hole.footprint if each.aspects == ("keywords",)):
+        spelled = keywords.spelled_out(v.Keyword(change.word, v.X))
+        own = (each for each in spelled if isinstance(each, v.Static | v.Triggered))
+        more = footprints.of_grants(map(v.Text, own), "this", "", hole.words)
+        found += footprints.undone(more) if change.sign < 0 else more
+    if not aspects:
+        return tuple(each for each in found if each.when and "damage" not in each.aspects)
+    return tuple(
+        replace(each, aspects=(*asked, *(e for e in each.aspects if e not in asked)))
+        for each in found
+        if (asked := [e for e in aspects if e in each.aspects])
+    )
 
 
 def on(t: Table, bearer: objects.ObjectLike, *aspects: v.Aspect) -> list[Doubt]:
@@ -48,25 +116,40 @@ def on(t: Table, bearer: objects.ObjectLike, *aspects: v.Aspect) -> list[Doubt]:
         return []
     o = objects.of(t, bearer)
 
-    def wanted(hole: v.Unknown) -> bool:
-        return hole.covers(aspects) if aspects else any(each.when for each in hole.footprint)
-
     if o.past:  # Only what is so of a card in every zone was so of it then.
         statics = v.within(o.card.abilities if o.card else (), v.Static)
         own = v.within([e.grants for e in statics if e.anywhere and e.to == "this"], v.Unknown)
-        return [Doubt(each, o.card.key) for each in own if o.card and wanted(each)]
-    token = _asking.set(True)  # Whether a hole reaches an object is no reason to mark a line.
-    try:
-        found = continuous.granted(t, o, v.Unknown, wanted=wanted)
-    finally:
-        _asking.reset(token)
+        found = [objects.Granted(each, o.context, "") for each in own]
+    else:
+        with unread():
+            found = continuous.granted(t, o, v.Unknown, wanted=lambda hole: _changes(hole, aspects))
     return [
-        Doubt(each.grant, each.context.name, each.lasting)
+        Doubt(each.grant, each.context.name, change, each.lasting, each.context)
         for each in found
-        if isinstance(each.grant, v.Unknown)
         if each.lasting
+        or o.past
         or not (_is_secret(t, each.context) or _is_declared(t, each.context.name, aspects))
+        for printed in _changes(each.grant, aspects)
+        if (change := _limited(t, o, printed, each.context))
     ]
+
+
+def _limited(t: Table, o: objects.Object, change: v.Change, context: Context) -> v.Change | None:
+    if change.by is None:
+        return change
+    with unread():
+        name = f"base {change.aspects[0]}"
+        base = characteristics.number(t, o, name) if change.word == "base" and o.card else 0
+    about = replace(context, about=o.id)
+    work = partial(text_reads.limited, t, change, about, base or 0)
+    return continuous.once(change, context.source, o, work)
+
+
+def may_fit(t: Table, o: objects.Object | None, doubt: Doubt) -> bool:
+    """Whether it is a card of the kind that the hole may allow or forbid."""
+    kind = doubt.change.kind
+    with unread():
+        return not (o and kind) or filters.matches(t, o, kind, doubt.context) is not False
 
 
 def _is_secret(t: Table, context: Context) -> bool:
@@ -118,7 +201,7 @@ def mark(t: Table, doubt: Doubt, seat: str, how: str = "", see: str = "") -> Non
     if not any(lead in each.message for each in t.findings):
         seen = f"enter `see {see} N`, " if see else ""
         message = f"{lead}{how and f' and {how}'}: {seen}{remedy(seat, doubt.card)}."
-        reaches_any = doubt.hole.covers(("life", "damage"))
+        reaches_any = bool(_changes(doubt.hole, ("life", "damage")))
         t.unverified(message, bears_on=() if reaches_any else queries.defending(t))
 
 
@@ -126,16 +209,21 @@ def unmark(t: Table, card: str) -> None:
     t.findings[:] = [each for each in t.findings if not each.message.startswith(_text_of(card))]
 
 
-def read(t: Table, bearer: objects.ObjectLike, *aspects: v.Aspect) -> list[Doubt]:
-    """The line's result rests on those aspects of an object."""
-    found = on(t, bearer, *aspects)
+def rest_on(t: Table, found: Sequence[Doubt], seat: str) -> None:
+    """The line's result rests on those doubts about the seat or its objects."""
     for doubt in found:
-        o = objects.of(t, bearer)
-        aspect = next(each for each in aspects if doubt.hole.covers((each,)))
+        aspect = doubt.change.aspects[0] if doubt.change.aspects else "history"
         if aspect in v.COUNTS:
-            mark(t, doubt, o.seat, f"may have changed {o.seat}'s {aspect}", f"{o.seat} {aspect}")
+            mark(t, doubt, seat, f"may have changed {seat}'s {aspect}", f"{seat} {aspect}")
         else:
-            mark(t, doubt, o.seat, f"may change {_WORDS.get(aspect, 'the {}').format(aspect)} here")
+            mark(t, doubt, seat, f"may change {_WORDS.get(aspect, 'the {}').format(aspect)} here")
+
+
+def read(t: Table, bearer: objects.ObjectLike, *aspects: v.Aspect, word: str = "") -> list[Doubt]:
+    """The line's result rests on those aspects of an object, or on that one keyword or state."""
+    found = [each for each in on(t, bearer, *aspects) if not word or each.change.is_of(word)]
+    if found:
+        rest_on(t, found, objects.of(t, bearer).seat)
     return found
 
 
@@ -169,20 +257,37 @@ def unless_allowed(
     """Illegal, unless those aspects of the seat or of one of the objects are in doubt."""
     found = of_seat(t, seat, *aspects)
     for each in filter(None, bearers) if possible(t) else ():
-        o = _announced(t, seat, each) if isinstance(each, Card) else objects.of(t, each)
+        o = announced(t, seat, each) if isinstance(each, Card) else objects.of(t, each)
         found += on(t, o, *aspects) + (_paid(t, o) if "cost" in aspects else [])
         if o.activation and t.zone_of(o.thing):  # What is on a card is not on its abilities.
             found += on(t, o.thing, *aspects)
-    if found:
+    if found := [each for each in found if _may_allow(each.change)]:
         excuse(t, message, rule, found[0])
     else:
         t.illegal(message, rule)
 
 
+def _may_allow(change: v.Change) -> bool:
+    if change.aspects[:1] == ("restriction",):  # Only if it is the restriction that is in doubt.
+        return change.sign > 0
+    forbids = {"actions": -1, "defenders": -1, "dominate": 1}
+    return not change.aspects or forbids.get(change.aspects[0]) != change.sign
+
+
+def unless_kept(t: Table, rule: str, seat: str, card: Card) -> None:
+    """The record has seen the permanent leave, which may not have happened."""
+    message = f"{card.key} is no longer in the arena."
+    for doubt in of_seat(t, seat, "arena"):
+        if doubt.change.sign >= 0 and card.key in (doubt.change.tokens or (card.key,)):
+            excuse(t, message, rule, doubt)
+            return
+    t.illegal(message, rule)
+
+
 def unless_asked(t: Table, message: str, rule: str, seat: str, card: Card) -> None:
     """A clause that the rules have no use for may answer a question of the card's own hole."""
     if card.holes:
-        paid = _paid(t, _announced(t, seat, card))
+        paid = _paid(t, announced(t, seat, card))
         excuse(t, message, rule, paid[0] if paid else Doubt(card.holes[0], card.key))
     else:
         unless_allowed(t, message, rule, seat, ("cost",), card)
@@ -192,9 +297,8 @@ def _paid(t: Table, o: objects.Object) -> list[Doubt]:
     """The line pays something that no known cost asks for, so it may be a cost with a hole."""
     found = on(t, o, "payment")
     for doubt in found:
-        context = replace(o.context, name=doubt.card, marks=())
-        for change in (each for each in doubt.hole.footprint if not each.when):
-            holes.happen(t, change, context)
+        if not doubt.change.when:
+            spreading.happen(t, doubt, replace(o.context, marks=()))
     return found
 
 
@@ -207,7 +311,7 @@ def excuse(t: Table, message: str, rule: str, doubt: Doubt) -> None:
     )
 
 
-def _announced(t: Table, seat: str, card: Card) -> objects.Object:
+def announced(t: Table, seat: str, card: Card) -> objects.Object:
     """The card that a line plays or uses, however far that line has got."""
     attack = t.latest(Attack)
     if attack and (attack.status, attack.seat, attack.context.name) == (
@@ -226,7 +330,8 @@ def _announced(t: Table, seat: str, card: Card) -> objects.Object:
 def on_stack(t: Table) -> list[str]:
     """The cards with a hole on the stack, top first."""
     layers = reversed(queries.stack(t))
-    return [each.context.name for each in layers if any(v.within(each.effects, v.Unknown))]
+    holes = ((each, next(v.within(each.effects, v.Unknown), None)) for each in layers)
+    return [hole.card or each.context.name for each, hole in holes if hole]
 
 
 def at_work(t: Table) -> list[str]:

@@ -14,7 +14,7 @@ from .. import abilities as v
 from ..cards.card import COLOURS, SLOTS, Card, card_of
 from ..model import defaults, queries, seating, slots
 from ..model.records import INVENTORY, Attack, AttackStatus, Context, Intimidated, PastEvent
-from . import amounts, characteristics, objects, reads, references, restrictions
+from . import amounts, characteristics, objects, references, restrictions, text_reads
 from .objects import Answer, Object
 
 _NO_THING = (-1,)
@@ -170,7 +170,7 @@ def matches(t: Table, o: Object, kind: v.Filter, context: Context) -> Answer:
         answers = {matches(t, replace(o, card=each), kind, context) for each in o.card.colours}
         return answers.pop() if len(answers) == 1 else None
     kind = fixed(t, kind, context)
-    reads.matched(t, o, kind, context)
+    text_reads.matched(t, o, kind, context)
     if (kind.card and o.is_ability) or (kind.counter and not counters(t, o, kind.counter)):
         return False
     if kind.things and o.thing not in kind.things:
@@ -182,7 +182,7 @@ def matches(t: Table, o: Object, kind: v.Filter, context: Context) -> Answer:
     looks = _known(t, o, o.card, kind) if o.card else _unknown(t, o, kind)
     if looks is False or not all(_is(t, o, state, context) for state in kind.states):
         return False
-    if kind.facing and not ((faced := _faced(t, o)) and matches(t, faced, kind.facing, context)):
+    if kind.facing and not ((other := faced(t, o)) and matches(t, other, kind.facing, context)):
         return False
     if kind.nth and _place_in_turn(t, o, replace(kind, nth=0), context) != kind.nth:
         return False
@@ -361,7 +361,7 @@ def _deals_arcane(card: Card, marks: tuple[str, ...]) -> bool:
     return worded or any(each.arcane for each in v.within(played.abilities, v.Deal))
 
 
-def _faced(t: Table, o: Object) -> Object | None:
+def faced(t: Table, o: Object) -> Object | None:
     if defended := objects.defended_by(t, o.thing):
         return objects.of(t, defended)
     attack = o.attack or next((a for a in objects.live_attacks(t) if a.card == o.thing), None)

@@ -94,6 +94,7 @@ def start(
         # The words of these speak of the effect's own source and controller.
         own_words = until == "source leaves" or any(isinstance(each, _OWN_WORDS) for each in grants)
         own_words |= any(e.event for e in v.within(grants, v.Forbid) if e.action == "prevent")
+        own_words |= any(e.when for each in v.within(grants, v.Unknown) for e in each.footprint)
         kept = _brief(context) if own_words or "on" not in where else None
         t.put(replace(lasting, grants=grants, context=kept, **where))
     return bool(lasting)

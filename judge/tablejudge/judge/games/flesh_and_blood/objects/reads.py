@@ -1,6 +1,10 @@
-"""What the rules and card text read of the things that a hole can put in doubt."""
+"""What the rules read of the things that a hole can put in doubt."""
 
 from __future__ import annotations
+
+from functools import partial
+
+from msgspec.structs import replace
 
 from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.table import Table
@@ -8,20 +12,25 @@ from tablejudge.judge.kernel.table import Table
 from .. import abilities as v
 from ..abilities import footprints
 from ..cards import keywords
+from ..cards.card import Card
 from ..model import queries
-from ..model.instructions import Proposal
-from ..model.records import Context
-from . import amounts, characteristics, continuous, doubts, history, holes, objects, references
+from ..model.instructions import Move, Proposal
+from ..model.records import Context, PastEvent
+from . import amounts, characteristics, continuous, doubts, history, holes, objects, spreading
+from .objects import Object
 
-_NUMBERS: dict[str, v.Aspect] = {
-    **dict.fromkeys(("power", "base power"), "power"),
-    **dict.fromkeys(("defense", "base defense"), "defense"),
+_AT_LEAST_0 = partial(max, 0)
+_FORBIDDEN: dict[v.EventKind, tuple[v.Action, tuple[v.Aspect, ...]]] = {
+    "pitched": ("pitch", ()),
+    "drew": ("draw", ("hand", "deck")),
+    "gained life": ("gain life", ("life",)),
+    "created": ("create", ("arena",)),
+    "destroyed": ("destroy", ("arena", "graveyard")),
+    "revealed": ("reveal", ()),
+    "searched": ("search", ("hand", "deck")),
+    "equipped": ("equip", ("arena",)),
 }
-_STATUSES = {"tapped", "untapped", "marked", "frozen", "face up", "face down", "sharpened"}
-_ACTIONS = v.of_heroes(v.Hero(), ("actions",))
-
-
-# The rules
+"""The events that a restriction can stop, and the counts that are then wrong."""
 
 
 def notice(t: Table, event: history.Event) -> None:
@@ -31,179 +40,225 @@ def notice(t: Table, event: history.Event) -> None:
     subject = objects.of(t, event.subject) if event.subject else None
     match event.what:
         case "played" | "activated" if subject:
-            doubts.read(t, subject, "restriction")
-            doubts.read_seat(t, event.seat, "restriction")
-            costs = v.of_heroes(v.Hero(), ("resources",))
-            holes.spread(t, doubts.read(t, subject, "cost"), costs, subject.context)
+            _play(t, event, subject)
         case "defends" if subject and event.other:
-            link = objects.of(t, event.other)
-            doubts.read(t, subject, "defenders", "presence")
-            doubts.read_seat(t, event.seat, "defenders")
-            doubts.read(t, link, "defenders")
+            _defend(t, subject, objects.of(t, event.other))
         case "hits" if event.other and t.zone_of(objects.of(t, event.other).thing) == "hero":
-            doubts.read(t, event.other, "status")  # A hit ends its being marked (CR 9.3.3).
-        case "leaves" if subject and t.zone_of(subject.thing) == "arena":
-            doubts.read(t, subject, "presence", "counters")
+            _set(t, event.other, "marked")  # CR 9.3.3
         case "link resolves" if subject:
-            go_again(t, subject)
+            go_again(t, subject, characteristics.has_keyword(t, subject, "go again"))
+        case "tapped" if subject:
+            _set(t, subject, "tapped")
         case "drew":
             is_known = any(queries.card(t, each) for each in t.zone(event.seat, "hand")[-1:])
             doubts.read_seat(t, event.seat, "deck" if is_known else "top", "top")
             holes.stated(t, event.seat, "top")
-    for o in (objects.of(t, queries.hero(t, seat)) for seat in t.seats):
-        _fire(t, o, event, own=False)
-    if subject:
-        _fire(t, subject, event, own=True)
+    if event.what in _FORBIDDEN:
+        action, counts = _FORBIDDEN[event.what]
+        found = [e for e in _limits(t, event.seat, subject, "restriction", action) if e.change.word]
+        doubts.rest_on(t, found, event.seat)
+        spreading.spread(t, found, v.of_heroes(v.Hero(), counts), Context(event.seat))
+    if subject:  # An ability that it has only on a condition in doubt is then found as a doubt.
+        continuous.abilities(t, subject)
+    for o in spreading.bearers(t, event):
+        spreading.fire(t, o, event)
 
 
-def _fire(t: Table, o: objects.Object, event: history.Event, *, own: bool) -> None:
-    for doubt in doubts.on(t, o):
-        for change in doubt.hole.footprint:
-            patterns = [e for e in change.when if (e.what, e.own) == (event.what, own)]
-            if change.then and any(
-                history.is_it(t, each, event, o.context) is not False for each in patterns
-            ):
-                if change.once and doubt.effect:
-                    t.drop(doubt.effect)
-                about = objects.of(t, event.subject).id if event.subject else NO_OBJECT
-                context = Context(o.seat, o.thing, doubt.card, o.context.attack, about=about)
-                holes.happen(t, change, context)
+def _set(t: Table, o: objects.ObjectLike, state: str) -> None:
+    """The rules have just given the object that state or ended it, whichever it had before."""
+    found = doubts.read(t, o, "status", word=state)
+    holes.settle(t, (each for each in found if each.change.word))
 
 
-def go_again(t: Table, o: objects.Object) -> None:
-    found = doubts.on(t, o, "go again")
-    if found and not (
-        _signs(found, "go again") == {1} and characteristics.has_keyword(t, o, "go again")
-    ):
-        holes.spread(t, doubts.read(t, o, "go again"), _ACTIONS, o.context)
+def _limits(
+    t: Table, seat: str, o: Object | None, aspect: v.Aspect, action: str
+) -> list[doubts.Doubt]:
+    """The holes that may forbid the seat that action with the object."""
+    found = doubts.of_seat(t, seat, aspect) + (doubts.on(t, o, aspect) if o else [])
+    if o and o.activation and t.zone_of(o.thing) == "arena":
+        found += doubts.on(t, o.thing, aspect)
+    found = [each for each in found if each.change.is_of(action)]
+    if link := queries.active_link(t):
+        words = (f"{action} on link", f"must {action}", *[""] * (action == "defend"))
+        found += (each for each in doubts.on(t, link, aspect) if each.change.word in words)
+    return [each for each in found if each.change.sign <= 0 and doubts.may_fit(t, o, each)]
 
 
-def _signs(found: list[doubts.Doubt], *aspects: v.Aspect) -> set[int]:
-    changes = (change for doubt in found for change in doubt.hole.footprint)
-    return {each.sign for each in changes if not set(aspects).isdisjoint(each.aspects)}
+def _play(t: Table, event: history.Event, o: Object) -> None:
+    o = replace(o, context=replace(o.context, marks=(*o.context.marks, *event.tags)))
+    plays = [
+        objects.recalled(t, replace(e.subject, marks=e.subject.marks + e.tags))
+        for e in t.all(PastEvent)
+        if e.subject and e.seat == event.seat and e.what in ("played", "activated")
+    ]
+    for doubt in _limits(t, event.seat, o, "restriction", "play"):
+        if (
+            not doubt.change.most
+            or sum(doubts.may_fit(t, e, doubt) for e in plays) > doubt.change.most
+        ):
+            doubts.rest_on(t, (doubt,), event.seat)
+    if o.activation and t.zone_of(o.thing) == "arena":
+        doubts.read(t, o.thing, "presence")
+    # An effect that was waiting for this play has just given it power, which is an event.
+    power = doubts.on(t, o, "power")
+    waited = (e for e in power if e.effect and (e.effect.on == o.id or not e.hole.parsed))
+    gains = [each for each in waited if each.change.sign >= 0 and o.attack]
+    doubts.rest_on(t, [each for each in gains if not each.change.word], event.seat)
 
 
-def damage(t: Table, dealt: Proposal, source: objects.Object) -> None:
+def _defend(t: Table, o: Object, link: Object) -> None:
+    doubts.read(t, o, "presence")
+    there = amounts.still_defending(t, link.attack) if link.attack else []
+    for doubt in _limits(t, o.seat, o, "defenders", "defend"):
+        if sum(doubts.may_fit(t, objects.of(t, e.card), doubt) for e in there) > doubt.change.most:
+            doubts.rest_on(t, (doubt,), o.seat)
+
+
+def cost(t: Table, seat: str, card: Card | None, points: int) -> None:
+    """A card or its ability is about to be paid for, at that many points by the record."""
+    if card and doubts.possible(t):
+        o = doubts.announced(t, seat, card)
+        paid = doubts.margin(doubts.on(t, o, "cost")).through(points, _AT_LEAST_0)
+        doubts.rest_on(t, paid.doubts, seat)
+        spreading.spread(t, paid.doubts, spreading.between("resources", paid.times(-1)), o.context)
+
+
+def go_again(t: Table, o: Object, has_it: bool) -> None:
+    if not doubts.possible(t) or queries.flow(t).seat != o.seat:
+        return
+    sign = -1 if has_it else 1
+    found = [each for each in doubts.on(t, o, "go again") if each.change.sign != -sign]
+    doubts.rest_on(t, found, o.seat)
+    changes = (
+        *v.of_heroes(v.Hero(), ("actions",), sign, 1),
+        *v.may_happen(v.Hero(), "goes again", sign=sign),
+    )
+    spreading.spread(t, found, changes, o.context)
+
+
+def move(t: Table, wanted: Move) -> None:
+    """A card is about to leave play, or to become a new object."""
     if not doubts.possible(t):
         return
-    victim = dealt.other or queries.hero(t, dealt.seat)
-    found = doubts.read(t, source, "damage") + doubts.read(t, victim, "damage")
-    is_hit = "physical" in dealt.tags
-    if is_hit and source.attack:
-        found += doubts.read(t, source, "power", "keywords")
-        for defender in amounts.still_defending(t, source.attack):
-            found += doubts.read(t, defender.card, "defense")
-    if not found:
+    thing, to = wanted.thing, wanted.zone
+    o, origin, owner = objects.of(t, thing), t.zone_of(thing), t.thing(thing).owner
+    # Its own holes hear of the move now, since it is about to lose them.
+    tags = (to, f"from {origin}", *wanted.tags)
+    for what in dict.fromkeys(filter(None, (wanted.named, *footprints.events_of_move(origin, to)))):
+        spreading.fire(t, o, history.Event(what, o.seat, o, tags=tags), own=True)
+    doubts.read(t, o, "counters")
+    if origin == "arena":
+        doubts.read(t, o, "status")
+    left, arrives = footprints.zones_of(origin), footprints.zones_of(to)
+    for doubt in doubts.read(t, o, "presence"):
+        name = (o.context.name,)
+        counts = doubts.of_seat(t, o.seat, *left) if left else []
+        if not doubt.change.word:  # Nothing says where it may be, so it may have stayed.
+            stays = v.Change(("presence",), until="cleared", sign=-1, word=to)
+            statics = v.within(keywords.printed(o.card) if o.card else (), v.Static)
+            lost = (e for each in statics for e in footprints.of_ability(each, doubt.hole.words))
+            spreading.leave(t, doubt, (stays, *footprints.undone(lost)), o.context)
+        elif arrives and arrives == footprints.zones_of(doubt.change.word):
+            counts += doubts.of_seat(t, owner, *arrives)  # It is there by now in any case.
+        else:
+            spreading.leave(t, doubt, v.of_heroes(v.Hero(), arrives, -1, 1, name), Context(owner))
+        holes.settle(t, (e for e in counts if (e.card, e.change.tokens) == (doubt.card, name)))
+
+
+def damage(t: Table, dealt: Proposal, source: Object) -> None:
+    if not doubts.possible(t):
         return
-    signs = _signs(found, "power", "keywords", "damage") | {-e for e in _signs(found, "defense")}
-    if not dealt.other and (dealt.amount or signs != {-1}):
-        holes.spread(t, found, v.of_heroes(v.Hero(), ("life",)), Context(dealt.seat))
-    if signs == {1 if dealt.amount else -1}:
-        return
-    holes.spread(t, found, v.may_happen(v.Hero(), "hits", "deals", "lost life"), source.context)
-    for each in continuous.triggered(t, source, "hits") if is_hit else ():
-        # Whether it hits is in doubt, and so is what its hit would do.
-        changes = footprints.of_ability(each.ability, found[0].hole.words)
-        holes.spread(t, found, changes, each.context)
+    victim = objects.of(t, dealt.other or queries.hero(t, dealt.seat))
+    tags = dealt.tags or ("generic",)
+    event = history.Event("deals", source.seat, source, victim, dealt.amount, tags)
+    margin = _link(t, source) if "physical" in tags and source.attack else doubts.Margin()
+    doubts.rest_on(t, margin.doubts, source.seat)
+    worked_out = sum(part.amount for part in dealt.parts)
+    if margin.through(worked_out, _AT_LEAST_0).doubts:
+        for doubt in spreading.each_hole(margin.doubts):
+            spreading.may_apply(t, doubt, event)
+    if worked_out + margin.high > 0 or dealt.preventing:
+        margin = margin.plus(_changing(t, dealt, event, worked_out + margin.low))
+    margin = margin.through(worked_out, _AT_LEAST_0)
+    doubts.rest_on(t, margin.doubts, source.seat)
+    if not dealt.other:
+        life = spreading.between("life", margin.times(-1))
+        spreading.spread(t, margin.doubts, life, Context(dealt.seat))
+    elif margin.doubts:
+        dies = (v.Change(("presence",), "this", "cleared", word="destroy"),)
+        spreading.spread(t, margin.doubts, dies, victim.context)
+    may_miss = margin.through(dealt.amount, lambda amount: amount > 0).doubts
+    for doubt in spreading.each_hole(margin.doubts):
+        spreading.dealt(t, doubt, event, margin)
+        if may_miss and "physical" in tags and queries.status(t, victim.thing, "marked"):
+            unmarked = v.Change(("status",), until="cleared", word="marked")
+            spreading.leave(t, doubt, (unmarked,), victim.context)
+
+
+def _link(t: Table, attack: Object) -> doubts.Margin:
+    """Of the attack's power less the defense against it."""
+    assert attack.attack
+    power = doubts.on(t, attack, "power")
+    power += (each for each in doubts.on(t, attack, "keywords") if not each.change.word)
+    margin = doubts.margin(power).through(characteristics.total(attack.attack.power), _AT_LEAST_0)
+    defending = amounts.still_defending(t, attack.attack)
+    for defender, part in zip(defending, attack.attack.defense, strict=False):
+        found = doubts.margin(doubts.on(t, defender.card, "defense"))
+        if gone := doubts.on(t, defender.card, "presence"):
+            found = found.plus(doubts.Margin(-part.amount, 0, tuple(gone)))
+        margin = margin.plus(found.through(part.amount, _AT_LEAST_0).times(-1))
+    return margin
+
+
+def _changing(t: Table, dealt: Proposal, event: history.Event, least: float) -> doubts.Margin:
+    """Of the replacement and prevention effects that holes may be."""
+    source, victim = (objects.of(t, e or NO_OBJECT) for e in (event.subject, event.other))
+    margin = doubts.Margin()
+    for o in {e.id: e for e in (source, victim, *map(partial(objects.hero, t), t.seats))}.values():
+        for doubt in doubts.on(t, o, "damage"):
+            change = doubt.change
+            if change.word == "prevent":
+                applies = (
+                    dealt.preventing and o.seat == source.seat and doubts.may_fit(t, source, doubt)
+                )
+            elif not change.when:
+                applies = o in (source, victim)
+            else:
+                pattern = change.when[0]
+                context = o.context if pattern.own else doubt.context
+                applies = bool(o == victim or pattern.own or not change.word) and (
+                    spreading.may_trigger(t, pattern, event, context, event.tags)
+                )
+            if applies:
+                margin = margin.plus(doubts.margin((doubt,)))
+                spreading.happen(t, doubt, doubt.context)
+                if change.word == "pool" and change.most:
+                    holes.narrow(t, (doubt,), least)
+                elif least > 0:
+                    spreading.use_up(t, doubt, o)
+    return margin
 
 
 def refill(t: Table, seat: str) -> None:
-    """Drawing up to intellect settles the size of a hand, unless the intellect is in doubt."""
+    """Drawing up to intellect settles the size of a hand, unless it may be above that."""
     if not doubts.possible(t):
         return
-    hand, intellect = doubts.read_seat(t, seat, "hand"), doubts.read_seat(t, seat, "intellect")
-    if len(t.zone(seat, "deck")) <= characteristics.intellect(t, seat):
-        hand += doubts.read_seat(t, seat, "deck")
-    if len(t.zone(seat, "hand")) < characteristics.intellect(t, seat):
-        holes.stated(t, seat, "hand")
-    holes.spread(t, hand + intellect, v.of_heroes(v.Hero(), ("deck",)), Context(seat))
-    holes.spread(t, intellect, v.of_heroes(v.Hero(), ("hand",)), Context(seat))
-
-
-# Card text
-
-
-def text(t: Table, node: v.Node, context: Context) -> bool:
-    """Read a condition, an amount or a group. Whether it is in doubt."""
-    if not doubts.possible(t):
-        return False
-    found = [doubt for each in v.within(node, v.Node) for doubt in _read(t, each, context)]
-    _spread(t, found, node, context)
-    return bool(found)
-
-
-def _spread(t: Table, found: list[doubts.Doubt], node: v.Node, context: Context) -> None:
-    """All is in doubt that the ability with those words does."""
-    if not found or context.name not in t.state.definitions:
-        return
-    for ability in keywords.printed(queries.named(t, context.name)):
-        for each in (*v.within(ability, v.DelayedTrigger), ability):
-            if node in v.within(each, type(node)):
-                holes.spread(t, found, footprints.of_ability(each, found[0].hole.words), context)
-                break
-
-
-def _read(t: Table, node: v.Node, context: Context) -> list[doubts.Doubt]:
-    match node:
-        case v.Life(whose):
-            return _of_seats(t, whose, context, "life")
-        case v.Count(v.Selector() as group) | v.Pick(group):
-            permanents = not (group.kind.attack or group.kind.card or "hero" in group.kind.words)
-            zones = group.zones or ("arena",) * permanents
-            return _of_seats(t, group.whose, context, *(e for e in v.COUNTS if e in zones))
-        case v.CountersOn(on):
-            return _of_objects(t, on, context, "counters")
-        case v.Number(of, name) if name in _NUMBERS:
-            return _of_objects(t, of, context, _NUMBERS[name])
-        case v.Is(what, kind):
-            return _of_objects(t, what, context, *_aspects(kind))
-        case v.Done(events):
-            return [doubt for each in events for doubt in _of_history(t, each, context)]
-    return []
-
-
-def _of_seats(t: Table, who: v.Who, context: Context, *aspects: v.Aspect) -> list[doubts.Doubt]:
-    seats = references.seats_of(t, who, context) if aspects else ()
-    return [doubt for seat in seats for doubt in doubts.read_seat(t, seat, *aspects)]
-
-
-def _of_objects(t: Table, ref: v.Ref, context: Context, *aspects: v.Aspect) -> list[doubts.Doubt]:
-    found = references.referred(t, ref, context) if aspects else ()
-    return [doubt for o in found for doubt in doubts.read(t, o, *aspects)]
-
-
-def _of_history(t: Table, event: v.EventPattern, context: Context) -> list[doubts.Doubt]:
-    # Damage and hits are put down to whoever's card it is, and lost life to the other side.
-    who = "anyone" if event.own or event.what == "lost life" else event.by
-    seats = references.seats_of(t, who, context)
-    found = [
-        doubt
-        for seat in seats
-        for doubt in doubts.of_seat(t, seat, "history")
-        if any(event.what in (e.events or (event.what,)) for e in doubt.hole.footprint)
-    ]
-    for doubt in found:
-        doubts.mark(t, doubt, context.seat, f"may change what {context.name} does")
-    return found
-
-
-def _aspects(kind: v.Filter) -> list[v.Aspect]:
-    found = [_NUMBERS[each.name] for each in kind.having if each.name in _NUMBERS]
-    if kind.keyword:
-        found.append(footprints.keyword_aspect(kind.keyword))
-    if kind.words or kind.without or kind.names or kind.colour:
-        found.append("types")
-    if kind.counter:
-        found.append("counters")
-    if _STATUSES.intersection(kind.states):
-        found.append("status")
-    return found
-
-
-def matched(t: Table, o: objects.Object, kind: v.Filter, context: Context) -> None:
-    """Read what a filter asks of an object."""
-    if doubts.possible(t) and (aspects := _aspects(kind)):
-        found = doubts.read(t, o, *aspects)
-        if "types" in aspects and t.zone_of(o.thing) not in objects.IN_PLAY:
-            found += doubts.read_seat(t, o.seat, "types")  # On a hero, it is of all that they own.
-        _spread(t, found, kind, context)
+    if seat == queries.flow(t).seat:
+        for thing in queries.permanents(t, seat):  # They have just been untapped.
+            _set(t, thing, "tapped")
+    held, intellect = len(t.zone(seat, "hand")), characteristics.intellect(t, seat)
+    hand = doubts.margin(doubts.of_seat(t, seat, "hand"))
+    limit = doubts.margin(doubts.of_seat(t, seat, "intellect"))
+    short = limit.plus(hand.through(held, _AT_LEAST_0).times(-1))
+    drawn = short.through(intellect - held, _AT_LEAST_0)
+    doubts.rest_on(t, drawn.doubts, seat)
+    if len(t.zone(seat, "deck")) <= intellect:
+        doubts.read_seat(t, seat, "deck")
+    size = max(held, intellect)
+    after = doubts.Margin(
+        max(held + hand.low, intellect + limit.low) - size,
+        max(held + hand.high, intellect + limit.high) - size,
+    )
+    holes.settle(t, hand.doubts)
+    spreading.spread(t, short.doubts, spreading.between("hand", after), Context(seat))
+    spreading.spread(t, drawn.doubts, spreading.between("deck", drawn.times(-1)), Context(seat))

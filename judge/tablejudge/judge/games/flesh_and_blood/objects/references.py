@@ -11,7 +11,7 @@ from tablejudge.judge.kernel.table import Table
 from .. import abilities as v
 from ..model import queries, seating
 from ..model.records import INVENTORY, Attack, Context, LastKnown, Spent, Under
-from . import amounts, filters, objects
+from . import amounts, filters, objects, text_reads
 from .objects import Answer, Object
 
 _PRIVATE = ("hand", "deck", "arsenal", INVENTORY)
@@ -230,7 +230,8 @@ def present(t: Table, ref: v.Ref, context: Context) -> list[Object]:
     found = [objects.of(t, each) for each in there]
     if isinstance(ref, v.Target) and not context.illegal_target:
         legal = {o.id for o, _ in members(t, ref.group, context)}
-        return [each for each in found if each.id in legal]
+        found = [each for each in found if each.id in legal]
+        text_reads.targets(t, found, ref, context)
     return found
 
 

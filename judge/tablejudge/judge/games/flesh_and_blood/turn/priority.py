@@ -312,6 +312,7 @@ def _equips_itself(card: Card) -> bool:
     If that text may be manual, the evo is taken to have been equipped.
     """
     says_so = any(each.to == "equipped" for each in v.within(card.abilities, v.Send))
+    says_so |= any(each.word == "equipped" for hole in card.holes for each in hole.footprint)
     return "evo" in card.types and (card.automated or says_so)
 
 
@@ -321,10 +322,10 @@ def _finish_card(t: Table, context: Context) -> list[Instruction]:
     t.because(f"{context.name} resolved", "CR 5.3")
     here = t.zone_of(thing) == "stack"
     last_known = objects.Object(thing, card, context)
-    reads.go_again(t, last_known)
     again = characteristics.has_keyword(t, last_known, "go again") or (
         not here and context.go_again
     )
+    reads.go_again(t, last_known, again)
     if again and "no go again" not in context.marks:
         assets.go_again(t, last_known, "CR 8.3.5a")
     if not here:

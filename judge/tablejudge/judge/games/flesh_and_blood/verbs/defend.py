@@ -222,7 +222,7 @@ def _equipment(
 ) -> Defender:
     things = card_names.in_arena(t, seat, definition, copy)
     if not things:
-        t.illegal(f"{definition.key} is no longer in the arena.", "CR 7.3.2a")
+        doubts.unless_kept(t, "CR 7.3.2a", seat, card_of(definition))
         gone = (*t.zone(seat, "graveyard"), *t.zone(seat, "banished"))
         return Defender(card_names.copies(t, gone, definition.key)[0], "arena")
     busy = already_defending(t) | {each.card for each in declared}

@@ -227,7 +227,7 @@ def _check_play(t: Table, o: Object, used: list[Permission]) -> None:
     if card.timing == "defense reaction" and link and link.aimed_at:
         t.illegal("No defense reaction can be played for an ally or an aura.", "CR 8.2.8d")
     if forbidden := permissions.prohibition(t, o, timing_of(card, context) == "action"):
-        t.illegal(*forbidden)
+        doubts.unless_allowed(t, *forbidden, seat, ("restriction",), o)
 
 
 # Costs
@@ -340,7 +340,13 @@ def _after_paying(t: Table, extra: v.ExtraCost, context: Context) -> None:
         triggers.announce(t, Event(extra.mark, context.seat, played, tags=tags))
     # What it gains is immediate (CR 5.4.4d); anything else is a trigger (CR 5.4.4c).
     steps = [each for effect in extra.then for each in getattr(effect, "then", (effect,))]
-    if all(isinstance(each, v.Apply) for each in steps):
+    if all(map(_is_a_gain, steps)):
         resolve.settle(t, extra.then, context)
     else:
         triggers.put(t, extra.then, context)
+
+
+def _is_a_gain(effect: v.Effect) -> bool:
+    if isinstance(effect, v.Unknown):
+        return not any(isinstance(each.of, v.Hero) for each in effect.footprint)
+    return isinstance(effect, v.Apply)

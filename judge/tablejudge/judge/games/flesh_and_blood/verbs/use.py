@@ -29,6 +29,7 @@ from ..objects import (
     holes,
     objects,
     restrictions,
+    spreading,
 )
 from ..objects.objects import Object
 from ..play import permissions, price
@@ -220,7 +221,7 @@ def _source(
         return theirs[0]
     things = card_names.in_arena(t, seat, definition, copy)
     if not things:
-        t.illegal(f"{card.key} is no longer in the arena.", "CR 1.7.4")
+        doubts.unless_kept(t, "CR 1.7.4", seat, card)
         gone = (*t.zone(seat, "graveyard"), *t.zone(seat, "banished"))
         return card_names.copies(t, gone, card.key)[0]
     if fresh := [each for each in things if _is_ready(t, each, ability, index)]:
@@ -259,7 +260,7 @@ def _check_activation(t: Table, o: Object, index: int) -> None:
     if amounts.fails(t, ability.condition, o.context):
         t.illegal(f"The condition for using {card.key} is not met.", "CR 5.2.1e")
     if forbidden := permissions.prohibition(t, o, ability.timing == "action"):
-        t.illegal(*forbidden)
+        doubts.unless_allowed(t, *forbidden, o.seat, ("restriction",), o)
 
 
 # Triggers of hidden cards. Asking about one would give it away, so its owner must speak up.
@@ -373,6 +374,6 @@ def _use_manual_text(t: Table, d: Declaration, card: Card) -> None:
     context = Context(d.actor, next(iter(things), NO_OBJECT), card.key)
     for hole in card.holes[:1]:
         holes.resolve(t, v.Unknown(hole.words), context)
-    holes.spread(t, given, v.EVERYTHING, context)
+    spreading.spread(t, given, v.EVERYTHING, context)
     pitching.pitch_all(t, d.actor, d.clause("pitch"), None)
     priority.run(t)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from ... import abilities as v
+from ...abilities import footprints
 from ..grammar import GRAMMAR
 from ..tokenise import Word
 from . import phrases, terms
@@ -20,8 +21,6 @@ from .phrases import Words, said, span
 Changes = Iterator[v.Change]
 
 _VERB = r"\b(get|gain|have|lose|cost|can't|can|is|become|must|deal|may)\b"
-_OF_ITS_OWN = tuple(v.EventPattern(each, own=True) for each in ("attacks", "hits", "defends"))
-_END_PHASE = (v.EventPattern("end phase", by="anyone"),)
 _COMMA = Word(",", ",")
 
 
@@ -42,9 +41,15 @@ class Reader:
     text: str = ""
     """The words of the hole that is being read."""
 
+    sentence: Words = ()
+    """The words of the clauses that are being read, with their asides."""
+
     def hole(self, text: str, words: Words) -> v.Unknown:
         self.text, stems = text, said(phrases.unquoted(words)[0])
-        return v.Unknown(text, self._footprint(words), "arcane damage to" in stems)
+        declares = bool(re.search(terms.DECLARES, stems))
+        return v.Unknown(
+            text, self._footprint(words), "arcane damage to" in stems, declares=declares
+        )
 
     def _footprint(self, words: Words) -> tuple[v.Change, ...]:
         found: list[v.Change] = []
@@ -112,12 +117,13 @@ class Reader:
             yield v.Change((), to, until or ("cleared" if once else ""), when, then, once, at_once)
 
     def _clauses(self, words: Words, quotes: list[Words], until: v.Until) -> Changes:
-        words = phrases.without_asides(words)
+        self.sentence, words = words, phrases.without_asides(words)
         told = not words or bool(re.search(terms.CHANGES_NOTHING, said(words)))
         whose: v.Who = "you"
         for clause in phrases.clauses(words):
             stems = said(clause)
-            whose = self._whose(stems) or whose
+            # With no subject it may go on about another hero, or be an order to you.
+            whose = self._whose(stems) or (whose if whose == "you" else "anyone")
             found = [*self._of_objects(clause, until), *self._of_heroes(clause, whose, until)]
             if zones := terms.found(terms.ZONES, stems):
                 self.zones += zones
@@ -161,8 +167,8 @@ class Reader:
         if re.search(r"^(you |your hero )?become\b", stems):
             raise _CannotTellError  # Another hero may do anything.
         if re.search(terms.BECOMES, stems):
-            yield v.Change(v.OF_OBJECTS, to, until)
-            yield v.Change((), to, until, _OF_ITS_OWN, v.Unknown(self.text))
+            yield from footprints.anything(to, until, self.text)
+            yield from footprints.ending(until, self.text) * ("copy" in stems)
         elif aspects:
             yield v.Change(aspects, to, until, sign=_sign(stems))
             if self.other and re.match(r"(it|the attack|that \w+)\b", stems):
@@ -172,7 +178,14 @@ class Reader:
         if re.search(terms.REACHES, stems):
             yield v.Change(("reach",))
         if re.search(terms.PROTECTS, stems):
-            yield v.Change(("damage",), v.Hero("anyone" if "target" in stems else "you"), until)
+            goes = v.Unknown(
+                self.text, footprints.in_place((v.Send("this", "destroy"),), self.text)
+            )
+            then = goes if re.search(terms.BREAKS, stems) else None
+            hero = v.Hero("anyone" if "target" in stems else "you")
+            yield v.Change(("damage",), hero, until, then=then)
+        if re.search(r"\bamp\b", stems):
+            yield from footprints.of_grants((v.amp(v.X),), v.Hero(), until, self.text)
         if for_good := terms.found(terms.FOR_GOOD, stems):
             yield v.Change(for_good, self._acted_on(stems), "cleared")
         if re.search(r"\{[tu]\} (them|[^,]*hero)", stems):
@@ -197,7 +210,7 @@ class Reader:
         if re.match(r"this\b(?! turn)", about):
             self.it = "this"
         elif about and not re.match(r"(them|they|you|(the|that) (attack|card))$|its?\b", about):
-            self.it = phrases.objects(subject)
+            self.it = phrases.objects(phrases.with_asides(subject, clause, self.sentence))
             doer = self._whose(said(clause[: allowed[0]])) if allowed else None
             if doer and isinstance(self.it, v.Selector):  # A seat plays only its own cards.
                 self.it = replace(self.it, whose=doer)
@@ -234,11 +247,12 @@ class Reader:
             yield v.Change(("intellect",), hero, until)
         if re.search(r"\bdeal\b(?! that much)[^,]*damage", stems):
             victim = self._whose(stems.partition("damage")[2]) or "opponents"
-            yield from v.of_heroes(v.Hero(victim), ("life",))
+            sort = "arcane" if "arcane" in stems else "generic"
+            yield v.Change(("life",), v.Hero(victim), "cleared", sign=-1, word=sort)
         if re.search(r"\bintimidate\b", stems):
             held = (v.Change(("hand", "banished"), v.Hero("opponents")),)
             back = v.Unknown(self.text, held)  # The card returns in the end phase (CR 8.5.10).
-            yield from (*held, v.Change((), v.Hero(), "", _END_PHASE, back, True, True))
+            yield from (*held, v.Change((), v.Hero(), "", footprints.END_PHASE, back, True, True))
         if re.search(r"\bmark\b", stems):
             yield v.Change(("status",), v.Hero("opponents" if whose == "you" else whose), "cleared")
         if re.search(r"\bcreate\b|\b(wager|equip) .*token", stems):

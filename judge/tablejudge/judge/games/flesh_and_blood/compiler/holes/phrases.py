@@ -17,7 +17,8 @@ _ASIDES = (
     r"\b(for each|where x is|equal to|if|while)\b[^,]*?(?= ,|$| and («|(gain|get|go|it|draw)\b))",
     r"(?<!arena )\bwith (a |no |\w+ or \w+ )?([+-] 1 \{.\}|\w+) counter",
     r"\bwith (\w+ or \w+ |\w+ )?(base )?\{[pd]\}( (more|less) than (its base|\w+ \w+))?",
-    r"\bwith (go again|dominate|overpower|phantasm|stealth|blood debt|ward|cost|crank)\b",
+    r"\bwith (go again|dominate|overpower|phantasm|stealth|blood debt|ward|crank)\b",
+    r"\bwith cost\b( \d+( or (less|more))?)?",
 )
 """They say whether, how much or which, and change nothing themselves."""
 _IN_A_LIST = re.compile(rf"{PERMANENTS}|(\{{[pd]\}}|a|\d+|and|or|non-|card|arm|leg|chest)$")
@@ -64,6 +65,14 @@ def without_asides(words: Words) -> Words:
         while found := span(pattern, words):
             words = words[: found[0]] + words[found[1] :]
     return words
+
+
+def with_asides(part: Words, clause: Words, sentence: Words) -> Words:
+    """A part of a clause as it stands in its sentence, so that "with stealth" narrows it again."""
+    places = {id(word): place for place, word in enumerate(sentence)}
+    last = places[id(part[-1])]
+    end = next((places[id(each)] for each in clause if places[id(each)] > last), last + 1)
+    return sentence[places[id(part[0])] : end]
 
 
 def unquoted(words: Words) -> tuple[Words, list[Words]]:

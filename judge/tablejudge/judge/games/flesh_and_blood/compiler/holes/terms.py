@@ -87,7 +87,11 @@ DURATIONS: dict[str, v.Until] = {
 }
 BECOMES = r"\b(become|copy|trigger|negate)\b|\b(lose|gain|get|have)\b[^,]* ability\b"
 """After these, an object may be anything."""
-PROTECTS = r"(?<!be )\bprevent|\bamp\b|\bward\b|spellvoid|arcane barrier|arcane shelter|\bquell\b"
+PROTECTS = r"(?<!be )\bprevent|\bward\b|spellvoid|arcane barrier|arcane shelter|\bquell\b"
+BREAKS = r"\bward\b|spellvoid|arcane shelter|\bquell\b"
+"""Such a card is destroyed for the damage that it prevents."""
+DECLARES = r"\btarget (?!(opposing |defending |attacking )?hero|opponent)\w|\bchoose [^.]*•"
+"""A hero is always there to be targeted, but another object may not be."""
 MOVES = (
     r"\b(banish|destroy|return|shuffle|equip|retrieve|steal|give|exchange|transform|add)\b"
     r"|\b(put|move)\b(?![^,]*counter)|(gain|take) control"

@@ -19,7 +19,7 @@ from ...effects import picks, resolve
 from ...model import defaults, queries
 from ...model.instructions import Question
 from ...model.records import Context, LayerKind, Shortfall, Spent
-from ...objects import amounts, doubts, filters
+from ...objects import amounts, doubts, filters, holes, reads, text_reads
 from . import card_choices, card_names, passes, pitching
 
 
@@ -87,6 +87,7 @@ def pay_points(
 ) -> tuple[Spent, ...]:
     """An unpaid cost leaves 0 and a note, so that one error does not flag every later play."""
     seat, cost = d.actor, max(0, sum(part.amount for part in parts))
+    reads.cost(t, seat, card, cost)
     pitched = pitching.pitch_all(t, seat, d.clause("pitch"), cost + chi, card, chi)
     if unseen := pitching.are_unseen(t):
         pitched += pitching.pitch_unseen(t, seat, cost + chi)
@@ -116,6 +117,7 @@ def pay_points(
             terms = " + ".join(f"{each.amount} {each.source}" for each in parts)
             message += f" The cost is {terms.replace('+ -', '- ')}."
         doubts.unless_allowed(t, message, "CR 5.1.7a", seat, pitching.PRICE, card)
+        holes.fall_short(t, seat, "resources", unpaid)
         t.put(Shortfall(seat, f"{counted(unpaid, 'resource')} unpaid for {name}"))
     if paid or in_chi:
         t.because(f"{seat} paid for {name}", "CR 5.1.7")
@@ -138,6 +140,7 @@ def pay_action_point(t: Table, seat: str, name: str, card: Card) -> None:
     else:
         message = f"{seat} has no action point for {name}."
         doubts.unless_allowed(t, message, "CR 8.1.1c", seat, ("actions", "timing"), card)
+        holes.fall_short(t, seat, "actions", 1)
         t.put(Shortfall(seat, f"an action point unpaid for {name}"))
 
 
@@ -281,9 +284,12 @@ def _cards_for(
     named = [each for each in texts if each != UNNAMED]
     if by_dealer and named:
         t.refuse(f"The dealer picks the card to {clause}: leave it out.", "CR 5.1.9")
+    if texts and asked.most and not named:
+        text_reads.pick(t, pick, context)
     if not asked.most and not named:
         if texts:
-            t.illegal(f"{seat} has no card to {clause} for {name}.", "CR 5.1.8a")
+            message = f"{seat} has no card to {clause} for {name}."
+            text_reads.unless_there(t, message, "CR 5.1.8a", pick.group, context)
             t.line.say(clause)
         return ()
     if by_dealer:
@@ -328,7 +334,10 @@ def pay_what_is_left(t: Table, payment: Payment, context: Context, card: Card) -
     for clause, texts in payment.unspent():
         message = f"{card.key} has no such cost as `{clause}`."
         doubts.unless_asked(t, message, "CR 5.1.3b", context.seat, card)
-        for _ in texts.copy() or (UNNAMED,):
+        # A hole's own cost may take no card, and only one from a hidden zone can go unnamed.
+        pick = CARD_CLAUSES[clause][0]
+        is_hidden = isinstance(pick, v.Pick) and pick.group.zones in (("hand",), ("deck",))
+        for _ in texts.copy() or (UNNAMED,) * (is_hidden or not card.holes):
             pay_effects(
                 t,
                 payment,

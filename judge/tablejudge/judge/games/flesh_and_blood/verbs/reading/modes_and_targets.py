@@ -19,7 +19,7 @@ from ...effects import picks, targets
 from ...model import queries
 from ...model.instructions import DeclareTarget
 from ...model.records import Context
-from ...objects import amounts, references
+from ...objects import amounts, references, text_reads
 from . import card_choices, card_names, hero_targets
 
 _SECOND_SIDE = 500
@@ -305,7 +305,7 @@ def _assumed(t: Table, card: Card, todo: DeclareTarget, context: Context) -> Obj
         if any(answer is None for _, answer in references.members(t, target.group, context)):
             amounts.depends_on_unknown(t, card.key)
         else:
-            t.illegal(f"{card.key} has no legal target.", "CR 5.1.4a")
+            _has_no_target(t, card, target.group, context)
         return NO_OBJECT
     aimed, link = targets.card_behind(t, likely[0]), queries.active_link(t)
     earlier = [each.card for each in queries.links(t) if link and each.card != link.card]
@@ -333,9 +333,13 @@ def _another(
     return next(iter(rest), NO_OBJECT)
 
 
+def _has_no_target(t: Table, card: Card, group: v.Selector, context: Context) -> None:
+    text_reads.unless_there(t, f"{card.key} has no legal target.", "CR 5.1.4a", group, context)
+
+
 def _check_graveyard_targets(t: Table, card: Card, effects: v.Effects, context: Context) -> None:
     """A card that must target one outside play, as in a graveyard, needs one to be there."""
     for pick in (each for each in effects if isinstance(each, v.Pick)):
         needed = pick.targeted and amounts.amount(t, pick.least, context)
         if needed and not picks.question(t, pick, context, whole=True).most:
-            t.illegal(f"{card.key} has no legal target.", "CR 5.1.4a")
+            _has_no_target(t, card, pick.group, context)
