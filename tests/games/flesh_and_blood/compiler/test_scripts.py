@@ -6,6 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from support import catalogues
+from support.needs import ROOT
 from tablejudge.judge.games.flesh_and_blood import abilities as v
 from tablejudge.judge.games.flesh_and_blood.cards import catalogue, compiled
 from tablejudge.judge.games.flesh_and_blood.cards.card import card_of, define
@@ -46,6 +47,14 @@ def swoop(draws):
 def test_a_hash_never_changes():
     """Users' own scripts hold hashes."""
     assert hashed("Wren pays {r}{r} for 3 Allies.", "Wren, the Small") == ("88905d20af28", (2, 3))
+
+
+def test_the_examples_in_the_manual():
+    page = (ROOT / "docs/contributors/card-scripts.md").read_text()
+    _, whole, named_target = re.findall(r"(?ms)^```\w*\n(.*?)^```", page)
+    assert read(ODD, scripts(whole)) == swoop(2)
+    ((deal, instruct),) = [e.effects for e in read(ODD, scripts(file(named_target, f"{KEY} 2 7")))]
+    assert (deal.amount, deal.to, instruct.effects) == (2, instruct.who, (v.Draw(),))
 
 
 def test_one_script_serves_every_colour_and_name():
