@@ -1,7 +1,7 @@
 """Starts `tablejudge serve` again and again, without the imports that take most of a start.
 
-It is run as a process. For each line of input, a JSON list of a log file and the command's
-arguments, it forks the real command and prints its id, and prints again when that has ended.
+It is run as a process. For each line of input, a JSON list of a log file, a database and a number
+of workers, it forks the real command and prints its id, and prints again when that has ended.
 """
 
 import gc
@@ -26,9 +26,10 @@ if __name__ == "__main__":
         games.play(games.PRACTICE, seed)  # It compiles the cards.
     gc.freeze()
     for request in sys.stdin:
-        log, *sys.argv[1:] = json.loads(request)
+        log, db, workers = json.loads(request)
         if not (child := os.fork()):
             os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND), sys.stderr.fileno())
-            main.main()
+            main.serve.serve(db, port=0, web_port=0, workers=workers)
+            sys.exit()
         print(child, flush=True)
         print(os.waitpid(child, 0)[1], flush=True)

@@ -212,3 +212,42 @@ def test_gathered_work_does_not_wait_behind_a_long_piece():
         return await asyncio.gather(long, short)
 
     assert asyncio.run(calls()) == [True, None]
+
+
+@pytest.mark.usefixtures("short_work")
+def test_work_that_comes_a_few_passes_apart_is_gathered_all_the_same(monkeypatch):
+    monkeypatch.setattr(scheduler, "LULL_SECONDS", 0.3)
+    monkeypatch.setattr(scheduler, "LINGER_SECONDS", 60)
+    tasks = []
+
+    async def calls():
+        for _ in range(5):
+            tasks.append(asyncio.create_task(scheduler.Share([]).run(tasks.__len__, gathered=True)))
+            for _ in range(4):
+                await asyncio.sleep(0)
+        return await asyncio.gather(*tasks)
+
+    assert asyncio.run(calls()) == [5] * 5
+
+
+def test_neither_a_lone_caller_nor_a_match_s_many_watchers_wait_for_lulls(service, monkeypatch):
+    service.table()
+    request = rpc.WatchRequest(match="m", after=1)
+    tokens = [service.head.grant(pb.ROLE_SPECTATOR, "m").token for _ in range(10)]
+    watches = [
+        service.head.stub.Watch(request, metadata=[("authorization", f"Bearer {each}")])
+        for each in tokens
+    ]
+    assert {next(each).receipt.entry for each in watches} == {2}
+    lingered = Gate(monkeypatch, scheduler._Gathering, "_linger", 0)
+    service.head.declare("m", "A end")
+    assert {next(each).receipt.entry for each in watches} == {3}
+    # The line, the first watcher and the last may each look twice.
+    assert 0 < lingered.entered <= 6
+    for each in watches:
+        each.cancel()
+    service.table(match="alone")
+    lingered.entered = 0
+    for _ in range(5):
+        service.head.declare("alone", "see A life 20")
+    assert lingered.entered == 0

@@ -28,7 +28,7 @@ WAYS = (
     (1, "stream"),
     (4, "stream"),
     (4, "call"),
-    (16, "call"),
+    (8, "call"),
 )
 """For each scribe, how many lines it sends at once, and how."""
 
@@ -135,13 +135,12 @@ class Restarted:
     """A service with so many workers, which comes back after each kill."""
 
     def __init__(self, forking, location, log, workers):
-        self._forking, self._log, self._workers = forking, log, workers
-        self._arguments = ["serve", "--db", location, "--port", 0, "--web-port", 0]
+        self._forking, self._location, self._log, self._workers = forking, location, log, workers
         self._start()
 
     def _start(self):
         self._log.write_text("")
-        request = [*map(str, (self._log, *self._arguments, "--workers", self._workers))]
+        request = [str(self._log), str(self._location), self._workers]
         print(json.dumps(request), file=self._forking.stdin, flush=True)
         self._pid, self._living = int(self._forking.stdout.readline()), []
         self._wait_for(self._workers)
@@ -194,10 +193,11 @@ def test_no_acknowledged_line_is_lost_or_doubled(location, workers, tmp_path):
     chance = random.Random(7)
     with restarted(location, tmp_path / "serve.log", workers) as service:
         with scribes_at(service.address) as scribes:
-            for _ in range(KILLS):
+            for done in range(1, KILLS + 1):
                 send_to(scribes, service.address)
                 time.sleep(chance.uniform(0, 0.05))
                 service.kill()
+                print(f"{done} " * (done % 100 == 0), end="", flush=True)
             send_to(scribes, service.address)
         with Client(service.address, services.TOKEN) as head:
             check_the_log(head, scribes, location)

@@ -3,10 +3,14 @@
 import asyncio
 import gc
 import random
+import shutil
 import time
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 from statistics import median, quantiles
 
+from tablejudge.judge.service.repository.matches import PREFIX
+from tablejudge.store import chain
+from tablejudge.store.database import open_database
 from tablejudge.v1 import event_pb2
 from tablejudge.v1 import judge_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb
@@ -23,23 +27,22 @@ MIN_LINES = 44
 """Half of a shorter game might run out."""
 
 
+def _name(number):
+    return f"hall/1/{number + 1}"
+
+
+def _seated(game):
+    """How many of a game's lines are in the log when a run begins."""
+    return len(game.lines) // 2 - 1
+
+
 class Table:
     """A match about half played, with a scribe, a table screen and a spectator."""
 
-    def __init__(self, number, game, stub, delays):
-        self.name, self.game, self.stub, self.delays = f"hall/1/{number + 1}", game, stub, delays
-        self.played = len(game.lines) // 2
-        self.due, self.turn = {}, asyncio.Lock()
-
-    async def seat(self):
-        await harness.create(self.stub, self.name, self.game)
-        self.scribe, *self.watchers = [
-            await harness.grant(self.stub, role, self.name)
-            for role in (pb.ROLE_SCRIBE, pb.ROLE_TABLE_SCREEN, pb.ROLE_SPECTATOR)
-        ]
-        lines = map(harness.line, self.game.lines[: self.played])
-        request = rpc.DeclareBatchRequest(match=self.name, lines=lines)
-        await self.stub.DeclareBatch(request, metadata=self.scribe)
+    def __init__(self, number, game, tokens, stub, delays):
+        self.name, self.game, self.stub, self.delays = _name(number), game, stub, delays
+        self.scribe, *self.watchers = tokens
+        self.played, self.due, self.turn = _seated(game), {}, asyncio.Lock()
 
     async def watch(self, token, ready):
         """The screen is sent the whole state each time, and the spectator each entry."""
@@ -79,7 +82,65 @@ async def _watch_floor(events, ready):
         ready.set()
 
 
-async def _hall(served, games, seed):
+async def _seat(served, games):
+    """Record the first half of each game at a table of its own."""
+
+    async def record(number, game):
+        await harness.create(stub, _name(number), game)
+        lines = map(harness.line, game.lines[: _seated(game)])
+        request = rpc.DeclareBatchRequest(match=_name(number), lines=lines, brief=True)
+        await stub.DeclareBatch(request, metadata=await harness.grant(stub))
+
+    async with (
+        harness.connected(served.address) as stub,
+        harness.connected(served.address, EventServiceStub) as events,
+    ):
+        await create_event(events)
+        await open_round(events, 1, MATCHES)
+        for number, game in enumerate(games):
+            await record(number, game)
+
+
+def _copy_to_other_tables(path, count):
+    with closing(open_database(path)) as database:
+        for number in range(count, MATCHES):
+            bodies = [link.body for link in database.read(PREFIX + _name(number % count))]
+            database.append([chain.extend(PREFIX + _name(number), None, bodies)])
+
+
+async def _grant(served):
+    async with harness.connected(served.address) as stub:
+        roles = (pb.ROLE_SCRIBE, pb.ROLE_TABLE_SCREEN, pb.ROLE_SPECTATOR)
+        return [[await harness.grant(stub, r, _name(n)) for r in roles] for n in range(MATCHES)]
+
+
+def _prepare(path, games):
+    """Make the database that every run starts from. Returns each table's tokens."""
+    with harness.tablejudge(path) as served:
+        asyncio.run(_seat(served, games))
+    _copy_to_other_tables(path, len(games))
+    with harness.tablejudge(path) as served:
+        tokens = asyncio.run(_grant(served))
+    open_database(path).close()  # It moves what is in the WAL into the one file.
+    return tokens
+
+
+async def _play(tables, chance, delays):
+    """Lines fall due at random at these tables. Returns once both watchers have had each."""
+    # A delay counts from when its line was due, so a stall cannot hide by holding up the load.
+    due, sent = time.perf_counter(), []
+    delays.clear()
+    for table in tables:
+        due += chance.expovariate(RATE)
+        await asyncio.sleep(due - time.perf_counter())
+        sent.append(asyncio.create_task(table.declare(due)))
+    await harness.together(sent)
+    async with asyncio.timeout(harness.DEADLINE_SECONDS):
+        while len(delays) < 2 * len(sent):
+            await asyncio.sleep(0.1)
+
+
+async def _hall(served, games, tokens, seed):
     delays, ready, chance = [], asyncio.Semaphore(0), random.Random(seed)
     async with AsyncExitStack() as running:
         stubs = [
@@ -87,15 +148,12 @@ async def _hall(served, games, seed):
             for _ in range(CONNECTIONS)
         ]
         tables = [
-            Table(n, games[n % len(games)], stubs[n % CONNECTIONS], delays) for n in range(MATCHES)
+            Table(n, games[n % len(games)], tokens[n], stubs[n % CONNECTIONS], delays)
+            for n in range(MATCHES)
         ]
         events = await running.enter_async_context(
             harness.connected(served.address, EventServiceStub)
         )
-        await create_event(events)
-        await open_round(events, 1, MATCHES)
-        for start in range(0, MATCHES, 50):
-            await harness.together(each.seat() for each in tables[start : start + 50])
         watches = [
             asyncio.create_task(each.watch(token, ready))
             for each in tables
@@ -105,19 +163,12 @@ async def _hall(served, games, seed):
         floor = asyncio.Event()
         watches.append(asyncio.create_task(_watch_floor(events, floor)))
         await harness.together([floor.wait()])
+        # One line at each table is not counted, since the new service has yet to read its cards.
+        await _play(tables, chance, delays)
         cpu = served.cpu_seconds()
         # The client's own collector must not be charged to the service.
         gc.freeze()
-        # A delay counts from when its line was due, so a stall cannot hide by holding up the load.
-        due, sent = time.perf_counter(), []
-        for table in chance.choices(tables, k=RATE * SECONDS):
-            due += chance.expovariate(RATE)
-            await asyncio.sleep(due - time.perf_counter())
-            sent.append(asyncio.create_task(table.declare(due)))
-        await harness.together(sent)
-        async with asyncio.timeout(harness.DEADLINE_SECONDS):
-            while len(delays) < 2 * len(sent):
-                await asyncio.sleep(0.1)
+        await _play(chance.choices(tables, k=RATE * SECONDS), chance, delays)
         cpu = (served.cpu_seconds() - cpu) / SECONDS
         for each in watches:
             assert each.cancel(), "a watch ended early"
@@ -125,16 +176,17 @@ async def _hall(served, games, seed):
     return [each * 1000 for each in delays], cpu
 
 
-def _run(folder, games, seed):
-    with harness.tablejudge(folder / f"hall {seed}.db") as served:
-        delays, cpu = asyncio.run(_hall(served, games, seed))
+def _run(prepared, games, tokens, seed):
+    with harness.tablejudge(shutil.copy(prepared, prepared.with_stem(f"hall {seed}"))) as served:
+        delays, cpu = asyncio.run(_hall(served, games, tokens, seed))
         return median(delays), quantiles(delays, n=100)[-1], cpu * 100, served.peak_megabytes()
 
 
 def measure(folder, games):
-    """Each run has a new service and a new database."""
-    games = [each for each in games if len(each.lines) >= MIN_LINES]
-    runs = [_run(folder, games, seed) for seed in range(1, RUNS + 1)]
+    """Each run has a new service and its own copy of the database."""
+    games = [each for each in games if len(each.lines) >= MIN_LINES][:MATCHES]
+    tokens = _prepare(folder / "hall.db", games)
+    runs = [_run(folder / "hall.db", games, tokens, seed) for seed in range(1, RUNS + 1)]
     medians, p99s, cpus, peaks = zip(*runs, strict=True)
 
     def each(figures, unit):

@@ -1,7 +1,6 @@
 """The longest that each heavy call holds the event loop, and what another table waits meanwhile."""
 
 import asyncio
-import gc
 import json
 import subprocess
 import sys
@@ -19,7 +18,7 @@ from tablejudge.clients.client import Client
 from tablejudge.clients.errors import ServiceError
 from tablejudge.clients.terminal.commands.evidence import PART_BYTES
 from tablejudge.judge.service.logs import open_log
-from tablejudge.judge.service.server import in_background
+from tablejudge.judge.service.server import in_background, keep_collections_short
 from tablejudge.judge.service.transport.http_server import WebListener
 from tablejudge.store import chain
 from tablejudge.store.database import open_database
@@ -53,7 +52,7 @@ def serve(db):
 
     log, how = open_log(errors_only=True), {"listeners": [web, ticking]}
     with in_background(Path(db), 0, services.TOKEN, log, **how) as address:
-        gc.set_threshold(2_000, 1, 2_000)  # As `tablejudge serve` does.
+        keep_collections_short()
         print(address, web.port, flush=True)
         for _ in sys.stdin:
             print(max(gaps), flush=True)

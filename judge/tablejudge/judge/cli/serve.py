@@ -1,6 +1,5 @@
 """The `serve` command."""
 
-import gc
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -18,7 +17,7 @@ from tablejudge.judge.cli.join_link import announce
 from tablejudge.judge.cli.local import Database
 from tablejudge.judge.cli.workers import Workers, reserved
 from tablejudge.judge.service.logs import Log, open_log
-from tablejudge.judge.service.server import in_background
+from tablejudge.judge.service.server import in_background, keep_collections_short
 from tablejudge.judge.service.transport import routes
 from tablejudge.judge.service.transport.http_server import DEFAULT_PORT, WebListener
 from tablejudge.judge.service.transport.network import LOOPBACK, Network, StartError, Tls
@@ -91,8 +90,7 @@ def serve(
     def serving(network: Network, port: int, log: Log) -> Iterator[str]:
         how = {"network": network, "listeners": [web], "revoked_list": local.revoked_list()}
         with in_background(location, port, token, log, **how) as address:
-            # Every match waits while the garbage collector runs, so make each of its runs short.
-            gc.set_threshold(2_000, 1, 2_000)
+            keep_collections_short()
             yield address
 
     def tell(address: str) -> None:

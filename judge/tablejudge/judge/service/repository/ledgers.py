@@ -125,7 +125,9 @@ class Ledgers:
             return False
         known, length = self._summaries.get(place.match), cached.last.position
         if not known or (known.length, known.players) != (length, place.paired):
-            self._summaries[place.match] = _Summary(length, place.paired, searched_to=cached.last)
+            self._summaries[place.match] = _Summary(
+                length, place.paired, searched_to=_bare(cached.last)
+            )
         return True
 
     async def _was_decided(
@@ -161,7 +163,9 @@ class Ledgers:
         if await scheduler.run(_mention_a_penalty, links, last):
             return None
         last = links[-1] if links else last
-        return _Summary(last.position if last else 0, place.paired, searched_to=last)
+        return _Summary(
+            last.position if last else 0, place.paired, searched_to=last and _bare(last)
+        )
 
     async def _replayed(self, place: Place) -> _Summary:
         def summarise(cached: CachedMatch) -> _Summary:
@@ -184,6 +188,11 @@ def _of(event: Tournament, players: Collection[str]) -> list[Place]:
         for table in sorted({round_.seated.get(each, 0) for each in players})
         if table in round_.tables
     ]
+
+
+def _bare(link: Link) -> Link:
+    """Without its body, which a search that goes on from it does not need."""
+    return link._replace(body=b"")
 
 
 def _mention_a_penalty(links: list[Link], last: Link | None) -> bool:

@@ -191,7 +191,9 @@ class Matches:
             try:
                 if self._store.shared or cached.stale or not cached.exists:
                     await self._catch_up(cached, share, creating)
-                result = await share.run(partial(cached.perform, work), gathered=gathered)
+                # Calls that queue for one match, as its watchers do, would each wait for a lull.
+                may_wait = gathered and cached.users == 1
+                result = await share.run(partial(cached.perform, work), gathered=may_wait)
                 links = cached.take_unsaved()
             except BaseException:
                 if cached.has_unsaved():
