@@ -29,12 +29,22 @@ def test_a_late_set_is_refused_with_a_line_for_each_meaning():
     refused = scenarios.declare(match, "set B life 11")
     assert (refused.applied, scenarios.show(match, "B life")) == (False, 17)
     assert told(refused) == (
-        "Play has begun, so say when this was true. For now, use `see B life 11` or"
-        " `judge set B life 11`. For the start, use `judge insert start: set B life 11`."
+        "Play has begun, so say when this was true. For now, use (1) `see B life 11`. For the"
+        " start, use (2) `judge insert start: set B life 11`. Answer with the number."
     )
     assert not match.doubtful(len(match.timeline))
     scenarios.check(match, "judge insert start: set B life 11\nshow B life  #= 8")
     scenarios.check(match, "undo\njudge set B life 11\nshow B life  #= 11")
+
+
+@pytest.mark.parametrize(("answer", "life"), [("1", 11), ("2", 8)])
+@pytest.mark.parametrize("who", [scenarios.JUDGE, SCRIBE])
+def test_a_number_picks_the_meaning_of_a_late_set(answer, life, who):
+    match = scenarios.play(HIT)
+    for line in ("set B life 11", answer):
+        scenarios.declare(match, line, who)
+    assert scenarios.show(match, "B life") == life
+    scenarios.check(match, "undo\nshow B life  #= 17")
 
 
 def test_see_is_not_offered_for_what_it_cannot_say():

@@ -14,7 +14,7 @@ from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import penalties, position
 from tablejudge.judge.kernel.backdating import Backdating
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
-from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder, Setup, Verdict
+from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder, Said, Setup, Verdict
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.facts import NOBODY, Defined, Origin, Step
 from tablejudge.judge.kernel.ids import FIRST_ENTRY, NO_ENTRY, EntryNumber
@@ -201,14 +201,19 @@ def late_position(
     sheet = match.referee.game.sheet
     played = (e for e in _moves_from(match, first) if e.applied and e.kind is Kind.PLAY)
     if not defined and not all(verbs.is_lasting(each.line.full, sheet) for each in played):
-        decision = refusal(Outcome.UNREADABLE, _both_meanings(match, said, who))
-        return match.record(Kind.DESK, who, line, decision, request=request)
+        message, choices = _both_meanings(match, said, who)
+        offer = replace(line, said=line.said or Said(line.typed, choices=choices))
+        return match.record(
+            Kind.DESK, who, offer, refusal(Outcome.UNREADABLE, message), request=request
+        )
     cause = "the position was amended"
     return _put_before(match, first, Kind.POSITION, decision, cause, who, line, request)
 
 
-def _both_meanings(match: Match, said: Declaration, who: Recorder) -> str:
-    """The refusal of a late line of the position, with the lines that say each thing plainly."""
+def _both_meanings(
+    match: Match, said: Declaration, who: Recorder
+) -> tuple[str, tuple[tuple[str], ...]]:
+    """The refusal of a late line of the position, and a choice of line for each meaning."""
     last, sheet = match.timeline.last, match.referee.game.sheet
     for_now = []
     for verb, actor in ((position.SEE, ""), (position.JUDGE_SET, JUDGE)):
@@ -218,12 +223,15 @@ def _both_meanings(match: Match, said: Declaration, who: Recorder) -> str:
             offered
             and match.decide(other, who, last, match.timeline.next).verdict.outcome in _READABLE
         ):
-            for_now.append(f"`{lines.write(other)}`")
-    now = listing(for_now) or "a judge's fix"
-    return (
-        f"Play has begun, so say when this was true. For now, use {now}."
-        f" For the start, use `judge insert {START}: {lines.write(said)}`."
+            for_now.append(lines.write(other))
+    choices = [*for_now[:1], f"judge insert {START}: {lines.write(said)}"]
+    *now, start = (f"({number}) `{each}`" for number, each in enumerate(choices, 1))
+    fix = "".join(now) or "a judge's fix"
+    message = (
+        f"Play has begun, so say when this was true. For now, use {fix}. For the start, use"
+        f" {start}. Answer with the number."
     )
+    return message, tuple((each,) for each in choices)
 
 
 def _backdates(game: object) -> TypeGuard[Backdating]:
