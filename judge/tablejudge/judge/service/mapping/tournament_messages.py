@@ -1,7 +1,7 @@
 """Public messages about a tournament, and what stands at each of its tables."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -66,19 +66,19 @@ async def tables(
     numbers = each.tables if only is None else sorted(each.tables.keys() & only)
     players = None if only is None else {p for n in numbers for p in Place(of, each, n).players}
     ledger = await ledgers.read(of, players)
-    rows = await scheduler.run(
-        lambda: {n: _unrecorded(Place(of, each, n), ledger, who) for n in numbers}
-    )
     opened = await ledgers.tournaments.open_tables(of, each.number) if only is None else numbers
-    for number in sorted(opened):
-        place, row = Place(of, each, number), rows[number]
-        try:
-            played = await ledgers.tournaments.visit(place, partial(_played, place, ledger, who))
-            rows[number] = played or row
-        except BrokenChainError as error:
-            row.opened, row.winner, row.damage = True, "", str(public(error))
-    await scheduler.run(_add_status, of, each, rows.values(), who)
-    return list(rows.values())
+    places = [Place(of, each, number) for number in sorted(opened)]
+    played = await ledgers.tournaments.read_each(places, partial(_played, ledger, who))
+
+    def row(number: int) -> pb.Table:
+        if isinstance(found := played.get(number), pb.Table):
+            return found
+        blank = _unrecorded(Place(of, each, number), ledger, who)
+        if found:
+            blank.opened, blank.winner, blank.damage = True, "", str(public(found))
+        return blank
+
+    return await scheduler.run(_with_status, of, each, map(row, numbers), who)
 
 
 def _unrecorded(place: Place, ledger: Ledger, who: Recorder) -> pb.Table:
@@ -125,7 +125,10 @@ def disagreement(round_: Round, row: pb.Table) -> str:
     return f"{row.match} is recorded as {told[row.winner]}, and was reported as {told[reported]}."
 
 
-def _add_status(of: Tournament, each: Round, rows: Collection[pb.Table], who: Recorder) -> None:
+def _with_status(
+    of: Tournament, each: Round, made: Iterable[pb.Table], who: Recorder
+) -> list[pb.Table]:
+    rows = list(made)
     called = Counter(e.called.table for e in of.calls.values() if e.called.round == each.number)
     for row in rows:
         state = each.state(row.number)
@@ -141,6 +144,7 @@ def _add_status(of: Tournament, each: Round, rows: Collection[pb.Table], who: Re
             paired = {str(player): player for player in each.tables[row.number].players}
             for seat in row.seats:
                 seat.has_decklist = bool(of.roster.of(paired[seat.player]).decklist)
+    return rows
 
 
 async def penalties(ledgers: Ledgers, of: Tournament, ledger: Ledger) -> list[Penalty]:
@@ -163,7 +167,7 @@ def _not_carried(due: Sequence[Offence], cached: CachedMatch) -> list[Offence]:
     return [each for each in carried.missing(cached.match, due) if not each.served]
 
 
-def _played(place: Place, ledger: Ledger, who: Recorder, cached: CachedMatch) -> pb.Table:
+def _played(ledger: Ledger, who: Recorder, place: Place, cached: CachedMatch) -> pb.Table:
     match = cached.match
     dispute, staff = match.docket.dispute, who.judges or who.role is Role.SCRIBE
     players, due = match.tournament.players, ledger.due.get(place.match, [])

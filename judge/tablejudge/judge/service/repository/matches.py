@@ -215,6 +215,17 @@ class Matches:
                 raise error
         raise PositionTakenError(f"other services kept appending to {name} first")
 
+    async def read_at_rest(self, names: Iterable[str], work: Work[T]) -> dict[str, T]:
+        """Read a few matches in one piece of work. Any that is not `at_rest` is left out."""
+        share = scheduler.current_share()
+        await share.wait_for_turn()
+        held = [await self._hold(name, share) for name in names if self.at_rest(name)]
+        try:
+            return await share.run(lambda: {each.name: work(each) for each in held}) if held else {}
+        finally:
+            for each in held:
+                self._release(each)
+
     async def _hold(self, name: str, share: scheduler.Share) -> CachedMatch:
         cached = self._cached.get(name)
         if cached is None:

@@ -19,6 +19,7 @@ from tablejudge.judge.service.repository.matches import CachedMatch, Matches
 from tablejudge.store.errors import BrokenChainError
 
 PREFIX = "event/"
+_READ_AT_ONCE = 16
 
 T = TypeVar("T")
 
@@ -182,6 +183,33 @@ class Tournaments:
             if error.reason is not Reason.NOT_FOUND:
                 raise
         return None
+
+    async def read_each(
+        self, places: Sequence[Place], read: Callable[[Place, CachedMatch], T]
+    ) -> dict[int, T | BrokenChainError]:
+        """What `read` makes of the matches at some tables of a round, by table.
+
+        Those that are in memory are read several at a time, to spare a thread for each.
+        """
+        found: dict[int, T | BrokenChainError] = {}
+        named = {each.match: each for each in places}
+
+        def placed(cached: CachedMatch) -> T:
+            named[cached.name].lend_to(cached)
+            return read(named[cached.name], cached)
+
+        for start in range(0, len(places), _READ_AT_ONCE):
+            some = places[start : start + _READ_AT_ONCE]
+            ready = await self._matches.read_at_rest([each.match for each in some], placed)
+            for place in some:
+                try:
+                    if place.match in ready:
+                        found[place.table] = ready[place.match]
+                    elif (each := await self.visit(place, placed)) is not None:
+                        found[place.table] = each
+                except BrokenChainError as error:
+                    found[place.table] = error
+        return found
 
 
 def _folded(known: Tournament, bodies: Sequence[bytes]) -> Tournament:
