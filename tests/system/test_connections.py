@@ -19,7 +19,6 @@ from tablejudge.v1 import judge_pb2 as rpc
 
 JUDGE = "/tablejudge.v1.JudgeService"
 POST = f"POST {JUDGE}/GetMatch HTTP/1.1\r\nhost: x\r\ncontent-type: application/json\r\n".encode()
-HTTP2_GREETING = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + bytes.fromhex("000000 04 00 00000000")
 
 
 @pytest.fixture
@@ -144,23 +143,6 @@ def test_a_full_grpc_port_refuses_more_and_leaves_the_web_port_open(home, monkey
             assert post(service, "ListGames", "{}")[0] == 200
         with Client(service.address, services.TOKEN) as head:
             assert head.create_match("m", matches.SEATS).name == "m"
-
-
-def test_an_idle_grpc_connection_is_closed_and_a_quiet_stream_is_not(home, monkeypatch):
-    monkeypatch.setattr(connections, "SILENT_SECONDS", 600)
-    monkeypatch.setattr(connections, "KEEP_ALIVE_SECONDS", 0.3)
-    with closing(services.Service(None)) as service:
-        service.table()
-        token = [("authorization", f"Bearer {services.TOKEN}")]
-        request = rpc.WatchRequest(match="m", after=1)
-        stream = service.client(services.TOKEN).stub.Watch(request, metadata=token)
-        assert next(stream).entry.line == "set turn 5 A"
-        with connect(int(service.address.rpartition(":")[2])) as idle:
-            idle.sendall(HTTP2_GREETING)
-            wait_until_closed(idle)
-        service.head.declare("m", "A end")
-        assert next(stream).entry.line == "A end"
-        stream.cancel()
 
 
 @pytest.mark.parametrize("lines", [200_000, 1], ids=["lines", "clauses"])

@@ -101,28 +101,20 @@ async def _seat(served, games):
             await record(number, game)
 
 
-def _copy_to_other_tables(path, count):
-    with closing(open_database(path)) as database:
-        for number in range(count, MATCHES):
-            bodies = [link.body for link in database.read(PREFIX + _name(number % count))]
-            database.append([chain.extend(PREFIX + _name(number), None, bodies)])
-
-
-async def _grant(served):
-    async with harness.connected(served.address) as stub:
-        roles = (pb.ROLE_SCRIBE, pb.ROLE_TABLE_SCREEN, pb.ROLE_SPECTATOR)
-        return [[await harness.grant(stub, r, _name(n)) for r in roles] for n in range(MATCHES)]
+async def _table(number, game, stub, delays):
+    roles = (pb.ROLE_SCRIBE, pb.ROLE_TABLE_SCREEN, pb.ROLE_SPECTATOR)
+    tokens = [await harness.grant(stub, role, _name(number)) for role in roles]
+    return Table(number, game, tokens, stub, delays)
 
 
 def _prepare(path, games):
-    """Make the database that every run starts from. Returns each table's tokens."""
+    """Make the database that every run starts from."""
     with harness.tablejudge(path) as served:
         asyncio.run(_seat(served, games))
-    _copy_to_other_tables(path, len(games))
-    with harness.tablejudge(path) as served:
-        tokens = asyncio.run(_grant(served))
-    open_database(path).close()  # It moves what is in the WAL into the one file.
-    return tokens
+    with closing(open_database(path)) as database:
+        for number in range(len(games), MATCHES):
+            bodies = [link.body for link in database.read(PREFIX + _name(number % len(games)))]
+            database.append([chain.extend(PREFIX + _name(number), None, bodies)])
 
 
 async def _play(tables, chance, delays):
@@ -140,7 +132,7 @@ async def _play(tables, chance, delays):
             await asyncio.sleep(0.1)
 
 
-async def _hall(served, games, tokens, seed):
+async def _hall(served, games, seed):
     delays, ready, chance = [], asyncio.Semaphore(0), random.Random(seed)
     async with AsyncExitStack() as running:
         stubs = [
@@ -148,7 +140,7 @@ async def _hall(served, games, tokens, seed):
             for _ in range(CONNECTIONS)
         ]
         tables = [
-            Table(n, games[n % len(games)], tokens[n], stubs[n % CONNECTIONS], delays)
+            await _table(n, games[n % len(games)], stubs[n % CONNECTIONS], delays)
             for n in range(MATCHES)
         ]
         events = await running.enter_async_context(
@@ -176,17 +168,17 @@ async def _hall(served, games, tokens, seed):
     return [each * 1000 for each in delays], cpu
 
 
-def _run(prepared, games, tokens, seed):
+def _run(prepared, games, seed):
     with harness.tablejudge(shutil.copy(prepared, prepared.with_stem(f"hall {seed}"))) as served:
-        delays, cpu = asyncio.run(_hall(served, games, tokens, seed))
+        delays, cpu = asyncio.run(_hall(served, games, seed))
         return median(delays), quantiles(delays, n=100)[-1], cpu * 100, served.peak_megabytes()
 
 
 def measure(folder, games):
     """Each run has a new service and its own copy of the database."""
     games = [each for each in games if len(each.lines) >= MIN_LINES][:MATCHES]
-    tokens = _prepare(folder / "hall.db", games)
-    runs = [_run(folder / "hall.db", games, tokens, seed) for seed in range(1, RUNS + 1)]
+    _prepare(folder / "hall.db", games)
+    runs = [_run(folder / "hall.db", games, seed) for seed in range(1, RUNS + 1)]
     medians, p99s, cpus, peaks = zip(*runs, strict=True)
 
     def each(figures, unit):

@@ -42,7 +42,6 @@ class GrpcListener:
             "grpc.so_reuseport": int(network.shares_ports),
             "grpc.max_allowed_incoming_connections": connections.allowed(connections.GRPC_SHARE),
             "grpc.server_handshake_timeout_ms": int(connections.SILENT_SECONDS * 1000),
-            "grpc.max_connection_idle_ms": int(connections.KEEP_ALIVE_SECONDS * 1000),
         }
         self._server = grpc.aio.server(options=[*_OPTIONS, *options.items()])
         self._health = health.aio.HealthServicer()
