@@ -143,6 +143,28 @@ def test_the_other_games(example, words, meant):
 
 
 @pytest.mark.usefixtures("real_cards")
+@pytest.mark.parametrize(
+    ("words", "fault", "damage"),
+    [
+        ("can I play Sink Below against Snatch", "", 0),
+        ("can I block Snatch with Head Jab?", "", 4 - 2),
+        ("can I play Razor Reflex on Snatch?", "", 4 + 3),
+        ("can I play Sink Below from arsenal against CnC", "does not let Sink Below", 6 - 4),
+        # A defense reaction from hand is a defending card from hand, which reprise asks for.
+        ("does Sink Below turn on Ironsong Response", "", 4 + 3 - 4),
+    ],
+)
+def test_a_question_about_an_attack_has_it_made_first(service, words, fault, damage):
+    found = service.head.lookup.ask(words=words)
+    findings = (each for entry in found.entries for each in entry.verdict.findings)
+    wrong = [
+        e.message for e in findings if e.outcome > pb.OUTCOME_LEGAL and "name" not in e.message
+    ]
+    assert [fault in each for each in wrong] == [True] * bool(fault)
+    assert sum(each.before - each.value for each in found.working if each.entry) == damage
+
+
+@pytest.mark.usefixtures("real_cards")
 def test_asking_with_no_match(service):
     ask = service.head.lookup.ask
     # Ward 1 destroys the Shield and prevents 1 of Snatch's 4 (CR 8.3.20).

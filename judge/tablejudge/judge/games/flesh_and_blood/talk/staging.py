@@ -18,12 +18,17 @@ from ..reference import card_search
 
 _RESOURCES = 9
 _LONGEST_NAME = 7
-_INTERACTION = re.compile(r"(?i)\b(interacts?|interaction|works? (with|against)|versus|vs)\b")
+_INTERACTION = re.compile(
+    r"(?i)\b(interacts?|interaction|works? (with|against)|versus|vs)\b"
+    r"|^\W*(does|do|will|would)\b[^,.;]*\b(turns? on|trigger|enable|count for|stop|affect)\b"
+)
+_AIMED = re.compile(r"(?i)^(.*) (?:against|into|on|in response to) ([^.;?]+)\W*$")
+_BLOCKED = re.compile(r"(?i)\b(blocks?|defends?) (?:against )?(?!with)([^.;?]+) with ([^.;?]+)")
+_ONLY_ASKING = re.compile(r"(?i)\W*(does|do|is|are|will)\b[^,.;]*$")
+_SPEAKER = re.compile(r"(?i)\b(i|you|he|she|they|we|someone|a player|my opponent)\b")
 _SUPPOSING = re.compile(
     r"(?i)\b(what happens( if| when)?|what if|suppose|if|when|can(?!['\u2019])|could|may)\b"
 )
-_AGAINST = re.compile(r"(?i)\W*(?:\w+ )?((?:play|block|defend|use)\b.*) against (.*)")
-_ONLY_ASKING = re.compile(r"(?i)\W*(does|do|is|are|will)\b[^,.;]*$")
 _ASKING = re.compile(r"(?i)(?<=[,.;]) *(and |so )?(does|do|is|will|what|how|who|why)\b[^,.;]*$")
 
 
@@ -40,20 +45,42 @@ def stagings(text: str) -> Iterator[Staging]:
     if "pitch" not in text.casefold():
         position += [f"set {seat} resources {_RESOURCES}" for seat in "AB"]
         assumed.append(f"Nothing was pitched, so each hero begins with {_RESOURCES} resources.")
-    talk = _ASKING.sub("", _SUPPOSING.sub("", text))
+    if re.search(r"(?i)\bfrom (\w+ )?arsenal", text):
+        position += [f"set {seat} arsenal 1" for seat in "AB"]
+        assumed.append("Each hero begins with a card in arsenal.")
     if _INTERACTION.search(text):
         if len(cards) < 2:
             raise UnreadableError("Name two cards, or say what is played.")
         talk = " ".join(_meeting(cards))
-    elif (parts := _AGAINST.fullmatch(talk)) and (attack := _lone_attack(library, parts[2])):
-        talk = f"A attacks with {_called(attack)}. B {parts[1]}."
     elif _ONLY_ASKING.match(text) and not _SUPPOSING.search(text):
         raise UnreadableError("That cannot be played out. Say what each player does, in order.")
+    else:
+        talk = _in_order(library, _ASKING.sub("", _SUPPOSING.sub("", text)))
     for a, b in ((first, second), (second, first))[: 1 + bool(named)]:
         header = f"game: flesh-and-blood\nseat A: {a}\nseat B: {b}\n"
         asked = ("why link", "why A life", "why B life")
         keys = tuple(each.key for each in cards)
         yield Staging(header, tuple(position), talk, tuple(assumed[len(named) :]), asked, keys)
+
+
+def _in_order(library: Library, text: str) -> str:
+    """In "play this against that attack", the attack comes first."""
+    found = _AIMED.match(_BLOCKED.sub(r"\1 with \3 against \2", text))
+    played, met = (_cards(library, each) for each in found.groups()) if found else ([], [])
+    if not (found and len(played) == len(met) == 1 and _attacks(met[0])):
+        return text
+    if played[0].timing == "action" and not _BLOCKED.search(text):
+        return text
+    seat = "A" if played[0].timing == "attack reaction" else "B"
+    return f"A attacks with {_called(met[0])}. {_SPEAKER.sub(seat, found[1], 1)}"
+
+
+def _attacks(card: Card) -> bool:
+    return card.is_attack or "weapon" in card.types
+
+
+def _called(card: Card) -> str:
+    return f"{card.colour} {card.name}".strip()
 
 
 def _runs(text: str, most: int) -> Iterator[tuple[int, int, str]]:
@@ -109,22 +136,9 @@ def _cards(library: Library, text: str) -> list[Card]:
     return found
 
 
-def _called(card: Card) -> str:
-    return f"{card.colour} {card.name}".strip()
-
-
-def _lone_attack(library: Library, text: str) -> Card | None:
-    cards = _cards(library, text)
-    return cards[0] if len(cards) == 1 and _attacks(cards[0]) else None
-
-
-def _attacks(card: Card) -> bool:
-    return card.is_attack or "weapon" in card.types
-
-
 def _meeting(cards: list[Card]) -> Iterator[str]:
     """Sentences in which the cards meet: A attacks with help, and B has whatever answers."""
-    attack = next((e for e in cards if _attacks(e)), None)
+    attack = next(filter(_attacks, cards), None)
     rest = [each for each in cards if each is not attack]
     guards = ("ward", "arcane barrier", "spellvoid")
     for card in (each for each in rest if not each.is_deck_card):
@@ -137,5 +151,7 @@ def _meeting(cards: list[Card]) -> Iterator[str]:
         yield f"A attacks with {_called(attack)}." if attack else "A attacks for 4."
     if blockers := [e for e in later if e.defense is not None and (e.is_attack or not e.timing)]:
         yield f"B blocks with {' and '.join(map(_called, blockers))}."
-    for card in sorted((e for e in later if e not in blockers), key=lambda e: e.timing or ""):
+    # An attack reaction comes last, because it often asks what has defended.
+    reacting = (each for each in later if each not in blockers)
+    for card in sorted(reacting, key=lambda each: each.timing == "attack reaction"):
         yield f"{'A' if card.timing == 'attack reaction' else 'B'} plays {_called(card)}."
