@@ -49,6 +49,7 @@ def test_a_search_keeps_to_its_filters(service):
     assert not {"Scar for a Scar", "Harmonized Kodachi", "Blackout Kick"} & set(ninja)
     assert search(words="bravo", type="hero", format="cc")[0] == "Bravo, Showstopper"
     assert "Command and Conquer" not in search(words="conquer", format="silver-age")
+    assert search(words="comand and conquer")[0] == "Command and Conquer"
     assert "Debilitate" in search(words="crush", hero="Bravo")
     assert "Debilitate" not in search(words="crush", hero="Katsu")
 
