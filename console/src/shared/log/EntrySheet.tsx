@@ -47,6 +47,7 @@ export function openEntry(live: LiveMatch, entry: Entry) {
 function EntrySheet({ live, entry }: Live & { entry: Entry }) {
   const { caller } = live;
   const { number } = entry;
+  const first = live.entries?.[live.lineNumber(number) - 1] ?? entry;
   const open = stands(entry) && !live.docket.signedOff;
   const rules = open && entry.applied && isJudge(caller);
   const effect = entry.abandoned ? "Taken back" : !entry.applied && "Changed nothing";
@@ -90,7 +91,7 @@ function EntrySheet({ live, entry }: Live & { entry: Entry }) {
       <small>
         {dotted(
           effect,
-          `${entry.recorderName || capital(plain(Role, entry.recorderRole))}, ${timeOfDay(entry.time)}`,
+          `${entry.recorderName || capital(plain(Role, entry.recorderRole))}, ${timeOfDay(first.time)}`,
         )}
       </small>
     </>
