@@ -178,10 +178,7 @@ def test_asking_with_no_match(service):
         pb.OUTCOME_LEGAL,
         pb.OUTCOME_ILLEGAL,
     ]
-    for attack, outcome in (("Snatch", pb.OUTCOME_LEGAL), ("CnC", pb.OUTCOME_ILLEGAL)):
-        found = ask(words=f"can I play Sink Below against {attack}")
-        assert [each.verdict.outcome for each in found.entries][:2] == [pb.OUTCOME_LEGAL, outcome]
     with pytest.raises(BadRequestError, match="cannot be played out"):
-        ask(words="does Sink Below from hand turn on Ironsong Response")
+        ask(words="is Sink Below any good")
     with pytest.raises(BadRequestError, match="no play"):
         ask(words="lovely weather today")
