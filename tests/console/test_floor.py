@@ -8,7 +8,17 @@ import pytest
 from playwright.sync_api import expect
 
 from support import gem
-from support.browsers import LAPTOP, check, choose_files, dialog, fits, press, submit, tap_table
+from support.browsers import (
+    LAPTOP,
+    check,
+    choose_files,
+    dialog,
+    fits,
+    press,
+    see_button,
+    submit,
+    tap_table,
+)
 from support.desk import say
 from tablejudge.v1 import event_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb
@@ -328,7 +338,7 @@ def test_a_call_shows_outside_an_event_and_a_table_opens_with_its_heroes(devices
         expect(waiting).to_contain_text("friendly")
     tap_table(page, 1)
     press(page, "Record the match")
-    expect(page.get_by_role("heading", name=f"{EVENT}/1/1")).to_be_visible()
+    expect(page.get_by_role("heading", name="Table 1, round 1")).to_be_visible()
     spectator = enter_event(devices.as_role(pb.ROLE_SPECTATOR, ""))
     tap_table(spectator, 1)
     expect(dialog(spectator).get_by_role("button")).to_have_count(1)
@@ -363,6 +373,28 @@ def test_a_table_gets_extra_time_and_a_round_its_codes(devices, service, head):
     check(page)
     opened = {each.match for each in head.grants() if each.role == pb.ROLE_TABLE_SCREEN}
     assert opened == {f"{EVENT}/1/{table}" for table in range(1, 17)}
+
+
+def test_a_tables_call_is_taken_and_ended_on_the_floor(devices, service, head):
+    page = enter_event(devices.open())
+    head.join.set_name(name="Mo")
+    tap_table(page, 1)
+    press(page, "Code for the players")
+    screen = devices.open(page.get_by_label("Link").input_value().partition("token=")[2])
+    seat = devices.as_role(pb.ROLE_SEAT, f"{EVENT}/1/1", "A")
+    page.reload()
+    press(screen, "Call a judge")
+    row(page, "A judge has been called").click()
+    press(page, "Take their call")
+    for each in (screen, seat):
+        expect(each.get_by_text("Mo has taken your call.")).to_be_visible()
+    check(screen)
+    submit(page, "End the call")
+    see_button(screen, "Call a judge")
+    expect(page.get_by_role("list", name="Matches that wait for a judge")).to_have_count(0)
+    head.floor.set_table_status(**HERE, table=1, winner="A")
+    expect(screen.get_by_text("Lind, Ada won.")).to_be_visible()
+    expect(screen.get_by_role("timer")).to_have_count(0)
 
 
 def test_a_double_tap_revokes_one_judge(devices, service):

@@ -200,3 +200,14 @@ def test_a_question_that_assumes_no_is_corrected_by_yes(service, devices):
     see_button(page, "B life 20 then 18")
     press(page.get_by_role("region", name="Was Osk marked at the start?"), "Yes")
     see_button(page, "B life 20 then 15")
+
+
+def test_a_missed_trigger_is_listed_with_its_remedy(service, devices):
+    service.table("set A life 10", "A play Beachcomb", "resolve", "A missed Beachcomb")
+    page = ruling_pane(devices.open(match="m"))
+    missed = page.get_by_role("heading", name="Wren missed the trigger of Beachcomb")
+    expect(missed).to_be_visible()
+    press(page, "Put it on the stack")
+    expect(missed).to_have_count(0)
+    service.head.declare("m", "resolve")
+    assert service.head.ask("m", "show A life").number == 10 + 1

@@ -33,7 +33,7 @@ def commit(page, name):
 
 def start(devices, game):
     page = devices.open()
-    page.get_by_role("link", name="New call").click()
+    page.get_by_role("link", name="New game").click()
     page.locator("select[name=game]").select_option(game)
     return page
 
@@ -84,7 +84,7 @@ def test_a_seat_reads_what_is_asked_and_what_came_of_it(service, devices):
     a.declare("m", "A gain life 3; source Siren")
     expect(decision(page)).to_contain_text("Wren asks to gain life 3, because of Siren's Bargain")
     pick(page, "Refuse it")
-    commit(page, "Refuse it")
+    commit(page, "Confirm")
     expect(page.get_by_label("What has happened")).to_contain_text("Osk refused the effect.")
     a.declare("m", "A takeback")
     expect(page.get_by_text("Wren asks to take back")).to_be_visible()

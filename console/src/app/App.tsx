@@ -59,7 +59,11 @@ function Screen({ caller }: { caller: Grant }) {
     );
   if (event) return <FloorScreen caller={caller} name={event} />;
   if (view === "back") return <WorkBack caller={caller} />;
-  return view === "new" ? <NewCall caller={caller} /> : <FrontPage caller={caller} />;
+  return view === "new" || view === "game" ? (
+    <NewCall caller={caller} />
+  ) : (
+    <FrontPage caller={caller} />
+  );
 }
 
 function MatchScreen({ live }: Live) {

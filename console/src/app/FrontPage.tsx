@@ -64,6 +64,7 @@ export function FrontPage({ caller }: { caller: Grant }) {
                 heading={events.length ? "Other matches" : "Matches"}
                 matches={others}
                 title={title}
+                starts={isStaff(caller)}
               />
             </main>
           </>
@@ -77,10 +78,12 @@ function Matches({
   heading,
   matches,
   title,
+  starts,
 }: {
   heading: string;
   matches: Match[];
   title: Titles;
+  starts: boolean;
 }) {
   const [sought, setSought] = useState("");
   const fitting = matches
@@ -90,8 +93,13 @@ function Matches({
     <section class="stack">
       <header class="spread">
         <h2>{heading}</h2>
-        {matches.length > 5 && <Search onSearch={setSought} />}
+        {starts && (
+          <a class="button small" href={link({ view: "game" })}>
+            New game
+          </a>
+        )}
       </header>
+      {matches.length > 5 && <Search onSearch={setSought} />}
       <Rows label="Matches">
         {fitting.slice(0, MAX_SHOWN).map((each) => (
           <Row

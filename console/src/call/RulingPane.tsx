@@ -15,6 +15,7 @@ import {
 import { clause, inLine, type Live, type LiveMatch } from "@/match";
 import { Audit, comparePad } from "@/shared/ruling/Audit";
 import { DisputeCard, openDispute } from "@/shared/ruling/Dispute";
+import { Missed } from "@/shared/ruling/Missed";
 import { Penalties, penalise } from "@/shared/ruling/Penalty";
 import { rewind } from "@/shared/ruling/Rewind";
 import { ask, proposed, SeatSelect } from "@/shared/ruling/saying";
@@ -41,6 +42,7 @@ export function RulingPane({ live }: Live) {
         {!docket.disputes.length && !docket.penalties.length && !isStaff(caller) && (
           <p class="empty">There has been no dispute or penalty.</p>
         )}
+        <Missed live={live} />
         {judges && <Actions actions={tools(live)} />}
         {closed.map((each) => (
           <DisputeCard key={each.number} live={live} dispute={each} />
@@ -49,7 +51,7 @@ export function RulingPane({ live }: Live) {
         {docket.penalties.length > 0 && (
           <section>
             <h2 class="label">Penalties</h2>
-            <Penalties all={docket.penalties} />
+            <Penalties live={live} />
           </section>
         )}
         {judges && !docket.signedOff && (

@@ -86,7 +86,9 @@ export function Card({
           {printed(traits.text.replaceAll("\n", " "))}
         </span>
       )}{" "}
-      {notes.length > 0 && <span class="note">{notes.join(", ")}</span>}{" "}
+      {notes.length > 0 && (
+        <span class="note">{spelt(notes.join(", ").replace(/^1 (?=[+-])/, ""))}</span>
+      )}{" "}
       <span class="foot">
         <span>
           {traits.power ? (

@@ -111,10 +111,10 @@ function Dialog({ sheet, isTop }: { sheet: Sheet; isTop: boolean }) {
       onClose={close}
       onClick={(event) => event.target === dialog.current && close()}
     >
-      <header>
+      <div class="sheet-head">
         <h2>{title}</h2>
         <IconButton icon="close" label="Close" onClick={close} />
-      </header>
+      </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: A keyboard must be able to scroll it. */}
       <div class="sheet-body" tabIndex={0}>
         <Enclosing.Provider value={sheet}>{sheet.content}</Enclosing.Provider>

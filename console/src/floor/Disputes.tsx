@@ -2,8 +2,10 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { api, DisputeStage, follow, type OpenDispute, refusal } from "@/api";
-import { Row, Rows, timeOfDay } from "@/design";
+import { capital, Row, Rows, timeOfDay } from "@/design";
 import { link } from "@/routing";
+import type { OnFloor } from "./live";
+import { openTable } from "./tables/TableSheet";
 
 const STAGES: Partial<Record<DisputeStage, string>> = {
   [DisputeStage.OPEN]: "A judge has been called",
@@ -12,8 +14,8 @@ const STAGES: Partial<Record<DisputeStage, string>> = {
   [DisputeStage.APPEALED]: "Appealed to the head judge",
 };
 
-/** With `event`, that event's own tables go by their numbers. */
-export function Disputes({ event }: { event?: string }) {
+/** On an event's floor, its own tables go by their numbers, and a new call leads to its table. */
+export function Disputes({ floor }: Partial<OnFloor>) {
   const [open, setOpen] = useState<OpenDispute[]>([]);
   useEffect(() => {
     const gone = new AbortController();
@@ -27,22 +29,26 @@ export function Disputes({ event }: { event?: string }) {
   const title = (match: string) => {
     const [, name, round, table] = /^(.*)\/(\d+)\/(\d+)$/.exec(match) ?? [];
     if (!name) return match;
-    return `${name === event ? "Table" : `${name}, table`} ${table}, round ${round}`;
+    return `${name === floor?.name ? "Table" : `${name}, table`} ${table}, round ${round}`;
+  };
+  const row = ({ match, stage, openTime }: OpenDispute) => {
+    const table = floor?.tables.value.find((each) => each.match === match);
+    const isNew = floor && table && stage === DisputeStage.OPEN;
+    return (
+      <Row
+        key={match}
+        href={link({ match })}
+        onClick={isNew ? () => openTable(floor, table.number) : undefined}
+        title={title(match)}
+        detail={isNew && table.judge ? `${capital(table.judge)} has taken it` : STAGES[stage]}
+        aside={timeOfDay(openTime)}
+      />
+    );
   };
   if (!open.length) return null;
   return (
     <div class="wanted urgent">
-      <Rows label="Matches that wait for a judge">
-        {open.map((each) => (
-          <Row
-            key={each.match}
-            href={link({ match: each.match })}
-            title={title(each.match)}
-            detail={STAGES[each.stage]}
-            aside={timeOfDay(each.openTime)}
-          />
-        ))}
-      </Rows>
+      <Rows label="Matches that wait for a judge">{open.map(row)}</Rows>
     </div>
   );
 }

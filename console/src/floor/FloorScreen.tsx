@@ -55,7 +55,7 @@ function Parts({ floor }: OnFloor) {
         {round && <Clock told={round.clock} when={round.when} />}
       </Bar>
       <main key={title} class="page wide floor-page">
-        {isJudge(floor.caller) && <Disputes event={floor.name} />}
+        {isJudge(floor.caller) && <Disputes floor={floor} />}
         <Part floor={floor} />
       </main>
       {isJudge(floor.caller) && (

@@ -248,6 +248,8 @@ export class LiveMatch {
     const text = this.numbered(sentence);
     return text.replace(LETTER, (word, at) => {
       const mayBeArticle = word === "A" && /(^|[.:!?] )$/.test(text.slice(0, at));
+      // In "Kassai (A)", the letter already stands beside the name.
+      if (text[at - 1] === "(" && text[at + 1] === ")" && !this.player(word)) return word;
       return isSeat(word) && (!mayBeArticle || OF_A_SEAT.test(text.slice(at + 1)))
         ? this.called(word)
         : word;
@@ -304,6 +306,13 @@ export class LiveMatch {
       void this.#persist(() => this.#readNames());
     }
     void this.#readLatest();
+    // The event changes a table's clock and judge with no entry, so a seat's log would not tell.
+    if (this.caller.seat && this.player(this.caller.seat) && this.#hasLog)
+      follow(
+        (options) => api.pad.watchPad({ match: this.name }, options),
+        () => void this.refresh(),
+        this.left,
+      ).catch(refusal);
     void this.refresh();
     await follow(
       (options) =>

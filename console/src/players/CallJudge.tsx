@@ -25,7 +25,7 @@ export function CallJudge({ live, before }: Live & { before?: () => Promise<void
   const Kind = isOwn ? Button : "p";
   return (
     <Kind class="judge-called" onClick={isOwn ? cancel : undefined}>
-      <Icon name="flag" /> Judge called
+      <Icon name="flag" /> {live.docket.judge ? "Judge coming" : "Judge called"}
     </Kind>
   );
 }

@@ -140,7 +140,11 @@ export function Decision({ live, passesAlone }: Live & { passesAlone: boolean })
             kind="primary"
             onClick={take(chosen.filter((e) => e.label === label))}
           >
-            <Confirming options={chosen.filter((each) => each.label === label)} />
+            {beside.length > 0 && !reading && labels.length === 1 ? (
+              "Confirm"
+            ) : (
+              <Confirming options={chosen.filter((each) => each.label === label)} />
+            )}
           </Button>
         ))}
         {picked.length > 0 &&
@@ -154,6 +158,9 @@ export function Decision({ live, passesAlone }: Live & { passesAlone: boolean })
               {fits(names) ? "Pick more, or clear" : "Clear the selection"}
             </Button>
           ))}
+        {options.length > 0 && !picked.length && !only && !beside.length && (
+          <small class="muted">Tap a choice, and then confirm it here.</small>
+        )}
         {only && (
           <Button key={only.label} kind="soft" onClick={take([only])}>
             {only.label}

@@ -7,6 +7,7 @@ import {
   type Action,
   Button,
   Clock,
+  capital,
   classes,
   counted,
   Icon,
@@ -51,6 +52,14 @@ export function LifePad({ live }: Live) {
       ))}
     </div>
   );
+  const { ended, judge, players } = live.docket;
+  const isDecided = live.game.score === "life" && all.some((each) => marks.total(each.seat) <= 0);
+  const news =
+    (live.dispute && judge && `${capital(judge)} has taken your call.`) ||
+    ended ||
+    (isDecided &&
+      Object.keys(players).length > 0 &&
+      "Give the result to a judge or the scorekeeper.");
   const history = () => {
     void marks.send();
     openSheet("History", <PadHistory live={live} />);
@@ -60,8 +69,9 @@ export function LifePad({ live }: Live) {
       {side(columns.slice(0, near), false)}
       <div class="pad-middle">
         <Button onClick={history}>History</Button>
-        <Clock told={live.docket.clock} when={live.when} />
+        {!ended && <Clock told={live.docket.clock} when={live.when} />}
         <CallJudge live={live} before={() => marks.send()} />
+        {news && <b role="status">{news}</b>}
         {!connected.value && marks.unsent > 0 && (
           <small role="status">{counted(marks.unsent, "change")} kept on this device</small>
         )}

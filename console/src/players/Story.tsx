@@ -10,7 +10,7 @@ const SHOWN = 60;
 export function news({ entries = [] }: LiveMatch) {
   return entries.filter(
     (each) =>
-      each.kind !== EntryKind.SETUP &&
+      ![EntryKind.SETUP, EntryKind.POSITION].includes(each.kind) &&
       outcomeOf(each) !== Outcome.WITHHELD &&
       !(each.declaration?.verb === "pass" && each.applied && !outcomes(each).length),
   );

@@ -1,7 +1,7 @@
 import { Bar, openSheet } from "@/design";
 import { partsOf } from "@/games";
 import type { Live, LiveMatch } from "@/match";
-import { MatchBar } from "@/shared/MatchBar";
+import { headingOf, MatchBar } from "@/shared/MatchBar";
 import { CallJudge } from "./CallJudge";
 import { LifePad, turning } from "./LifePad";
 import "./SeatScreen.css";
@@ -19,12 +19,11 @@ export function TableScreen({ live }: Live) {
     return (
       <>
         <Bar
-          title={live.name}
-          subtitle={live.game.title}
+          {...headingOf(live)}
           caller={live.caller}
           actions={() => [
             turning(),
-            ["The recorded board", () => openSheet("Board", board, { wide: true })],
+            ["What a judge has recorded", () => openSheet("The record", board, { wide: true })],
           ]}
         />
         <main class="seat-screen">

@@ -8,7 +8,7 @@ export interface Place {
   match?: string;
   event?: string;
   round?: string;
-  /** Which screen, where the other fields do not say. "new" is a new call, "back" working back. */
+  /** Which screen, where the other fields do not say: "new" (a call), "game" or "back". */
   view?: string;
 }
 

@@ -1,17 +1,25 @@
 import { isHeadJudge } from "@/api";
 import { type Action, Bar, Clock } from "@/design";
-import type { Live } from "@/match";
+import type { Live, LiveMatch } from "@/match";
 import { link } from "@/routing";
 import { invite } from "./Invite";
 
+const AT_AN_EVENT = /^(.*)\/(\d+)\/(\d+)$/;
+
+export function headingOf({ name, game }: LiveMatch) {
+  const [, event, round, table] = AT_AN_EVENT.exec(name) ?? [];
+  return event
+    ? { title: `Table ${table}, round ${round}`, subtitle: event }
+    : { title: name, subtitle: game.title };
+}
+
 /** The bar of any screen that shows a match. */
 export function MatchBar({ live, actions }: Live & { actions?: () => Action[] }) {
-  const { caller, name, game, docket } = live;
-  const event = /^(.*)\/\d+\/\d+$/.exec(name)?.[1];
+  const { caller, name, docket } = live;
+  const event = AT_AN_EVENT.exec(name)?.[1];
   return (
     <Bar
-      title={name}
-      subtitle={game.title}
+      {...headingOf(live)}
       caller={caller}
       back={!caller.match && link({ event })}
       actions={() => [
@@ -19,7 +27,7 @@ export function MatchBar({ live, actions }: Live & { actions?: () => Action[] })
         isHeadJudge(caller) && ["Invite", () => invite(live.match)],
       ]}
     >
-      <Clock told={docket.clock} when={live.when} />
+      {!docket.ended && <Clock told={docket.clock} when={live.when} />}
     </Bar>
   );
 }

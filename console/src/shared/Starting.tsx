@@ -24,7 +24,7 @@ interface Props extends StartProps {
 }
 
 export function Starting({ game, caller, seats, dealtAs, own, more, children }: Props) {
-  const [name] = useState(nameOfCall);
+  const [name] = useState(() => nameOfCall().replace("Call", "Game"));
   const [dealt, setDealt] = useState(false);
   const start = (said: Said, fields: FormData) => {
     const [named, added] = [beginningOf(said, fields), more?.(said, fields)];
@@ -52,6 +52,11 @@ export function Starting({ game, caller, seats, dealtAs, own, more, children }: 
           onChoose={(kind) => setDealt(kind === "dealt")}
         />
       )}
+      <small>
+        {dealt
+          ? "Each player plays on their own phone, by a link that you give them next."
+          : "The players use their own cards and dice, and you record what happens."}
+      </small>
       {children(dealt)}
       <details>
         <summary>Name, files and options</summary>

@@ -98,10 +98,16 @@ class Docket(_message.Message):
     RESTRICTED_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
     PAD_FIELD_NUMBER: _builtins.int
+    JUDGE_FIELD_NUMBER: _builtins.int
+    ENDED_FIELD_NUMBER: _builtins.int
     signed_off: _builtins.bool
     """Whether the result is signed off. It is then final, and the match's secrets are open."""
     restricted: _builtins.bool
     """Whether tournament rules keep the caller to the present state and the history of the score."""
+    judge: _builtins.str
+    """At an event: the judge who is taking a call at this table, if one is."""
+    ended: _builtins.str
+    """At an event: a sentence if the floor has the table as finished, or its round as over."""
     @_builtins.property
     def disputes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Dispute]:
         """Oldest first. At most the last one is open."""
@@ -142,10 +148,12 @@ class Docket(_message.Message):
         restricted: _builtins.bool = ...,
         players: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         pad: Global___LifePad | None = ...,
+        judge: _builtins.str = ...,
+        ended: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "pad", b"pad", "take_back", b"take_back"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "disputes", b"disputes", "pad", b"pad", "penalties", b"penalties", "players", b"players", "restricted", b"restricted", "signatures", b"signatures", "signed_off", b"signed_off", "take_back", b"take_back"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "disputes", b"disputes", "ended", b"ended", "judge", b"judge", "pad", b"pad", "penalties", b"penalties", "players", b"players", "restricted", b"restricted", "signatures", b"signatures", "signed_off", b"signed_off", "take_back", b"take_back"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -180,6 +180,40 @@ def test_a_days_calls_with_the_disputes_of_recorded_tables(desk, judge, clock):
     assert "judge Kim" in judge.evidence.get_report(match=name).html
 
 
+def test_a_logged_call_answers_the_players_and_is_counted_once(desk, judge, clock):
+    name = desk.open(1, 1)
+    screen = desk.service.role(pb.ROLE_TABLE_SCREEN, name)
+    screen.pad.call_judge(match=name)
+    judge.floor.set_table_status(**OPEN, table=1, status=rpc.TABLE_STATUS_JUDGE_PRESENT)
+    assert screen.state(name).docket.judge == "Kim"
+    clock("2026-06-13T10:02:04Z")
+    assert not judge.floor.log_call(**OPEN, table=1, length="2").table.dispute
+    docket = screen.state(name).docket
+    assert (docket.judge, docket.clock.extension_minutes) == ("", 2)
+    assert len(judge.floor.list_calls(**OPEN).calls) == 1
+
+    judge.floor.set_table_status(**OPEN, table=1, winner="Ada Lind")
+    assert screen.state(name).docket.ended == "Ada Lind won."
+    clock("2026-06-13T11:00:00Z")
+    desk.pair(2, "Ada Lind,Di Marsh", "Tev Lindqvist,Bo Marsh")
+    assert screen.state(name).docket.ended == "Ada Lind won. Round 1 is over."
+
+
+@pytest.mark.parametrize("ruling_first", [True, False])
+def test_a_ruling_and_the_call_around_it_give_their_time_once(desk, judge, clock, ruling_first):
+    name = desk.open(1, 1)
+    judge.floor.set_table_status(**OPEN, table=1, status=rpc.TABLE_STATUS_JUDGE_PRESENT)
+    for line in ("judge dispute", "judge propose: judge penalty A GRV"):
+        say(judge, line, match=name)
+    clock("2026-06-13T10:02:30Z")
+    if ruling_first:
+        say(judge, "judge apply", match=name)
+    judge.floor.log_call(**OPEN, table=1)
+    if not ruling_first:
+        say(judge, "judge apply", match=name)
+    assert table(desk, 1).clock.extension_minutes == 3
+
+
 def test_the_head_judge_takes_a_name_in_the_middle_of_a_ruling(desk, judge):
     name = desk.open(1, 1)
     for line in ("judge dispute", "judge propose: judge penalty A GRV"):

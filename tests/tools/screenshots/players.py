@@ -92,7 +92,7 @@ def games(scene):
 
 def forms(scene):
     page = scene.visit()
-    page.get_by_role("link", name="New call").click()
+    page.get_by_role("link", name="New game").click()
     for game in ("first-blood", "clash", "battle-cards"):
         page.locator("select[name=game]").select_option(game)
         if game == "battle-cards":

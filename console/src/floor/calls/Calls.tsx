@@ -44,7 +44,7 @@ export function Calls({ floor }: OnFloor) {
     <div class="stack floor-narrow">
       <OwnCalls floor={floor} />
       <div class="spread">
-        <Search placeholder="Table, judge or word" onSearch={setSought} />
+        <Search placeholder="Table or word" onSearch={setSought} />
         {floor.current > 0 && (
           <Button small onClick={() => takeCall(floor, CallKind.RULES_QUESTION)}>
             Call at no table

@@ -17,6 +17,7 @@ import {
 } from "@/design";
 import type { Floor } from "../live";
 import { LevelField, MinutesField, minutesOf, OptionFields, withOptions } from "./fields";
+import { importFiles } from "./Import";
 import { lengthOf } from "./Setup";
 
 export function openRound(floor: Floor, number: number) {
@@ -61,11 +62,20 @@ export function openRound(floor: Floor, number: number) {
     const more = problems.length > 1 ? ` ${problems.length - 1} more could not be opened.` : "";
     done(`${counted(matches.length, "table")} can be recorded. ${problems[0] ?? ""}${more}`);
   };
+  const pair = () => {
+    closeSheets();
+    importFiles(floor);
+  };
   const isHead = isHeadJudge(floor.caller);
   const canStart = !!round?.tables && !!round.clock?.minutes && !round.clock.running;
   openSheet(
     `Round ${number}`,
     <>
+      {isHead && !round?.tables && (
+        <Button kind="soft" onClick={pair}>
+          Import its pairings
+        </Button>
+      )}
       {isHead && (
         <Await ask={() => api.judge.describeGame({ game: event.game })}>
           {({ game }) => (

@@ -4,6 +4,7 @@ import { useEffect } from "preact/hooks";
 import {
   api,
   CallKind,
+  DisputeStage,
   isHeadJudge,
   isJudge,
   isStaff,
@@ -87,7 +88,11 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
       {judges && (
         <div class="table-starts">
           <Button kind={picked ? undefined : "primary"} onClick={call(CallKind.RULES_QUESTION)}>
-            {ongoing ? "Back to your call" : "Start a call"}
+            {ongoing
+              ? "Back to your call"
+              : table.dispute === DisputeStage.OPEN
+                ? "Take their call"
+                : "Start a call"}
           </Button>
           {!ongoing && (
             <Button kind={picked ? "primary" : undefined} onClick={call(CallKind.DECK_CHECK)}>

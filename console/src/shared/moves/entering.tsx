@@ -1,7 +1,7 @@
 // Recording a line: asking for what it lacks, and where it belongs.
 
 import { api, connected, isStaff, refusal } from "@/api";
-import { Button, closeSheets } from "@/design";
+import { Button, closeSheets, toast } from "@/design";
 import { type LiveMatch, lineOf, stands } from "@/match";
 import { askAmong, prompt } from "./choosing";
 import { Supposed } from "./Supposed";
@@ -34,7 +34,11 @@ export async function enterTapped(live: LiveMatch, tapped: string) {
   const placed = await place(live, line);
   if (!placed) return;
   closeSheets();
-  void live.declare(placed, seen);
+  void live.declare(placed, seen).then((answer) => {
+    // It goes in where the trigger was, so the last line on show does not change.
+    if (answer?.entry?.applied && /^\w+ missed /.test(line))
+      toast("The missed trigger is recorded. Its remedy is under Ruling.");
+  });
 }
 
 /** The line as it is to be declared. While the board is an earlier one, the person must say when. */

@@ -28,7 +28,7 @@ import {
   toast,
   useAnswer,
 } from "@/design";
-import { clause, inLine, type LiveMatch } from "@/match";
+import { clause, inLine, type Live, type LiveMatch } from "@/match";
 import { Cited } from "../Cited";
 import { proposed } from "./saying";
 
@@ -85,12 +85,10 @@ function PenaltyForm({
   ];
   const submit = (said: Said) => {
     if (infractions.length && !advice.value) throw new Problem("Wait for the suggestion.");
-    return give(
-      { ...offence, infraction: said("infraction") },
-      said("level"),
-      said("reason"),
-      said,
-    );
+    // What happened is worth keeping, but it is no reason to depart from the suggestion.
+    const isNote = said("happened").includes(" ") && said("level") === advice.value?.level;
+    const reason = said("reason") || (isNote ? said("happened") : "");
+    return give({ ...offence, infraction: said("infraction") }, said("level"), reason, said);
   };
   return (
     <Form action={action} about={about} onSubmit={submit}>
@@ -235,11 +233,11 @@ export function penalise(live: LiveMatch) {
   });
 }
 
-export function Penalties({ all }: { all: Penalty[] }) {
+export function Penalties({ live }: Live) {
   const one = (each: Penalty) => (
     <li>
       <p>
-        <span>{each.player}</span>
+        <span>{each.seat ? live.called(each.seat) : each.player}</span>
         <b>{capital(each.level)}</b>
       </p>
       <div class="muted">
@@ -256,7 +254,7 @@ export function Penalties({ all }: { all: Penalty[] }) {
   );
   return (
     <ol class="workings" aria-label="Penalties">
-      {all.map(one)}
+      {live.docket.penalties.map(one)}
     </ol>
   );
 }

@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from itertools import takewhile
 
 from tablejudge.judge.desk import verbs
 from tablejudge.judge.desk.match import Match
@@ -63,8 +64,17 @@ def extend(line: DeskLine) -> Entry:
     return line.enter(f"the table got {counted(minutes, 'minute')} more{why}", minutes)
 
 
-def extend_for_ruling(match: Match, who: Recorder, took: int) -> None:
-    """A ruling of a minute or less earns nothing."""
-    if took > 60 and not match.timeline.state.winner:
-        said = Declaration(JUDGE, verbs.EXTEND.name, (str(min(earned(took), MAX_MINUTES)),))
+def extend_for_ruling(match: Match, who: Recorder, took: int, since: int) -> None:
+    """A ruling of a minute or less earns nothing, nor does time that a logged call gave back."""
+    given = sum(e.minutes for e in match.tournament.extensions if e.call and e.time > since)
+    minutes = min(earned(took), MAX_MINUTES) - given
+    if took > 60 and minutes > 0 and not match.timeline.state.winner:
+        said = Declaration(JUDGE, verbs.EXTEND.name, (str(minutes),))
         extend(DeskLine(match, said, who, Line(lines.write(said)), ""))
+
+
+def ruled_since(match: Match, since: int) -> int:
+    """The minutes that rulings have given the table after a moment."""
+    later = takewhile(lambda each: each.time > since, reversed(match.timeline.entries))
+    said = (each.line.full for each in later if each.ruling and each.applied)
+    return sum(int(each.objects[0]) for each in said if each and verbs.says(each, verbs.EXTEND))

@@ -163,7 +163,8 @@ def apply(line: DeskLine, carry_out: CarryOut) -> Entry:
     steps = _steps(match, dispute)
     if not steps and not line.said.single(REASON):
         raise CannotError("Nothing is proposed. To let play stand, say why: `; reason TEXT`.")
-    took = (matches.now() - match.timeline[dispute.number].time) // 1_000_000
+    opened = match.timeline[dispute.number].time
+    took = (matches.now() - opened) // 1_000_000
     if line.said.has("took"):
         took = clocks.seconds(line.said.single("took"))
 
@@ -175,7 +176,7 @@ def apply(line: DeskLine, carry_out: CarryOut) -> Entry:
         )
         with on.carrying_out(entry):
             _run(on, steps, dispute.proposer or who, carry_out)
-            clocks.extend_for_ruling(on, who, took)
+            clocks.extend_for_ruling(on, who, took, opened)
         return entry
 
     rule(match.fork())  # Fix and penalty go in together, or not at all.

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from tablejudge.judge.desk import verbs
+from tablejudge.judge.desk import declare, verbs
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.desk.rulings import clocks
 from tablejudge.judge.desk.tournament.log import Called, CallKind
 from tablejudge.judge.desk.tournament.match_context import Offence
 from tablejudge.judge.desk.tournament.state import Call, Referral, Round, Tournament
-from tablejudge.judge.kernel.entry import Role
+from tablejudge.judge.kernel.entry import Recorder, Role
 from tablejudge.judge.notation.lines import REASON
 
 
@@ -56,9 +56,18 @@ def logged(event: Tournament, calls: Iterable[Call]) -> list[Logged]:
 
 
 def disputes(
-    match: Match, name: str, round_: int, table: int, ledger: Sequence[Offence]
+    match: Match,
+    name: str,
+    round_: int,
+    table: int,
+    ledger: Sequence[Offence],
+    calls: Iterable[Call],
 ) -> Iterator[Logged]:
-    """A recorded match's disputes, as calls. One that its seat withdrew took no judge."""
+    """A recorded match's disputes, as calls.
+
+    One that its seat withdrew took no judge, and one that a logged call answered is that call.
+    """
+    times = [e.time for e in calls if (e.called.round, e.called.table) == (round_, table)]
     timeline = match.timeline
     own = [e for e in ledger if e.seat and (e.round, e.table) == (round_, table)]
     for dispute in match.docket.disputes:
@@ -69,6 +78,8 @@ def disputes(
         steps = [
             e for e in timeline.entries[dispute.closed :] if ruling and e.ruling == dispute.closed
         ]
+        if closing and not steps and any(opening.time <= each <= closing.time for each in times):
+            continue
         penalties = [each for each in own if each.time in {step.time for step in steps}]
         said = [each.line.full for each in steps if each.line.full]
         notes = (each.single(REASON) for each in (opening.line.full, ruling) if each)
@@ -83,6 +94,14 @@ def disputes(
         judge = dispute.proposer or (closing or opening).recorder
         by_judge = judge if judge.role is not Role.SEAT else None
         yield Logged(Call(dispute.number, opening.time, by_judge, called, name), penalties)
+
+
+def answer(match: Match, call: Call, who: Recorder) -> None:
+    """End the players' own call for a judge, unless a ruling or an appeal is under way in it."""
+    if (dispute := match.docket.dispute) and not (dispute.steps or dispute.appeal):
+        opening = match.timeline[dispute.number]
+        if not opening.recorder.judges and opening.time <= call.time:
+            declare.declare(match, "judge apply; took 0:00; reason Answered at the table", who)
 
 
 def summary(calls: Sequence[Logged]) -> list[Count]:

@@ -72,3 +72,7 @@ class TournamentContext:
     """The players' penalties outside this match. None if nobody has fetched them."""
     doubts: Sequence[str] = ()
     """A sentence for each of the players' matches whose penalties could not be read."""
+    judge: str = ""
+    """The judge who is taking a call at the table."""
+    ended: str = ""
+    """A sentence if the floor has the table as finished, or its round as over."""

@@ -35,6 +35,8 @@ def docket(match: Match, viewer: Viewer) -> pb.Docket:
         restricted=viewer.restricted,
         players=match.tournament.players,
         pad=_pad(match),
+        judge=match.tournament.judge,
+        ended=match.tournament.ended,
     )
     if (request := held.take_back) and not request.stale:
         message.take_back.MergeFrom(

@@ -6,11 +6,12 @@ from typing import TypeVar
 
 from tablejudge.judge.desk.match import Match, now
 from tablejudge.judge.desk.tournament import log, seating
-from tablejudge.judge.desk.tournament.log import Change, Player, TournamentEntry
+from tablejudge.judge.desk.tournament.log import Change, Player, Status, TournamentEntry
 from tablejudge.judge.desk.tournament.match_context import Offence, TournamentContext
-from tablejudge.judge.desk.tournament.state import Round, Tournament, event_name, place_of
+from tablejudge.judge.desk.tournament.state import SEATS, Round, Tournament, event_name, place_of
 from tablejudge.judge.kernel.entry import FORMAT_VERSION, Recorder, Setup
 from tablejudge.judge.kernel.errors import FormatError
+from tablejudge.judge.kernel.facts import DRAW
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.notation.header import Header
 from tablejudge.judge.service import scheduler
@@ -64,6 +65,7 @@ class Place:
         if sources == cached.placed_by:
             return
         cached.placed_by = sources
+        judge = self.round.state(self.table).judge
         match.tournament = TournamentContext(
             self.event.settings.time_zone,
             self.event.settings.open_records,
@@ -72,7 +74,19 @@ class Place:
             self.round.extensions.get(self.table, ()),
             elsewhere,
             doubts,
+            judge.title if judge else "",
+            self._ended(),
         )
+
+    def _ended(self) -> str:
+        state, told = self.round.state(self.table), []
+        if winner := dict(zip(SEATS, self.paired, strict=False)).get(state.winner):
+            told.append(f"{winner.name} won.")
+        elif state.status is Status.FINISHED:
+            told.append("The match is a draw." if state.winner == DRAW else "The match is over.")
+        if self.event.has_moved_on(self.round):
+            told.append(f"Round {self.round.number} is over.")
+        return " ".join(told)
 
 
 class Tournaments:

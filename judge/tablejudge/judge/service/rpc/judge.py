@@ -201,7 +201,8 @@ class JudgeServicer(Servicer):
             new = range(requests.entry_number(cached.match, cursor, zero=0) + 1, last + 1)
             if not viewer.sees_history:
                 # The event's clock and settings change with no entry, and a screen must follow.
-                was, shown = shown, (cached.match.tournament.clock, viewer)
+                told = cached.match.tournament
+                was, shown = shown, (told.clock, told.judge, told.ended, viewer)
                 new = range(last, last + 1) if new or was not in (None, shown) else range(0)
             return [one(cached, EntryNumber(at), viewer) for at in new[:_WATCHED_AT_ONCE]]
 

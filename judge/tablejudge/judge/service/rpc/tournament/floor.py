@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from datetime import date
 from functools import partial
 
@@ -61,6 +62,7 @@ class FloorServicer(Servicer):
         asked = await scheduler.run(_penalties, event, round_, request)
         players, request_id = [e.player for e in asked], requests.request_id(request.request_id)
         row = await self._row(event, round_.number, request.table, who) if request.table else None
+        ruled = await self._ruled(Place(event, round_, request.table), who) if row else 0
         made: list[int] = []
         async with ledgers.holding(event, players):
             ledger = await ledgers.read(event, players)
@@ -78,7 +80,7 @@ class FloorServicer(Servicer):
                 entries = tuple(n for n, each in numbered if isinstance(each, log.Penalised))
                 made[:] = [number]
                 is_over = not row or bool(row.winner) or bool(latest.state(request.table).finished)
-                return [*given, _called(event, latest, request, who, entries, is_over)]
+                return [*given, _called(event, latest, request, who, entries, is_over, ruled)]
 
             event = await ledgers.tournaments.change(event.name, who, logged, request_id)
         call = event.calls.get(made[0] if made else event.requests[who.request_key(request_id)])
@@ -87,11 +89,23 @@ class FloorServicer(Servicer):
         given = call.called.penalties
         notes = await update_tables(ledgers, event, players, given) if players else []
         where = call.called.round, call.called.table
+        if row and row.dispute:
+            place = Place(event, event.paired(call.called.round), call.called.table)
+            await ledgers.tournaments.visit(place, lambda each: calls.answer(each.match, call, who))
         return rpc.LogCallResponse(
             call=call_messages.call(event, *calls.logged(event, [call])),
             table=await self._row(event, *where, who) if call.called.table else None,
             notes=notes,
         )
+
+    async def _ruled(self, place: Place, who: Recorder) -> int:
+        """The minutes that rulings in the table's match have given since this judge came to it."""
+        state, visit = place.round.state(place.table), self.deps.tournaments.visit
+        if state.judge and state.judge.is_same(who):
+            with suppress(BrokenChainError):
+                since = state.judge_since
+                return await visit(place, lambda each: clocks.ruled_since(each.match, since)) or 0
+        return 0
 
     async def strike_call(
         self, request: rpc.StrikeCallRequest, caller: Grant
@@ -255,13 +269,14 @@ def _called(
     who: Recorder,
     given: tuple[int, ...],
     is_over: bool,
+    ruled: int,
 ) -> log.Called:
     state, length = round_.state(request.table), request.length[:20].strip()
     usual = CallKind.PENALTY if request.penalties else CallKind.RULES_QUESTION
     kind, seconds = _KINDS.get(request.kind, usual), clocks.seconds(length) if length else 0
     if not length and state.judge and state.judge.is_same(who):
         seconds = min(max(0, now() - state.judge_since) // 1_000_000, clocks.MAX_MINUTES * 60)
-    minutes = 0 if is_over else calls.earned(event, round_, kind, seconds)
+    minutes = 0 if is_over else max(0, calls.earned(event, round_, kind, seconds) - ruled)
     if request.HasField("extension_minutes"):
         minutes = request.extension_minutes
         if not 0 <= minutes <= clocks.MAX_MINUTES * bool(request.table):
@@ -274,7 +289,7 @@ def _called(
 
 def _disputes(place: Place, ledger: Ledger, cached: CachedMatch) -> list[Logged]:
     where = place.match, place.round.number, place.table
-    return list(calls.disputes(cached.match, *where, ledger.offences))
+    return list(calls.disputes(cached.match, *where, ledger.offences, place.event.calls.values()))
 
 
 def _day(text: str) -> date | None:
