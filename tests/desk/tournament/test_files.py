@@ -133,7 +133,10 @@ def test_a_preview_stores_nothing_and_a_file_with_all_rounds_adds_only_what_is_n
     desk.head.floor.set_table_status(**OPEN, table=3, winner="Berger")
     say(desk.head, "A concede", match=desk("OpenTables", table=1).matches[0])
     told = desk("ImportPairings", csv=gem.pairings(2))
-    assert list(told.notes) == ["In round 1, the file replaces table 3's result."]
+    assert list(told.notes) == [
+        "In round 1, the file replaces table 3's result:"
+        " a win for Tanaka, Ed, in place of a win for Berger, Flo."
+    ]
     assert list(told.warnings) == [
         "open/1/1 is recorded as a win for Marsh, Bo (4102), and was reported as a win for Lind,"
         " Ada (4101)."

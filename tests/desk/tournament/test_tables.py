@@ -130,7 +130,10 @@ def test_a_damaged_match_fails_alone_and_is_shown(desk):
     assert ([each.player for each in ledger.penalties], "Ana or Bo" in warning) == (["Cy"], True)
     names = {"TABLEJUDGE_SERVER": desk.service.address, "TABLEJUDGE_TOKEN": services.TOKEN}
     assert "damaged: Entry 2" in services.run("event", "floor", "open", **names).stdout
-    assert list(desk.pair(2, "Ana,Cy", "Di,Ed").warnings) == [warning]
+    assert list(desk.pair(2, "Ana,Cy", "Di,Ed").warnings) == [
+        warning,
+        "Round 1 has no result for any table.",
+    ]
     assert [list(each.warnings) for each in desk("GetFloor").tables] == [[warning], []]
     name = desk.open(2, 1)
     told = call(desk.head, "SuggestPenalty", match=name, seat="A", infraction="slow-play")

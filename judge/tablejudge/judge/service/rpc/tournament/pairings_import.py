@@ -38,9 +38,7 @@ async def carry_out(
         for each in read.rounds:
             notes.append(rounds.check(event, each, opened[each.round], seats, request.replace))
             new, overruled = rounds.changes(event, each, read.results[each.round])
-            if overruled:
-                tables = listing([*map(str, overruled)], "and")
-                notes.append(f"In round {each.round}, the file replaces table {tables}'s result.")
+            notes.extend(overruled)
             changes += new
         if read.renamed:
             changes.append(Renamed(tuple(read.renamed.items())))
