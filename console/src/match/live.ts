@@ -249,7 +249,8 @@ export class LiveMatch {
     return text.replace(LETTER, (word, at) => {
       const mayBeArticle = word === "A" && /(^|[.:!?] )$/.test(text.slice(0, at));
       // In "Kassai (A)", the letter already stands beside the name.
-      if (text[at - 1] === "(" && text[at + 1] === ")" && !this.player(word)) return word;
+      const isBracketed = text[at - 1] === "(" && text[at + 1] === ")";
+      if (isBracketed && text.slice(0, at).includes(this.called(word))) return word;
       return isSeat(word) && (!mayBeArticle || OF_A_SEAT.test(text.slice(at + 1)))
         ? this.called(word)
         : word;
