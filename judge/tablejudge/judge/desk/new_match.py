@@ -67,7 +67,7 @@ def _prepare(header: Header) -> Setup:
         return one_of(header.settings.get(name) or choices[0], choices, f"a value of `{name}:`")
 
     if not header.settings.get("game"):
-        raise SetupError(f"The header names no game. Begin with `game: {registry.names()[-1]}`.")
+        raise registry.none_named()
     game = registry.load(setting("game", *registry.names()))
     dealt = setting("cards", "table", "dealt") == "dealt"
     policies = ("enforce", "record") if dealt else ("record", "enforce")

@@ -25,6 +25,10 @@ def load(name: str) -> Game:
     return game
 
 
+def none_named() -> SetupError:
+    return SetupError(f"The header names no game. Begin with `game:` and {listing(names())}.")
+
+
 def decks_of(name: str) -> Decks:
     """A game's deck checks. The name may be left out while only one game has them."""
     loaded = (load(each) for each in ([name] if name else names()))

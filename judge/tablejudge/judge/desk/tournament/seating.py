@@ -30,7 +30,7 @@ def check_shared(*texts: str) -> Header:
     if shared.seats or {"seed", "level"} & set(shared.settings):
         raise SetupError("An event's header has no `seat`, `deck`, `seed` or `level` line.")
     if not shared.settings.get("game"):
-        raise SetupError(f"The header names no game. Begin with `game: {registry.names()[-1]}`.")
+        raise registry.none_named()
     game = registry.load(shared.settings["game"].casefold())
     seats = [Seat(name) for name in SEATS[: game.sheet.seats[0]]]
     bare = Header({"game": game.sheet.name}, seats)
