@@ -292,3 +292,36 @@ def test_a_garbled_name_is_put_right_at_any_time(desk, id_, number):
     assert [row["Winner"] for row in results(desk)] == ["Michał", "Bo"]
     listed = desk.head.player.list_players(event="open").players
     assert sorted((e.name, e.hero) for e in listed) == [("Bo", ""), ("Michał", "Wren")]
+
+
+def test_a_loss_from_the_floor_moves_on_if_an_amend_ends_the_match_before_it(event):
+    name = event.open(1, 1)
+    event.head.declare_batch(name, ["[life] set B life 9", "A play Pebble Toss", "resolve"])
+    event("GivePenalty", **VERY_LATE)
+    event.pair(2, "Ana,Bo")
+    say(event.head, "judge amend life: set B life 1", match=name)
+    assert (winner(event, name), due(event, 2)) == ("A", [("Ana", "game loss")])
+    assert not event("ExportResults").warnings
+    say(event.head, "undo", match=name)
+    assert (winner(event, name), due(event, 2)) == ("B", [])
+
+
+def test_the_export_warns_of_each_result_in_doubt(event):
+    event.pair(1, "Ana,Bo", "Cy,Di", "Ed,Flo")
+    say(event.head, "A play Pebble Toss", match=event.open(1, 1))
+    struck = event("GivePenalty", **VERY_LATE).penalty.entry
+    event("StrikePenalty", entry=struck, reason="the wrong player")
+    say(event.head, "B concede", match=event.open(1, 2))
+    event("GivePenalty", **VERY_LATE | {"player": "Ed"})
+    reported = b"Table,Player 1,Player 2,Result\n1,Ana,Bo,\n2,Cy,Di,2WIN\n3,Ed,Flo,1WIN"
+    event("ImportPairings", round=1, csv=reported)
+    first, second, third = event("ExportResults").warnings
+    assert "open/1/1 still serves Ana's game loss" in first
+    assert "recorded as a win for Cy, and was reported as a win for Di" in second
+    assert "reported as a win for Ed, who loses it by a penalty" in third
+
+
+def test_pairings_that_leave_out_a_penalised_player_say_so(event):
+    event("GivePenalty", **VERY_LATE)
+    (warning,) = event.pair(1, "Anna,Bo", "Cy,Di").warnings
+    assert "Ana got game loss in round 1, and is no longer paired" in warning

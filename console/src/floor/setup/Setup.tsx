@@ -135,7 +135,10 @@ function Exports({ floor }: OnFloor) {
     download(`${event} ${what}.csv`, "text/csv", csv);
     if (warnings.length) toast(warnings.join("\n"));
   };
-  const results = async () => save("results", (await api.events.exportResults({ event })).csv);
+  const results = async () => {
+    const { csv, warnings } = await api.events.exportResults({ event });
+    save("results", csv, warnings);
+  };
   const ledger = async () => {
     const { csv, warnings } = await api.events.exportPenalties({ event });
     save("ledger", csv, warnings);

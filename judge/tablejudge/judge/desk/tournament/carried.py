@@ -36,8 +36,12 @@ def missing(match: Match, due: Sequence[Offence]) -> list[Offence]:
 
 
 def unfounded(match: Match, due: Sequence[Offence]) -> list[Offence]:
-    """The penalties that the tournament carried in and that are not due there any more."""
-    return _without(_carried_by_tournament(match), _wanted(match, due))
+    """The penalties that the tournament carried in and that are not due there any more.
+
+    One that came after the match's result has changed nothing there, and is left out.
+    """
+    left = _without(_carried_by_tournament(match), _wanted(match, due))
+    return [each for each in left if not 0 < ledger.ended_at(match) < each.time]
 
 
 def bring_up_to_date(match: Match, due: Sequence[Offence]) -> bool:

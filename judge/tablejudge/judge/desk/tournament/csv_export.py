@@ -40,6 +40,8 @@ class Result:
     signed_off: bool = False
     extension: int = 0
     receipt: str = ""
+    warnings: Sequence[str] = ()
+    """Why the result may be wrong. They go beside the file, and not in it."""
 
 
 def results(rows: Sequence[Result]) -> bytes:

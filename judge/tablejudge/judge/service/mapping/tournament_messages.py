@@ -94,8 +94,18 @@ def _unrecorded(place: Place, ledger: Ledger, who: Recorder) -> pb.Table:
         clock=docket_messages.clock(place.event.clock(place.round, place.table)),
         winner=_unrecorded_winner(place, ledger),
         due=map(docket_messages.penalty, due if who.judges else ()),
-        warnings=ledger.doubts(place.players) if who.judges else (),
+        warnings=ledger.doubts(place.players) + _against_penalties(place, ledger)
+        if who.judges
+        else (),
     )
+
+
+def _against_penalties(place: Place, ledger: Ledger) -> list[str]:
+    """A sentence if the reported winner is a player whom a penalty has cost the match."""
+    seats = dict(zip(SEATS, place.players, strict=False))
+    if (winner := seats.get(place.round.state(place.table).winner)) in ledger.losers(place):
+        return [f"{place.match} was reported as a win for {winner}, who loses it by a penalty."]
+    return []
 
 
 def _unrecorded_winner(place: Place, ledger: Ledger) -> str:
@@ -214,15 +224,18 @@ def _flags(match: Match) -> int:
     return sum(each.is_move for each in (*wrong, *lost))
 
 
-async def results(ledgers: Ledgers, of: Tournament, rounds: Sequence[Round]) -> list[Result]:
+async def results(
+    ledgers: Ledgers, of: Tournament, rounds: Sequence[Round], who: Recorder
+) -> list[Result]:
     ledger = await ledgers.read(of)
     every: list[Result] = []
     for each in rounds:
-        rows = await scheduler.run(_unrecorded_results, of, each, ledger)
+        rows = await scheduler.run(_unrecorded_results, of, each, ledger, who)
         for place in await ledgers.tournaments.opened(of, each.number):
             row = rows[place.table]
             try:
-                read = await ledgers.tournaments.visit(place, partial(_recorded, place, row))
+                recorded = partial(_recorded, place, ledger, who, row)
+                read = await ledgers.tournaments.visit(place, recorded)
             except BrokenChainError:
                 read = replace(row, result=Ending.DAMAGED, winner=None)
             rows[place.table] = read or row
@@ -231,20 +244,27 @@ async def results(ledgers: Ledgers, of: Tournament, rounds: Sequence[Round]) -> 
     return every
 
 
-def _unrecorded_results(of: Tournament, each: Round, ledger: Ledger) -> dict[int, Result]:
+def _unrecorded_results(
+    of: Tournament, each: Round, ledger: Ledger, who: Recorder
+) -> dict[int, Result]:
     rows = {}
     for table, pairing in each.tables.items():
         extension = of.clock(each, table).extension
         rows[table] = Result(
             each.number, table, pairing.players, Ending.UNKNOWN, extension=extension
         )
-        if winner := _unrecorded_winner(Place(of, each, table), ledger):
+        place = Place(of, each, table)
+        if winner := _unrecorded_winner(place, ledger):
             seats = dict(zip(SEATS, pairing.players, strict=False))
-            rows[table] = _decided(rows[table], winner, seats)
+            warnings = _against_penalties(place, ledger) if who.judges else []
+            rows[table] = replace(_decided(rows[table], winner, seats), warnings=warnings)
     return rows
 
 
-def _recorded(place: Place, row: Result, cached: CachedMatch) -> Result:
+def _recorded(
+    place: Place, ledger: Ledger, who: Recorder, row: Result, cached: CachedMatch
+) -> Result:
+    shown = _played(ledger, who, place, cached)
     match, length = cached.match, cached.match.timeline.last
     reported = _reported(place.round, place.table, match.tournament.players)
     return replace(
@@ -252,6 +272,7 @@ def _recorded(place: Place, row: Result, cached: CachedMatch) -> Result:
         signed_off=bool(match.docket.signed),
         extension=clocks.clock_of(match).extension,
         receipt=f"{cached.name}:{length}:{cached.hash(length)}",
+        warnings=[*shown.warnings, *filter(None, [disagreement(place.round, shown)])],
     )
 
 

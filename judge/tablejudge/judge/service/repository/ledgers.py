@@ -133,11 +133,10 @@ class Ledgers:
     async def _was_decided(
         self, place: Place, opened: bool, offence: Offence, so_far: Ledger
     ) -> bool:
-        """Whether a penalty that waits must wait longer, because that table cannot serve it."""
-        if not offence.deferred:
-            return False
+        """Whether a penalty must wait for a later table, because that one cannot serve it."""
         own = [each for each in so_far.due.get(place.match, ()) if each.player == offence.player]
-        if own and due.losers(own, seating.games(place.event, place.round), len(place.paired)):
+        games = seating.games(place.event, place.round) if own and offence.deferred else 0
+        if games and due.losers(own, games, len(place.paired)):
             return True
         if opened and self._summaries[place.match].searched_to:
             self._summaries[place.match] = await self._replayed(place)

@@ -12,7 +12,7 @@ from tablejudge.clients.client import Client
 from tablejudge.clients.errors import ClientError
 from tablejudge.clients.terminal import render, script
 from tablejudge.clients.terminal.arguments import MAX_NUMBER
-from tablejudge.clients.terminal.commands.events.common import AnyRound, Name
+from tablejudge.clients.terminal.commands.events.common import AnyRound, Name, warn
 from tablejudge.clients.terminal.output import say
 from tablejudge.clients.terminal.render import events as render_events
 from tablejudge.v1 import player_pb2
@@ -165,4 +165,6 @@ def results(event: Name, number: AnyRound = 0) -> None:
     Example: tablejudge event results spring --round 1
     """
     with Client() as client:
-        sys.stdout.buffer.write(client.event.export_results(event=event, round=number).csv)
+        answer = client.event.export_results(event=event, round=number)
+    sys.stdout.buffer.write(answer.csv)
+    warn(answer.warnings)

@@ -318,8 +318,11 @@ class EventServicer(Servicer):
         event = await self.event(request.event, caller, STAFF, "export results")
         every = [event.rounds[number] for number in sorted(event.rounds)]
         asked = [event.paired(request.round)] if request.round else every
-        rows = await tournament_messages.results(self.deps.ledgers, event, asked)
-        return rpc.ExportResultsResponse(csv=await scheduler.run(csv_export.results, rows))
+        rows = await tournament_messages.results(self.deps.ledgers, event, asked, caller.who)
+        return rpc.ExportResultsResponse(
+            csv=await scheduler.run(csv_export.results, rows),
+            warnings=dict.fromkeys(each for row in rows for each in row.warnings),
+        )
 
     async def export_penalties(
         self, request: rpc.ExportPenaltiesRequest, caller: Grant

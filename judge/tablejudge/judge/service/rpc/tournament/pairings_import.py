@@ -92,6 +92,15 @@ def _should_be_out(event: Tournament, paired: list[Round], ledger: Ledger) -> It
             if out.round < each.number and (table := each.seated.get(out.player)):
                 where = f"table {table} of round {each.number}"
                 yield f"{out.player} was disqualified, and is paired at {where}."
+    for each in paired:
+        names = set(map(str, each.players()))
+        for lost in event.offences.values():
+            if lost.round == each.number and lost.player not in names:
+                yield (
+                    f"{lost.player} got {lost.sanction} in round {each.number}, and is no longer"
+                    f" paired in it. If that is another spelling, strike event entry {lost.entry}"
+                    " and give the penalty again."
+                )
     last = paired[-1]
     for table, pairing in last.tables.items():
         for player in pairing.players if not last.state(table).finished else ():
