@@ -127,6 +127,13 @@ def test_words_with_two_readings_are_offered_as_buttons(service, devices):
     see_button(page, "B life 20 then 18")
     enter(page, "no block. What's Osk's life?")
     expect(dialog(page)).to_contain_text("and 18 once Spark resolves")
+    page.go_back()
+    press(page, "Log")
+    expect(page.get_by_role("list", name="Log")).not_to_contain_text("unreadable")
+    page.get_by_role("button", name="play Spark").first.click()
+    dialog(page).get_by_label("The line").fill("Wren attacks with Spark")
+    press(dialog(page), "A play Spark (red)")
+    expect(dialog(page).get_by_role("list", name="Totals")).to_contain_text("Osk 18 → 16")
 
 
 def test_a_breath_shows_its_flagged_line_and_is_listed_before_it_is_undone(service, devices):

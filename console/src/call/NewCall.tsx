@@ -9,7 +9,7 @@ export function NewCall({ caller }: { caller: Grant }) {
   const [chosen, setChosen] = useState(device.recall<string>("game") ?? "flesh-and-blood");
   const { view } = place.value;
   const choose = (name: string) => {
-    device.keep("game", name);
+    if (view !== "game") device.keep("game", name);
     setChosen(name);
   };
   return (

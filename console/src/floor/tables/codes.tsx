@@ -26,7 +26,9 @@ export async function printCodes(floor: Floor, round: number) {
   if (!(await confirm("Make a code for every table?", "Make them", consequence))) return;
   const here = { event: floor.name, round };
   const { problems } = await api.events.openTables(here);
-  const opened = (await api.events.getFloor(here)).tables.filter((each) => each.opened);
+  const { tables } = await api.events.getFloor(here);
+  const opened = tables.filter((each) => each.opened);
+  const lacksHeroes = tables.some((each) => !each.opened && each.seats.some(({ hero }) => !hero));
   // A try that the network cuts short goes on from where it was.
   const slips = new Map<Table, string[]>();
   const makeCodes = async (signal: AbortSignal) => {
@@ -51,10 +53,14 @@ export async function printCodes(floor: Floor, round: number) {
     <>
       {problems.length > 0 && (
         <Callout title={`No code for ${problems.length} of the tables`}>
-          {prose(problems[0] ?? "")}
+          {lacksHeroes
+            ? "A life pad needs both heroes. Import the heroes or the decklists, or name them under Code for the players at each table."
+            : prose(problems[0] ?? "")}
         </Callout>
       )}
-      <Await ask={makeCodes}>{() => <Paper title="Codes" write={write} />}</Await>
+      {opened.length > 0 && (
+        <Await ask={makeCodes}>{() => <Paper title="Codes" write={write} />}</Await>
+      )}
     </>,
     { wide: true },
   );
