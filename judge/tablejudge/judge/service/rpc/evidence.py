@@ -53,11 +53,13 @@ class EvidenceServicer(Servicer):
             await self.on(name, caller, look)
             wanted += [matches.PREFIX + name, *[what_ifs.PREFIX + name] * caller.who.judges]
         streams = {name: links for name in wanted if (links := await self.deps.store.read(name))}
+        listed = map(_archived_stream, archive.listing(streams))
         try:
             data = await scheduler.run(_packed, streams)
         except archive.ArchiveError as error:
             raise requests.bad(str(error)) from None
-        listed = map(_archived_stream, archive.listing(streams))
+        finally:
+            await scheduler.run(_release, *streams.values())
         return WithFile(rpc.ExportArchiveResponse(streams=listed), "archive", data)
 
     async def _event(self, event: str, caller: Grant) -> tuple[list[str], list[str]]:
@@ -86,9 +88,11 @@ class EvidenceServicer(Servicer):
             added = await scheduler.run(_continuation, await store.read(name), stream.links)
             response.streams.append(_archived_stream(stream.listed, len(added)))
             new += added
+            stream.links.clear()
         if new:
             await self.deps.store.append(new)
-        grown = {each.stream.removeprefix(matches.PREFIX) for each in new}
+            await scheduler.run(_release, new)
+        grown = {each.name.removeprefix(matches.PREFIX) for each in response.streams if each.added}
         await tournament_penalties.after_import(self.deps.ledgers, grown)
         return response
 
@@ -157,6 +161,13 @@ def _archived_stream(listed: archive.Listed, added: int = 0) -> rpc.ArchivedStre
 
 def _packed(streams: dict[str, list[Link]]) -> bytes:
     return archive.write({name: list(chain.checked(links)) for name, links in streams.items()})
+
+
+def _release(*lists: list[Link]) -> None:
+    """Free the entries a few at a time. A large archive's, freed at once, would hold the loop."""
+    for links in lists:
+        while links:
+            del links[-1000:]
 
 
 def _unpacked(data: bytes) -> list[archive.Stream]:
