@@ -12,6 +12,7 @@ Lark is not used, because here a word has several readings, each with its own co
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
 from tablejudge.judge.talk.names import Match
@@ -88,6 +89,8 @@ class _Pattern:
     parts: Sequence["_Pattern"] = ()
     first: frozenset[str] | None = None
     """The symbols that it can begin with, so that most patterns are never tried."""
+    needs: tuple[frozenset[str], ...] = ()
+    """For a sequence, the symbols that can begin each of the parts that it cannot do without."""
     may_be_empty: bool = False
     beginning: dict[str, list[int]] = field(default_factory=dict)
     """For a choice, the places of the parts that can begin with each symbol, or be empty."""
@@ -146,6 +149,10 @@ class Grammar:
             for symbol in (*(part.first or ()), *[""] * part.may_be_empty):
                 pattern.beginning.setdefault(symbol, []).append(place)
         pattern.first = frozenset(first)
+        if pattern.operator == "sequence":
+            pattern.needs = tuple(
+                e.first for e in pattern.parts[1:] if e.first and not e.may_be_empty
+            )
         pattern.may_be_empty = empty or pattern.operator in ("optional", "repeat")
 
     def words_of(self, rule: str) -> frozenset[str]:
@@ -163,38 +170,51 @@ class _Matcher:
     def __init__(self, lattice: Lattice) -> None:
         self._lattice = lattice
         self._known: dict[tuple[str, int], list[Span]] = {}
+        self._here = [{*each, ""} for each in lattice]
+        self._onward = [*accumulate(reversed(self._here), set.union)][::-1]
 
     def match(self, pattern: _Pattern, at: int) -> list[Span]:
-        here, operator = self._lattice[at], pattern.operator
+        operator = pattern.operator
         if operator == "symbol":
-            return here.get(pattern.name, [])
-        if here.keys().isdisjoint(pattern.first or ()):
+            return self._lattice[at].get(pattern.name, [])
+        if self._here[at].isdisjoint(pattern.first or ()):
             return [Span(at, 0, ())] if pattern.may_be_empty else []
-        if operator == "choice":
-            places = {n for symbol in (*here, "") for n in pattern.beginning.get(symbol, ())}
-            return [span for n in sorted(places) for span in self.match(pattern.parts[n], at)]
         if operator == "rule":
             return self._rule(pattern, at)
+        if operator == "sequence":
+            return self._sequence(pattern, at)
+        if operator == "choice":
+            places = {n for symbol in self._here[at] for n in pattern.beginning.get(symbol, ())}
+            return [span for n in sorted(places) for span in self.match(pattern.parts[n], at)]
         spans = [Span(at, 0, ())]
         if operator == "optional":
             return spans + self.match(pattern.parts[0], at)
-        if operator == "repeat":
-            longer = spans
-            while longer := _best(self._extended(longer, pattern.parts[0], grow=True)):
-                spans = spans + longer
-            return spans
-        for part in pattern.parts:
-            if not (spans := self._extended(spans, part)):
+        longer = spans
+        while longer := _best(self._extended(longer, pattern.parts[0], grow=True)):
+            spans = spans + longer
+        return spans
+
+    def _sequence(self, pattern: _Pattern, at: int) -> list[Span]:
+        if any(map(self._onward[at].isdisjoint, pattern.needs)):
+            return []
+        spans = self.match(pattern.parts[0], at)
+        for part in pattern.parts[1:]:
+            if not spans:
                 break
+            spans = self._extended(spans, part)
         return spans
 
     def _extended(self, spans: list[Span], part: _Pattern, *, grow: bool = False) -> list[Span]:
-        return [
-            Span(more.end, span.cost + more.cost, span.phrases + more.phrases)
-            for span in spans
-            for more in self.match(part, span.end)
-            if more.end > span.end or not grow
-        ]
+        longer = []
+        for span in spans:
+            end, cost, phrases = span
+            if not self._here[end].isdisjoint(part.first or ()):
+                for more in self.match(part, end):
+                    if more.end > end or not grow:
+                        longer.append(Span(more.end, cost + more.cost, phrases + more.phrases))
+            elif part.may_be_empty and not grow:
+                longer.append(span)
+        return longer
 
     def _rule(self, pattern: _Pattern, at: int) -> list[Span]:
         name = pattern.name

@@ -287,6 +287,8 @@ class Hearing:
 
     def _find_card(self, at: int, end: int, text: str) -> None:
         found = [match for names in self._cards for match in names.written(text)]
+        if not found:
+            return
         if all(self._plain[at:end]) or "SEAT" in self._lattice[at]:
             # Ordinary words, and a hero's name, are a card only when they are all of its name.
             sure = [each for each in found if each.how <= How.NICKNAME]

@@ -77,7 +77,9 @@ class Names:
         for text in (folded, *(folded.removesuffix(each) for each in ("s", "es", "ed"))):
             if text in self._whole:
                 return [Match(self._whole[text], How.WHOLE)]
-            short = (Match(*each) for each in self._short.get(text, {}).items())
+            if text not in self._short:
+                continue
+            short = (Match(*each) for each in self._short[text].items())
             if found := [
                 e for e in short if e.how is not How.INITIALS or folded in (text, f"{text}s")
             ]:

@@ -238,39 +238,61 @@ def read_hero(text: str, format_: str = "", *, any_age: bool = False) -> Definit
 
 @lru_cache(maxsize=64)
 def _pool(library: Library, hero: Definition) -> dict[str, int]:
-    """What a hero may register: 0 for a Specialization, 1 for class or talent, 2 for generic."""
+    """What a hero may register, with each card's rank."""
     return {
-        key: 0 if building.specialists(card) else 1 if all(building.supertypes(card)) else 2
+        key: _rank(card)
         for key, card in library.cards.items()
         if card_of(card).is_deck_card or card_of(card).is_equipped
         if ("face", "back") not in card.traits and _may_have(hero, card)
     }
 
 
+def _rank(card: Definition) -> int:
+    """0 for a Specialization, 1 for a card of a class or talent, and 2 for a generic one."""
+    return 0 if building.specialists(card) else 1 if all(building.supertypes(card)) else 2
+
+
 def hero_page(name: str, format_: str) -> HeroPage:
     hero = read_hero(name, format_)
     library = library_of(hero)
-    cards = search(CardQuery(hero=hero.key))
-    kit = [each for each in _legal(library, cards, format_) if card_of(each).is_equipped]
+    kit = _legal(library, _kit(library, hero, "weapon", "equipment", "companion"), format_)
     weapons = [each for each in kit if "weapon" in card_of(each).types]
+    usual = usual_weapons(library, hero, format_)
+    others = tuple(each for each in weapons if each not in usual)
+    return HeroPage(hero, usual, others, tuple(e for e in kit if e not in weapons))
+
+
+def _kit(library: Library, hero: Definition, *types: str) -> list[Definition]:
+    """What the hero may equip of those types, with Specializations first and generic cards last."""
+    cards = (e for e in _equipped(library) if not card_of(e).types.isdisjoint(types))
+    return sorted((each for each in cards if _may_have(hero, each)), key=_rank)
+
+
+@lru_cache(maxsize=4)
+def _equipped(library: Library) -> list[Definition]:
+    # The type line rules out most cards, and is far quicker to read than the whole card.
+    cards = (
+        each
+        for each in library.cards.values()
+        if re.search("Weapon|Equipment|Companion", dict(each.traits).get("types", ""))
+        if card_of(each).is_equipped and ("face", "back") not in each.traits
+    )
+    return sorted(cards, key=_in_order)
+
+
+@lru_cache(maxsize=64)
+def usual_weapons(library: Library, hero: Definition, format_: str) -> tuple[Definition, ...]:
+    """Empty for a hero whom the catalogue lacks. The match's library is here to key the cache."""
+    library = library_of(hero)
+    if hero.key not in library.cards:
+        return ()
     source, places = source_of(library), _places_after(library, hero)
 
     def printed_with(weapon: Definition) -> int:
         return len(places.intersection(source.standing(weapon).numbers))
 
-    usual = [each for each in weapons if printed_with(each) or building.specialists(each)]
-    usual.sort(key=printed_with, reverse=True)
-    others = tuple(each for each in weapons if each not in usual)
-    return HeroPage(hero, tuple(usual), others, tuple(e for e in kit if e not in weapons))
-
-
-@lru_cache(maxsize=64)
-def usual_weapons(library: Library, hero: Definition, format_: str) -> tuple[Definition, ...]:
-    """Empty for a hero whom the catalogue lacks. The library is here to key the cache."""
-    try:
-        return hero_page(hero.key, format_).usual_weapons
-    except (NotFoundError, SetupError):
-        return ()
+    usual = [e for e in _kit(library, hero, "weapon") if printed_with(e) or building.specialists(e)]
+    return tuple(_legal(library, sorted(usual, key=printed_with, reverse=True), format_))
 
 
 def _places_after(library: Library, hero: Definition) -> set[str]:

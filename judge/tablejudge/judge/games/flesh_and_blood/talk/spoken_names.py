@@ -5,8 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tablejudge.judge.kernel import knowledge, position
-from tablejudge.judge.kernel.aids.reference import NotFoundError
-from tablejudge.judge.kernel.errors import SetupError, UnreadableError
+from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.names import Library, fold
 from tablejudge.judge.kernel.table import Table
@@ -163,15 +162,8 @@ def gear(t: Table, seat: str, said: Phrase, kind: str) -> list[Meant]:
         return [Meant(each) for each in found]
     if kind != "weapon" or equipped:
         return []
-    usual = [each for each in _usual_weapons(t.library, hero(t, seat).key) if is_called(each)]
+    printed = card_search.usual_weapons(t.library, t.state.definitions[hero(t, seat).key], "")
+    usual = [*filter(is_called, map(card_of, printed))]
     usual = [e for e in usual if not set(words).isdisjoint(e.name.casefold().split())] or usual
     note = "{} was taken to be {}, this hero's usual one."
     return [Meant(each, note.format(said.quoted, each.key)) for each in usual]
-
-
-@lru_cache(maxsize=64)
-def _usual_weapons(_: Library, key: str) -> list[Card]:
-    try:
-        return [card_of(each) for each in card_search.hero_page(key, "").usual_weapons]
-    except (NotFoundError, SetupError):
-        return []
