@@ -56,7 +56,10 @@ def measure(call):
         refusal *= "?" not in call.meant.split(" / ")
         lines += [*said.lines, *said.questions] if said else [breath]
         notes += said.notes if said else ()
-        answers += [_answer(match, each) for each in said.questions] if said else ()
+        try:
+            answers += [_answer(match, each) for each in said.questions] if said else ()
+        except UnreadableError as error:
+            refusal = str(error)
     if _left(match, answers) == expected and (not refusal or call.meant.endswith("?")):
         result = Result.RIGHT
     elif refusal:

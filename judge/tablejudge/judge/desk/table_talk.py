@@ -20,7 +20,7 @@ from tablejudge.judge.kernel.state import State, evolve_by
 from tablejudge.judge.kernel.text import listing
 from tablejudge.judge.notation import lines
 from tablejudge.judge.notation.lines import BETWEEN_LINES
-from tablejudge.judge.talk.plays import IncompleteError, NoPlayError
+from tablejudge.judge.talk.plays import IncompleteError, NoPlayError, RemarkError
 from tablejudge.judge.talk.scene import Scene, Trial
 
 if TYPE_CHECKING:
@@ -91,6 +91,8 @@ def read(match: Match, text: str, who: Recorder, *, strict: bool = False) -> Rea
         no_play = isinstance(error, NoPlayError) and _begins_as_notation(match, text)
         if strict or no_play or _NOTATION.match(text):
             return None
+        if isinstance(error, RemarkError):
+            return Reading(Said(text, notes=("That tells of no play, and was not recorded.",)))
         return Reading(Said(text), _unreadable(str(error)))
     except Exception as error:  # The words must still reach the log.
         match.faults.append(error)
@@ -112,7 +114,7 @@ def _hear(match: Match, text: str, who: Recorder, strict: bool) -> Reading:
             return _continuing(match, text, who, error)
         except IncompleteError:
             # "No, I'm good, no blocks" corrects nothing that went before.
-            if (rest := re.sub(r"(?i)^no[,.!] ", "", text)) == text:
+            if (rest := re.sub(r"(?i)^(no|correction)[,.!:] ", "", text)) == text:
                 raise
             return _read_as(match, rest, who, last.number, strict)
 
@@ -274,11 +276,12 @@ def _read(match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool
     scene, doubts = best[0], [*dict.fromkeys(e for each in best for e in each.doubts)]
     questions = tuple(dict.fromkeys(lines.write(e) for each in best for e in each.questions))
     notes = () if viewer.restricted else tuple(dict.fromkeys(scene.notes))
-    broken = [e.line for e in scene.trials if e.verdict.outcome is Outcome.ILLEGAL]
+    broken = [e for e in scene.trials if e.verdict.outcome is Outcome.ILLEGAL]
     if broken and scene.left_out and not (doubts or viewer.restricted):
         # Nobody is flagged on a part of what was said, since the rest may make the play legal.
         unread = listing([f'"{each}"' for each in scene.left_out])
-        doubts = [f"`{lines.write(broken[0])}` is illegal, unless {unread} changes it."]
+        why = next(e.message for e in broken[0].verdict.findings if e.outcome is Outcome.ILLEGAL)
+        doubts = [f"`{lines.write(broken[0].line)}` is illegal, unless {unread} changes it. {why}"]
     if len(written) > 1 or doubts:
         if not (choices := tuple(filter(None, written))[:MAX_CHOICES]):
             raise UnreadableError(" ".join((*doubts, "That leaves nothing to record.")))

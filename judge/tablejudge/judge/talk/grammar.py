@@ -2,9 +2,9 @@
 
 A grammar is text, a rule to a paragraph: `name = pattern`. A pattern has words in their dictionary
 form, `<rule>`, `[optional]`, `(this | that)` and `repeated*`. NUMBER, CARD and SEAT stand for what
-the reader finds. `^` forbids a pause, and each `!` makes a reading a little less likely. A rule
- whose name begins with `_` leaves no phrase of its own. A rule that is
-given twice has both patterns, which is how a game adds to the common grammar.
+the reader finds, and WORD for any word. `^` forbids a pause, `$` needs the clause to end, and each
+`!` makes a reading a little less likely. A rule whose name begins with `_` leaves no phrase of its
+own. A rule that is given twice has both patterns, which is how a game adds to the common grammar.
 
 Lark is not used, because here a word has several readings, each with its own cost.
 """
@@ -50,7 +50,7 @@ class Phrase(NamedTuple):
         return next((each for each in self.walk() if each.kind == kind), None)
 
     def says(self, *words: str) -> bool:
-        return any(each.kind == "word" and each.value in words for each in self.walk())
+        return any(each.kind in ("word", "WORD") and each.value in words for each in self.walk())
 
     def text(self, kind: str = "") -> str:
         """The grammar's own words for this phrase, or for its first part of a kind."""
@@ -122,7 +122,7 @@ class Grammar:
                 choices[-1].append(_Pattern("repeat", parts=[choices[-1].pop()]))
             elif symbol.startswith("<"):
                 choices[-1].append(_Pattern("rule", symbol[1:-1]))
-            elif symbol.isalnum() or symbol in "?!^":
+            elif symbol.isalnum() or symbol in "?!^$":
                 self.vocabulary.add(symbol)
                 choices[-1].append(_Pattern("symbol", symbol))
             else:
@@ -171,7 +171,7 @@ class _Matcher:
         self._lattice = lattice
         self._known: dict[tuple[str, int], list[Span]] = {}
         self._here = [{*each, ""} for each in lattice]
-        self._onward = [*accumulate(reversed(self._here), set.union)][::-1]
+        self._onward = [*accumulate(reversed(self._here), lambda a, b: a | b)][::-1]
 
     def match(self, pattern: _Pattern, at: int) -> list[Span]:
         operator = pattern.operator

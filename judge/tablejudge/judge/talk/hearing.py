@@ -1,8 +1,9 @@
 """Everything that each word of a breath may be: a word of the grammar, a number or a name."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from importlib.resources import files
 
 from rapidfuzz import fuzz, process
 
@@ -23,84 +24,19 @@ _PLAIN_LIKENESS = 80
 LEAVING_OUT = 1.9
 _JOINTS = ("and", "but", "so", "then", "because", "since", "cause", "cuz", "as", "before")
 _DETERMINERS = frozenset(("a", "an", "the", "that", "this", "what", "another", "some", "of"))
+_EVERYDAY = frozenset(
+    re.sub("#.*", "", (files(__package__) / "everyday.words").read_text("utf-8")).split()
+)
+ASKING = ("what", "how", "why", "whose", "which", "where", "who")
+_OPENERS = (*_JOINTS, "ok", "okay", "wait", "sorry", "judge", "hey", "now")
+HELPING = frozenset(("be", "do", "have", "can", "could", "will", "would", "should", "may"))
+_ASKED_OF = ("i", "you", "he", "she", "we", "they", "there", "anything", "anyone", "anybody")
+_ASKED_ABOUT = ("it", "that", "this", "the", "my", "his", "her", "your", "their", "everything")
+_AFTER_A_STATEMENT = ("a", "an", "happened", "happens", "i", "we", "he", "she")
+_ASSENT = re.compile(r"(?i)\? *(\w+,? ){0,3}(do (that|it|this)|will)\W*$")
+_OWNING = ("a", "the", "my", "his", "her", "their")
 _BEFORE_A_PRONOUN = ("this", "that", "another", "other")
 _BEFORE_A_NUMBER = ("for", "at", "to", "by", "plus")
-_HOMOPHONES = {
-    "read": "red",
-    "rad": "red",
-    "bread": "red",
-    "blew": "blue",
-    "boo": "blue",
-    "blu": "blue",
-    "yello": "yellow",
-    "hello": "yellow",
-    "mellow": "yellow",
-    "know": "no",
-    "four": "for",
-    "blocs": "block",
-    "box": "block",
-    "locks": "block",
-    "blacks": "block",
-    "blogs": "block",
-    "place": "play",
-    "please": "play",
-    "plaice": "play",
-    "offends": "defend",
-    "tax": "attack",
-    "picking": "pitch",
-    "peaching": "pitch",
-    "pinching": "pitch",
-    "bitching": "pitch",
-    "pictures": "pitch",
-    "picture": "pitch",
-    "which": "with",
-    "width": "with",
-    "too": "to",
-    "two": "to",
-    "fore": "for",
-    "term": "turn",
-    "past": "pass",
-    "tanks": "take",
-    "it": "a",
-    "gain": "again",
-    "ago": "go",
-    "cost": "cast",
-    "costs": "cast",
-    "her": "a",
-    "sings": "swing",
-    "bloc": "block",
-    "blok": "block",
-    "bloks": "block",
-    "black": "block",
-    "blog": "block",
-    "plase": "play",
-    "plaze": "play",
-    "pitcher": "pitch",
-    "peach": "pitch",
-    "pinch": "pitch",
-    "through": "throw",
-    "bloo": "blue",
-    "reed": "red",
-    "wit": "with",
-    "live": "life",
-    "lives": "life",
-    "text": "take",
-    "tix": "take",
-    "and": "end",
-    "ants": "end",
-    "hence": "end",
-    "personal": "arsenal",
-    "arsenic": "arsenal",
-    "arsels": "arsenal",
-    "blues": "blue",
-    "4": "for",
-    "2": "to",
-    "boots": "boost",
-    "booze": "boost",
-    "vanishing": "banish",
-}
-"""What dictation writes for a short word of the grammar. Longer ones are found by likeness."""
-_NUMBER_HOMOPHONES = {"won": 1, "to": 2, "too": 2, "free": 3, "tree": 3, "for": 4, "ate": 8}
 
 
 @lru_cache(maxsize=8192)
@@ -108,16 +44,32 @@ def _forms(grammar: Grammar, word: str) -> frozenset[str]:
     return frozenset(english.stems(word) & grammar.vocabulary)
 
 
+@lru_cache(maxsize=8192)
+def _is_everyday(word: str) -> bool:
+    return not _EVERYDAY.isdisjoint(english.stems(word))
+
+
 class Hearing:
-    """`seats` gives the folded names by which each seat goes."""
+    """`seats` gives the folded names by which each seat goes. `is_likely` says whether a card may
+    be in this match, and `seen` has the names of those that are."""
 
     def __init__(
-        self, text: str, grammar: Grammar, cards: Sequence[Names], seats: Mapping[str, set[str]]
+        self,
+        text: str,
+        grammar: Grammar,
+        cards: Sequence[Names],
+        seats: Mapping[str, set[str]],
+        is_likely: Callable[[str], bool],
+        seen: Container[str],
     ) -> None:
+        self._is_likely, self._seen = is_likely, seen
         self.text, self.words = text, english.split(text)
         self._grammar, self._cards, self._seats = grammar, cards, seats
         self._lattice: Lattice = [{} for _ in range(len(self.words) + 1)]
         self._plain = [bool(_forms(grammar, each.text)) for each in self.words]
+        self.everyday = [
+            e or _is_everyday(w.text) for e, w in zip(self._plain, self.words, strict=True)
+        ]
         self.unknown = set(range(len(self.words)))
         """The places of the words that are no word of the grammar, number or whole name."""
         self._look_up()
@@ -130,6 +82,7 @@ class Hearing:
 
     def _look_up(self) -> None:
         for at, word in enumerate(self.words):
+            self._add("WORD", at, at + 1, 0.05 if self.everyday[at] else 1.5, self.stem(at))
             if self._is_given_up(at):
                 continue
             for form in sorted(_forms(self._grammar, word.text)):
@@ -137,7 +90,15 @@ class Hearing:
                 seat = self.typed(at, at + 1) == "A" and self._is_before_verb(at + 1)
                 self._add("word", at, at + 1, 0.02 * (form != word.text) + 1.2 * seat, form)
             before = self.words[at - 1].text if at and not word.pause else ""
-            is_pronoun = word.text == "one" and before in _BEFORE_A_PRONOUN
+            is_pronoun = word.text == "one" and (
+                before in _BEFORE_A_PRONOUN
+                or (
+                    at > 1
+                    and self.words[at - 2].text == "the"
+                    and self.is_last(at)
+                    and before not in _BEFORE_A_NUMBER
+                )
+            )
             if _forms(self._grammar, before) & self._grammar.words_of("_weighty") and (
                 run_on := re.fullmatch("4([1-9])", word.text)
             ):
@@ -150,6 +111,19 @@ class Hearing:
                 self._find_seat(at, end, text)
                 self._find_card(at, end, text)
         self.unknown -= {at for at, plain in enumerate(self._plain) if plain}
+        self._keep_names_whole()
+
+    def _keep_names_whole(self) -> None:
+        """ "Lava Burst" is one card, though each of its words is a part of others."""
+        names = [e.phrases[0] for here in self._lattice for e in here.get("CARD", ())]
+        for whole in (each for each in names if each.matches[0].how is How.WHOLE):
+            for here in self._lattice[whole.start : whole.end]:
+                kept = [
+                    each
+                    for each in here.pop("CARD", ())
+                    if each.end > whole.end or each.phrases[0].matches[0].how is How.WHOLE
+                ]
+                here.update({"CARD": kept} if kept else {})
 
     def as_heard(self) -> Lattice:
         """Add what the words may have been, if dictation or a thumb got them wrong."""
@@ -158,20 +132,23 @@ class Hearing:
             # An ordinary word is taken for another only beside a word that tells of a play.
             beside = (e for e in (at - 2, at - 1, at + 1) if e in weighty and not self.is_hedge(e))
             is_suspect = at in self.unknown or next(beside, None) is not None
-            for form in self._like(word.text, known=at not in self.unknown) if is_suspect else ():
-                usual = at in self.unknown and _HOMOPHONES.get(word.text) == form
+            for form in self._like(word.text, known=self.everyday[at]) if is_suspect else ():
+                usual = at in self.unknown and english.HOMOPHONES.get(word.text) == form
                 self._add("word", at, at + 1, 0.3 if usual else 1.2, form, misheard=True)
             after_for = at and self.words[at - 1].text in ("for", "four") and not word.pause
             counts = any(e.text.endswith("s") for e in self.words[at + 1 : at + 2])
             is_due = after_for or (at - 1 in weighty and (self.is_last(at) or counts))
-            if is_due and (number := _NUMBER_HOMOPHONES.get(word.text)):
+            if is_due and (number := english.NUMBER_HOMOPHONES.get(word.text)):
                 self._add("NUMBER", at, at + 1, 1.5, str(number), misheard=True)
+            is_due = at > 0 and self._is_name_due(at)
             for end, text in self._runs(at, _LONGEST_MISHEARD):
-                if not self.unknown.isdisjoint(range(at, end)):
+                unknown = self.unknown.intersection(range(at, end))
+                if unknown and (is_due or not all(self.everyday[e] for e in unknown)):
                     self._hear_card(at, end, text)
-                    self._hear_seat(at, end, text)
-                elif 1 < end - at < 5 and at - 1 in weighty and "CARD" not in self._lattice[at]:
+                elif 1 < end - at < 5 and (unknown or (is_due and "CARD" not in self._lattice[at])):
                     self._hear_card(at, end, text, _PLAIN_LIKENESS)
+                if unknown and (end - at > 1 or not self.everyday[at] or end in weighty):
+                    self._hear_seat(at, end, text)
         return self._skipping({at for at in self.unknown if at not in weighty})
 
     @cached_property
@@ -183,6 +160,7 @@ class Hearing:
             # In "what a block" the word is a noun, and tells of no block.
             noun = word.text in listed and not _DETERMINERS.isdisjoint(before)
             noun = noun and word.text in self._grammar.words_of("_nouns")
+            noun |= word.text == "can" and bool(_ASSENT.search(self.text))
             if not noun and not listed.isdisjoint(_forms(self._grammar, word.text)):
                 found.add(at)
             is_pronoun = word.text == "one" and before and before[-1] not in _BEFORE_A_NUMBER
@@ -200,6 +178,14 @@ class Hearing:
                     found.update(range(at, end))
         return found
 
+    def stem(self, at: int) -> str:
+        """A word in the grammar's form, or a number in digits."""
+        if found := english.numbers(self.words, at):
+            return str(found[0][0])
+        word = self.words[at].text
+        forms = _forms(self._grammar, word) or english.stems(word) & _EVERYDAY
+        return min(forms & HELPING or forms, key=lambda e: (len(e), e), default=word)
+
     def is_noise(self, at: int) -> bool:
         return self.words[at].text in self._grammar.words_of("_noise")
 
@@ -207,18 +193,29 @@ class Hearing:
         """Whether a word ends its clause."""
         return at + 1 >= len(self.words) or bool(self.words[at + 1].pause)
 
+    def ends_clause(self, at: int) -> bool:
+        return self.is_last(at) or self.words[at].text in _JOINTS
+
+    def is_particular(self, at: int) -> bool:
+        """Whether a word is a number, a colour or a part of a card's name."""
+        stem = self.stem(at)
+        return at in self.weighty and (
+            stem in self._grammar.words_of("colour")
+            or stem not in self._grammar.words_of("_weighty")
+        )
+
     def is_hedge(self, at: int) -> bool:
         return not self._grammar.words_of("_hedge").isdisjoint(
             _forms(self._grammar, self.words[at].text)
         )
 
     def suppositions(self) -> Iterator[range]:
-        """The rest of a sentence from a later "if" on, a question, or a plan that was given up."""
+        """The rest of a sentence from a later "if" on, or a plan that was given up."""
         stops = [at for at, word in enumerate(self.words) if word.pause >= english.FULL_STOP]
         marks = [at + 1 for at, word in enumerate(self.words) if word.text == "?"]
         for at, word in enumerate(self.words[1:], 1):
             end = min(each for each in (*stops, *marks, len(self.words)) if each > at)
-            is_question = word.pause and end in marks and word.text in ("do", "are", "any", "you")
+            is_question = word.pause and end in marks and word.text in ("any", "you")
             if is_question or (word.text == "if" and word.pause):
                 yield range(at, end)
             if self._is_given_up(at):
@@ -228,7 +225,32 @@ class Hearing:
     def _is_given_up(self, at: int) -> bool:
         """ "Was going to" tells of something that may never have been done."""
         words = [each.text for each in self.words[max(0, at - 1) : at + 1]]
-        return words[0] in ("was", "were") and words[-1] in ("going", "gonna", "about")
+        was = words[0] in ("was", "were") and words[-1] in ("going", "gonna", "about")
+        return was or words[-1] == "wanted"
+
+    @cached_property
+    def questions(self) -> set[int]:
+        """The places of the words that ask, as "did he block" does, and so tell of no play."""
+        found: set[int] = set()
+        for clause in () if _ASSENT.search(self.text) else self.clauses():
+            at = next((e for e in clause if self.words[e].text not in _OPENERS), clause[-1])
+            if at + 1 not in clause or not self.is_last(clause[-1]):
+                continue
+            first, second = self.stem(at), self.words[at + 1].text
+            marked = self.words[clause[-1]].text == "?"
+            is_turned = second in _ASKED_OF or "SEAT" in self._lattice[at + 1]
+            # "And has the Snatch" has lost its subject, and asks nothing.
+            leads = first != "have" and self.words[at - 1].text != "and"
+            is_turned |= (
+                leads and second in _ASKED_ABOUT and (first != "be" or not clause.start or marked)
+            )
+            is_turned |= marked and not at
+            is_open = marked or (
+                (first not in ("which", "who") or not at) and second not in _AFTER_A_STATEMENT
+            )
+            if (first in ASKING and is_open) or (first in HELPING and is_turned):
+                found.update(range(at, clause.stop))
+        return found
 
     def clauses(self) -> Iterator[range]:
         """The runs of words between punctuation, or between words such as "and"."""
@@ -294,20 +316,49 @@ class Hearing:
             sure = [each for each in found if each.how <= How.NICKNAME]
             longer = end - at > 1 and not all(self._plain[at:end])
             found = sure or [each for each in found if longer and each.how is How.PART]
-        if found and self._is_like_a_seat(text):
+        elif not all(self.everyday[at:end]):
+            # "My potion" is as sure as a nickname once the potion is on the table.
+            found = [
+                e._replace(how=How.NICKNAME) if e.how is How.PART and e.name in self._seen else e
+                for e in found
+            ]
+            found.sort(key=lambda each: each.how)
+        if (
+            all(self.everyday[at:end])
+            and self.typed(at, end).islower()
+            and not self._is_name_due(at)
+        ):
             found = [each for each in found if each.how <= How.NICKNAME]
+        if found and self._is_like_a_seat(text):
+            found = [
+                e for e in found if e.how <= How.NICKNAME and "," not in e.name[: len(text) + 2]
+            ]
         spelt_out = end - at == 1 or all(len(each.text) == 1 for each in self.words[at:end])
         spelt_out = spelt_out and self.words[at].text != "i"
         if not spelt_out or (len(text) < 3 and not self.typed(at, end).isupper()):
             found = [each for each in found if each.how is not How.INITIALS]
         if found:
-            how = min(each.how for each in found)
-            vague = how is How.PART and end - at == 1 and len(found) > 3
-            cost = _COST[how] + 0.3 * all(self._plain[at:end]) + 0.8 * vague
+            how, likely = min(e.how for e in found), [e for e in found if self._is_likely(e.name)]
+            vague = how is How.PART and end - at == 1 and len(likely) > 3
+            cost = (
+                _COST[how]
+                + 0.8 * vague
+                + 0.8 * (not likely and (how > How.NICKNAME or all(self.everyday[at:end])))
+            )
+            if all(self._plain[at:end]):
+                # "Swing big" is the card where somebody may have it.
+                is_name = likely and how is How.WHOLE and end - at > 1
+                cost += -0.5 - self.typed(end - 1, end).istitle() if is_name else 0.3
             cost += LEAVING_OUT * (how is How.PART and self._is_common_noun(at, end))
             self._add("CARD", at, end, cost, matches=found)
-            if how <= How.NICKNAME and text not in _HOMOPHONES:
+            if how <= How.NICKNAME and text not in english.HOMOPHONES:
                 self.unknown -= set(range(at, end))
+
+    def _is_name_due(self, at: int) -> bool:
+        before = [
+            self.stem(e) for e in range(max(0, at - 2), at) if self.words[e].text not in _OWNING
+        ]
+        return not before or before[-1] in ("with", "and", *self._grammar.words_of("_weighty"))
 
     def _is_common_noun(self, at: int, end: int) -> bool:
         """Whether a word is in lower case, from someone who gives names their capitals."""
@@ -316,7 +367,7 @@ class Hearing:
         return bool(re.search(r"[a-z,] [A-Z][a-z']+ (of |the )*[A-Z][a-z]", self.text))
 
     def _like(self, word: str, *, known: bool) -> set[str]:
-        found = {_HOMOPHONES.get(word, "")} & self._grammar.vocabulary
+        found = {english.HOMOPHONES.get(word, "")} & self._grammar.vocabulary
         if not known and not found and len(word) > 4 and not word.startswith(("un", "non")):
             for stem in english.stems(word):
                 near = process.extract(
@@ -346,7 +397,8 @@ class Hearing:
                 at, end, lambda heard: likeness(heard, name)
             )
 
-        if len(text) > 3 and not self._is_like_a_seat(text):
+        is_whole = self.words[end - 1].text not in (*_OWNING[1:], "of")
+        if len(text) > 3 and is_whole and not self._is_like_a_seat(text):
             found = [each for names in self._cards for each in names.heard(text)]
             if found := [*filter(fits, found)]:
                 cost = _COST[How.SOUND] + (100 - max(each.likeness for each in found)) / 20
@@ -380,4 +432,6 @@ class Hearing:
             here["!"] = [Span(at, 0.1, ())]
             if at < len(self.words) and not self.words[at].pause:
                 here["^"] = [Span(at, 0, ())]
+            if not at or "^" not in here:
+                here["$"] = [Span(at, 0, ())]
         return lattice

@@ -1,7 +1,8 @@
 """Finding the names that some words may stand for: in full, for short, or misheard."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from tablejudge.judge.kernel.names import fold
 
 __all__ = ["How", "Match", "Names", "likeness"]
 
-LEAST_LIKENESS = 66
+LEAST_LIKENESS, _CUT_SHORT = 66, 86
 _LINKING_WORDS = frozenset(("a", "an", "and", "the", "of", "for", "to", "in", "on", "with", "from"))
 
 
@@ -54,19 +55,22 @@ class Names:
     ('Command and Conquer', 'Head Jab')
     """
 
-    def __init__(self, names: Iterable[str], nicknames: Mapping[str, str] | None = None) -> None:
+    def __init__(self, names: Iterable[str], nicknames: Iterable[tuple[str, str]] = ()) -> None:
         self._whole = {fold(name): name for name in names}
         self._short: dict[str, dict[str, How]] = {}
         for name in self._whole.values():
             for text, how in _short_forms(name):
                 self._short.setdefault(text, {}).setdefault(name, how)
         self._audible = dict(self._whole)
-        for nickname, name in (nicknames or {}).items():
+        for nickname, name in nicknames:
             if fold(name) in self._whole:
                 self._short.setdefault(fold(nickname), {})[name] = How.NICKNAME
                 if len(nickname) > 5:
                     self._audible.setdefault(fold(nickname), name)
-        self._spellings = list(self._audible)
+        for name in self._whole.values():
+            if len(head := fold(name.partition(",")[0])) > 5:
+                self._audible.setdefault(head, name)
+        self._spellings = sorted(self._audible)
 
     @cached_property
     def _sounds(self) -> list[str]:
@@ -76,7 +80,9 @@ class Names:
         """Every name that is, or is shortened to, a folded text or its singular. Surest first."""
         for text in (folded, *(folded.removesuffix(each) for each in ("s", "es", "ed"))):
             if text in self._whole:
-                return [Match(self._whole[text], How.WHOLE)]
+                whole, rest = self._whole[text], self._short.get(text, {}).items()
+                others = (Match(*e) for e in rest if e[1] is not How.INITIALS and e[0] != whole)
+                return [Match(whole, How.WHOLE), *sorted(others, key=lambda each: each.how)]
             if text not in self._short:
                 continue
             short = (Match(*each) for each in self._short[text].items())
@@ -98,15 +104,19 @@ class Names:
             )
         }
         found = (Match(self._audible[e], How.SOUND, likeness(folded, e)) for e in sorted(near))
-        alike = (each for each in found if each.likeness >= LEAST_LIKENESS)
+        alike = [each for each in found if each.likeness >= LEAST_LIKENESS]
+        # Players also cut a long word short, as in "Rigger".
+        onward = self._spellings[bisect_left(self._spellings, folded) :][:4] * (len(folded) > 4)
+        cut = (self._audible[each] for each in onward if each.startswith(folded))
+        alike += (Match(e, How.SOUND, _CUT_SHORT) for e in cut if len(e.split()[0]) > len(folded))
         return sorted(alike, key=lambda each: -each.likeness)
 
 
 def _short_forms(name: str) -> Iterator[tuple[str, How]]:
     words = [word for each in re.split(r"[\s-]+", name) if (word := fold(each))]
     for half in re.split(r",|//", name)[: 2 if "//" in name else 1]:
-        yield fold(half), How.PART if len(half.split()) < 2 and half != name else How.NICKNAME
-    yield fold(name).removesuffix("s"), How.NICKNAME
+        yield fold(half), How.PART if "//" in name and len(half.split()) < 2 else How.NICKNAME
+    yield fold(name).removesuffix("s"), How.NICKNAME if len(name) > 6 else How.PART
     if words[:1] == ["the"]:
         yield "".join(words[1:]), How.NICKNAME
     if len(words) < 2:

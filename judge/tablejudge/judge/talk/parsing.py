@@ -5,16 +5,18 @@ from itertools import groupby
 from typing import NamedTuple
 
 from tablejudge.judge.talk.grammar import Grammar, Lattice, Phrase, Span
-from tablejudge.judge.talk.hearing import LEAVING_OUT, Hearing
+from tablejudge.judge.talk.hearing import ASKING, HELPING, LEAVING_OUT, Hearing
 from tablejudge.judge.talk.names import How
 from tablejudge.judge.talk.words import FULL_STOP
 
 _KEPT = 14
 _COST = {"filler": 0.6, "fallback": 1.35, "fragment": 1.6, "correction": 0.9, "left out": 0}
-_WEIGHTY, _ASIDE = 5.0, 2.2
+_HEDGE, _WEIGHTY, _ASIDE, _DENIAL = 5.0, 4.0, 2.2, 4.4
 _BEFORE_A_NAME = ("with", "and", "plus")
 _RETRACTING = ("no", "not", "nt", "never", "if", "unless", "back", "instead")
 _CORRECTING = ("sorry", "wait", "oops", "meant", "nevermind", "mind", "undo", "wrong", "mistake")
+_SUBJECTS = ("i", "he", "she", "they", "we")
+_LONGEST_DENIAL = 9
 _DESCRIBED = ("play", "subject", "CARD", "colour")
 _ENDINGS = ("s", "ed", "ing", "ly")
 
@@ -25,16 +27,31 @@ class Parse(NamedTuple):
     gist: tuple[int, ...] = ()
     """Which phrases say something. Parses that differ only in their fillers are one."""
 
+    @property
+    def liberties(self) -> set[int]:
+        """The places of the words that it leaves out, or takes for others."""
+        leaves = (e for phrase in self.phrases for e in phrase.walk() if e.typed and not e.misheard)
+        kept = {at for each in leaves for at in range(each.start, each.end)}
+        return set(range(self.phrases[-1].end)) - kept
+
+
+class Omission(NamedTuple):
+    """A run of words that no phrase accounts for."""
+
+    words: str
+    weighty: frozenset[str]
+    """The words in it that could change the record, unless the reading has them already."""
+
 
 def parses(hearing: Hearing, grammar: Grammar, lattice: Lattice, *, loosely: bool) -> list[Parse]:
     """Cheapest first. Fewer phrases cost less. `loosely` lets words be left out, at a price."""
     pauses = [each.pause for each in hearing.words]
     spans = [
-        [each for each in found if each.end > at == each.phrases[0].first.start]
+        [e for e in found if e.end > at == e.phrases[0].first.start and _is_in_its_mood(hearing, e)]
         for at, found in enumerate(grammar.spans("_phrase", lattice))
     ]
     for start, end, cost in list(_omissions(hearing, spans)) if loosely else ():
-        phrase = Phrase("left out", start, end, value="aside" * (cost == _ASIDE))
+        phrase = Phrase("left out", start, end, value="aside" * (cost in (_ASIDE, _DENIAL)))
         spans[start].append(Span(end, cost, (phrase,)))
     ways: list[list[Parse]] = [[Parse(0)], *([] for _ in spans)]
     for at, found in enumerate(spans):
@@ -44,6 +61,15 @@ def parses(hearing: Hearing, grammar: Grammar, lattice: Lattice, *, loosely: boo
             gist = () if phrase.kind in ("filler", "left out") else (id(phrase),)
             ways[end] += [Parse(e.cost + cost, (*e.phrases, phrase), e.gist + gist) for e in best]
     return _cheapest(ways[-1])
+
+
+def _is_in_its_mood(hearing: Hearing, span: Span) -> bool:
+    """Words that ask are never read as a play that was made, nor a statement as a question."""
+    phrase = span.phrases[0]
+    asks = phrase.kind == "play" and phrase.parts[0].kind.startswith("ask")
+    if hearing.questions.isdisjoint(range(phrase.start, phrase.end)):
+        return not (asks and hearing.stem(phrase.start) in (*ASKING, *HELPING))
+    return asks or phrase.kind == "filler"
 
 
 def _cheapest(ways: list[Parse]) -> list[Parse]:
@@ -56,8 +82,12 @@ def _cheapest(ways: list[Parse]) -> list[Parse]:
 
 def _omissions(hearing: Hearing, spans: list[list[Span]]) -> Iterator[tuple[int, int, float]]:
     for at in range(len(spans)):
-        yield at, at + 1, _WEIGHTY if at in hearing.weighty else LEAVING_OUT
+        weight = _HEDGE if hearing.is_hedge(at) else _WEIGHTY
+        yield at, at + 1, weight if at in hearing.weighty else LEAVING_OUT
     yield from ((each.start, each.stop, _ASIDE) for each in hearing.suppositions())
+    yield from (
+        (each.start, each.stop, _DENIAL) for each in hearing.clauses() if _is_denial(hearing, each)
+    )
     # A remark such as "not much that he can do" is left out whole, if it tells of no play.
     for clause in hearing.clauses():
         kinds = {e.phrases[0].kind for at in clause for e in spans[at] if _is_telling(e, clause)}
@@ -72,6 +102,19 @@ def _is_telling(span: Span, clause: range) -> bool:
     return span.end <= clause.stop and (not any(vague) or bool(span.phrases[0].one("colour")))
 
 
+def _is_denial(hearing: Hearing, clause: range) -> bool:
+    """Whether a clause only says that something did not happen, as "no attacks this turn" does."""
+    words = [hearing.stem(at) for at in clause]
+    opens = [n for n, word in enumerate(words[:4]) if word in ("no", "not", "never")]
+    if not opens or not opens[0] + 2 < len(words) <= _LONGEST_DENIAL or words[-1] in ("it", "that"):
+        return False
+    rest = zip(clause[opens[0] + 1 :], words[opens[0] + 1 :], strict=True)
+    is_one = not any(
+        hearing.is_particular(at) or word in _CORRECTING + _SUBJECTS for at, word in rest
+    )
+    return is_one and hearing.weighty.isdisjoint(clause[: opens[0]])
+
+
 def _is_remark(hearing: Hearing, clause: range) -> bool:
     words = [hearing.words[at].text for at in clause]
     ending = words if len(words) < 4 else [e for e in words[-2:] if e != "back" or "take" in words]
@@ -80,8 +123,7 @@ def _is_remark(hearing: Hearing, clause: range) -> bool:
     return all(at not in hearing.weighty or hearing.is_hedge(at) for at in clause)
 
 
-def left_out(hearing: Hearing, phrases: Sequence[Phrase]) -> Iterator[tuple[str, bool]]:
-    """Each run of words that the phrases do not account for, and whether it may matter."""
+def left_out(hearing: Hearing, phrases: Sequence[Phrase]) -> Iterator[Omission]:
     said = [each for each in phrases if each.kind != "left out"]
     leaves = (e for phrase in said for e in phrase.walk() if e.typed)
     used = {at for each in leaves for at in range(each.start, each.end)}
@@ -92,9 +134,9 @@ def left_out(hearing: Hearing, phrases: Sequence[Phrase]) -> Iterator[tuple[str,
         run = list(places)
         if is_used or all(map(hearing.is_noise, run)):
             continue
-        matters = any(at in hearing.weighty and at not in asides for at in run)
+        weighty = {hearing.stem(at) for at in run if at in hearing.weighty and at not in asides}
         # A number with no verb means little by itself, so the words beside it may say what it is.
-        matters |= any(
+        matters = any(
             each.kind == "fallback" and each.one("NUMBER") and not each.one("CARD")
             for each in said
             if (each.start == run[-1] + 1 and not hearing.is_last(run[-1]))
@@ -102,12 +144,13 @@ def left_out(hearing: Hearing, phrases: Sequence[Phrase]) -> Iterator[tuple[str,
         )
         if run[-1] + 1 not in openings:
             matters |= any(_may_be_a_name(hearing, at) for at in run)
-        yield hearing.typed(run[0], run[-1] + 1), matters
+        words = hearing.typed(run[0], run[-1] + 1)
+        yield Omission(words, frozenset(weighty | {words} if matters else weighty))
 
 
 def _may_be_a_name(hearing: Hearing, at: int) -> bool:
     """Whether an unknown word stands where a card's name would."""
-    if not at or at not in hearing.unknown:
+    if not at or at not in hearing.unknown or hearing.everyday[at]:
         return False
     word, before = hearing.words[at], hearing.words[at - 1].text
     if hearing.typed(at, at + 1)[0].isupper() and word.pause < FULL_STOP:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk.grammar import Phrase
+from tablejudge.judge.talk.hearing import Hearing
 from tablejudge.judge.talk.words import FULL_STOP
 
 __all__ = ["IncompleteError", "Play"]
@@ -23,8 +25,10 @@ class Play:
     details: tuple[Phrase, ...] = ()
     joined: bool = False
     """It follows a named player's play with a bare "and", so it has the same subject."""
-    after_unknown: bool = False
-    """Words that were left out come just before it, and may have been its verb."""
+    beside: frozenset[str] = frozenset()
+    """The words just before and after it in its clause that were left out. One may be its verb."""
+    after: frozenset[str] = frozenset()
+    """The words that lead up to it in its clause, be they fillers or left out."""
     _taken: set[str] = field(default_factory=set, compare=False)
 
     def of(self, subject: Phrase | None) -> "Play":
@@ -36,7 +40,7 @@ class Play:
         return replace(self, head=head)
 
     def take(self, kind: str) -> list[Phrase]:
-        """The details of one kind. A play with a detail that nobody took is refused."""
+        """The details of one kind. The caller is told of any that nobody takes."""
         self._taken.add(kind)
         return [each for each in self.details if each.kind == kind]
 
@@ -48,14 +52,16 @@ class Play:
             raise UnreadableError(f"One play cannot be both {said}.")
         return next(iter(numbers), None)
 
-    def check_all_taken(self) -> None:
-        for each in self.details:
-            if each.kind not in self._taken:
-                raise UnreadableError(f"{each.quoted} does not go with {self.head.quoted}.")
+    def not_taken(self) -> list[Phrase]:
+        return [each for each in self.details if each.kind not in self._taken]
 
 
 class NoPlayError(UnreadableError):
     """Nothing in the words is like a play."""
+
+
+class RemarkError(NoPlayError):
+    """The words are everyday ones, and none of them could change the record."""
 
 
 class IncompleteError(UnreadableError):
@@ -67,19 +73,42 @@ class IncompleteError(UnreadableError):
         """That breath may be the next one."""
 
 
-def arrangements(phrases: Sequence[Phrase], pauses: Sequence[float]) -> Iterator[list[Play]]:
+def arrangements(phrases: Sequence[Phrase], hearing: Hearing) -> Iterator[list[Play]]:
     """The plays, in each way that the details can be shared out among them.
 
     In "plays X, pitches a blue and plays Y", the pitch may be for either card.
     """
     phrases, found = _corrected(phrases), []
     for lean in ("usual", "forward", "back"):
-        if (way := _arranged(phrases, pauses, lean)) not in found:
+        if (way := _arranged(phrases, hearing, lean)) not in found:
             found.append(way)
             yield way
 
 
-def _arranged(phrases: Sequence[Phrase], pauses: Sequence[float], lean: str) -> list[Play]:
+def _around(
+    play: Phrase, phrases: Sequence[Phrase], hearing: Hearing
+) -> tuple[frozenset[str], frozenset[str]]:
+    """A play's `beside` and `after`."""
+    kinds = {at: each.kind for each in phrases for at in range(each.start, each.end)}
+    before = takewhile(
+        lambda at: kinds.get(at) not in _PLAYS and not hearing.ends_clause(at),
+        reversed(range(play.start)),
+    )
+    near = [*before, *[play.end] * (not hearing.ends_clause(play.end - 1))]
+    # In "the captain throws it in" the verb that follows shows that these words are its subject.
+    idle = ("left out", "play") if play.first.value == "the" else ("left out",)
+    return (
+        frozenset(hearing.stem(at) for at in near if kinds.get(at) in idle),
+        frozenset(
+            hearing.stem(at)
+            for at in near
+            if at < play.start and kinds.get(at) in ("filler", "left out")
+        ),
+    )
+
+
+def _arranged(phrases: Sequence[Phrase], hearing: Hearing, lean: str) -> list[Play]:
+    pauses = [each.pause for each in hearing.words]
     plays: list[Play] = []
     subject: Phrase | None = None
     held: list[Phrase] = []
@@ -110,11 +139,8 @@ def _arranged(phrases: Sequence[Phrase], pauses: Sequence[float], lean: str) -> 
                 give_back()
             follows = bool(plays) and bool(plays[-1].subject or plays[-1].joined) and not subject
             joined = follows and [each.text() for each in between] == ["and"]
-            unknown = any(
-                each.kind == "left out" and not any(pauses[each.end : phrase.start + 1])
-                for each in between[-1:]
-            )
-            plays.append(Play(phrase.parts[0], subject, (*held,), joined, unknown))
+            around = _around(phrase, phrases, hearing)
+            plays.append(Play(phrase.parts[0], subject, (*held,), joined, *around))
             subject, held, between = None, [], []
         elif phrase.kind in ("filler", "left out"):
             between.append(phrase)
@@ -173,7 +199,11 @@ def _corrected(phrases: Sequence[Phrase]) -> list[Phrase]:
                     raise _unclear(correction, said)
                 kept += [*subject, phrase]
             correction, subject = None, []
-    if correction and (subject or not correction.says("sorry")):
+    # "Hang on, let me read that" takes nothing back, though "he blocks, hang on" may.
+    said = any(each.kind not in ("filler", "left out", "subject") for each in kept)
+    if correction and (not correction.one("apology") or (said and not correction.says("sorry"))):
+        raise _unclear(correction, True)
+    if correction and subject and said:
         raise _unclear(correction, True)
     return kept
 

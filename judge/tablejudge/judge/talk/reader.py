@@ -1,10 +1,12 @@
 """Reading a breath: the hook that a game fills in, and the search for the readings that fit."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from importlib.resources import files
-from itertools import chain
+from itertools import chain, islice
 
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.names import Library, fold
@@ -13,19 +15,30 @@ from tablejudge.judge.talk import parsing, plays
 from tablejudge.judge.talk.grammar import Grammar, Phrase
 from tablejudge.judge.talk.hearing import Hearing
 from tablejudge.judge.talk.names import Names
-from tablejudge.judge.talk.plays import IncompleteError, NoPlayError, Play
+from tablejudge.judge.talk.parsing import Omission
+from tablejudge.judge.talk.plays import IncompleteError, NoPlayError, Play, RemarkError
 from tablejudge.judge.talk.scene import Scene
 
-__all__ = ["Meaning", "Talk", "index"]
+__all__ = ["Meaning", "Talk", "conceding", "either", "index"]
 
 Meaning = Callable[[Scene, Play], Iterable[Scene]]
 """Turns one play into lines. It yields a scene for each thing that the words could mean."""
 
 MAX_WORDS = 120
 MAX_READINGS = 81
-_TIE, _NEXT_BEST = 0.015, 2.7
-"""Parses within the first cost of each other are both read. One that costs up to the second more
-is read only if the cheaper ones make no sense."""
+_TIE = 0.015
+"""Parses that differ by no more in cost are both read."""
+_NEXT_BEST = 3.5
+"""A parse that costs up to this much more is read if the cheaper ones make no sense."""
+_RIVAL, _FAULTY, _RIVAL_STRAIN = 1.5, 0.5, 0.25
+"""So is one within this cost, if they are faulty and it takes no more liberties with the words."""
+_EVERYDAY = 0.6
+"""The share of a remark's words that must be everyday ones. With fewer, it may be garbled."""
+_PASSAGE = 2
+"""A breath with more lines than this is too long to be said again for the sake of one."""
+_COUNTING = ("count", "worth", "option", "sort")
+_SMALL_WORDS = frozenset(("a", "the", "to", "of", "with", "it", "that", "for", "on", "at", "in"))
+_MAY_MATTER = '"{}" was not understood, and may matter.'
 
 
 @lru_cache(maxsize=64)
@@ -69,6 +82,10 @@ class Talk:
     """A function for each rule that the grammar's `play` lists."""
     cards: Callable[[Table, Library], Sequence[Names]] = _all_cards
     """What CARD can be, given the game's library. It must depend on no secret."""
+    is_likely: Callable[[Table, str], bool] = lambda t, name: True
+    """Whether anybody here may have a card. It must depend on no secret either."""
+    echoes: Callable[[Scene], set[str]] = lambda scene: set()
+    """The words and numbers that a reading has in it, so that to say them again adds nothing."""
     seat_names: Callable[[Table, str], Iterable[str]] = _no_names
     """What a seat is called, besides its own name, its hero's and its player's."""
     pronoun: Callable[[Table, str], str] = lambda t, seat: ""
@@ -94,7 +111,8 @@ class Talk:
         """Every reading that differs in its lines. Raises UnreadableError if there is none."""
         t = scene.t
         seats = {e: set(map(fold, self.names_of(t, e, players.get(e, "")))) for e in t.seats}
-        hearing = Hearing(text, self.grammar, self.cards(t, library), seats)
+        cards, is_likely = self.cards(t, library), partial(self.is_likely, t)
+        hearing = Hearing(text, self.grammar, cards, seats, is_likely, _seen(scene))
         if len(hearing.words) > MAX_WORDS:
             raise UnreadableError(f"One breath has at most {MAX_WORDS} words. Say it in parts.")
         if not hearing.words:
@@ -117,63 +135,146 @@ class Talk:
         parses = parsing.parses(hearing, self.grammar, lattice, loosely=loosely)
         if not parses:
             raise NoPlayError("That says no play.")
-        pauses = [each.pause for each in hearing.words]
         found: dict[object, Scene] = {}
         errors: list[UnreadableError] = []
-        limit = parses[0].cost + _NEXT_BEST
-        for cost, phrases, _ in parses:
-            if cost > limit:
+        first: parsing.Parse | None = None
+        for parse in parses:
+            is_rival = first is not None and parse.cost > first.cost + _TIE
+            if is_rival and min(each.faults for each in found.values()) < _FAULTY:
                 break
-            start = _noting_omissions(scene, hearing, phrases)
-            try:
-                ways = list(plays.arrangements(phrases, pauses))
-            except UnreadableError as error:
-                errors.append(_with_doubts(error, start))
+            if parse.cost > (first.cost + _RIVAL if first else parses[0].cost + _NEXT_BEST):
+                break
+            if first and is_rival and not parse.liberties <= first.liberties:
                 continue
-            for way in ways:
-                try:
-                    for each in _accounting_for_cards(self._carry_out(way, start), way):
-                        same = found.setdefault((each.lines, each.questions), each)
-                        found[each.lines, each.questions] = min(same, each, key=lambda e: e.faults)
-                    limit = min(limit, cost + _TIE)
-                except UnreadableError as error:
-                    errors.append(_with_doubts(error, start))
+            for each in self._readings(hearing, parse.phrases, scene, errors):
+                first, each = first or parse, each.straining(by=_RIVAL_STRAIN * is_rival)
+                same = found.setdefault((each.lines, each.questions), each)
+                found[each.lines, each.questions] = min(same, each, key=lambda e: e.faults)
+        if not found and loosely and not isinstance(errors[0], IncompleteError):
+            found = {e.lines: e for e in self._in_part(hearing, parses[0].phrases, scene)}
         if not found:
             raise errors[0]
         return [*found.values()]
 
-    def _carry_out(self, way: list[Play], scene: Scene) -> list[Scene]:
+    def _readings(
+        self,
+        hearing: Hearing,
+        phrases: Sequence[Phrase],
+        scene: Scene,
+        errors: list[UnreadableError],
+    ) -> Iterator[Scene]:
+        """What one parse can mean. Each reason why it cannot is added to `errors`."""
+        omissions = list(parsing.left_out(hearing, phrases))
+        for word in (e for phrase in phrases for e in phrase.walk() if e.misheard and e.value):
+            scene = scene.noting(f'{word.quoted} was heard as "{word.value}".')
+        try:
+            ways = list(plays.arrangements(phrases, hearing))
+        except UnreadableError as error:
+            errors.append(_explained(error, hearing, omissions))
+            return
+        for way in ways:
+            try:
+                scenes = [scene]
+                for play in way:
+                    scenes = self._carry_out(play, scenes)
+                for each in _accounting_for_cards(scenes, way):
+                    yield self._accounting_for_words(
+                        self._accounting_for_numbers(each, way), omissions
+                    )
+            except UnreadableError as error:
+                errors.append(_explained(error, hearing, omissions))
+
+    def _in_part(self, hearing: Hearing, phrases: Sequence[Phrase], scene: Scene) -> list[Scene]:
+        """A long passage without the plays that make no sense, to be offered as a choice."""
         scenes = [scene]
-        for play in way:
-            meaning = self.meanings.get(play.head.kind) or _COMMON[play.head.kind]
-            after: list[Scene] = []
-            failure = UnreadableError(f"{play.head.quoted} does not fit this table.")
-            for each in scenes:
+        with suppress(UnreadableError):
+            for play in next(plays.arrangements(phrases, hearing)):
                 try:
-                    for result in meaning(each, play):
-                        after.append(result)
-                        if len(after) > MAX_READINGS:
-                            break
+                    scenes = self._carry_out(play, scenes)
                 except UnreadableError as error:
-                    failure = error
-            if len(after) > MAX_READINGS:
-                raise UnreadableError("That has too many readings. Give full names and colours.")
-            if not (scenes := after):
-                raise failure
-            play.check_all_taken()
+                    doubt = f"{play.head.quoted} is left out of this. {error}"
+                    scenes = [each.doubting(doubt) for each in scenes]
+        omissions = list(parsing.left_out(hearing, phrases))
+        kept = (
+            each
+            for each in scenes
+            if each.doubts and len(each.lines) > _PASSAGE and not each.refused
+        )
+        return [self._accounting_for_words(each, omissions) for each in kept]
+
+    def _carry_out(self, play: Play, before: Sequence[Scene]) -> list[Scene]:
+        meaning = self.meanings.get(play.head.kind) or _COMMON[play.head.kind]
+        results = either(*(meaning(each, play) for each in before))
+        if not (scenes := list(islice(results, MAX_READINGS + 1))):
+            raise UnreadableError(f"{play.head.quoted} does not fit this table.")
+        if len(scenes) > MAX_READINGS:
+            raise UnreadableError("That has too many readings. Give full names and colours.")
+        for detail in play.not_taken():
+            if not _is_idle(detail):
+                raise UnreadableError(f"{detail.quoted} does not go with {play.head.quoted}.")
+            scenes = [each.straining(f"{detail.quoted} was left out.", 0.2) for each in scenes]
         return scenes
 
+    def _accounting_for_numbers(self, scene: Scene, way: list[Play]) -> Scene:
+        """Each number and colour that was said must be in a line, in a note or in the record."""
+        parts = (
+            e for play in way if "ask" not in play.head.kind for e in (play.head, *play.details)
+        )
+        if not (numbers := [each for part in parts for each in _amounts(part)]):
+            return scene
+        told = set(re.findall(r"\w+", _told(scene)))
+        for each in numbers:
+            if told.isdisjoint((each.value, each.typed)) and each.value not in self.echoes(scene):
+                scene = scene.doubting(f"Nothing in the record agrees with {each.quoted}.")
+        return scene
 
-def _noting_omissions(scene: Scene, hearing: Hearing, phrases: Sequence[Phrase]) -> Scene:
-    for word in (e for phrase in phrases for e in phrase.walk() if e.misheard and e.value):
-        scene = scene.noting(f'{word.quoted} was heard as "{word.value}".')
-    for words, matters in parsing.left_out(hearing, phrases):
-        if matters:
-            scene = scene.doubting(f'"{words}" was not understood, and may matter.')
-        else:
-            scene = scene.noting(f'"{words}" was left out.')
-            scene = replace(scene, left_out=(*scene.left_out, words))
-    return scene
+    def _accounting_for_words(self, scene: Scene, omissions: Sequence[Omission]) -> Scene:
+        """Each word that was left out is quoted. If it could change the record, that must wait."""
+        for words, weighty in omissions:
+            if weighty and not weighty <= self.echoes(scene):
+                scene = scene.doubting(_MAY_MATTER.format(words))
+            else:
+                scene = scene.noting(f'"{words}" was left out.')
+                if not _SMALL_WORDS.issuperset(words.casefold().split()):
+                    scene = replace(scene, left_out=(*scene.left_out, words))
+        return scene
+
+
+def either(*ways: Iterable[Scene]) -> Iterator[Scene]:
+    """The scenes of every way. If there are none, the first reason why not is raised."""
+    failure, found = None, False
+    for way in ways:
+        try:
+            for scene in way:
+                found = True
+                yield scene
+        except UnreadableError as error:
+            failure = failure or error
+    if failure and not found:
+        raise failure
+
+
+def _amounts(phrase: Phrase) -> Iterator[Phrase]:
+    """Its numbers and colours, apart from counts of cards, which a line gives by listing them."""
+    if phrase.kind in ("NUMBER", "colour"):
+        yield phrase.first
+    for part in phrase.parts:
+        yield from () if part.kind in _COUNTING else _amounts(part)
+
+
+def _told(scene: Scene) -> str:
+    lines = scene.lines + scene.questions
+    objects = (*(e.objects for e in lines), *(c.objects for e in lines for c in e.clauses))
+    return " ".join(chain(*objects, scene.notes))
+
+
+def _seen(scene: Scene) -> set[str]:
+    return {each.name for each in scene.state.definitions.values()}
+
+
+def _is_idle(detail: Phrase) -> bool:
+    """Whether a detail is one such as "on them", which adds nothing to a play that has no aim."""
+    return detail.kind in ("target", "respond") and not (detail.one("CARD") or detail.one("SEAT"))
 
 
 def _accounting_for_cards(scenes: list[Scene], way: list[Play]) -> list[Scene]:
@@ -181,10 +282,7 @@ def _accounting_for_cards(scenes: list[Scene], way: list[Play]) -> list[Scene]:
     names = [e for play in way for part in (play.head, *play.details) for e in part.all("CARD")]
 
     def lost(scene: Scene) -> list[Phrase]:
-        lines = scene.lines + scene.questions
-        objects = (*(e.objects for e in lines), *(c.objects for e in lines for c in e.clauses))
-        told = " ".join(chain(*objects, scene.notes))
-        known = {each.name for each in scene.state.definitions.values()}
+        told, known = _told(scene), _seen(scene)
         return [
             said
             for said in names
@@ -197,16 +295,22 @@ def _accounting_for_cards(scenes: list[Scene], way: list[Play]) -> list[Scene]:
     raise UnreadableError(f"Say what was done with {lost(scenes[0])[0].quoted}.")
 
 
-def _with_doubts(error: UnreadableError, scene: Scene) -> UnreadableError:
-    if not scene.doubts:
-        return error
-    kind = NoPlayError if isinstance(error, NoPlayError) else UnreadableError
-    return kind(f"{scene.doubts[0]} Check the name, or say it another way.")
+def _explained(
+    error: UnreadableError, hearing: Hearing, omissions: Sequence[Omission]
+) -> UnreadableError:
+    is_idle = isinstance(error, NoPlayError)
+    if doubtful := next((each.words for each in omissions if each.weighty), ""):
+        kind = NoPlayError if is_idle else UnreadableError
+        return kind(f"{_MAY_MATTER.format(doubtful)} Check the name, or say it another way.")
+    everyday = sum(hearing.everyday)
+    if is_idle and everyday > 1 and everyday >= _EVERYDAY * len(hearing.words):
+        return RemarkError(*error.args)
+    return error
 
 
-def _concede(scene: Scene, play: Play) -> Iterator[Scene]:
+def conceding(scene: Scene, play: Play, likely: str = "") -> Iterator[Scene]:
     match = () if play.head.says("match") else None
-    for acting, seat in scene.actors(play):
+    for acting, seat in scene.actors(play, likely):
         again = [(e.actor, e.verb) for e in scene.lines[-1:]] == [(seat, "concede")]
         yield (acting.without_last() if again else acting).then(seat, "concede", match=match)
 
@@ -221,4 +325,9 @@ def _ask_winner(scene: Scene, play: Play) -> Iterator[Scene]:
     yield scene.asking("show", "winner")
 
 
-_COMMON: dict[str, Meaning] = {"concede": _concede, "undo": _undo, "ask_winner": _ask_winner}
+_COMMON: dict[str, Meaning] = {
+    "concede": conceding,
+    "undo": _undo,
+    "identity": lambda scene, play: scene.introducing(play.head),
+    "ask_winner": _ask_winner,
+}

@@ -66,6 +66,8 @@ class Scene:
     """The subject of the play before."""
     pronouns: dict[str, str] = field(default_factory=dict)
     """The seat that each pronoun has stood for in this breath."""
+    identities: dict[str, str] = field(default_factory=dict)
+    """Those of them that were said outright, as in "I'm on Bravo"."""
     hero_pronouns: dict[str, str] = field(default_factory=dict)
 
     @cached_property
@@ -101,7 +103,7 @@ class Scene:
     def without_last(self) -> "Scene":
         """For words that add to the last line, which is then given again."""
         assert self.before
-        names = ("notes", "doubts", "left_out", "actor", "pronouns")
+        names = ("notes", "doubts", "left_out", "actor", "pronouns", "identities")
         kept = {name: getattr(self, name) for name in names}
         return replace(self.before, **kept)
 
@@ -138,6 +140,17 @@ class Scene:
         found = [each.name for each in said.matches if (each.how, -each.likeness) == best]
         return [(self.noting(f"{said.quoted} was heard as {e}." * said.misheard), e) for e in found]
 
+    def introducing(self, phrase: Phrase) -> list["Scene"]:
+        """Take in words such as "I'm on Bravo"."""
+        pronoun = _pronoun(phrase.one("pronoun")) or "you"
+        return [
+            replace(
+                self, actor=seat, pronouns=self.pronouns | said, identities=self.identities | said
+            )
+            for seat in self.named(phrase.one("SEAT"))
+            for said in ({pronoun: seat},)
+        ]
+
     def others(self, seat: str) -> list[str]:
         return [each for each in self.t.seats if each != seat]
 
@@ -148,6 +161,8 @@ class Scene:
         if seat := phrase.one("SEAT"):
             seats = [each.name for each in seat.matches]
             return self.others(seats[0]) if phrase.says("opponent") else seats
+        if known := self.identities.get(_pronoun(phrase)):
+            return [known]
         own = self.t.own_seat
         if own and phrase.says("opponent", "opp", *_SECOND_PERSON):
             return self.others(own)

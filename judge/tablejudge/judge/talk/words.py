@@ -9,11 +9,12 @@ from tablejudge.judge.kernel.names import fold
 _WORD = re.compile(
     r"[^\W\d_]+?(?=n't\b)|n't\b|(?<=\w)'(?:s|ll|m|re|ve|d)\b"
     # Thumbs and dictation leave the apostrophe out.
-    r"|\b(?:do|does|did|is|wo|ca)(?=nt\b)|\b(?:he|she|that|what|there)(?=s\b)|\bi(?=m\b|ll\b)"
+    r"|\b(?:do|does|did|is|wo|ca)(?=nt\b)|\b(?:he|she|that|what|t?here)(?=s\b)"
+    r"|\bi(?=(?:m|ll|ve)\b)|\b(?:you|they)(?=re\b)"
     r"|[^\W\d_]+|\d+|[+&?]|(?<![\w-])-(?=\d)",
     re.IGNORECASE,
 )
-_SIGNS = {"+": "plus", "&": "and", "?": "?", "-": "minus"}
+_SIGNS = {"+": "plus", "&": "and", "?": "?", "-": "minus", "thru": "through"}
 _HESITATION = re.compile(r"u+[mh]+|e+r+m*|h+m+|a+h+|m{2,}")
 _COMMA, FULL_STOP = 0.55, 2.5
 _SMALL = (
@@ -73,6 +74,9 @@ _IRREGULAR = {
     "think": "thought",
     "up": "upto",
     "with": "w",
+    "you": "u ya",
+    "them": "em",
+    "can": "ca",
     "block": "blk blks",
     "attack": "atk atks att",
     "defend": "def",
@@ -82,6 +86,40 @@ _IRREGULAR = {
     "defense": "defence",
     "armor": "armour",
 }
+_MISHEARD = {
+    "red": "read rad bread reed",
+    "blue": "blew boo blu bloo blues",
+    "yellow": "yello hello mellow",
+    "no": "know",
+    "for": "four fore 4",
+    "to": "too two 2",
+    "a": "it her",
+    "with": "which width wit",
+    "block": "blocs box locks blacks blogs bloc blok bloks black blog",
+    "play": "place please plaice plase plaze",
+    "defend": "offends",
+    "attack": "tax",
+    "pitch": "picking peaching pinching bitching pictures picture pitcher peach pinch ptich pich",
+    "turn": "term",
+    "pass": "past",
+    "take": "tanks text tix",
+    "again": "gain agin",
+    "go": "ago",
+    "cast": "cost costs",
+    "swing": "sings",
+    "throw": "through",
+    "through": "threw",
+    "life": "live lives",
+    "end": "and ants hence",
+    "arsenal": "personal arsenic arsels",
+    "boost": "boots booze",
+    "banish": "vanishing",
+}
+HOMOPHONES = {heard: word for word, each in _MISHEARD.items() for heard in each.split()}
+"""What dictation writes for a short word of a grammar. Longer ones are found by likeness."""
+NUMBER_HOMOPHONES = {
+    "won": 1, "to": 2, "too": 2, "free": 3, "tree": 3, "for": 4, "fore": 4, "sex": 6, "ate": 8,
+}  # fmt: skip
 _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ies", "y"))
 
 
@@ -100,13 +138,18 @@ class Word(NamedTuple):
 
 
 def split(text: str) -> list[Word]:
-    words, last = [], 0
+    words, last = list[Word](), 0
     for found in _WORD.finditer(text.replace("\u2019", "'")):
         word = _SIGNS.get(found[0]) or fold(found[0])
+        if word == "d" and found[0].startswith("'"):
+            word = (
+                "had" if re.match(r" (already|just|\w+(ed|en))\b", text[found.end() :]) else "would"
+            )
         if word and not _HESITATION.fullmatch(word):
             gap, last = text[last : found.start()], found.end()
             comma = re.search(r"[,:/>\u2192\u2013\u2014\u2026]|\s-|--", gap)
-            pause = FULL_STOP if re.search(r"[.;!]", gap) else _COMMA * bool(comma)
+            stop = re.search(r"[.;!]", gap.replace("...", "")) or (words and words[-1].text == "?")
+            pause = FULL_STOP if stop else _COMMA * bool(comma or "..." in gap)
             words.append(Word(word, found.start(), last, pause))
     return words
 

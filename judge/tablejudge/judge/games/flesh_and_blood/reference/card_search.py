@@ -108,7 +108,7 @@ def _for_short(library: Library, text: str, *, initials: bool) -> list[Definitio
 def spoken(library: Library) -> Names:
     """The index by which initials, nicknames and misheard names are found. It has no heroes."""
     listed = tomllib.loads((files(cards_package) / "nicknames.toml").read_text("utf-8"))
-    nicknames = {nickname: name for name, each in listed.items() for nickname in each}
+    nicknames = ((nickname, name) for name, each in listed.items() for nickname in each)
     return Names((each.name for each in library.cards.values() if not is_hero(each)), nicknames)
 
 
@@ -286,19 +286,21 @@ def usual_weapons(library: Library, hero: Definition, format_: str) -> tuple[Def
     library = library_of(hero)
     if hero.key not in library.cards:
         return ()
-    source, places = source_of(library), _places_after(library, hero)
+    first_name = re.split(r"[ ,]", hero.name)[0]
+    same = [e for e in library.cards.values() if e.name.startswith(first_name) and is_hero(e)]
+    source, own, places = source_of(library), _after(library, [hero]), _after(library, same)
 
-    def printed_with(weapon: Definition) -> int:
-        return len(places.intersection(source.standing(weapon).numbers))
+    def printed_with(weapon: Definition) -> tuple[bool, int]:
+        numbers = source.standing(weapon).numbers
+        return not own.isdisjoint(numbers), len(places.intersection(numbers))
 
-    usual = [e for e in _kit(library, hero, "weapon") if printed_with(e) or building.specialists(e)]
+    kit = _kit(library, hero, "weapon")
+    usual = [each for each in kit if any(printed_with(each)) or building.specialists(each)]
     return tuple(_legal(library, sorted(usual, key=printed_with, reverse=True), format_))
 
 
-def _places_after(library: Library, hero: Definition) -> set[str]:
-    """The printed numbers that follow this hero's, at any age and under any title."""
-    first_name = re.split(r"[ ,]", hero.name)[0]
-    same = [e for e in library.cards.values() if e.name.startswith(first_name) and is_hero(e)]
+def _after(library: Library, same: Sequence[Definition]) -> set[str]:
+    """The printed numbers that follow those of some cards of one hero."""
     return {
         f"{number[:3]}{int(number[3:]) + step:03}"
         for each in same

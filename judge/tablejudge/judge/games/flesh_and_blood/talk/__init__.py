@@ -4,12 +4,29 @@ from importlib.resources import files
 
 from tablejudge.judge.talk.reader import Talk
 
-from . import blocking, combat, effects, passing, position, spoken_names, staging
+from . import (
+    blocking,
+    combat,
+    effects,
+    moments,
+    passing,
+    position,
+    questions,
+    spoken_names,
+    staging,
+)
 
 TALK = Talk(
     (files(__package__) / "phrases.grammar").read_text("utf-8"),
-    blocking.MEANINGS | combat.MEANINGS | effects.MEANINGS | passing.MEANINGS | position.MEANINGS,
+    blocking.MEANINGS
+    | combat.MEANINGS
+    | effects.MEANINGS
+    | passing.MEANINGS
+    | position.MEANINGS
+    | {"ask": questions.ask},
     cards=spoken_names.indexes,
+    is_likely=spoken_names.is_likely,
+    echoes=moments.echoes,
     seat_names=spoken_names.seat_names,
     pronoun=spoken_names.pronoun,
     stagings=staging.stagings,

@@ -1,15 +1,16 @@
 """Blocks, and cards that are named with no verb to say that they block."""
 
 from collections.abc import Iterator
-from itertools import product, takewhile
+from itertools import chain, product, takewhile
 
 from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.plays import IncompleteError, Play
-from tablejudge.judge.talk.reader import Meaning
+from tablejudge.judge.talk.reader import Meaning, either
 from tablejudge.judge.talk.scene import Scene
 
+from ..cards.card import Card
 from ..model import queries
 from ..model.records import Attack
 from ..objects import characteristics
@@ -17,6 +18,11 @@ from . import moments, playing, position, spoken_names
 from .moments import said
 from .spoken_names import Meant
 
+_ONLY_MENTIONING = {
+    "keep", "hold", "save", "show", "ask", "read", "mention", "draw", "about", "bluff", "represent",
+    "need", "afraid", "scared", "topdeck", "around", "respect", "reveal",
+}  # fmt: skip
+_BLOCKS = "{} was taken to defend."
 _MOST_DEFENSE = 4
 _Slot = Meant | int | None
 """A defender: a card, a defense value, or nothing known."""
@@ -24,9 +30,11 @@ _Slot = Meant | int | None
 
 def block(scene: Scene, play: Play) -> Iterator[Scene]:
     check_about(scene, play.head)
-    if play.head.text() in ("block", "defend") and not (
-        play.subject or play.joined or play.details
-    ):
+    if any(each.one("CARD") for each in play.details if each.kind == "target"):
+        raise UnreadableError(f"{play.head.quoted} is aimed at a card, so it is no block.")
+    play.take("target")
+    is_alone = not (play.subject or play.joined or play.details or play.head.one("CARD"))
+    if play.head.text() in ("block", "defend") and is_alone:
         raise UnreadableError(f"Say who {play.head.quoted}, and with what.")
     for acting, seat in scene.actors(play, moments.defender(scene.t)):
         if raised := [e for e in play.take("total") if e.says("plus", "give", "pump", "buff")]:
@@ -40,6 +48,18 @@ def block(scene: Scene, play: Play) -> Iterator[Scene]:
             "full", "fully", "all", "everything", "completely", "out"
         ):
             link = moments.ahead(acting).t.latest(Attack)
+            if (
+                not slots
+                and link
+                and moments.open_attack(acting.t)
+                and not moments.awaits_defenders(acting.t)
+            ):
+                yield (
+                    moments.ahead(acting).then("", "see", "link damage 0")
+                    if link.damage
+                    else moments.ahead(acting)
+                )
+                continue
             if link and all(each == [None] for each in slots):
                 total = characteristics.total(link.power)
                 acting = acting.noting(f"A full block is taken to be for {total}.")
@@ -60,47 +80,101 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
             if not attack_card.is_equipped and not head.says("another", "second", "third"):
                 yield playing.checked(moments.known(scene, head), link.seat, attack_card, play)
                 return
-        if all("token" in each.card.types for each in meant) and (play.subject or play.details):
+        if (
+            all("token" in each.card.types for each in meant)
+            and (play.subject or play.details)
+            and not any(e.kind == "total" for e in play.details)
+        ):
             yield from position.controls(scene, play)
             return
-    is_doubtful = is_bare and play.after_unknown and not is_paid
-    if is_doubtful and not (head.says("with") and _is_in_its_moment(scene, play, meant)):
-        scene = scene.doubting(f"It is not clear what was done with {(named or head).quoted}.")
+    if is_bare and not any(
+        e.kind in ("pitch", "keywords") and e.start > head.start for e in play.details
+    ):
+        scene = _with_no_verb(scene, play, meant)
+    cards = [each.card for each in meant]
     theirs = seat in scene.named(play.subject) or (
         not scene.named(play.subject) and scene.actor == seat
     )
-    undecided = moments.awaits_defenders(t) or (
-        scene.lines and scene.lines[-1].objects == (UNNAMED,)
-    )
-    cards = [each.card for each in meant]
-    is_card = not named or spoken_names.is_sure(named) or head.one("colour") or play.details
-    armour = all("equipment" in e.types and (is_bare or not e.activations) for e in cards)
     idle = all(
         e.timing in ("action", "attack reaction", None) and e.defense is not None for e in cards
     )
-    if theirs and link and not is_paid and idle and (cards or head.one("gear")):
-        offered = head.says("add", "throw", "toss", "drop") or (is_bare and undecided and is_card)
-        if (armour and (cards or is_bare) and (is_card or not is_bare)) or offered:
+    if link and not is_paid and idle and (cards or head.one("gear")):
+        armour = all("equipment" in e.types and (is_bare or not e.activations) for e in cards)
+        is_card = not named or spoken_names.is_sure(named) or head.one("colour") or play.details
+        reacts = any(each.timing == "attack reaction" for each in cards)
+        is_due = moments.awaits_defenders(t) or (_may_block(scene) and not reacts)
+        offered = head.says("add", "throw", "toss", "drop") or (is_bare and is_due and is_card)
+        if theirs and ((armour and (cards or is_bare) and (is_card or not is_bare)) or offered):
             yield from block(scene, play)
+            return
+        is_laid = is_bare or head.says("add", "throw", "toss", "drop", "put", "use", "lay")
+        if is_laid and is_due and _are_the_defenders(scene, play):
+            # In the attacker's own breath it is more likely played, as a reaction always is.
+            onward = moments.has_just(scene, "play", "use") or reacts
+            blocks = block(scene.straining(_BLOCKS.format(head.quoted), 0.35 * onward), play)
+            yield from either(playing.card_play(scene, play), blocks)
             return
     yield from playing.card_play(scene, play)
 
 
-def _is_in_its_moment(scene: Scene, play: Play, meant: list[Meant]) -> bool:
-    """Whether "does something with" a card can only be to play it or to block with it."""
-    actions = any(each.card.timing == "action" for each in meant)
-    return bool(scene.named(play.subject)) or not (actions and moments.awaits_defenders(scene.t))
+def _with_no_verb(scene: Scene, play: Play, meant: list[Meant]) -> Scene:
+    """A card that is only named is taken as played, unless the words around it say otherwise."""
+    head, unclear = play.head, f"It is not clear what was done with {play.head.quoted}."
+    if play.after & _ONLY_MENTIONING:
+        return scene.doubting(unclear)
+    # "She has the Glint!" is how coverage tells of a reaction, and of nothing else.
+    reacts = moments.open_attack(scene.t) and all(
+        e.card.timing not in ("action", None) for e in meant
+    )
+    if "have" in play.after and not (meant and reacts):
+        raise UnreadableError(f"Say where {head.quoted} is.")
+    if (
+        play.beside
+        and spoken_names.is_weak(head)
+        and all(e.start < head.start for e in play.details)
+    ):
+        raise UnreadableError(unclear)
+    is_guess = play.beside or "have" in play.after
+    return (
+        scene.straining(f"No verb says what was done with {head.quoted}.", 0.1)
+        if is_guess
+        else scene
+    )
+
+
+def _may_block(scene: Scene) -> bool:
+    """Whether nobody has blocked yet, or this breath is still naming the defenders."""
+    if moments.last_verb(scene) != "defend":
+        return moments.awaits_defenders(scene.t)
+    last = scene.lines[-1]
+    is_spent = not moments.ahead(scene).t.value(moments.turn_player(scene.t), "actions")
+    return last.objects == (UNNAMED,) or (is_spent and last.objects != ("none",))
+
+
+def _are_the_defenders(scene: Scene, play: Play) -> bool:
+    """Whether the defender may have every card that is named, and nobody else is the subject."""
+    t, seat = scene.t, moments.defender(scene.t)
+    names = (spoken_names.cards(t, seat, each, _can_block) for each in play.head.all("named"))
+    may_have = all(e.strain < spoken_names.UNLIKELY and _can_block(e.card) for e in chain(*names))
+    is_weapon = (gear := play.head.one("gear")) and spoken_names.gear(
+        t, moments.turn_player(t), gear, "weapon"
+    )
+    return may_have and not is_weapon and seat in (scene.named(play.subject) or [seat])
+
+
+def _can_block(card: Card) -> bool:
+    return card.defense is not None
 
 
 def listed(scene: Scene, play: Play) -> Iterator[Scene]:
-    """The defender's name and then some cards, with no verb, is a block."""
-    t = scene.t
-    begun = moments.last_verb(scene) == "defend" and scene.lines[-1].objects == (UNNAMED,)
-    if not (
-        begun or (moments.awaits_defenders(t) and moments.defender(t) in scene.named(play.subject))
-    ):
+    """Some cards with no verb are a block, if one is due and they may be the defender's."""
+    named = moments.defender(scene.t) in scene.named(play.subject)
+    is_vague = not (
+        play.head.says("card", "hand") or play.head.one("CARD") or play.head.one("gear")
+    )
+    if is_vague or not (_may_block(scene) and (named or _are_the_defenders(scene, play))):
         raise UnreadableError(f"Say what is done with {play.head.quoted}.")
-    yield from block(scene, play)
+    yield from block(scene.noting(_BLOCKS.format(play.head.quoted) * (not named)), play)
 
 
 def check_about(scene: Scene, head: Phrase) -> None:
@@ -135,7 +209,7 @@ def _defenders(
             slots += [[worth.number]] * count
         elif part.kind == "named":
             _check_is_listed(part, parts[place - 1] if place else part, is_last=part is parts[-1])
-            meant = spoken_names.cards(t, seat, part, lambda card: card.defense is not None, shade)
+            meant = spoken_names.cards(t, seat, part, _can_block, shade)
             fitting = [e for e in meant if e.card.defense == each]
             if each is not None and not fitting and total is None:
                 total = each
@@ -176,12 +250,11 @@ def _check_is_listed(named: Phrase, before: Phrase, *, is_last: bool) -> None:
 
 
 def _without_idle_colours(meant: list[Meant]) -> list[_Slot]:
-    """Nobody says the colour of a blocker. If it changes nothing, the defense value will do."""
+    """Nobody says the colour of a blocker. The line may leave it out, if all defend alike."""
     card = meant[0].card
     alike = len({(each.card.name, each.card.defense) for each in meant}) == 1 < len(meant)
-    if alike and card.timing != "defense reaction" and "defend" not in card.text.casefold():
-        note = f"{card.name} defends for {card.defense} in any colour, and none was said."
-        return [meant[0]._replace(note=f"{meant[0].note} {note}".strip(), by_value=True)]
+    if alike and card.timing != "defense reaction":
+        return [meant[0]._replace(any_colour=True)]
     return [*meant]
 
 
@@ -208,8 +281,17 @@ def _defend(
         scene = scene.noting(f"The {total} was shared out among the cards." * (blanks > 1))
     else:
         texts += [UNNAMED] * blanks
-    if play.head.one("gear") and len(named) < len(chosen):
+    if play.head.one("gear") and sum(e.card.is_equipped for e in named) < len(
+        play.head.all("gear")
+    ):
         scene = scene.noting("Equipment that has no name is counted as a card from hand.")
+    if (
+        len(chosen) == 1
+        and not named
+        and _has_named_defenders(scene)
+        and counted == _defense(scene)
+    ):
+        chosen, total = [], counted  # In "Snatch and Sink Below, block six" it is their total.
     if not chosen and declared and total in (None, _defense(scene)):
         play.take("pitch")
         yield moments.known(scene, play.head)
@@ -240,13 +322,17 @@ def _defend(
         yield after
 
 
+def _has_named_defenders(scene: Scene) -> bool:
+    return moments.last_verb(scene) == "defend" and scene.lines[-1].objects[0][0].isupper()
+
+
 _BLANK = ((UNNAMED,), ("none",))
 
 
 def _text(slot: Meant | int) -> str:
     if isinstance(slot, int):
         return str(slot)
-    return str(slot.card.defense) if slot.by_value else slot.card.key
+    return slot.card.name if slot.any_colour else slot.card.key
 
 
 def _shared(total: int, cards: int) -> list[str]:

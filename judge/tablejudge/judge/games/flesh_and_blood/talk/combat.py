@@ -1,5 +1,6 @@
 """Attacks and reactions by their numbers, and the damage that follows."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from tablejudge.judge.kernel.base import implied
@@ -13,7 +14,7 @@ from ..model import queries
 from ..model.records import Attack
 from ..objects import characteristics
 from ..verbs.manual_effects import GAINED
-from . import blocking, effects, moments, playing
+from . import blocking, effects, moments, playing, spoken_names
 
 
 def attack(scene: Scene, play: Play) -> Iterator[Scene]:
@@ -26,7 +27,7 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
         return
     is_alone = play.head.kind == "numbers" and not (words or play.subject)
     if is_alone and moments.repeats(scene, power.number):
-        yield moments.known(scene, play.head)
+        yield echoed(scene, play.head, power.number)
         return
     defends = moments.defender(scene.t) in scene.named(play.subject)
     if play.head.kind == "numbers" and defends and moments.awaits_defenders(scene.t):
@@ -40,16 +41,28 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
         play, scene.actor if play.joined else moments.turn_player(scene.t)
     ):
         t, waiting = acting.t, moments.open_attack(acting.t)
-        more = play.head.says("another", "again", "more", "second", "third") or play.take("pitch")
-        if waiting and moments.last_verb(acting) in ("play", "use") and not more:
+        again = play.head.says("again") and "go again" not in words
+        more = again or play.head.says("another", "more", "second", "third") or play.take("pitch")
+        if (
+            waiting
+            and play.head.kind == "numbers"
+            and play.take("pitch")
+            and moments.has_just(acting, "play", "use")
+            and moments.repeats(acting, power.number)
+        ):
+            raise UnreadableError(f"Say which attack {play.take('pitch')[0].quoted} is for.")
+        if waiting and moments.has_just(acting, "play", "use") and not more:
             # "He plays it and swings for 6" is one attack.
             card = queries.named(t, waiting.context.name)
             whole = play.as_(power._replace(kind="total"))
             if moments.awaits_defenders(t) or card.power is None:
                 yield playing.checked(acting, seat, card, whole)
                 continue
+        if swung := _by_the_weapon(acting, seat, play, power):
+            yield from swung
+            continue
         for each in (*play.take("pitch"), *play.take("origin"), *play.take("floating")):
-            acting = acting.noting(f"{each.quoted} is not counted for an attack with no name.")
+            acting = acting.straining(f"{each.quoted} is not counted for an attack with no name.")
         gains = [each for each in words if each in GAINED]
         for word in sorted(set(words) - set(gains)):
             acting = acting.noting(f'"{word}" is not counted for an attack with no name.')
@@ -58,6 +71,44 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
             seat, "attack", str(power.number), gains=gains or None,
             target=(aimed or scene.named(play.head)) if len(t.seats) > 2 else None,
         )  # fmt: skip
+
+
+def echoed(scene: Scene, said: Phrase, number: int | None) -> Scene:
+    """A number with no verb is whichever of the record's it matches, as in "Snatch, four"."""
+    after, link = moments.ahead(scene), moments.open_attack(scene.t)
+    if not (link and (done := after.t.latest(Attack))):
+        return moments.known(scene, said)
+    if number == characteristics.total(done.power) and moments.has_just(scene, "play", "use"):
+        return playing.announcing(scene, number)
+    if number == characteristics.total(done.defense) and moments.has_just(scene, "defend"):
+        return moments.known(scene, said)
+    is_life = number == after.t.value(link.target, "life") != scene.t.value(link.target, "life")
+    if is_life or (number == done.damage and not moments.awaits_defenders(scene.t)):
+        what = f"{link.target}'s life after the attack" if is_life else "the damage"
+        return after.noting(f"{said.quoted} was taken to be {what}.")
+    return scene.noting(f"{said.quoted} agrees with the record, and was left out.")
+
+
+def _by_the_weapon(scene: Scene, seat: str, play: Play, power: Phrase) -> list[Scene]:
+    """ "Swing for 6" uses a weapon that comes to 6, if it is on the table or was just helped."""
+    t, last = scene.t, moments.last_play(scene)
+    if scene.refused or not play.head.says("swing", "shoot", "stab", "poke", "slash"):
+        return []
+    helper = queries.named(t, last.objects[0]).text if last and last.verb in ("play", "use") else ""
+    is_helped = re.search(r"next (weapon|sword|dagger|axe)", helper)
+    weapons = [each for each in spoken_names.in_arena(t, seat) if "weapon" in each.types]
+    weapons = weapons or (spoken_names.usual_weapons(t, seat)[:1] if is_helped else [])
+    found = []
+    for each in dict.fromkeys(weapons):
+        note = f"{play.head.quoted} was taken to be an attack with {each.name}."
+        for paid, clauses in playing.paying(scene.noting(note), seat, each, play):
+            swung = playing.paid_for(paid, play, seat, "use", each, **clauses)
+            found.append(playing.announcing(swung, power.number))
+    return [
+        each
+        for each in found
+        if moments.last_verb(each) == "see" and each.faults < scene.faults + 1
+    ]
 
 
 def _seats(scene: Scene, target: Phrase) -> Sequence[str]:
@@ -88,6 +139,8 @@ def take(scene: Scene, play: Play) -> Iterator[Scene]:
     t, head = scene.t, play.head
     blocking.check_about(scene, head)
     said_amount = head.one("amount") or next(iter(play.take("total")), None)
+    if said_amount and said_amount.kind == "total" and not said_amount.says("for", "be"):
+        raise UnreadableError(f"It is not clear what {said_amount.quoted} refers to.")
     amount = 0 if head.one("nothing") else said_amount.number if said_amount else None
     arcane = head.says("arcane") or bool(play.take("source") and _is_of_no_attack(scene, play))
     if head.kind != "take" and not head.says("take"):

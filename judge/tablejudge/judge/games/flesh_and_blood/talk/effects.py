@@ -55,7 +55,8 @@ def gain(scene: Scene, play: Play) -> Iterator[Scene]:
 
     if _foreseen(scene, play, did):
         # Life is what the players will ask about next, so the record catches up.
-        catches_up = value == "life" and (change < 0 or not moments.open_attack(scene.t))
+        is_apart = not (moments.open_attack(scene.t) or moments.has_just(scene, "play", "use"))
+        catches_up = value == "life" and (change < 0 or is_apart)
         after = moments.ahead(scene) if catches_up else scene
         yield moments.known(scene, head) if after is scene else after
         return
@@ -114,11 +115,11 @@ def _answering(scene: Scene, seat: str, *answers: str) -> Scene:
 
 
 def choose(scene: Scene, play: Play) -> Iterator[Scene]:
-    head, found = play.head, False
+    head, found, is_roll = play.head, False, play.head.kind in ("roll", "die")
     play.take("source")
     for said in (*play.take("keywords"), *play.take("total")):
-        scene = moments.known(scene, said)
-    for acting, seat in scene.actors(play):
+        scene = moments.unrecorded(scene, said)
+    for acting, seat in scene.actors(play, scene.actor * (head.kind == "decline")):
         if named := head.one("named"):
             ways = [(e.on(acting), e.card.key) for e in spoken_names.cards(scene.t, seat, named)]
             if head.says("name", "call"):
@@ -126,7 +127,9 @@ def choose(scene: Scene, play: Play) -> Iterator[Scene]:
         elif head.kind == "choose":
             ways = [(acting, "top" if head.says("top") else "bottom")]
         else:
-            word = {"roll": str(head.number), "decline": "no"}.get(head.kind, "yes")
+            word = (
+                "no" if head.kind == "decline" else str(head.number or "yes") if is_roll else "yes"
+            )
             ways = [(acting, word)]
         for start, answer in ways:
             after = _answering(start, seat, answer)
@@ -160,7 +163,7 @@ def prevent(scene: Scene, play: Play) -> Iterator[Scene]:
             raise UnreadableError(f"Name the card in {play.head.quoted}.")
         for each in meant:
             if each.card.mentions("ward"):
-                yield moments.known(each.on(acting), play.head)
+                yield moments.unrecorded(each.on(acting), play.head)
                 continue
             used = [(e.verb, e.objects) for e in scene.lines[-1:]] == [("use", (each.card.key,))]
             if used and not play.take("pitch"):
@@ -191,12 +194,11 @@ def trigger(scene: Scene, play: Play) -> Iterator[Scene]:
             ):
                 yield accepted
                 return
-    yield moments.known(scene, play.head)
+    yield moments.unrecorded(scene, play.head)
 
 
 def breaks(scene: Scene, play: Play) -> Iterator[Scene]:
-    note = f"{play.head.quoted} is left to the card's own text, and was not recorded."
-    yield scene.noting(note)
+    yield moments.unrecorded(scene, play.head)
 
 
 def missed(scene: Scene, play: Play) -> Iterator[Scene]:
@@ -208,6 +210,6 @@ def missed(scene: Scene, play: Play) -> Iterator[Scene]:
 
 
 MEANINGS: dict[str, Meaning] = {
-    **dict.fromkeys(("choose", "pick", "roll", "decline"), choose),
+    **dict.fromkeys(("choose", "pick", "roll", "die", "decline"), choose),
     **{e.__name__: e for e in (gain, draw, create, prevent, trigger, breaks, missed)},
 }

@@ -1,11 +1,12 @@
 """Passing, resolving and ending the turn."""
 
+import re
 from collections.abc import Iterator
 
 from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.talk.plays import IncompleteError, Play
-from tablejudge.judge.talk.reader import Meaning
+from tablejudge.judge.talk.reader import Meaning, conceding
 from tablejudge.judge.talk.scene import Scene
 
 from ..model import queries
@@ -69,6 +70,22 @@ def end(scene: Scene, play: Play) -> Iterator[Scene]:
             yield acting.then(seat, "end")
 
 
+def _is_loading(scene: Scene) -> bool:
+    """Whether a card that is still to resolve puts one into arsenal, as a bow does."""
+    last = moments.last_play(scene)
+    if scene.refused or not (last and last.verb in ("play", "use")) or moments.open_attack(scene.t):
+        return False
+    return bool(
+        re.search(r"(?i)into your arsenal|reload", queries.named(scene.t, last.objects[0]).text)
+    )
+
+
+def concede(scene: Scene, play: Play) -> Iterator[Scene]:
+    """ "I concede" with an attack on the table is the defender's."""
+    link = moments.open_attack(scene.t)
+    yield from conceding(scene, play, link.target if link else "")
+
+
 def arsenal(scene: Scene, play: Play) -> Iterator[Scene]:
     head = play.head
     if moments.last_verb(scene) == "end":
@@ -77,6 +94,11 @@ def arsenal(scene: Scene, play: Play) -> Iterator[Scene]:
         raise IncompleteError(f"That turn has ended. Say {head.quoted} with the end of it.")
     for acting, seat in scene.actors(play, moments.turn_player(scene.t)):
         named = head.one("named")
+        if _is_loading(acting) and not head.says("end", "finish", "pass", "no", "not", "without"):
+            meant = spoken_names.cards(acting.t, seat, named) if named else []
+            yield from (e.on(acting).then(seat, "choose", e.card.key) for e in meant)
+            yield from [] if meant else [acting.then(seat, "choose", "yes")]
+            continue
         if head.says("no", "without", "not"):
             yield (
                 acting.then(seat, "choose", "none")
@@ -98,5 +120,5 @@ def arsenal(scene: Scene, play: Play) -> Iterator[Scene]:
 
 
 MEANINGS: dict[str, Meaning] = {
-    each.__name__: each for each in (resolve, close, no_reaction, passes, end, arsenal)
+    each.__name__: each for each in (resolve, close, no_reaction, passes, end, arsenal, concede)
 }

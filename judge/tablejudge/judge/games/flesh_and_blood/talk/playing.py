@@ -11,6 +11,7 @@ from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.plays import Play
+from tablejudge.judge.talk.reader import either
 from tablejudge.judge.talk.scene import Scene
 
 from .. import abilities as v
@@ -28,7 +29,14 @@ Clauses = dict[str, Sequence[str]]
 _COSTS = {"fuse": "reveal", "fusion": "reveal", "scrap": "banish", "put": "bottom"}
 _COSTS |= dict.fromkeys(("tuck", "sink", "send"), "bottom")
 _COSTS |= {each: each for each in ("discard", "reveal", "banish", "charge", "bottom", "destroy")}
-_ZONES = {"banish": "banished", "grave": "graveyard", "yard": "graveyard", "top": "deck"}
+_ZONES = {
+    "face": "arsenal",
+    "discard": "graveyard",
+    "banish": "banished",
+    "grave": "graveyard",
+    "yard": "graveyard",
+    "top": "deck",
+}
 _OF_A_PLAY = ("pitch", "floating", "total", "origin", "shade")
 _PLACES = ("first", "second", "third", "fourth")
 _NO_SUCH_COST = "CR 5.1.3b"
@@ -42,6 +50,8 @@ def zone_of(phrase: Phrase) -> str:
 
 def shade(play: Play) -> str:
     """The colour that was said apart from the name of a play's one card."""
+    if shared := play.head.one("shades"):
+        return spoken_names.colour(shared)
     if len(play.head.all("named")) != 1 or play.head.one("colour"):
         return ""
     return "".join(map(spoken_names.colour, play.take("shade")[:1]))
@@ -59,22 +69,23 @@ def card_play(scene: Scene, play: Play) -> Iterator[Scene]:
     is_cost = play.head.one("boosting") and play.head.first.typed.endswith("ing")
     if is_cost and not play.subject and moments.last_verb(scene) == "play":
         raise UnreadableError(f"Say which attack {play.head.quoted} is for.")
-    if is_bare and named and not is_card:
+    if is_bare and named and not is_card and not spoken_names.is_distinct(scene.t, named):
         raise UnreadableError(f"Say who does what with {named.quoted}.")
-    failure, found = None, False
-    for seat in scene.t.seats:
-        try:
-            for meant in _cards(scene.t, seat, play):
-                for acting, actor in scene.actors(play, _whose_moment(scene, play, meant.card)):
-                    for each in (
-                        _declare(meant.on(acting), seat, meant.card, play) if actor == seat else ()
-                    ):
-                        found = True
-                        yield each
-        except UnreadableError as error:
-            failure = failure or error
-    if not found:
-        raise failure or UnreadableError(f"Name the card in {play.head.quoted}.")
+    if not (found := list(either(*(_by(scene, seat, play) for seat in scene.t.seats)))):
+        raise UnreadableError(f"Name the card in {play.head.quoted}.")
+    yield from found
+
+
+def _by(scene: Scene, seat: str, play: Play) -> Iterator[Scene]:
+    is_vague = play.head.kind == "bare" and spoken_names.is_weak(play.head)
+    for meant in _cards(scene.t, seat, play):
+        if is_vague and meant.strain >= spoken_names.UNLIKELY:
+            continue
+        for acting, actor in scene.actors(play, _whose_moment(scene, play, meant.card)):
+            if actor == seat:
+                for each in _declare(meant.on(acting), seat, meant.card, play):
+                    is_wrong = is_vague and each.faults >= scene.faults + 1
+                    yield each.doubting(f"{play.head.quoted} may be no play.") if is_wrong else each
 
 
 def _cards(t: Table, seat: str, play: Play) -> list[Meant]:
@@ -87,13 +98,21 @@ def _cards(t: Table, seat: str, play: Play) -> list[Meant]:
             return card.timing not in ("action", None) or bool(
                 card.is_equipped and card.activations
             )
-        return card.is_equipped or (card.timing is not None and not head.one("using"))
+        if head.one("using") or head.one("aimed"):
+            return card.is_equipped or bool(card.activations)
+        return card.is_equipped or card.timing is not None or bool(card.activations)
 
-    if named := head.one("named"):
+    if named := head.one("named") or (head.one("aimed") and head.first):
+        if _is_a_pitch(t, seat, named, play):
+            return spoken_names.cards(t, seat, named, fits)
         return spoken_names.cards(t, seat, named, fits, shade(play))
     if gear := head.one("gear"):
         kinds = ("weapon",) if head.one("attacking") else ("weapon", "equipment")
         return [each for kind in kinds for each in spoken_names.gear(t, seat, gear, kind)]
+    if head.one("using") and head.says("it"):  # "He has a Gold, and cracks it."
+        return [
+            Meant(e) for e in spoken_names.in_arena(t, seat) if e.activations and e.life is None
+        ][-1:]
     if head.one("hero") or head.one("using"):
         return [Meant(spoken_names.hero(t, seat))]
     last = t.latest(Attack)
@@ -107,6 +126,17 @@ def _cards(t: Table, seat: str, play: Play) -> list[Meant]:
     return [Meant(queries.named(t, last.context.name))] if last and last.weapon else []
 
 
+def _is_a_pitch(t: Table, seat: str, named: Phrase, play: Play) -> bool:
+    """A lone colour, as in "Dawnblade, blue", is what paid for a card that needs none said."""
+    shades = [
+        each for each in play.details if each.kind == "shade" and len(each.text().split()) < 3
+    ]
+    if not shades or play.take("pitch") or shades[0].says("in", "one", "version", "the", "be"):
+        return False
+    meant = spoken_names.cards(t, seat, named)
+    return len(meant) == 1 and (meant[0].card.cost != 0)
+
+
 def _whose_moment(scene: Scene, play: Play, card: Card) -> str:
     t = scene.t
     owners = [seat for seat in t.seats if card in spoken_names.in_arena(t, seat)]
@@ -118,8 +148,10 @@ def _whose_moment(scene: Scene, play: Play, card: Card) -> str:
         return owners[0]
     if timings == {"defense reaction"}:
         return moments.defender(t)
-    if timings == {"instant"} and moments.open_attack(t) and re.search(r"\+\d\{p\}", card.text):
-        return moments.turn_player(t)
+    if timings == {"instant"} and card.is_deck_card and not t.own_seat:
+        helps = re.search(r"\+\d\{p\}|go again", card.text)
+        answers = moments.open_attack(t) or (queries.stack(t) and "revent" in card.text)
+        return moments.defender(t) if answers and not helps else moments.turn_player(t)
     return moments.turn_player(t) if timings and timings <= {"action", "attack reaction"} else ""
 
 
@@ -141,30 +173,38 @@ def taking_the_turn(scene: Scene, seat: str) -> Scene:
 
 
 def _verb(t: Table, seat: str, card: Card, play: Play) -> str:
+    head = play.head
+    if head.first.value == "discard":
+        if not (card.activations and re.search(r"Discard (this|[A-Z])[^:.]*:", card.text)):
+            raise UnreadableError(f"Say what {head.quoted} is for.")
+        return "use"
     if not card.is_deck_card or not card.timing:
         return "use"
-    head = play.head
     on_table = card in spoken_names.in_arena(t, seat)
     activating = head.one("using") or head.says("ability")
     if activating and card.activations and (not head.says("use") or on_table):
+        return "use"
+    if on_table and card.activations and not head.says("play", "another", "second", "put", "drop"):
         return "use"
     return "use" if head.one("attacking") and "ally" in card.types else "play"
 
 
 def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]:
     head, verb = play.head, _verb(scene.t, seat, card, play)
-    last = scene.lines[-1] if scene.lines else None
-    if head.kind == "bare" and "token" in card.types:
+    last = moments.last_play(scene)
+    if head.kind == "bare" and "token" in card.types and not play.take("pitch"):
         raise UnreadableError(f"Say what happens to {head.quoted}.")
     # Coverage names a card again to say more about it.
     names_first = head.first.kind == "CARD" or head.first.value == "the"
     if last and last.objects == (card.key,) and names_first and not card.is_equipped:
         yield checked(scene, seat, card, play)
         return
+    if _is_named_again(scene, card, play):
+        scene = scene.before or scene
     timings = {card.timing} if verb == "play" else {each.timing for each in card.activations}
     if timings == {"action"}:
         scene = taking_the_turn(scene, seat)
-    if timings == {"instant"} and not (play.subject or play.joined or play.details):
+    if timings == {"instant"} and card.is_deck_card and not scene.named(play.subject):
         scene = scene.noting(f"Nobody was named, so {card.name} is taken to be {seat}'s.")
     thing = head.one("named") or head.one("gear")
     for paid, clauses in paying(scene, seat, card, play):
@@ -175,10 +215,24 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
             clauses["respond"] = ()
         for each in _with_modes(paid, seat, verb, card, play, clauses):
             if each.refused and "token" in card.types and not card.activations:
-                each = moments.known(scene, head)
+                each = moments.unrecorded(scene, head).straining(by=0.3)
+            elif each.refused and verb == "use" and moments.last_verb(paid) == "resolve":
+                # "It hits, and I break it" accepts an offer that `resolve` would pass over.
+                earlier = paid.without_last().then(seat, verb, card.key, **clauses)
+                each = each if earlier.refused else earlier
             for _ in range(1, spoken_names.count(thing) if thing and each.lines else 1):
                 each = paid_for(each, None, seat, verb, card)
             yield checked(each, seat, card, play)
+
+
+def _is_named_again(scene: Scene, card: Card, play: Play) -> bool:
+    """In "the hammer, he swings Anothos off a blue" a weapon attacks once, and not twice."""
+    last = scene.lines[-1] if scene.lines else None
+    if not (last and last.objects == (card.key,) and UNNAMED in last.clause("pitch")):
+        return False
+    is_spent = not moments.ahead(scene).t.value(last.actor, "actions")
+    is_new = play.head.kind == "bare" or play.head.says("again", "another", "other", "second")
+    return "weapon" in card.types and is_spent and not is_new
 
 
 def _can_respond(t: Table, card: Card) -> bool:
@@ -210,6 +264,9 @@ def paying(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[tuple[Sc
     """The clauses for a play's costs and targets, in each way that their cards can be read."""
     t, fixed = scene.t, dict[str, Sequence[str]]()
     slots = [("pitch", each) for each in pitched(t, seat, play)]
+    name = play.head.one("named")
+    if _is_a_pitch(t, seat, name, play) if name else play.head.one("gear"):
+        slots += [("pitch", [spoken_names.colour(each)]) for each in play.take("shade")]
     play.take("floating")
     if (amount := play.number("pay")) is not None:
         offers = any(v.within(list(v.within(card.abilities, v.ExtraCost)), v.Pay))
@@ -226,6 +283,8 @@ def paying(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[tuple[Sc
         fixed[clause] = ()
         for part in each.all("named"):
             slots += [(clause, [*spoken_names.cards(t, seat, part)])] * spoken_names.count(part)
+    if play.head.one("aimed"):
+        slots.append(("target", [*_aimed(t, seat, card, play)]))
     for each in play.take("target"):
         if named := each.one("named"):
             owner = moments.defender(t) if card.power is not None else seat
@@ -235,9 +294,19 @@ def paying(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[tuple[Sc
             worn = all("equipment" in each.card.types for each in meant)
             if worn and not card.mentions("equipment"):
                 raise UnreadableError(f"{card.name} cannot be aimed {each.quoted}.")
+            if card.power is None and "target" not in card.text.casefold():
+                if each.says("into"):
+                    raise UnreadableError(f"{card.name} cannot be aimed {each.quoted}.")
+                scene = scene.straining(by=0.1)
             if not (link and any(each.card.key == link.context.name for each in meant)):
                 slots.append(("target", [*meant]))
-        elif len(t.seats) > 2 or not (card.power is not None or card.timing == "attack reaction"):
+        elif worn_as := each.one("gear"):
+            # "On the dagger" is the attack itself, and "on the helmet" is a defender.
+            if gear := spoken_names.gear(t, moments.defender(t) or seat, worn_as, "equipment"):
+                slots.append(("target", [*gear]))
+        elif each.says("it", "that", "this", "attack"):
+            continue
+        elif len(t.seats) > 2 or (_aims_at_heroes(card) and not play.head.one("aimed")):
             own = each.says("me") and scene.pronouns.get("i") == seat
             others = scene.named(each) or ([seat] if own else scene.others(seat))
             slots.append(("target", [*others]))
@@ -248,6 +317,22 @@ def paying(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[tuple[Sc
             text = one.card.key if isinstance(one, Meant) else one
             clauses[clause] = [*clauses.get(clause, ()), text]
         yield paid, dict(sorted(clauses.items(), key=lambda each: each[0] != "pitch"))
+
+
+def _aims_at_heroes(card: Card) -> bool:
+    aims = "target" in card.text.casefold()
+    return aims and card.power is None and card.timing != "attack reaction"
+
+
+def _aimed(t: Table, seat: str, card: Card, play: Play) -> list[Meant]:
+    """In "flick the dagger" one card's name is the verb, and another card is its target."""
+    aimed = play.head.one("aimed")
+    assert aimed
+    if "target" not in card.text.casefold() or card.power is not None:
+        raise UnreadableError(f"{card.name} cannot be aimed at {aimed.quoted}.")
+    if aimed.one("CARD"):
+        return spoken_names.cards(t, seat, aimed)
+    return spoken_names.gear(t, seat, aimed, "weapon")
 
 
 def paid_for(
@@ -262,9 +347,8 @@ def paid_for(
     while any(each.rule in _UNPAID for each in _findings(tried, Outcome.ILLEGAL)):
         pitches.append(UNNAMED)
         tried = scene.then(seat, verb, card.key, pitch=pitches, **said)
-        if len(pitches) > len(scene.t.zone(seat, "hand")) or _findings(
-            tried, Outcome.CONTRADICTION
-        ):
+        odd, already = (len(_findings(e, Outcome.CONTRADICTION)) for e in (tried, as_said))
+        if len(pitches) > len(scene.t.zone(seat, "hand")) or odd > already:
             return as_said
     if not pitches:
         return as_said
@@ -313,6 +397,13 @@ def _modes_said(card: Card, count: int, play: Play) -> list[str]:
     return sorted(set(found))
 
 
+def announcing(scene: Scene, power: int | None) -> Scene:
+    """A power that was said aloud goes in the log, so that a later correction is held to it."""
+    is_open = moments.open_attack(scene.t) and implied(scene.t)
+    after = scene.then("", "see", f"link power {power}") if is_open else scene
+    return after if after.faults == scene.faults else scene
+
+
 def checked(scene: Scene, seat: str, card: Card, play: Play) -> Scene:
     """Compare what the players said a card came to with the record. It can tell the colour."""
     totals, words = [each.number for each in said(play, "total")], keywords(play)
@@ -326,11 +417,18 @@ def checked(scene: Scene, seat: str, card: Card, play: Play) -> Scene:
     printed = {card.power} if attacks else {*map(int, numbers[:1])}
     if card.timing == "defense reaction":
         printed = {card.defense}
+    is_pump = bool(moments.open_attack(scene.t)) and seat == moments.turn_player(scene.t)
     for total in totals:
-        if total == power or (total in printed and not attacks) or "equipment" in card.types:
+        if "roll" in card.text.casefold() and not attacks:
+            scene = scene.then(seat, "choose", str(total))
+        elif total == power and (attacks or (is_pump and total not in printed)):
+            scene = announcing(scene, total)
+        elif total == power or (total in printed and not attacks):
             continue
-        if total in printed or total == card.cost:
-            scene = scene.straining(f"The record makes it {power}." * attacks, 0.2)
+        elif "equipment" in card.types:
+            scene = scene.noting(f"The {total} was left out.")
+        elif total in printed or total == card.cost:
+            scene = scene.straining(f"The record makes it {power}, and not {total}." * attacks, 0.2)
         elif implied(scene.t):
             found = power if attacks else next(iter(printed), power)
             note = f"The record makes {card.key} {found}, and not {total}."

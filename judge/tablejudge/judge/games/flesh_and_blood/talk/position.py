@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from tablejudge.judge.kernel.declaration import UNNAMED
+from tablejudge.judge.kernel.declaration import JUDGE, UNNAMED
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.records import Default
 from tablejudge.judge.talk.grammar import Phrase
@@ -14,7 +14,10 @@ from tablejudge.judge.talk.scene import Scene
 from ..cards.card import Card
 from ..model import queries
 from ..verbs import set_and_see
-from . import effects, moments, playing, spoken_names
+from . import combat, effects, moments, playing, spoken_names
+
+_FAR = 12
+"""A number with no owner may be no life total, if it is further than this from the record."""
 
 
 def _about(play: Play, *kinds: str) -> Play:
@@ -43,11 +46,13 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
     head, was = play.head, play.head.one("was")
     number = next(e.number for e in head.parts if e.kind == "NUMBER") or 0
     after_damage = head.says("to", "on", "at") and moments.last_verb(scene) == "resolve"
-    is_of_life = play.subject or head.says("life", "health", "hp") or after_damage
+    is_introduced = scene.identities and not scene.begun
+    is_of_life = play.subject or head.says("life", "health", "hp") or after_damage or is_introduced
     if head.kind == "loose_life" and not is_of_life and moments.repeats(scene, number):
-        yield moments.known(scene, head)
+        yield combat.echoed(scene, head, number)
         return
-    if head.kind == "loose_life" and (not is_of_life or (scene.begun and head.text().isdigit())):
+    is_bare = scene.begun and head.text().isdigit() and not moments.repeats(scene, number)
+    if head.kind == "loose_life" and (not is_of_life or is_bare):
         raise UnreadableError(f"It is not clear what {head.quoted} refers to.")
     falling = bool(head.one("falling") or head.one("patient") or was or head.says("to"))
     if head.says("say", "claim", "make") and not scene.begun:
@@ -69,6 +74,9 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
             and not (hurt and not moments.is_pending(scene.t))
         ):
             acting = _life_is(acting, seat, was.number or 0)
+        is_far = scene.begun and abs(number - moments.ahead(acting).t.value(seat, "life")) > _FAR
+        if is_far and not (play.subject or head.one("lifes") or head.says("life", "health", "hp")):
+            acting = acting.doubting(f"{head.quoted} is far from {seat}'s life in the record.")
         yield _life_is(acting, seat, number, falling=falling)
 
 
@@ -79,7 +87,7 @@ def lives(scene: Scene, play: Play) -> Iterator[Scene]:
     if len(numbers) != len(seats):
         raise UnreadableError(f"Say whose totals {play.head.quoted} are.")
     orders = [numbers, numbers[::-1]]
-    if leader := scene.named(play.head.one("patient")):
+    if leader := scene.named(play.head.one("patient") or play.head.one("lifes")):
         orders = [each for each in orders if each[seats.index(leader[0])] == max(numbers)]
     for order in orders:
         after = scene
@@ -133,6 +141,13 @@ def _listed(scene: Scene, seat: str, head: Phrase) -> Sequence[tuple[Scene, list
             for so_far, cards in found[:30]
             for each in meant
         ]
+    if said := head.one("gear"):
+        meant = [
+            e
+            for kind in ("weapon", "equipment")
+            for e in spoken_names.gear(scene.t, seat, said, kind)
+        ]
+        return [(each.on(scene), [each.card] * spoken_names.count(said)) for each in meant]
     return found
 
 
@@ -142,17 +157,29 @@ def controls(scene: Scene, play: Play) -> Iterator[Scene]:
         return
     if play.head.first.typed.endswith("'s") and not play.head.says("get", "wear", "hold", "sit"):
         raise UnreadableError(f"It is not clear what {play.head.quoted} means.")
+    if (
+        play.head.first.value in ("have", "get")
+        and not play.subject
+        and moments.has_just(scene, "play", "use", "defend")
+    ):
+        yield from effects.create(scene, play)  # "Stalagmite, have a Frostbite."
+        return
     for acting, seat in _owners(scene, play):
         there = [acting.t.thing(each).card for each in acting.t.zone(seat, "arena")]
         for after, cards in _listed(acting, seat, play.head):
             if any(each.is_deck_card and not each.becomes_permanent for each in cards):
                 raise UnreadableError(f"Say where the cards in {play.head.quoted} are.")
             keys = [each.key for each in cards]
+            if not all(spoken_names.makes(after.t, seat, e) for e in cards if "token" in e.types):
+                after = after.straining(by=0.1)
             later = [e.key for e in spoken_names.in_arena(moments.ahead(after).t, seat)]
-            if any(all(e.count(k) == keys.count(k) for k in keys) for e in (there, later)):
+            was = play.head.first.typed.casefold() == "had" or play.head.says("start")
+            if not was and any(
+                all(e.count(k) == keys.count(k) for k in keys) for e in (there, later)
+            ):
                 yield moments.known(after, play.head)
                 continue
-            if after.begun and all("token" in each.types for each in cards):
+            if after.begun and not was and all("token" in each.types for each in cards):
                 more = [
                     k for k in dict.fromkeys(keys) for _ in range(keys.count(k) - there.count(k))
                 ]
@@ -161,7 +188,8 @@ def controls(scene: Scene, play: Play) -> Iterator[Scene]:
                 yield from effects.by_hand(after, play, seat, "token", *more)
                 continue
             kept = [each for each in there if each not in keys]
-            if after.begun and any(not queries.named(after.t, each).is_equipped for each in kept):
+            is_unsure = any(not queries.named(after.t, each).is_equipped for each in kept)
+            if after.begun and (is_unsure or (was and len(kept) < len(there))):
                 after = after.doubting(
                     f"Play has begun, so {play.head.quoted} would go in at the start."
                 )
@@ -177,7 +205,7 @@ def counters(scene: Scene, play: Play) -> Iterator[Scene]:
         for kind in ("weapon", "equipment"):
             meant += spoken_names.gear(acting.t, seat, gear, kind) if gear else []
         for each in meant:
-            kind, after, card = _counter(head, each.card), each.on(acting), each.card
+            kind, after, card = counter_kind(head, each.card), each.on(acting), each.card
             things = [e for e in after.t.zone(seat, "arena") if after.t.thing(e).card == card.key]
             name = set_and_see.counter_name(kind)
             if things and queries.counters(moments.ahead(after).t, things[0], name) == count:
@@ -196,7 +224,7 @@ def ticks(scene: Scene, play: Play) -> Iterator[Scene]:
         return
     for acting, seat in scene.actors(play, scene.actor or moments.turn_player(scene.t)):
         for each in spoken_names.cards(acting.t, seat, named):
-            kind, key, start = _counter(head, each.card), each.card.key, each.on(acting)
+            kind, key, start = counter_kind(head, each.card), each.card.key, each.on(acting)
 
             def count(of: Scene, seat: str = seat, key: str = key, kind: str = kind) -> int:
                 things = (e for e in of.t.zone(seat, "arena") if of.t.thing(e).card == key)
@@ -215,9 +243,9 @@ def ticks(scene: Scene, play: Play) -> Iterator[Scene]:
                 )
 
 
-def _counter(head: Phrase, card: Card) -> str:
+def counter_kind(head: Phrase, card: Card) -> str:
     sort = head.one("sort")
-    if sort and sort.says("minus"):
+    if sort and sort.says("minus", "battleworn", "temper", "guardwell"):
         return "minus-power" if sort.says("power", "attack") else "defense"
     if sort and sort.says("plus"):
         return "plus-defense" if sort.says("defense") else "power"
@@ -276,30 +304,15 @@ def _sets_turn(scene: Scene) -> bool:
     return moments.last_verb(scene) == "set" and scene.lines[-1].objects[0].startswith("turn ")
 
 
-def ask_value(scene: Scene, play: Play) -> Iterator[Scene]:
-    head = play.head
-    name = "hand" if head.says("card", "hand") else effects.value_of(play)
-    name = playing.zone_of(head) if head.one("zone") else name
-    verb = "why" if head.says("why", "come") or head.text().startswith("how do") else "show"
-    play = _about(play, "subject", "lifes")
-    for _, seat in scene.actors(play) if play.subject else [(scene, e) for e in scene.t.seats]:
-        scene = scene.asking(verb, seat, name)
-    yield scene
-
-
-def ask_link(scene: Scene, play: Play) -> Iterator[Scene]:
-    head = play.head
-    name = "damage" if head.says("damage", "hit", "take") else "power"
-    name = "defense" if head.says("defense", "block") else name
-    yield scene.asking("why", "link") if head.says("why") else scene.asking("show", "link", name)
-
-
-def ask_turn(scene: Scene, play: Play) -> Iterator[Scene]:
-    yield scene.asking("show", "turn")
+def fix(scene: Scene, play: Play) -> Iterator[Scene]:
+    """Somebody asks outright for a life total to be changed."""
+    for acting, seat in scene.actors(_about(play, "lifes", "patient")):
+        words = f"{seat} life {play.head.number}"
+        yield acting.then(JUDGE, "set", words) if acting.begun else acting.setting(words)
 
 
 MEANINGS: dict[str, Meaning] = {
     **dict.fromkeys(("life", "loose_life"), life),
     **{e.__name__: e for e in (lives, holds, controls, counters, ticks, floats, marked, turn)},
-    **{e.__name__: e for e in (ask_value, ask_link, ask_turn)},
+    "fix": fix,
 }

@@ -10,11 +10,11 @@ from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.names import Library, fold
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.talk.grammar import Phrase
-from tablejudge.judge.talk.names import How, Match, Names
+from tablejudge.judge.talk.names import How, Names
 from tablejudge.judge.talk.reader import index
 from tablejudge.judge.talk.scene import Scene
 
-from ..cards.card import COLOURS, Card, card_of
+from ..cards.card import COLOURS, SLOTS, Card, card_of
 from ..decks import building
 from ..model import queries
 from ..reference import card_search
@@ -36,11 +36,16 @@ _SLOTS = {
     "chest": ("chest", "chestplate"),
     "arms": ("arm", "glove", "gauntlet", "bracer"),
     "legs": ("leg", "boot", "shoe"),
-    "equipment": ("equipment", "armor"),
+    "equipment": ("equipment", "armor", "gear"),
+    "dagger": ("knife",),
+    "off-hand": ("shield",),
     "sword": ("blade", "saber", "sabre"),
 }
 _KNOWN, _IN_POOL, _CLOSE = 20, 12, 4
 """What being on the table, or in the hero's card pool, adds to a likeness; and what is a tie."""
+_DISTINCT = 85
+UNLIKELY = 0.45
+"""The strain of a card that its hero may not have."""
 
 
 class Meant(NamedTuple):
@@ -50,8 +55,8 @@ class Meant(NamedTuple):
     note: str = ""
     doubt: str = ""
     strain: float = 0
-    by_value: bool = False
-    """Its colour is not known, so as a defender it goes by its defense value."""
+    any_colour: bool = False
+    """Its colour is not known, so it goes by its name alone."""
 
     def on(self, scene: Scene) -> Scene:
         scene = scene.straining(self.note, self.strain)
@@ -93,12 +98,26 @@ def colour(phrase: Phrase) -> str:
 
 def count(phrase: Phrase) -> int:
     said = phrase.one("count")
-    return 1 if said is None else min(20, 2 if said.number is None else said.number)
+    if said is None:
+        return 1
+    return 2 + said.says("triple") if said.number is None else min(20, said.number)
 
 
 def is_sure(named: Phrase) -> bool:
     name = named.one("CARD")
     return bool(name and min(each.how for each in name.matches) <= How.INITIALS)
+
+
+def is_weak(said: Phrase) -> bool:
+    """Whether the words may be no card at all, as "her swords" or "knee" may."""
+    return not (is_sure(said) or said.one("colour"))
+
+
+def is_distinct(t: Table, named: Phrase) -> bool:
+    """Whether a part of a name, or a misheard one, is much like just one card that may be here."""
+    name = named.one("CARD")
+    close = [e for e in name.matches if e.likeness >= _DISTINCT] if name else []
+    return sum(is_likely(t, each.name) for each in close) == 1
 
 
 def cards(t: Table, seat: str, named: Phrase, fits: Fits = bool, shade: str = "") -> list[Meant]:
@@ -109,30 +128,37 @@ def cards(t: Table, seat: str, named: Phrase, fits: Fits = bool, shade: str = ""
     known = {e.name for e in knowledge.known(t, zones)}
     known |= {t.state.definitions[key].name for key in position.decklist(t, seat)}
     own = t.state.definitions[hero(t, seat).key]
-    matches = list(name.matches)
-    if matches[0].how is How.WHOLE and matches[0].name not in known:
-        # "Luminaris" is the one that is on the table, though another card has just that name.
-        titled = [Match(e, How.NICKNAME) for e in known if e.startswith(f"{matches[0].name},")]
-        matches = sorted(titled) or matches
-    ranked = []
-    for match in matches:
+    ranked, kind = [], named.one("class")
+    for match in name.matches:
         printed = _printings(t, match.name)
         shaded = [each for each in printed if shade in ("", each.variant)]
-        in_pool = _may_have(own, printed[0])
+        first = card_of(printed[0])
+        if (
+            kind
+            and not _is_called(first, kind)
+            and not (kind.says("weapon", "sword", "blade") and "weapon" in first.types)
+        ):
+            continue
+        in_pool = _may_have(own, printed[0]) and ("token" not in first.types or bool(fits(first)))
         score = match.likeness + (_KNOWN + _IN_POOL if match.name in known else _IN_POOL * in_pool)
-        score += {How.WHOLE: 100, How.NICKNAME: 14}.get(match.how, 0)
+        score += {How.WHOLE: 22, How.NICKNAME: 14}.get(match.how, 0)
         score += 16 * bool(fits(card_of(printed[0]))) + 16 * bool(shaded)
         ranked.append((score, match, shaded or printed, in_pool or match.name in known))
+    if not ranked:
+        raise UnreadableError(f"It is not clear whether {named.quoted} is one card.")
     best, found = max(each[0] for each in ranked), []
+    rivals = sum(each[-1] for each in ranked)
     for score, match, printed, is_likely in ranked:
         for card in map(card_of, printed if score > best - _CLOSE else ()):
             if shade and not card.colour:
                 continue
             note = f"{name.quoted} was heard as {card.name}." * (match.how is How.SOUND)
+            if not note and match.how is not How.WHOLE and card.name not in known and rivals > 1:
+                note = f"{name.quoted} was taken to be {card.name}."
             doubt = f"There is no {shade} {card.name}." * (shade not in ("", card.colour))
             if match.how > How.NICKNAME and not is_likely and match.likeness < 90:
                 doubt = f"{name.quoted} may not be {card.name}."
-            found.append(Meant(card, note, doubt, 0 if is_likely else 0.3))
+            found.append(Meant(card, note, doubt, 0 if is_likely else UNLIKELY))
     if not found:
         raise UnreadableError(f"{name.quoted} has no colour.")
     return found
@@ -148,22 +174,67 @@ def _may_have(own: Definition, card: Definition) -> bool:
     return "token" in card_of(card).types or not any(building.objections(card, own))
 
 
+def is_likely(t: Table, name: str) -> bool:
+    card = _printings(t, name)[0]
+    return any(_may_have(t.state.definitions[hero(t, seat).key], card) for seat in t.seats)
+
+
+def makes(t: Table, seat: str, token: Card) -> bool:
+    """Whether a token is of the hero's own class or talent, or is in the hero's text."""
+    own = hero(t, seat)
+    return token.name in own.text or not own.types.isdisjoint(token.types)
+
+
+def usual_weapons(t: Table, seat: str) -> list[Card]:
+    own = t.state.definitions[hero(t, seat).key]
+    return [*map(card_of, card_search.usual_weapons(t.library, own, ""))]
+
+
+def _is_called(card: Card, gear: Phrase) -> bool:
+    words = [each.value for each in gear.all("word")]
+    types = {next((k for k, each in _SLOTS.items() if word in each), word) for word in words}
+    named = any(len(word) > 3 and word in card.name.casefold() for word in words)
+    return card.is_equipped and bool(named or types & card.types)
+
+
+def _nicknamed(own: Definition, word: str) -> list[Definition]:
+    library = card_search.library_of(own)
+    names = (e.name for e in card_search.spoken(library).written(word) if e.how is How.NICKNAME)
+    return [each for name in names for each in library.named(name) if _may_have(own, each)]
+
+
 def gear(t: Table, seat: str, said: Phrase, kind: str) -> list[Meant]:
     """What "his hammer" or "her boots" can be. `kind` is weapon or equipment."""
     words = [e.value for e in said.walk() if e.kind == "word"]
-    types = {next((k for k, each in _SLOTS.items() if word in each), word) for word in words}
 
     def is_called(card: Card) -> bool:
-        named = any(len(word) > 3 and word in card.name.casefold() for word in words)
-        return kind in card.types and bool(named or types & card.types)
+        return kind in card.types and _is_called(card, said)
 
     equipped = [each for each in in_arena(t, seat) if kind in each.types]
-    if found := [*dict.fromkeys(filter(is_called, equipped))]:
+    # A token or an item goes by a word of its name too, as "the Shield" does.
+    others = (
+        e for e in in_arena(t, seat) if kind == "weapon" and not e.is_equipped and e.life is None
+    )
+    by_name = [each for each in others if not set(words).isdisjoint(each.name.casefold().split())]
+    if found := [*dict.fromkeys((*filter(is_called, equipped), *by_name))]:
         return [Meant(each) for each in found]
-    if kind != "weapon" or equipped:
+    own = t.state.definitions[hero(t, seat).key]
+    if kind != "weapon":
+        # "The Mask" is a nickname too, unless the hero is known to wear another.
+        worn = {slot for each in equipped for slot in SLOTS if slot in each.types}
+        called = (e for word in said.all("word") for e in _nicknamed(own, fold(word.typed)))
+        free = [e for e in map(card_of, called) if e.types.isdisjoint(worn)]
+        return [
+            Meant(e, f"{said.quoted} was taken to be {e.key}.") for e in free if kind in e.types
+        ]
+    if equipped:
         return []
-    printed = card_search.usual_weapons(t.library, t.state.definitions[hero(t, seat).key], "")
-    usual = [*filter(is_called, map(card_of, printed))]
+    usual = [*filter(is_called, usual_weapons(t, seat))]
     usual = [e for e in usual if not set(words).isdisjoint(e.name.casefold().split())] or usual
     note = "{} was taken to be {}, this hero's usual one."
-    return [Meant(each, note.format(said.quoted, each.key)) for each in usual]
+    keys = {e.key for word in said.all("word") for e in _nicknamed(own, fold(word.typed))}
+    usual.sort(key=lambda each: each.key not in keys)
+    # Otherwise they come in the order of how often each was printed beside the hero.
+    return [
+        Meant(e, note.format(said.quoted, e.key), "", 0.35 * bool(n)) for n, e in enumerate(usual)
+    ]

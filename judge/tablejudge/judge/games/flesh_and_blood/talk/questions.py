@@ -1,0 +1,124 @@
+"""Questions about the record. People word them freely, so they are read by their key words."""
+
+from collections.abc import Iterator
+
+from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.talk.grammar import Phrase
+from tablejudge.judge.talk.plays import Play
+from tablejudge.judge.talk.scene import Scene
+
+from ..model.records import Attack
+from . import moments, position, spoken_names
+
+_TOPICS = {
+    "first illegal": "illegal wrong mistake",
+    "counter": "counter energy steam",
+    "actions": "action ap",
+    "resources": "resource float pool mana",
+    "chi": "chi",
+    "arsenal": "arsenal",
+    "graveyard": "graveyard grave yard",
+    "banished": "banish",
+    "deck": "deck library",
+    "soul": "soul",
+    "intellect": "intellect",
+    "life": "life health hp score",
+    "hand": "hand hold",
+    "pitch": "pitch",
+    "defense": "block defense defend",
+    "power": "power big strong",
+    "damage": "damage through take hit deal connect leak",
+    "turn": "turn",
+}
+"""What can be shown, with the words that ask for it. Of several, the first is meant."""
+_LONGEST = 9
+"""With more words than this, a question with no stop after it may have run on into a play."""
+_OF_A_LINK = ("power", "defense", "damage")
+_PLACES = ("first", "second", "third", "fourth", "fifth")
+
+
+def ask(scene: Scene, play: Play) -> Iterator[Scene]:
+    head = play.head
+    words = {each.value for each in head.walk()}
+    whos = [e for e in head.walk() if e.kind in ("lifes", "owner", "subject") and not e.says("we")]
+    who = next((each for each in whos if each.one("SEAT")), whos[-1] if whos else play.subject)
+    topic = _topic(head, words, is_of_a_seat=who is not None)
+    asks_why = bool(words & {"why", "explain", "walk", "break"}) or (
+        "how" in words and not words & {"much", "many", "big", "look"}
+    )
+    if head.end - head.start > _LONGEST and "?" not in words:
+        scene = scene.noting(f"{head.quoted} was taken as one question, and was not recorded.")
+    is_moot = topic in _OF_A_LINK and not scene.t.latest(Attack)
+    is_moot |= head.first.value in ("can", "could", "should") and not head.says(
+        "get", "have", "see", "tell", "show"
+    )
+    is_moot |= topic in _OF_A_LINK and bool(words & {"if", "would", "should", "want"})
+    if not topic or is_moot:
+        note = f"{head.quoted} asks for nothing that the record holds, and was not recorded."
+        yield scene.noting(note)
+    elif topic in ("turn", "first illegal"):
+        yield scene.asking("show", topic)
+    elif topic in _OF_A_LINK:
+        link = ("link", *_place(head))
+        yield scene.asking("why", *link) if asks_why else scene.asking("show", *link, topic)
+    elif topic == "arena":
+        yield from _tokens(scene, play.of(who))
+    elif topic == "counter":
+        yield from _counters(scene, play.of(who))
+    else:
+        own = [moments.turn_player(scene.t)] if topic in ("resources", "actions") else scene.t.seats
+        for _, seat in scene.actors(play.of(who)) if who else [(scene, each) for each in own]:
+            scene = scene.asking("why" if asks_why else "show", seat, topic)
+        yield scene
+
+
+def _topic(head: Phrase, words: set[str], *, is_of_a_seat: bool) -> str:
+    found = next((topic for topic, each in _TOPICS.items() if words & {*each.split()}), "")
+    is_coming = bool(words & {"come", "swing", "attack"}) and "through" not in words
+    if is_coming and found in ("", "damage", "turn") and not head.one("link"):
+        return "power" if words & {"for", "at", "much", "why", "in"} else found
+    if found:
+        return found
+    if head.one("named") and "many" in words:
+        return "arena"
+    if "card" in words and "many" in words:
+        return "hand"
+    if is_of_a_seat and words & {"at", "on", "to"} and not head.one("named"):
+        return "life"
+    is_of_a_number = (
+        words & {"at", "for", "total", "why", "much"} or head.one("gear") or head.one("named")
+    )
+    return (
+        "power"
+        if is_of_a_number and not is_of_a_seat and head.first.value not in ("can", "do", "could")
+        else ""
+    )
+
+
+def _place(head: Phrase) -> list[int]:
+    if not (link := head.one("link")):
+        return []
+    return [link.number or next(n for n, word in enumerate(_PLACES, 1) if link.says(word))]
+
+
+def _tokens(scene: Scene, play: Play) -> Iterator[Scene]:
+    named = play.head.one("named")
+    assert named
+    for _, seat in scene.actors(play):
+        for each in spoken_names.cards(scene.t, seat, named):
+            asked = each.on(scene).asking("show", seat, "arena", each.card.key)
+            yield asked.straining(by=0.1 * (not spoken_names.makes(scene.t, seat, each.card)))
+
+
+def _counters(scene: Scene, play: Play) -> Iterator[Scene]:
+    named, gear = play.head.one("named"), play.head.one("gear")
+    for _, seat in scene.actors(play):
+        meant = spoken_names.cards(scene.t, seat, named) if named else []
+        meant += spoken_names.gear(scene.t, seat, gear, "weapon") if gear else []
+        if not meant:
+            raise UnreadableError(f"Name the card in {play.head.quoted}.")
+        for each in meant:
+            kind = position.counter_kind(play.head, each.card)
+            elsewhere = each.card not in spoken_names.in_arena(scene.t, seat)
+            asked = each.on(scene).asking("show", seat, "counter", each.card.key, kind)
+            yield asked.straining(by=0.1 * elsewhere)
