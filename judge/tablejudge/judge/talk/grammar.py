@@ -12,6 +12,7 @@ Lark is not used, because here a word has several readings, each with its own co
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ __all__ = ["Grammar", "Phrase"]
 
 _RULE = re.compile(r"^(\w+) *=(.*(?:\n[ \t].*)*)", re.MULTILINE)
 _SYMBOL = re.compile(r"<\w+>|\w+|\S")
+_SIGNS = frozenset("!^$")
+"""They take up no word, so a pattern is known by the symbols that follow them."""
 _KEPT = 3
 """How many ways to match one rule over the same words are kept."""
 
@@ -81,13 +84,13 @@ Lattice = list[dict[str, list[Span]]]
 """For each word, and one place past the last: the symbols that can begin there."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Pattern:
     operator: str
     """One of symbol, rule, sequence, choice, optional and repeat."""
     name: str = ""
     parts: Sequence["_Pattern"] = ()
-    first: frozenset[str] | None = None
+    first: frozenset[str] = frozenset()
     """The symbols that it can begin with, so that most patterns are never tried."""
     needs: tuple[frozenset[str], ...] = ()
     """For a sequence, the symbols that can begin each of the parts that it cannot do without."""
@@ -131,7 +134,7 @@ class Grammar:
         return parts[0] if len(parts) == 1 else _Pattern("choice", parts=parts)
 
     def _prepare(self, pattern: _Pattern) -> None:
-        if pattern.first is not None:
+        if pattern.first:
             return
         if pattern.operator == "rule":
             if pattern.name not in self._rules:
@@ -142,22 +145,22 @@ class Grammar:
         for part in pattern.parts:
             self._prepare(part)
             if pattern.operator != "sequence":
-                first, empty = first | (part.first or set()), empty or part.may_be_empty
-            elif empty:
-                first, empty = first | (part.first or set()), part.may_be_empty
+                first, empty = first | part.first, empty or part.may_be_empty
+            elif empty and not (part.first <= _SIGNS and part is not pattern.parts[-1]):
+                first, empty = first | part.first, part.may_be_empty
         for place, part in enumerate(pattern.parts if pattern.operator == "choice" else ()):
-            for symbol in (*(part.first or ()), *[""] * part.may_be_empty):
+            for symbol in (*part.first, *[""] * part.may_be_empty):
                 pattern.beginning.setdefault(symbol, []).append(place)
         pattern.first = frozenset(first)
         if pattern.operator == "sequence":
             pattern.needs = tuple(
-                e.first for e in pattern.parts[1:] if e.first and not e.may_be_empty
+                e.first for e in pattern.parts[1:] if not (e.may_be_empty or e.first & _SIGNS)
             )
         pattern.may_be_empty = empty or pattern.operator in ("optional", "repeat")
 
     def words_of(self, rule: str) -> frozenset[str]:
         """The words with which a rule can begin."""
-        return self._rules[rule].first or frozenset()
+        return self._rules[rule].first
 
     def spans(self, rule: str, lattice: Lattice) -> Iterator[list[Span]]:
         """For each word in turn, the matches of a rule that begin there."""
@@ -169,34 +172,39 @@ class Grammar:
 class _Matcher:
     def __init__(self, lattice: Lattice) -> None:
         self._lattice = lattice
-        self._known: dict[tuple[str, int], list[Span]] = {}
-        self._here = [{*each, ""} for each in lattice]
-        self._onward = [*accumulate(reversed(self._here), lambda a, b: a | b)][::-1]
+        self._known: list[dict[str, list[Span]]] = [{} for _ in lattice]
+        self._here = [frozenset((*each, "")) for each in lattice]
+        self._onward = [*accumulate(reversed(self._here), frozenset.__or__)][::-1]
 
     def match(self, pattern: _Pattern, at: int) -> list[Span]:
         operator = pattern.operator
         if operator == "symbol":
             return self._lattice[at].get(pattern.name, [])
-        if self._here[at].isdisjoint(pattern.first or ()):
+        if self._here[at].isdisjoint(pattern.first):
             return [Span(at, 0, ())] if pattern.may_be_empty else []
         if operator == "rule":
-            return self._rule(pattern, at)
+            known = self._known[at].get(pattern.name)
+            return self._rule(pattern, at) if known is None else known
         if operator == "sequence":
             return self._sequence(pattern, at)
         if operator == "choice":
-            places = {n for symbol in self._here[at] for n in pattern.beginning.get(symbol, ())}
-            return [span for n in sorted(places) for span in self.match(pattern.parts[n], at)]
+            return self._choice(pattern, at)
         spans = [Span(at, 0, ())]
         if operator == "optional":
             return spans + self.match(pattern.parts[0], at)
         longer = spans
-        while longer := _best(self._extended(longer, pattern.parts[0], grow=True)):
-            spans = spans + longer
+        while longer := _best([e for e in self._extended(longer, pattern.parts[0]) if e.end > at]):
+            spans, at = spans + longer, min(each.end for each in longer)
         return spans
 
+    def _choice(self, pattern: _Pattern, at: int) -> list[Span]:
+        onward, found = self._onward[at], []
+        for part in _beginning_with(pattern, self._here[at]):
+            if not any(map(onward.isdisjoint, part.needs)):
+                found += self.match(part, at)
+        return found
+
     def _sequence(self, pattern: _Pattern, at: int) -> list[Span]:
-        if any(map(self._onward[at].isdisjoint, pattern.needs)):
-            return []
         spans = self.match(pattern.parts[0], at)
         for part in pattern.parts[1:]:
             if not spans:
@@ -204,26 +212,29 @@ class _Matcher:
             spans = self._extended(spans, part)
         return spans
 
-    def _extended(self, spans: list[Span], part: _Pattern, *, grow: bool = False) -> list[Span]:
+    def _extended(self, spans: list[Span], part: _Pattern) -> list[Span]:
         longer = []
         for span in spans:
             end, cost, phrases = span
-            if not self._here[end].isdisjoint(part.first or ()):
+            if not self._here[end].isdisjoint(part.first):
                 for more in self.match(part, end):
-                    if more.end > end or not grow:
-                        longer.append(Span(more.end, cost + more.cost, phrases + more.phrases))
-            elif part.may_be_empty and not grow:
+                    longer.append(Span(more.end, cost + more.cost, phrases + more.phrases))
+            elif part.may_be_empty:
                 longer.append(span)
         return longer
 
     def _rule(self, pattern: _Pattern, at: int) -> list[Span]:
-        name = pattern.name
-        if (name, at) not in self._known:
-            spans = _best(self.match(pattern.parts[0], at))
-            if not name.startswith("_"):
-                spans = [Span(end, cost, (Phrase(name, at, end, e),)) for end, cost, e in spans]
-            self._known[name, at] = spans
-        return self._known[name, at]
+        name, spans = pattern.name, _best(self.match(pattern.parts[0], at))
+        if not name.startswith("_"):
+            spans = [Span(end, cost, (Phrase(name, at, end, e),)) for end, cost, e in spans]
+        self._known[at][name] = spans
+        return spans
+
+
+@lru_cache(maxsize=65536)
+def _beginning_with(choice: _Pattern, symbols: frozenset[str]) -> list[_Pattern]:
+    places = {place for symbol in symbols for place in choice.beginning.get(symbol, ())}
+    return [choice.parts[place] for place in sorted(places)]
 
 
 def _best(spans: list[Span]) -> list[Span]:

@@ -142,6 +142,8 @@ class Hearing:
                 self._add("NUMBER", at, at + 1, 1.5, str(number), misheard=True)
             is_due = at > 0 and self._is_name_due(at)
             for end, text in self._runs(at, _LONGEST_MISHEARD):
+                if self.words[end - 1].pause >= english.FULL_STOP and end - 1 > at:
+                    break
                 unknown = self.unknown.intersection(range(at, end))
                 if unknown and (is_due or not all(self.everyday[e] for e in unknown)):
                     self._hear_card(at, end, text)

@@ -78,7 +78,7 @@ class Names:
 
     def written(self, folded: str) -> list[Match]:
         """Every name that is, or is shortened to, a folded text or its singular. Surest first."""
-        for text in (folded, *(folded.removesuffix(each) for each in ("s", "es", "ed"))):
+        for text in (folded, *(folded[: -len(e)] for e in ("s", "es", "ed") if folded.endswith(e))):
             if text in self._whole:
                 whole, rest = self._whole[text], self._short.get(text, {}).items()
                 others = (Match(*e) for e in rest if e[1] is not How.INITIALS and e[0] != whole)

@@ -65,6 +65,8 @@ def ask(talk: Talk, text: str) -> Played:
         first.line.said and first.line.said.choices
     ):
         raise UnreadableError(first.verdict.findings[0].message)
+    if first.line.said and not (first.line.said.lines or first.line.said.choices):
+        raise UnreadableError("That says no play.")
     return best
 
 

@@ -39,6 +39,8 @@ _ZONES = {
 }
 _OF_A_PLAY = ("pitch", "floating", "total", "origin", "shade")
 _PLACES = ("first", "second", "third", "fourth")
+_ACTIVATED = re.compile(r"(Action|Instant|Reaction)\W+[^.\n]*:")
+"""A quick test for an activated ability, which spares compiling every card that is like a name."""
 _NO_SUCH_COST = "CR 5.1.3b"
 _UNPAID = ("CR 5.1.7a", "CR 1.14.2c")
 
@@ -99,8 +101,8 @@ def _cards(t: Table, seat: str, play: Play) -> list[Meant]:
                 card.is_equipped and card.activations
             )
         if head.one("using") or head.one("aimed"):
-            return card.is_equipped or bool(card.activations)
-        return card.is_equipped or card.timing is not None or bool(card.activations)
+            return card.is_equipped or bool(_ACTIVATED.search(card.text))
+        return card.is_equipped or card.timing is not None or bool(_ACTIVATED.search(card.text))
 
     if named := head.one("named") or (head.one("aimed") and head.first):
         if _is_a_pitch(t, seat, named, play):
