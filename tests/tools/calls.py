@@ -9,6 +9,7 @@ recorded.
 """
 
 import argparse
+import gc
 import re
 import statistics
 import time
@@ -116,6 +117,7 @@ def main():
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--quiet", action="store_true", help="give only the figures")
     arguments = parser.parse_args()
+    gc.set_threshold(2_000, 1, 2_000)  # As `serve` does.
     every = [(call, measure(call)) for path in arguments.files for call in calls.read(path)]
     for result in [] if arguments.quiet else [*Result][1:]:
         for call, found in (each for each in every if each[1].result is result):

@@ -247,6 +247,16 @@ class Hearing:
                 leads and second in _ASKED_ABOUT and (first != "be" or not clause.start or marked)
             )
             is_turned |= marked and not at
+            if first == "if":  # "If I don't block, how much do I take" only supposes.
+                stops = (
+                    n
+                    for n in range(at + 1, len(self.words))
+                    if self.words[n].pause >= english.FULL_STOP
+                )
+                rest = range(at, next(stops, len(self.words)))
+                found.update(
+                    rest if any(self.words[n].text in ("how", "what") for n in rest) else ()
+                )
             is_open = marked or (
                 (first not in ("which", "who") or not at) and second not in _AFTER_A_STATEMENT
             )
@@ -347,7 +357,7 @@ class Hearing:
                 + 0.8 * vague
                 + 0.8 * (not likely and (how > How.NICKNAME or all(self.everyday[at:end])))
             )
-            if all(self._plain[at:end]):
+            if all(self.everyday[at:end]):
                 # "Swing big" is the card where somebody may have it.
                 is_name = likely and how is How.WHOLE and end - at > 1
                 cost += -0.5 - self.typed(end - 1, end).istitle() if is_name else 0.3

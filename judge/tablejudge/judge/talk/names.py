@@ -68,7 +68,7 @@ class Names:
                 if len(nickname) > 5:
                     self._audible.setdefault(fold(nickname), name)
         for name in self._whole.values():
-            if len(head := fold(name.partition(",")[0])) > 5:
+            if len(head := fold(name.partition(",")[0])) > 4:
                 self._audible.setdefault(head, name)
         self._spellings = sorted(self._audible)
 

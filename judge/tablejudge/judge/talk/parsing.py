@@ -106,7 +106,7 @@ def _is_denial(hearing: Hearing, clause: range) -> bool:
     """Whether a clause only says that something did not happen, as "no attacks this turn" does."""
     words = [hearing.stem(at) for at in clause]
     opens = [n for n, word in enumerate(words[:4]) if word in ("no", "not", "never")]
-    if not opens or not opens[0] + 2 < len(words) <= _LONGEST_DENIAL or words[-1] in ("it", "that"):
+    if not opens or not opens[0] + 1 < len(words) <= _LONGEST_DENIAL or words[-1] in ("it", "that"):
         return False
     rest = zip(clause[opens[0] + 1 :], words[opens[0] + 1 :], strict=True)
     is_one = not any(
@@ -117,6 +117,8 @@ def _is_denial(hearing: Hearing, clause: range) -> bool:
 
 def _is_remark(hearing: Hearing, clause: range) -> bool:
     words = [hearing.words[at].text for at in clause]
+    if not any(hearing.everyday[at] for at in clause):
+        return False
     ending = words if len(words) < 4 else [e for e in words[-2:] if e != "back" or "take" in words]
     if any(each in _RETRACTING for each in ending) or any(each in _CORRECTING for each in words):
         return False

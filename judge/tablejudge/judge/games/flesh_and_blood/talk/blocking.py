@@ -107,7 +107,9 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
         if theirs and ((armour and (cards or is_bare) and (is_card or not is_bare)) or offered):
             yield from block(scene, play)
             return
-        is_laid = is_bare or head.says("add", "throw", "toss", "drop", "put", "use", "lay")
+        is_laid = is_bare or head.says(
+            "add", "throw", "toss", "drop", "put", "use", "lay", "spend", "sacrifice"
+        )
         if is_laid and is_due and _are_the_defenders(scene, play):
             # In the attacker's own breath it is more likely played, as a reaction always is.
             onward = moments.has_just(scene, "play", "use") or reacts
@@ -172,6 +174,8 @@ def listed(scene: Scene, play: Play) -> Iterator[Scene]:
     is_vague = not (
         play.head.says("card", "hand") or play.head.one("CARD") or play.head.one("gear")
     )
+    values = [each.number or 0 for each in play.head.all("value")]
+    is_vague &= not (len(values) > 1 and max(values) <= _MOST_DEFENSE)
     if is_vague or not (_may_block(scene) and (named or _are_the_defenders(scene, play))):
         raise UnreadableError(f"Say what is done with {play.head.quoted}.")
     yield from block(scene.noting(_BLOCKS.format(play.head.quoted) * (not named)), play)
@@ -206,6 +210,10 @@ def _defenders(
             )
             if part.one("count") and not plural:
                 raise UnreadableError(f"It is not clear what {part.quoted} means.")
+            follows = place and parts[place - 1].kind in ("named", "gear") and part is parts[-1]
+            if follows and total is None and part.text().isdigit() and len(slots) > 1:
+                total = worth.number  # In "Snatch and the Mask, four" it is their total.
+                continue
             slots += [[worth.number]] * count
         elif part.kind == "named":
             _check_is_listed(part, parts[place - 1] if place else part, is_last=part is parts[-1])

@@ -20,6 +20,8 @@ from . import blocking, effects, moments, playing, spoken_names
 def attack(scene: Scene, play: Play) -> Iterator[Scene]:
     power, words = play.head.one("power"), playing.keywords(play)
     assert power
+    if power.text() == "1" and play.beside:
+        raise UnreadableError(f"It is not clear what {power.quoted} refers to.")
     if any(each.number != power.number for each in play.take("total")):
         raise UnreadableError(f"{play.head.quoted} cannot have two powers.")
     if play.head.kind == "numbers" and power.says("damage") and moments.open_attack(scene.t):

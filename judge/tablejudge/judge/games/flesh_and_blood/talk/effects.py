@@ -124,7 +124,7 @@ def choose(scene: Scene, play: Play) -> Iterator[Scene]:
             ways = [(e.on(acting), e.card.key) for e in spoken_names.cards(scene.t, seat, named)]
             if head.says("name", "call"):
                 ways = [(ways[0][0], spoken_names.cards(scene.t, seat, named)[0].card.name)]
-        elif head.kind == "choose":
+        elif head.kind == "choose" and head.says("top", "bottom", "under"):
             ways = [(acting, "top" if head.says("top") else "bottom")]
         else:
             word = (

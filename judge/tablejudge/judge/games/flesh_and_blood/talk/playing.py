@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
 from tablejudge.judge.kernel.base import implied
-from tablejudge.judge.kernel.declaration import UNNAMED
+from tablejudge.judge.kernel.declaration import UNNAMED, Declaration
 from tablejudge.judge.kernel.entry import Finding, Outcome
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.table import Table
@@ -30,6 +30,8 @@ _COSTS = {"fuse": "reveal", "fusion": "reveal", "scrap": "banish", "put": "botto
 _COSTS |= dict.fromkeys(("tuck", "sink", "send"), "bottom")
 _COSTS |= {each: each for each in ("discard", "reveal", "banish", "charge", "bottom", "destroy")}
 _ZONES = {
+    "exile": "banished",
+    "under": "soul",
     "face": "arsenal",
     "discard": "graveyard",
     "banish": "banished",
@@ -46,7 +48,10 @@ _UNPAID = ("CR 5.1.7a", "CR 1.14.2c")
 
 
 def zone_of(phrase: Phrase) -> str:
-    word = next((e for e in phrase.text("zone").split() if e != "the"), "arsenal")
+    word = next(
+        (e for e in (phrase.text("zone") or phrase.text("set_aside")).split() if e != "the"),
+        "arsenal",
+    )
     return _ZONES.get(word, word)
 
 
@@ -196,6 +201,9 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
     last = moments.last_play(scene)
     if head.kind == "bare" and "token" in card.types and not play.take("pitch"):
         raise UnreadableError(f"Say what happens to {head.quoted}.")
+    if last and head.one("using") and not play.details and _is_a_cost(scene, last, card):
+        yield moments.unrecorded(scene, head)
+        return
     # Coverage names a card again to say more about it.
     names_first = head.first.kind == "CARD" or head.first.value == "the"
     if last and last.objects == (card.key,) and names_first and not card.is_equipped:
@@ -225,6 +233,14 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
             for _ in range(1, spoken_names.count(thing) if thing and each.lines else 1):
                 each = paid_for(each, None, seat, verb, card)
             yield checked(each, seat, card, play)
+
+
+def _is_a_cost(scene: Scene, last: Declaration, card: Card) -> bool:
+    """Whether the play before destroys this card, so that to "blow it up" is not to use it."""
+    if scene.refused or last.verb not in ("play", "use"):
+        return False
+    text = queries.named(scene.t, last.objects[0]).text
+    return bool(re.search(rf"(?i)destroy an? {re.escape(card.name)}", text))
 
 
 def _is_named_again(scene: Scene, card: Card, play: Play) -> bool:

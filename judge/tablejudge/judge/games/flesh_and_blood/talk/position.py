@@ -29,11 +29,12 @@ def _life_is(scene: Scene, seat: str, life: int, *, falling: bool = False) -> Sc
     t = scene.t
     if not scene.begun:
         return scene.setting(f"{seat} life {life}")
-    if falling or not moments.awaits_defenders(t):
+    is_struck = moments.ahead(scene).t.value(seat, "life") == life != t.value(seat, "life")
+    if falling or is_struck or not moments.awaits_defenders(t):
         after, at_once = moments.ahead(scene), scene.stating(seat, "life", life)
         if at_once.faults == scene.faults and moments.open_attack(at_once.t):
             return at_once
-        if falling or after.t.value(seat, "life") == life != t.value(seat, "life"):
+        if falling or is_struck:
             return after.stating(seat, "life", life)
     assumed = any(each.subject == f"{seat} life" for each in t.all(Default))
     if assumed and t.value(seat, "life") == spoken_names.hero(t, seat).life != life:
@@ -44,6 +45,12 @@ def _life_is(scene: Scene, seat: str, life: int, *, falling: bool = False) -> Sc
 
 def life(scene: Scene, play: Play) -> Iterator[Scene]:
     head, was = play.head, play.head.one("was")
+    is_an_order = head.first.typed.casefold() == "put" and head.one("patient") and not play.joined
+    if is_an_order and not (
+        moments.is_pending(scene.t) or scene.lines or moments.repeats(scene, head.number)
+    ):
+        yield from fix(scene, play)
+        return
     number = next(e.number for e in head.parts if e.kind == "NUMBER") or 0
     after_damage = head.says("to", "on", "at") and moments.last_verb(scene) == "resolve"
     is_introduced = scene.identities and not scene.begun
@@ -111,7 +118,7 @@ def _owners(scene: Scene, play: Play) -> list[tuple[Scene, str]]:
 
 def holds(scene: Scene, play: Play) -> Iterator[Scene]:
     head = play.head
-    zone = playing.zone_of(head) if head.one("zone") else "hand"
+    zone = playing.zone_of(head) if head.one("zone") or head.one("set_aside") else "hand"
     for acting, seat in _owners(scene, play):
         size = len(acting.t.zone(seat, zone))
         if not head.one("named"):

@@ -1,5 +1,6 @@
 """Questions about the record. People word them freely, so they are read by their key words."""
 
+import re
 from collections.abc import Iterator
 
 from tablejudge.judge.kernel.errors import UnreadableError
@@ -39,7 +40,10 @@ _PLACES = ("first", "second", "third", "fourth", "fifth")
 
 def ask(scene: Scene, play: Play) -> Iterator[Scene]:
     head = play.head
-    words = {each.value for each in head.walk()}
+    text = re.sub(r"\bif\b.*?(?=\bhow\b|\bwhat\b|$)", "", head.text())
+    words = {*text.split()}
+    if head.says("if"):
+        scene = scene.noting('The "if" was left out: this is the answer as the table stands.')
     whos = [e for e in head.walk() if e.kind in ("lifes", "owner", "subject") and not e.says("we")]
     who = next((each for each in whos if each.one("SEAT")), whos[-1] if whos else play.subject)
     topic = _topic(head, words, is_of_a_seat=who is not None)
@@ -48,11 +52,12 @@ def ask(scene: Scene, play: Play) -> Iterator[Scene]:
     )
     if head.end - head.start > _LONGEST and "?" not in words:
         scene = scene.noting(f"{head.quoted} was taken as one question, and was not recorded.")
+    asks_why |= text.startswith(("how do", "how come"))
     is_moot = topic in _OF_A_LINK and not scene.t.latest(Attack)
     is_moot |= head.first.value in ("can", "could", "should") and not head.says(
         "get", "have", "see", "tell", "show"
     )
-    is_moot |= topic in _OF_A_LINK and bool(words & {"if", "would", "should", "want"})
+    is_moot |= topic in _OF_A_LINK and bool(words & {"should", "want"})
     if not topic or is_moot:
         note = f"{head.quoted} asks for nothing that the record holds, and was not recorded."
         yield scene.noting(note)
@@ -61,8 +66,8 @@ def ask(scene: Scene, play: Play) -> Iterator[Scene]:
     elif topic in _OF_A_LINK:
         link = ("link", *_place(head))
         yield scene.asking("why", *link) if asks_why else scene.asking("show", *link, topic)
-    elif topic == "arena":
-        yield from _tokens(scene, play.of(who))
+    elif head.one("named") and topic in scene.t.sheet.zones:
+        yield from _copies(scene, play.of(who), topic)
     elif topic == "counter":
         yield from _counters(scene, play.of(who))
     else:
@@ -79,7 +84,11 @@ def _topic(head: Phrase, words: set[str], *, is_of_a_seat: bool) -> str:
         return "power" if words & {"for", "at", "much", "why", "in"} else found
     if found:
         return found
-    if head.one("named") and "many" in words:
+    if words & {"lose", "drop", "down"}:
+        return (
+            "life" if is_of_a_seat and not head.text().startswith(("if", "how much")) else "damage"
+        )
+    if head.one("named") and words & {"many", "any", "have"} and not words & {"again", "dominate"}:
         return "arena"
     if "card" in words and "many" in words:
         return "hand"
@@ -101,12 +110,12 @@ def _place(head: Phrase) -> list[int]:
     return [link.number or next(n for n, word in enumerate(_PLACES, 1) if link.says(word))]
 
 
-def _tokens(scene: Scene, play: Play) -> Iterator[Scene]:
+def _copies(scene: Scene, play: Play, zone: str) -> Iterator[Scene]:
     named = play.head.one("named")
     assert named
     for _, seat in scene.actors(play):
         for each in spoken_names.cards(scene.t, seat, named):
-            asked = each.on(scene).asking("show", seat, "arena", each.card.key)
+            asked = each.on(scene).asking("show", seat, zone, each.card.key)
             yield asked.straining(by=0.1 * (not spoken_names.makes(scene.t, seat, each.card)))
 
 
