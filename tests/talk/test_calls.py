@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from support import calls, scenarios
+from tools.calls import Result, measure
 
 FILES = sorted((Path(__file__).parent / "calls").glob("*.calls"))
 
@@ -31,3 +32,9 @@ def test_no_jumble_of_calls_breaks_the_reader():
             halves = (each.words.split() for each in (call, *chance.sample(every, 2)))
             words = [word for each in halves for word in each[chance.randrange(len(each)) :]]
             assert scenarios.declare(match, " ".join(words)).verdict.outcome != "failed"
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_each_call_leaves_the_same_table_as_its_notation():
+    found = {e.words: measure(e) for e in calls.read(Path(__file__).parent / "twins.calls")}
+    assert not {words: each for words, each in found.items() if each.result is not Result.RIGHT}

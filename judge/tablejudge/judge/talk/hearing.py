@@ -168,7 +168,11 @@ class Hearing:
             is_pronoun = word.text == "one" and before and before[-1] not in _BEFORE_A_NUMBER
             if english.numbers(self.words, at) and not is_pronoun:
                 found.add(at)
-            if self._is_given_up(at):
+            is_another_time = word.text in ("turn", "game", "round") and before[-1:] in (
+                ["last"],
+                ["next"],
+            )
+            if is_another_time or self._is_given_up(at):
                 found.add(at)
             for end, _, (name,) in self._lattice[at].get("CARD", ()):
                 # A sentence begins with a capital anyway, but no ordinary word stands alone there.
@@ -327,6 +331,7 @@ class Hearing:
             # Ordinary words, and a hero's name, are a card only when they are all of its name.
             sure = [each for each in found if each.how <= How.NICKNAME]
             longer = end - at > 1 and not all(self._plain[at:end])
+            sure = [each for each in sure if each.how is How.WHOLE or "," not in each.name]
             found = sure or [each for each in found if longer and each.how is How.PART]
         elif not all(self.everyday[at:end]):
             # "My potion" is as sure as a nickname once the potion is on the table.
@@ -342,11 +347,19 @@ class Hearing:
         ):
             found = [each for each in found if each.how <= How.NICKNAME]
         if found and self._is_like_a_seat(text):
-            found = [
-                e for e in found if e.how <= How.NICKNAME and "," not in e.name[: len(text) + 2]
-            ]
+            # A demi-hero's name begins as its hero's does.
+            most = How.WHOLE if "SEAT" in self._lattice[at] else How.NICKNAME
+            found = [each for each in found if each.how <= most]
         spelt_out = end - at == 1 or all(len(each.text) == 1 for each in self.words[at:end])
-        spelt_out = spelt_out and self.words[at].text != "i"
+        spelt_out = (
+            spelt_out
+            and self.words[at].text != "i"
+            and not (
+                end - at == 1
+                and self.typed(at, end).istitle()
+                and self.typed(at, end)[1:].islower()
+            )
+        )
         if not spelt_out or (len(text) < 3 and not self.typed(at, end).isupper()):
             found = [each for each in found if each.how is not How.INITIALS]
         if found:

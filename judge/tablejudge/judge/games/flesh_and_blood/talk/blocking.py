@@ -34,7 +34,9 @@ def block(scene: Scene, play: Play) -> Iterator[Scene]:
         raise UnreadableError(f"{play.head.quoted} is aimed at a card, so it is no block.")
     play.take("target")
     is_alone = not (play.subject or play.joined or play.details or play.head.one("CARD"))
-    if play.head.text() in ("block", "defend") and is_alone:
+    if (play.head.text() in ("block", "defend") and is_alone) or (
+        is_alone and "to" in play.beside and not play.head.number
+    ):
         raise UnreadableError(f"Say who {play.head.quoted}, and with what.")
     for acting, seat in scene.actors(play, moments.defender(scene.t)):
         if raised := [e for e in play.take("total") if e.says("plus", "give", "pump", "buff")]:
@@ -122,7 +124,7 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
 def _with_no_verb(scene: Scene, play: Play, meant: list[Meant]) -> Scene:
     """A card that is only named is taken as played, unless the words around it say otherwise."""
     head, unclear = play.head, f"It is not clear what was done with {play.head.quoted}."
-    if play.after & _ONLY_MENTIONING:
+    if play.after & _ONLY_MENTIONING or {"look", "for"} <= play.after:
         return scene.doubting(unclear)
     # "She has the Glint!" is how coverage tells of a reaction, and of nothing else.
     reacts = moments.open_attack(scene.t) and all(
@@ -175,6 +177,7 @@ def listed(scene: Scene, play: Play) -> Iterator[Scene]:
         play.head.says("card", "hand") or play.head.one("CARD") or play.head.one("gear")
     )
     values = [each.number or 0 for each in play.head.all("value")]
+    is_vague |= play.head.text() == "card"
     is_vague &= not (len(values) > 1 and max(values) <= _MOST_DEFENSE)
     if is_vague or not (_may_block(scene) and (named or _are_the_defenders(scene, play))):
         raise UnreadableError(f"Say what is done with {play.head.quoted}.")
@@ -224,7 +227,7 @@ def _defenders(
             slots += [_without_idle_colours(fitting or meant)] * count
         elif part.kind == "gear" and (gear := spoken_names.gear(t, seat, part, "equipment")):
             slots += [[e] for e in gear] if count == len(gear) else [[*gear]] * count
-        elif part.kind in ("gear", "unnamed", "defenders"):
+        elif part.kind in ("gear", "unnamed", "defenders", "blockers"):
             alike = play.head.one("all_worth")
             # No card blocks for 5, so after several defenders that is their total.
             is_total = count > 1 or bool(slots and each and each > _MOST_DEFENSE)
@@ -236,7 +239,9 @@ def _defenders(
         place = next(n for n, each in enumerate(parts) if each.kind == "unnamed")
         count = spoken_names.count(parts[place])
         joins = takewhile(lambda each: each.kind not in ("value", "named"), parts[place + 1 :])
-        listed = all(e.kind == "about" or e.says("in", "front", "of", "the", "way") for e in joins)
+        listed = all(
+            e.kind == "about" or e.says("in", "front", "of", "the", "way", "down") for e in joins
+        )
         if len(slots) == 2 * count and listed:
             slots = slots[count:]
     if len(slots) > 1 and any(isinstance(e[0], int) and e[0] > 9 for e in slots):
@@ -313,6 +318,11 @@ def _defend(
         scene = scene.then(
             seat, "defend", *texts, from_=origin if origin and not reactions else None
         )
+    offers = [e.card for e in named if e.card.is_equipped and "may pay" in e.card.text]
+    if offers and not reactions and any(e.kind in ("pitch", "pay") for e in play.details):
+        for after, clauses in playing.paying(scene, seat, offers[0], play):
+            yield playing.paid_for(after, play, seat, "use", offers[0], **clauses)
+        return
     paid = playing.paying(scene, seat, reactions[0].card, play) if reactions else [(scene, {})]
     for after, clauses in paid:
         for each in reactions:

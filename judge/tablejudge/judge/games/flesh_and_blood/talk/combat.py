@@ -69,10 +69,15 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
         for word in sorted(set(words) - set(gains)):
             acting = acting.noting(f'"{word}" is not counted for an attack with no name.')
         aimed = [s for each in play.take("target") for s in _seats(scene, each)]
-        yield playing.taking_the_turn(acting, seat).then(
+        made = playing.taking_the_turn(acting, seat).then(
             seat, "attack", str(power.number), gains=gains or None,
             target=(aimed or scene.named(play.head)) if len(t.seats) > 2 else None,
         )  # fmt: skip
+        is_spent = seat != moments.turn_player(t) or not moments.ahead(acting).t.value(
+            seat, "actions"
+        )
+        is_wrong = waiting and is_spent and not play.head.one("attacking")
+        yield made.doubting(f"{play.head.quoted} may be no attack.") if is_wrong else made
 
 
 def echoed(scene: Scene, said: Phrase, number: int | None) -> Scene:
@@ -140,6 +145,8 @@ def take(scene: Scene, play: Play) -> Iterator[Scene]:
     """ "Takes 4" resolves the attack, and then the 4 is a check on the record."""
     t, head = scene.t, play.head
     blocking.check_about(scene, head)
+    if head.kind == "lands" and head.says("take") and play.beside:
+        raise UnreadableError(f"It is not clear what {head.quoted} means.")
     said_amount = head.one("amount") or next(iter(play.take("total")), None)
     if said_amount and said_amount.kind == "total" and not said_amount.says("for", "be"):
         raise UnreadableError(f"It is not clear what {said_amount.quoted} refers to.")

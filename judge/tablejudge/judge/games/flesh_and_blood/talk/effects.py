@@ -201,6 +201,10 @@ def breaks(scene: Scene, play: Play) -> Iterator[Scene]:
     yield moments.unrecorded(scene, play.head)
 
 
+def denied(scene: Scene, play: Play) -> Iterator[Scene]:
+    yield scene.noting(f"{play.head.quoted} tells of nothing that happened, and was not recorded.")
+
+
 def missed(scene: Scene, play: Play) -> Iterator[Scene]:
     named = play.head.one("named")
     assert named
@@ -211,5 +215,6 @@ def missed(scene: Scene, play: Play) -> Iterator[Scene]:
 
 MEANINGS: dict[str, Meaning] = {
     **dict.fromkeys(("choose", "pick", "roll", "die", "decline"), choose),
+    "denied": denied,
     **{e.__name__: e for e in (gain, draw, create, prevent, trigger, breaks, missed)},
 }

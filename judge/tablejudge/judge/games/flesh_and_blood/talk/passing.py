@@ -42,6 +42,8 @@ def no_reaction(scene: Scene, play: Play) -> Iterator[Scene]:
 def passes(scene: Scene, play: Play) -> Iterator[Scene]:
     t = scene.t
     unanswered = moments.open_attack(t)
+    if unanswered and play.head.says("go"):
+        raise UnreadableError(f"Say whether {play.head.quoted} means that the attack hits.")
     if play.head.says("priority") or t.own_seat or unanswered:
         for acting, seat in scene.actors(play, queries.flow(t).priority):
             yield acting.then(seat, "pass")

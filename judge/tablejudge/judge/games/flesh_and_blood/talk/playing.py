@@ -85,13 +85,16 @@ def card_play(scene: Scene, play: Play) -> Iterator[Scene]:
 
 def _by(scene: Scene, seat: str, play: Play) -> Iterator[Scene]:
     is_vague = play.head.kind == "bare" and spoken_names.is_weak(play.head)
+    is_alone = play.head.kind == "bare" and not (
+        play.subject or play.details or play.head.one("colour")
+    )
     for meant in _cards(scene.t, seat, play):
         if is_vague and meant.strain >= spoken_names.UNLIKELY:
             continue
         for acting, actor in scene.actors(play, _whose_moment(scene, play, meant.card)):
             if actor == seat:
                 for each in _declare(meant.on(acting), seat, meant.card, play):
-                    is_wrong = is_vague and each.faults >= scene.faults + 1
+                    is_wrong = (is_vague or is_alone) and each.faults >= scene.faults + 1
                     yield each.doubting(f"{play.head.quoted} may be no play.") if is_wrong else each
 
 

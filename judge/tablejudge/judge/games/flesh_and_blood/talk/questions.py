@@ -66,7 +66,7 @@ def ask(scene: Scene, play: Play) -> Iterator[Scene]:
     elif topic in _OF_A_LINK:
         link = ("link", *_place(head))
         yield scene.asking("why", *link) if asks_why else scene.asking("show", *link, topic)
-    elif head.one("named") and topic in scene.t.sheet.zones:
+    elif head.one("named") and any(topic == each.name for each in scene.t.sheet.zones):
         yield from _copies(scene, play.of(who), topic)
     elif topic == "counter":
         yield from _counters(scene, play.of(who))
