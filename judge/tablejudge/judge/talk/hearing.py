@@ -348,8 +348,12 @@ class Hearing:
             found = [each for each in found if each.how <= How.NICKNAME]
         if found and self._is_like_a_seat(text):
             # A demi-hero's name begins as its hero's does.
-            most = How.WHOLE if "SEAT" in self._lattice[at] else How.NICKNAME
-            found = [each for each in found if each.how <= most]
+            titled = "SEAT" in self._lattice[at]
+            found = [
+                e
+                for e in found
+                if e.how is How.WHOLE or (e.how is How.NICKNAME and not (titled and "," in e.name))
+            ]
         spelt_out = end - at == 1 or all(len(each.text) == 1 for each in self.words[at:end])
         spelt_out = (
             spelt_out
@@ -360,7 +364,9 @@ class Hearing:
                 and self.typed(at, end)[1:].islower()
             )
         )
-        if not spelt_out or (len(text) < 3 and not self.typed(at, end).isupper()):
+        # In lower case, letters that can be said as a word are more likely one.
+        is_a_word = len(text) < 3 or (end - at == 1 and not set(text).isdisjoint("aeiou"))
+        if not spelt_out or (is_a_word and self.typed(at, end).islower()):
             found = [each for each in found if each.how is not How.INITIALS]
         if found:
             how, likely = min(e.how for e in found), [e for e in found if self._is_likely(e.name)]

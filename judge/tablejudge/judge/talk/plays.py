@@ -85,6 +85,17 @@ def arrangements(phrases: Sequence[Phrase], hearing: Hearing) -> Iterator[list[P
             yield way
 
 
+def paying_earlier(way: list[Play]) -> list[Play]:
+    """In "plays X, one floating, pitching a red" the pitch is for the play before last."""
+    moved = [*way]
+    for place, play in enumerate(way[1:]):
+        if costs := [each for each in play.details if each.one("paying")]:
+            rest = tuple(each for each in play.details if each not in costs)
+            moved[place] = replace(moved[place], details=(*moved[place].details, *costs))
+            moved[place + 1] = replace(play, details=rest)
+    return moved
+
+
 def _around(
     play: Phrase, phrases: Sequence[Phrase], hearing: Hearing
 ) -> tuple[frozenset[str], frozenset[str]]:

@@ -172,15 +172,17 @@ class Talk:
         except UnreadableError as error:
             errors.append(_explained(error, hearing, omissions))
             return
-        for way in ways:
+        is_read, last_resort = False, plays.paying_earlier(ways[0])
+        for way in (*ways, last_resort):
+            if way is last_resort and (is_read or way in ways):
+                break
             try:
                 scenes = [scene]
                 for play in way:
                     scenes = self._carry_out(play, scenes)
                 for each in _accounting_for_cards(scenes, way):
-                    yield self._accounting_for_words(
-                        self._accounting_for_numbers(each, way), omissions
-                    )
+                    is_read, each = True, self._accounting_for_numbers(each, way)
+                    yield self._accounting_for_words(each, omissions)
             except UnreadableError as error:
                 errors.append(_explained(error, hearing, omissions))
 

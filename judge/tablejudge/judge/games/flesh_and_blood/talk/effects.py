@@ -29,7 +29,7 @@ def by_hand(
         named = each.one("named")
         meant = spoken_names.cards(scene.t, seat, named) if named else []
         sources = [e.card.key for e in meant if len(meant) == 1] or sources
-    yield scene.then(seat, verb, *objects, **clauses, source=sources).straining()
+    yield scene.then(seat, verb, *objects, **clauses, source=sources).straining(by=0.45)
 
 
 def _foreseen(scene: Scene, play: Play, did: Callable[[Scene, str], object]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import UNNAMED
+from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk.plays import IncompleteError, Play
 from tablejudge.judge.talk.reader import Meaning, conceding
 from tablejudge.judge.talk.scene import Scene

@@ -229,6 +229,9 @@ def ticks(scene: Scene, play: Play) -> Iterator[Scene]:
     if not named:
         yield from effects.breaks(scene, play)
         return
+    if not scene.begun and head.one("held"):
+        yield from counters(scene, play)
+        return
     for acting, seat in scene.actors(play, scene.actor or moments.turn_player(scene.t)):
         for each in spoken_names.cards(acting.t, seat, named):
             kind, key, start = counter_kind(head, each.card), each.card.key, each.on(acting)
@@ -251,7 +254,7 @@ def ticks(scene: Scene, play: Play) -> Iterator[Scene]:
 
 
 def counter_kind(head: Phrase, card: Card) -> str:
-    sort = head.one("sort")
+    sort = head.one("sort") or head.one("sign")
     if sort and sort.says("minus", "battleworn", "temper", "guardwell"):
         return "minus-power" if sort.says("power", "attack") else "defense"
     if sort and sort.says("plus"):

@@ -12,7 +12,7 @@ from ..model.records import Attack
 from . import moments, position, spoken_names
 
 _TOPICS = {
-    "first illegal": "illegal wrong mistake",
+    "first illegal": "illegal legal wrong mistake",
     "counter": "counter energy steam",
     "actions": "action ap",
     "resources": "resource float pool mana",
@@ -23,7 +23,7 @@ _TOPICS = {
     "deck": "deck library",
     "soul": "soul",
     "intellect": "intellect",
-    "life": "life health hp score",
+    "life": "life health hp score ahead",
     "hand": "hand hold",
     "pitch": "pitch",
     "defense": "block defense defend",
