@@ -174,7 +174,7 @@ class _Matcher:
         self._lattice = lattice
         self._known: list[dict[str, list[Span]]] = [{} for _ in lattice]
         self._here = [frozenset((*each, "")) for each in lattice]
-        self._onward = [*accumulate(reversed(self._here), frozenset.__or__)][::-1]
+        self._onward = [*accumulate(reversed(self._here), lambda a, b: a | b)][::-1]
 
     def match(self, pattern: _Pattern, at: int) -> list[Span]:
         operator = pattern.operator

@@ -303,7 +303,11 @@ class Hearing:
         )
 
     def _find_seat(self, at: int, end: int, text: str) -> None:
-        seats = [seat for seat, names in self._seats.items() if text in names]
+        seats = [
+            seat
+            for seat, names in self._seats.items()
+            if not names.isdisjoint((text, text[:-1] * (len(text) > 3 and text[-1] == "s")))
+        ]
         if not seats and end - at == 1 and len(text) > 2 and not self._plain[at]:
             # Players cut a long name short, as in "Dori".
             short = (

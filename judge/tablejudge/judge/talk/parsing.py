@@ -138,16 +138,17 @@ def left_out(hearing: Hearing, phrases: Sequence[Phrase]) -> Iterator[Omission]:
             continue
         weighty = {hearing.stem(at) for at in run if at in hearing.weighty and at not in asides}
         # A number with no verb means little by itself, so the words beside it may say what it is.
-        matters = any(
-            each.kind == "fallback" and each.one("NUMBER") and not each.one("CARD")
+        weighty.update(
+            str(each.number)
             for each in said
+            if each.kind == "fallback" and each.one("NUMBER") and not each.one("CARD")
             if (each.start == run[-1] + 1 and not hearing.is_last(run[-1]))
             or (each.end == run[0] and not hearing.is_last(each.end - 1))
         )
-        if run[-1] + 1 not in openings:
-            matters |= any(_may_be_a_name(hearing, at) for at in run)
         words = hearing.typed(run[0], run[-1] + 1)
-        yield Omission(words, frozenset(weighty | {words} if matters else weighty))
+        if run[-1] + 1 not in openings and any(_may_be_a_name(hearing, at) for at in run):
+            weighty.add(words)
+        yield Omission(words, frozenset(weighty))
 
 
 def _may_be_a_name(hearing: Hearing, at: int) -> bool:

@@ -147,6 +147,8 @@ class Talk:
             if first and is_rival and not parse.liberties <= first.liberties:
                 continue
             for each in self._readings(hearing, parse.phrases, scene, errors):
+                if is_rival and _acts(each) > max(map(_acts, found.values())):
+                    continue  # A fault is never explained away by a play that nobody told of.
                 first, each = first or parse, each.straining(by=_RIVAL_STRAIN * is_rival)
                 same = found.setdefault((each.lines, each.questions), each)
                 found[each.lines, each.questions] = min(same, each, key=lambda e: e.faults)
@@ -233,7 +235,7 @@ class Talk:
     def _accounting_for_words(self, scene: Scene, omissions: Sequence[Omission]) -> Scene:
         """Each word that was left out is quoted. If it could change the record, that must wait."""
         for words, weighty in omissions:
-            if weighty and not weighty <= self.echoes(scene):
+            if weighty and (scene.faults >= 1 or not weighty <= self.echoes(scene)):
                 scene = scene.doubting(_MAY_MATTER.format(words))
             else:
                 scene = scene.noting(f'"{words}" was left out.')
@@ -268,6 +270,10 @@ def _told(scene: Scene) -> str:
     lines = scene.lines + scene.questions
     objects = (*(e.objects for e in lines), *(c.objects for e in lines for c in e.clauses))
     return " ".join(chain(*objects, scene.notes))
+
+
+def _acts(scene: Scene) -> int:
+    return sum(each.verb == "set" or each.actor != "" for each in scene.lines)
 
 
 def _seen(scene: Scene) -> set[str]:
@@ -318,9 +324,9 @@ def conceding(scene: Scene, play: Play, likely: str = "") -> Iterator[Scene]:
 
 
 def _undo(scene: Scene, play: Play) -> Iterator[Scene]:
-    if scene.lines:
+    if any(each.verb != "undo" for each in scene.lines):
         raise UnreadableError(f"Say {play.head.quoted} by itself, or say the breath again.")
-    yield scene.then("", "undo")
+    yield scene if scene.lines else scene.then("", "undo")
 
 
 def _ask_winner(scene: Scene, play: Play) -> Iterator[Scene]:

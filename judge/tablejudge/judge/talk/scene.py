@@ -83,6 +83,10 @@ class Scene:
     def refused(self) -> Trial | None:
         return next((each for each in self.trials if not each.applied), None)
 
+    def is_illegal_since(self, earlier: "Scene") -> bool:
+        later = self.trials[len(earlier.trials) :]
+        return any(each.verdict.outcome is Outcome.ILLEGAL for each in later)
+
     def then(
         self, actor: str, verb: str, *objects: str, **clauses: Iterable[str] | None
     ) -> "Scene":

@@ -14,7 +14,7 @@ _WORD = re.compile(
     r"|[^\W\d_]+|\d+|[+&?]|(?<![\w-])-(?=\d)",
     re.IGNORECASE,
 )
-_SIGNS = {"+": "plus", "&": "and", "?": "?", "-": "minus", "thru": "through", "n": "and"}
+_SIGNS = {"+": "plus", "&": "and", "?": "?", "-": "minus", "thru": "through"}
 _HESITATION = re.compile(r"u+[mh]+|e+r+m*|h+m+|a+h+|m{2,}")
 _COMMA, FULL_STOP = 0.55, 2.5
 _SMALL = (
@@ -78,6 +78,7 @@ _IRREGULAR = {
     "think": "thought",
     "up": "upto",
     "with": "w",
+    "and": "n",
     "you": "u ya",
     "them": "em",
     "can": "ca",

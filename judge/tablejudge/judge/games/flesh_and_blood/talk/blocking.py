@@ -176,9 +176,10 @@ def listed(scene: Scene, play: Play) -> Iterator[Scene]:
     is_vague = not (
         play.head.says("card", "hand") or play.head.one("CARD") or play.head.one("gear")
     )
-    values = [each.number or 0 for each in play.head.all("value")]
+    values = [each.number or 0 for each in play.head.all("each")]
     is_vague |= play.head.text() == "card"
-    is_vague &= not (len(values) > 1 and max(values) <= _MOST_DEFENSE)
+    are_cards = len(values) > 1 or play.head.one("count") or play.head.says("a")
+    is_vague &= not (values and are_cards and max(values) <= _MOST_DEFENSE)
     if is_vague or not (_may_block(scene) and (named or _are_the_defenders(scene, play))):
         raise UnreadableError(f"Say what is done with {play.head.quoted}.")
     yield from block(scene.noting(_BLOCKS.format(play.head.quoted) * (not named)), play)
@@ -244,6 +245,13 @@ def _defenders(
         )
         if len(slots) == 2 * count and listed:
             slots = slots[count:]
+    counts = [each.kind for each in parts if each.kind != "word"][:3] == [
+        "value",
+        "origin",
+        "value",
+    ]
+    if counts and slots[0] == [len(slots) - 1] and len(slots) > 2:
+        slots = slots[1:]  # In "two from hand, a 2 and a 3" the first number counts them.
     if len(slots) > 1 and any(isinstance(e[0], int) and e[0] > 9 for e in slots):
         raise UnreadableError(f"It is not clear what the numbers in {play.head.quoted} are.")
     if not slots and play.head.says("double", "triple"):
@@ -306,7 +314,6 @@ def _defend(
     ):
         chosen, total = [], counted  # In "Snatch and Sink Below, block six" it is their total.
     if not chosen and declared and total in (None, _defense(scene)):
-        play.take("pitch")
         yield moments.known(scene, play.head)
         return
     if texts and moments.last_verb(scene) == "defend" and scene.lines[-1].actor == seat:

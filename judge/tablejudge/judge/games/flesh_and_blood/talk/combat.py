@@ -20,7 +20,10 @@ from . import blocking, effects, moments, playing, spoken_names
 def attack(scene: Scene, play: Play) -> Iterator[Scene]:
     power, words = play.head.one("power"), playing.keywords(play)
     assert power
-    if power.text() == "1" and play.beside:
+    if play.beside and (
+        power.text() == "1"
+        or (play.head.kind == "numbers" and not moments.repeats(scene, power.number))
+    ):
         raise UnreadableError(f"It is not clear what {power.quoted} refers to.")
     if any(each.number != power.number for each in play.take("total")):
         raise UnreadableError(f"{play.head.quoted} cannot have two powers.")
@@ -76,7 +79,9 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
         is_spent = seat != moments.turn_player(t) or not moments.ahead(acting).t.value(
             seat, "actions"
         )
-        is_wrong = waiting and is_spent and not play.head.one("attacking")
+        is_wrong = (
+            waiting and is_spent and not (play.head.one("attacking") or play.head.says("then"))
+        )
         yield made.doubting(f"{play.head.quoted} may be no attack.") if is_wrong else made
 
 
@@ -152,6 +157,11 @@ def take(scene: Scene, play: Play) -> Iterator[Scene]:
         raise UnreadableError(f"It is not clear what {said_amount.quoted} refers to.")
     amount = 0 if head.one("nothing") else said_amount.number if said_amount else None
     arcane = head.says("arcane") or bool(play.take("source") and _is_of_no_attack(scene, play))
+    # "It does four" says how big an attack is that was just played, and not that it has hit.
+    is_new = moments.has_just(scene, "play", "use") and moments.awaits_defenders(t)
+    if is_new and head.says("do") and (after := playing.announcing(scene, amount)) is not scene:
+        yield after
+        return
     if head.kind != "take" and not head.says("take"):
         if (
             said_amount

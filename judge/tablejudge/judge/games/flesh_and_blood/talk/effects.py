@@ -86,7 +86,10 @@ def create(scene: Scene, play: Play) -> Iterator[Scene]:
     for named in play.head.all("named"):
         meant = spoken_names.cards(scene.t, scene.t.seats[0], named, lambda e: "token" in e.types)
         if not (meant := [each for each in meant if "token" in each.card.types]):
-            raise UnreadableError(f"{named.quoted} is not a token.")
+            if not (moments.has_just(scene, "play", "use") and play.head.says("make", "create")):
+                raise UnreadableError(f"{named.quoted} is not a token.")
+            yield moments.unrecorded(scene, play.head)
+            return
         if len(meant) > 1:
             raise UnreadableError(f"Give the whole name of the token {named.quoted}.")
         scene = meant[0].on(scene)

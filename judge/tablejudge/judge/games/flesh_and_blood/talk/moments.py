@@ -15,6 +15,8 @@ from ..model import queries
 from ..model.instructions import QuestionKind
 from ..model.records import Attack, AttackStatus, Step
 
+_WORKED_OUT = ("pay", "gain", "lose", "create", "destroy", "token", "weapon", "reaction")
+"""Words for what a card does by itself."""
 _ECHOES = {
     "play": ("play", "cast", "use", "attack", "swing", "reaction"),
     "use": ("use", "activate", "attack", "swing", "weapon", "equipment"),
@@ -119,7 +121,8 @@ def repeats(scene: Scene, number: int | None) -> bool:
 def echoes(scene: Scene) -> set[str]:
     """The words that only say again what a reading's lines have."""
     found = {word for line in scene.lines for word in _ECHOES.get(line.verb, ())}
-    found.update(map(str, _numbers(scene)))
+    found.update(_WORKED_OUT if scene.lines else ())
+    found.update(map(str, _numbers(scene) if scene.begun else ()))
     if any(
         UNNAMED in (*e.objects, *e.clause("arsenal"))
         or (e.objects[:1] and e.objects[0].isdigit() and e.verb == "defend")

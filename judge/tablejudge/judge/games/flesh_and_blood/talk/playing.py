@@ -71,6 +71,8 @@ def keywords(play: Play) -> list[str]:
 
 def card_play(scene: Scene, play: Play) -> Iterator[Scene]:
     is_bare, named = play.head.kind == "bare", play.head.one("named")
+    if (hero := play.head.one("hero")) and hero.one("SEAT"):
+        play = play.of(hero)
     is_card = bool(named and (spoken_names.is_sure(named) or named.one("colour")))
     is_card = is_card or any(each.kind in _OF_A_PLAY for each in play.details)
     is_cost = play.head.one("boosting") and play.head.first.typed.endswith("ing")
@@ -94,7 +96,7 @@ def _by(scene: Scene, seat: str, play: Play) -> Iterator[Scene]:
         for acting, actor in scene.actors(play, _whose_moment(scene, play, meant.card)):
             if actor == seat:
                 for each in _declare(meant.on(acting), seat, meant.card, play):
-                    is_wrong = (is_vague or is_alone) and each.faults >= scene.faults + 1
+                    is_wrong = (is_vague or is_alone) and each.is_illegal_since(scene)
                     yield each.doubting(f"{play.head.quoted} may be no play.") if is_wrong else each
 
 
@@ -265,6 +267,9 @@ def pitched(t: Table, seat: str, play: Play) -> list[list[Meant | str]]:
     """For each card that was pitched, what it may have been."""
     slots: list[list[Meant | str]] = []
     for each in play.take("pitch"):
+        is_bare = each.first.value == "with" and len(each.parts) == 2 and each.one("named")
+        if is_bare and (not each.says("blue", "yellow") or each.start != play.head.end):
+            raise UnreadableError(f"Say what is done with {each.quoted}.")
         if each.parts[-1].typed.casefold() == "pitching" and each.one("named"):
             raise UnreadableError(f"Say what is pitched in {each.quoted}.")
     for part in (part for each in play.take("pitch") for part in each.parts):

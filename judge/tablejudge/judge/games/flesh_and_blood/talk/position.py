@@ -119,6 +119,8 @@ def _owners(scene: Scene, play: Play) -> list[tuple[Scene, str]]:
 def holds(scene: Scene, play: Play) -> Iterator[Scene]:
     head = play.head
     zone = playing.zone_of(head) if head.one("zone") or head.one("set_aside") else "hand"
+    if head.says("no") and head.says("in") and not head.says("card"):
+        raise UnreadableError(f"Say what is missing in {head.quoted}.")
     for acting, seat in _owners(scene, play):
         size = len(acting.t.zone(seat, zone))
         if not head.one("named"):

@@ -82,6 +82,8 @@ def _topic(head: Phrase, words: set[str], *, is_of_a_seat: bool) -> str:
     is_coming = bool(words & {"come", "swing", "attack"}) and "through" not in words
     if is_coming and found in ("", "damage", "turn") and not head.one("link"):
         return "power" if words & {"for", "at", "much", "why", "in"} else found
+    if found == "turn" and words & {"the", "this", "a"} and not words & {"what", "which", "whose"}:
+        return ""
     if found:
         return found
     if words & {"lose", "drop", "down"}:

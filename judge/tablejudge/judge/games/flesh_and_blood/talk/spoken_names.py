@@ -141,7 +141,7 @@ def cards(t: Table, seat: str, named: Phrase, fits: Fits = bool, shade: str = ""
             continue
         in_pool = _may_have(own, printed[0]) and ("token" not in first.types or bool(fits(first)))
         score = match.likeness + (_KNOWN + _IN_POOL if match.name in known else _IN_POOL * in_pool)
-        score += {How.WHOLE: 22, How.NICKNAME: 14}.get(match.how, 0)
+        score += {How.WHOLE: 22, How.NICKNAME: 14 if in_pool else 7}.get(match.how, 0)
         if len(name.matches) > 1 and in_pool and "weapon" in first.types:
             score += (_CLOSE + 1) * (first in usual_weapons(t, seat))
         score += 16 * bool(fits(card_of(printed[0]))) + 16 * bool(shaded)
