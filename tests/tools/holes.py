@@ -29,7 +29,7 @@ from tablejudge.judge.games.flesh_and_blood.compiler.tokenise import paragraphs
 from tablejudge.judge.games.flesh_and_blood.decks import building
 from tablejudge.judge.games.flesh_and_blood.model import records, slots
 from tablejudge.judge.games.flesh_and_blood.verbs.reading import costs
-from tablejudge.judge.kernel.facts import Shuffled, ValueSet
+from tablejudge.judge.kernel.facts import Moved, Shuffled, ValueSet
 from tablejudge.judge.kernel.state import evolve_by
 from tablejudge.judge.notation import lines
 from tools.abilities import props
@@ -202,12 +202,20 @@ class Scribe:
 
 
 def _standing(t):
-    """What lies where, and what is on it."""
-    found = Counter((each.zone, each.card) for each in t.state.things.values())
+    """What lies where, and what is on it. A deck's cards are only counted."""
+    things = t.state.things.values()
+    found = Counter((each.zone, each.card * (not each.zone.endswith("deck"))) for each in things)
     for each in (*t.all(records.Counters), *t.all(records.Status)):
         if each.name not in BOOKKEEPING:
             found[t.thing(each.card).card, each.name] += each.count
     return found
+
+
+def _reordering(before, fact):
+    """The deck whose order a fact changes, if any."""
+    if isinstance(fact, Moved) and fact.zone.endswith("deck"):
+        return before.zone_of(fact.thing) == "deck" and fact.zone
+    return isinstance(fact, Shuffled) and fact.zone
 
 
 def broken(decision):
@@ -245,7 +253,8 @@ def played(table, decision):
         "events": Counter(
             (each.what, each.seat) for each in after.all(records.PastEvent) if each.id not in past
         )
-        + Counter(("shuffled", fact.zone) for fact in facts if isinstance(fact, Shuffled)),
+        + Counter(filter(None, (_reordering(before, fact) for fact in facts))),
+        "drawn up": [step.cause for step in decision.steps if step.rule == "CR 4.4.3f"],
     }
 
 
@@ -255,7 +264,7 @@ def tried(table, decision):
 
 
 def differences(one, other):
-    parts = ("verdict", "cards and counters", "links", "effects", "events")
+    parts = ("verdict", "cards and counters", "links", "effects", "events", "drawn up")
     found = [each for each in parts if one[each] != other[each]]
     keys = sorted(one["values"] | other["values"])
     return found + [key for key in keys if one["totals"].get(key, 0) != other["totals"].get(key, 0)]

@@ -148,6 +148,10 @@ def _of_grant(grant: v.Grant, words: str) -> Iterable[Change]:
             return Change(("presence",)), Change(("status",), word="face down")
         case v.Keyword(word):
             return (Change((keyword_aspect(word),), sign=1, word=word),)
+        case v.Lose("power", printed=False):
+            gained = v.Bound(v.Sum((v.Number("this", "base power"), 1)))
+            condition = v.Compare(v.Number("this", "power"), gained)
+            return (Change(("power",), sign=-1, condition=condition),)
         case v.Lose(word):
             return (Change((keyword_aspect(word),), sign=-1, word=word),)
         case v.Forbid("prevent", kind):
@@ -179,8 +183,9 @@ def _of_grant(grant: v.Grant, words: str) -> Iterable[Change]:
             return (Change(("status" if how == "state" else "types",), word=only),)
         case v.Replacement() | v.Prevention():
             return _of_replacement(grant, words)
-        case v.Text(v.Static(_, inner)):
-            return of_grants(inner, "this", "", words)
+        case v.Text(v.Static(to, inner, condition)):
+            found = of_grants(inner, "this", "", words)
+            return (_while(each, condition) for each in found) if to == "this" else scaled(found, 1)
         case v.Text(v.Triggered(events, effects)):
             return (Change(when=events, then=_then(effects, words)),)
         case v.Text():
@@ -191,6 +196,14 @@ def _of_grant(grant: v.Grant, words: str) -> Iterable[Change]:
         case Unknown():
             return grant.footprint
     return ()
+
+
+def _while(change: Change, condition: v.Condition | None) -> Change:
+    """An object's own static ability works out its condition and its amount as it applies."""
+    some = v.Compare(change.by) if change.by and change.sign > 0 else None
+    if change.by and change.sign < 0:
+        some = v.Compare(v.Sum((change.by,), -1))
+    return replace(change, by=None, condition=v.both(condition, some))
 
 
 def _of_replacement(grant: v.Replacement | v.Prevention, words: str) -> Iterator[Change]:
@@ -335,8 +348,8 @@ def _of_effect(effect: v.Effect, words: str) -> Changes:
 
 def ending(until: Until, words: str) -> Changes:
     """When a copy ends, the card that everyone sees changes back."""
-    last: Until = "their turn" if until == "your turn starts" else until
-    return (Change((), Hero(), last, END_PHASE, Unknown(words, ()), at_once=True),) * bool(until)
+    when = (EventPattern("end phase", by="opponents" if until.endswith("starts") else "anyone"),)
+    return (Change((), Hero(), until, when, Unknown(words, ()), at_once=True),) * bool(until)
 
 
 def _moved(what: Ref, to: str) -> Changes:
@@ -444,6 +457,9 @@ class _Choices:
 
     def _of_one(self, effect: v.Effect, actor: Who) -> Iterator[Change]:
         amount = getattr(effect, "amount", None)
+        if isinstance(effect, v.PutCounters) and effect.remove and effect.counter:
+            held = v.CountersOn(effect.on, effect.counter)
+            amount = v.Whether(v.Compare(held), held if amount is None else amount, 0)
         for each in _of_effect(effect, self.words):
             by = each.by if amount is None or isinstance(amount, int) else amount
             if each.of == "picked" and each.aspects == ("presence",):

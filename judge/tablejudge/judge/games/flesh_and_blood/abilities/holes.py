@@ -3,7 +3,19 @@
 from collections.abc import Iterable
 from typing import Literal, get_args
 
-from .terms import Amount, EventKind, EventPattern, Filter, Hero, Next, Node, Ref, Selector, Until
+from .terms import (
+    Amount,
+    Condition,
+    EventKind,
+    EventPattern,
+    Filter,
+    Hero,
+    Next,
+    Node,
+    Ref,
+    Selector,
+    Until,
+)
 
 ObjectAspect = Literal[
     "power", "defense", "cost", "go again", "dominate", "keywords", "types", "abilities",
@@ -63,6 +75,8 @@ class Change(Node, frozen=True, tag="Change"):
     """The printed number that limits the change, if there is one."""
     by: Amount | None = None
     """What limits it instead, if that has to be worked out. At 0 there is no change."""
+    condition: Condition | None = None
+    """It applies to an object only while this holds, with that object as "this"."""
     word: str = ""
     """The only keyword, type, counter or state that may change, the action that may be forbidden,
     the type of damage that takes `life`, or where an object whose `presence` is in doubt may go."""

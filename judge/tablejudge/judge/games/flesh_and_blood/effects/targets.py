@@ -83,13 +83,26 @@ def is_missing(t: Table, target: v.Target, context: Context) -> bool:
 def is_beneficial(target: v.Target, effects: v.Effects) -> bool:
     """Whether the target is helped, so that a seat likelier means its own."""
     gifts = [each.effects for each in v.within(effects, v.As) if each.who == target]
-    helped = any(
-        isinstance(e[0], v.Draw) or (isinstance(e[0], v.Gain) and not e[0].lose) for e in gifts
-    )
+    helped = any(_is_a_gift(each[0]) for each in gifts)
     given = (g for each in v.within(effects, v.Apply) if each.to == target for g in each.grants)
     harmed = any(map(_is_harmful, given))
     changed = [*v.within(effects, v.Apply), *v.within(effects, v.PutCounters)]
+    holes = v.within(effects, v.Unknown)
+    helped |= any(e.of == target and _adds(e) for each in holes for e in each.footprint)
     return helped or (not harmed and any(target in astuple(each) for each in changed))
+
+
+def _is_a_gift(effect: v.Effect) -> bool:
+    if isinstance(effect, v.Unknown):
+        return any(e.aspects != ("arena",) and _adds(e) for e in effect.footprint[:1])
+    return isinstance(effect, v.Draw) or (isinstance(effect, v.Gain) and not effect.lose)
+
+
+def _adds(change: v.Change) -> bool:
+    """Whether a hole would give something, or would prevent damage."""
+    if change.aspects == ("damage",):
+        return True
+    return change.sign > 0 and change.aspects not in (("presence",), ("status",))
 
 
 def _is_harmful(grant: v.Grant) -> bool:

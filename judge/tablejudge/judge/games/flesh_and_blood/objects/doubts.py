@@ -135,6 +135,10 @@ def on(t: Table, bearer: objects.ObjectLike, *aspects: v.Aspect) -> list[Doubt]:
 
 
 def _limited(t: Table, o: objects.Object, change: v.Change, context: Context) -> v.Change | None:
+    if change.condition and not o.past:
+        holds = partial(text_reads.may_hold, t, change.condition, o.context)
+        if not continuous.once(change, context.source, o, holds):
+            return None
     if change.by is None:
         return change
     with unread():
@@ -253,6 +257,7 @@ def unless_allowed(
     seat: str,
     aspects: Sequence[v.Aspect],
     *bearers: objects.ObjectLike | Card | None,
+    overpaid: bool = False,
 ) -> None:
     """Illegal, unless those aspects of the seat or of one of the objects are in doubt."""
     found = of_seat(t, seat, *aspects)
@@ -261,16 +266,17 @@ def unless_allowed(
         found += on(t, o, *aspects) + (_paid(t, o) if "cost" in aspects else [])
         if o.activation and t.zone_of(o.thing):  # What is on a card is not on its abilities.
             found += on(t, o.thing, *aspects)
-    if found := [each for each in found if _may_allow(each.change)]:
+    if found := [each for each in found if _may_allow(each.change, overpaid)]:
         excuse(t, message, rule, found[0])
     else:
         t.illegal(message, rule)
 
 
-def _may_allow(change: v.Change) -> bool:
+def _may_allow(change: v.Change, overpaid: bool) -> bool:
     if change.aspects[:1] == ("restriction",):  # Only if it is the restriction that is in doubt.
         return change.sign > 0
-    forbids = {"actions": -1, "defenders": -1, "dominate": 1}
+    price = -1 if overpaid else 1
+    forbids = {"actions": -1, "defenders": -1, "dominate": 1, "cost": price, "resources": -price}
     return not change.aspects or forbids.get(change.aspects[0]) != change.sign
 
 

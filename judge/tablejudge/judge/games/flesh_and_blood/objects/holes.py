@@ -35,8 +35,7 @@ def stacked(t: Table, effects: v.Effects, context: Context) -> None:
         return
     if t.zone_of(context.source) == "arena" and effects:
         for doubt in spreading.each_hole(doubts.on(t, context.source, "presence")):
-            changes = footprints.undone(footprints.of_effects(effects, doubt.hole.words))
-            spreading.trigger(t, doubt, changes, context)
+            spreading.untrigger(t, doubt, effects, context)
     for hole in effects:
         # Words that could mean anything may have targets, modes or costs too.
         if isinstance(hole, v.Unknown) and (hole.declares or hole.footprint == v.EVERYTHING):

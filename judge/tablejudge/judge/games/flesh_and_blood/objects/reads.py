@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
+from tablejudge.judge.kernel.facts import Part
 from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.table import Table
 
@@ -43,8 +45,8 @@ def notice(t: Table, event: history.Event) -> None:
             _play(t, event, subject)
         case "defends" if subject and event.other:
             _defend(t, subject, objects.of(t, event.other))
-        case "hits" if event.other and t.zone_of(objects.of(t, event.other).thing) == "hero":
-            _set(t, event.other, "marked")  # CR 9.3.3
+        case "deals" if "physical" in event.tags and event.other:
+            _set(t, event.other, "marked")  # The hit has ended that (CR 9.3.3).
         case "link resolves" if subject:
             go_again(t, subject, characteristics.has_keyword(t, subject, "go again"))
         case "tapped" if subject:
@@ -103,7 +105,7 @@ def _play(t: Table, event: history.Event, o: Object) -> None:
     power = doubts.on(t, o, "power")
     waited = (e for e in power if e.effect and (e.effect.on == o.id or not e.hole.parsed))
     gains = [each for each in waited if each.change.sign >= 0 and o.attack]
-    doubts.rest_on(t, [each for each in gains if not each.change.word], event.seat)
+    doubts.rest_on(t, [e for e in gains if not (e.change.word or e.change.condition)], event.seat)
 
 
 def _defend(t: Table, o: Object, link: Object) -> None:
@@ -200,14 +202,19 @@ def _link(t: Table, attack: Object) -> doubts.Margin:
     assert attack.attack
     power = doubts.on(t, attack, "power")
     power += (each for each in doubts.on(t, attack, "keywords") if not each.change.word)
-    margin = doubts.margin(power).through(characteristics.total(attack.attack.power), _AT_LEAST_0)
+    margin = doubts.margin(power).through(_before_0(attack.attack.power), _AT_LEAST_0)
     defending = amounts.still_defending(t, attack.attack)
     for defender, part in zip(defending, attack.attack.defense, strict=False):
         found = doubts.margin(doubts.on(t, defender.card, "defense"))
         if gone := doubts.on(t, defender.card, "presence"):
             found = found.plus(doubts.Margin(-part.amount, 0, tuple(gone)))
-        margin = margin.plus(found.through(part.amount, _AT_LEAST_0).times(-1))
+        margin = margin.plus(found.through(_before_0(part.parts), _AT_LEAST_0).times(-1))
     return margin
+
+
+def _before_0(working: Sequence[Part]) -> int:
+    """A number as it was before the rules raised it to 0 (CR 2.0.3c)."""
+    return sum(each.amount for each in working if each.rule != "CR 2.0.3c")
 
 
 def _changing(t: Table, dealt: Proposal, event: history.Event, least: float) -> doubts.Margin:

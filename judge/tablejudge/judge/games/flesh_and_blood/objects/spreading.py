@@ -25,6 +25,7 @@ from ..model.records import Context, ContinuousEffect, Layer, LayerKind
 from . import (
     ability_index,
     amounts,
+    characteristics,
     continuous,
     doubts,
     filters,
@@ -86,6 +87,8 @@ def leave(
     for each in changes:
         if change := text_reads.limited(t, each, context):
             spreader.change(change)
+        elif each.until != "cleared" and each.aspects[0] in v.OF_OBJECTS and adds:
+            spreader.reached = True  # An effect begins, though it adds nothing.
     return spreader.reached
 
 
@@ -138,9 +141,6 @@ class _Spreader:
         match change.aspects:
             case ("actions",) if sign > 0:
                 return queries.flow(t).seat != o.seat or not queries.in_action_phase(t)
-            case ("counters",) if sign < 0 and change.word and self.adds:
-                has_none = not queries.counters(t, o.thing, change.word)
-                return has_none and not doubts.on(t, o, "counters")
             case ("status",) if change.word in ("tapped", "marked") and sign and self.adds:
                 is_so = bool(queries.status(t, o.thing, change.word)) == (sign > 0)
                 return is_so and not doubts.on(t, o, "status")
@@ -180,6 +180,8 @@ class _Spreader:
         origin, sign = t.zone_of(o.thing), change.sign or 1
         if origin == "hero":
             return
+        if to == "arsenal" and sign > 0 and not self._has_room(thing.owner):
+            return
         if to == "defending" and origin == "arena":  # It defends from where it is.
             self._joins_the_link(o, sign)
             return
@@ -203,6 +205,10 @@ class _Spreader:
         if (to == "top" and thing.card) or (origin == "deck" and is_stacked):
             self._of_seat(thing.owner, v.of_heroes(v.Hero(), ("top",)))
         self._moved(o, o.seat, origin, to, sign, names)
+
+    def _has_room(self, seat: str) -> bool:
+        room = characteristics.arsenal_room(self.t, seat)
+        return bool(room or doubts.margin(doubts.of_seat(self.t, seat, "arsenal")).low)
 
     def _joins_the_link(self, o: Object, sign: int) -> None:
         if link := queries.active_link(self.t):
@@ -449,9 +455,18 @@ def may_trigger(
         amount=None,
         tags=pattern.tags * (tags is not None),
     )
+    return triggers(t, loose, replace(event, tags=tags or ()), context)
+
+
+def triggers(t: Table, pattern: v.EventPattern, event: history.Event, context: Context) -> bool:
+    """Whether an event could be the one that a pattern speaks of, for all that is in doubt."""
     with doubts.unread():
-        if history.is_it(t, loose, replace(event, tags=tags or ()), context) is False:
-            return False
+        answer = history.is_it(t, pattern, event, context)
+    if answer is None and event.subject and not objects.of(t, event.subject).card:
+        amounts.depends_on_unknown(t, context.name)  # As if the event had been worked out.
+        return False
+    if answer is False:
+        return False
     return not pattern.condition or text_reads.may_hold(t, pattern.condition, context)
 
 
@@ -474,8 +489,8 @@ def fire(t: Table, o: Object, event: history.Event, depth: int = 0, *, own: bool
         if event.what == "chain closes":
             event = replace(event, subject=o)
         context = _told(t, context, event, depth)
-        tags = None if depth else event.tags
-        if any(may_trigger(t, each, event, context, tags) for each in change.when):
+        fits = may_trigger if depth else triggers
+        if any(fits(t, each, event, context) for each in change.when):
             if not depth:
                 use_up(t, doubt, o)
             happen(t, doubt, context)
@@ -497,6 +512,17 @@ def happen(t: Table, doubt: doubts.Doubt, context: Context) -> None:
             holes.resolve(t, then, context)
         else:
             stack(t, (then,), context)
+
+
+def untrigger(t: Table, doubt: doubts.Doubt, effects: v.Effects, context: Context) -> None:
+    """The record has a trigger that the table may not have."""
+    changes = footprints.undone(footprints.of_effects(effects, doubt.hole.words))
+    hole = v.Unknown(doubt.hole.words, changes, parsed=True, card=doubt.card)
+    match effects:
+        case (v.If(condition, _, ()),) if not text_reads.may_hold(t, condition, context):
+            stack(t, (v.If(condition, (hole,)),), context)
+        case _:
+            stack(t, (hole,), context)
 
 
 def trigger(t: Table, doubt: doubts.Doubt, changes: Iterable[v.Change], context: Context) -> None:

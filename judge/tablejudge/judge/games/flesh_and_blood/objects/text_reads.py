@@ -35,6 +35,7 @@ _NUMBERS: dict[str, v.Aspect] = {
 }
 _STATUSES = {"tapped", "untapped", "marked", "frozen", "face up", "face down", "sharpened"}
 _CLASSES = {*CLASSES, *TALENTS}
+_HIDDEN = {"hand", "deck", "arsenal"}
 _SORTS = {*v.COUNTS, "arcane", "physical", "generic"}
 """An event has at most one of these tags."""
 
@@ -112,7 +113,8 @@ def pick(t: Table, node: v.Pick, context: Context) -> None:
         margin = _of_group(t, node.group, context)
         if margin.doubts and node.most is not None and node.how != "all":
             there = len(references.members(t, node.group, context, searching=True))
-            most = amounts.amount(t, node.most, context)
+            # Among cards that everyone sees, one more may turn a forced pick into a choice.
+            most = amounts.amount(t, node.most, context) + _HIDDEN.isdisjoint(node.group.zones)
             margin = margin.through(there, lambda count: min(max(count, 0), most))
     seats = references.seats_of(t, node.group.whose, context) if node.how == "top" else ()
     top = [each for seat in seats for each in doubts.of_seat(t, seat, "top")]
@@ -140,7 +142,9 @@ def matched(t: Table, o: Object, kind: v.Filter, context: Context) -> None:
     if doubts.possible(t) and not _is_a_part(context):
         with _whole(context):
             found = _of_filter(t, o, kind, context)
-        _follow(t, found, kind, replace(context, about=context.about or o.id))
+        # Where a trigger speaks of a hero, "it" is the attack and not that hero.
+        about = queries.latest_attack(t) if t.zone_of(o.thing) == "hero" else o
+        _follow(t, found, kind, replace(context, about=context.about or (about or o).id))
 
 
 # Whether it could come out otherwise
@@ -231,7 +235,7 @@ def _of_number(t: Table, o: Object, name: str) -> doubts.Margin:
 
 def _of_group(t: Table, group: v.Selector, context: Context) -> doubts.Margin:
     kind = group.kind
-    permanents = not (kind.attack or "hero" in kind.words)
+    permanents = not (kind.attack or "hero" in kind.words or "defending" in kind.states)
     zones = [each for each in v.COUNTS if each in (group.zones or ("arena",) * permanents)]
     seats = references.seats_of(t, group.whose, context) if zones else ()
     found = (
@@ -289,14 +293,21 @@ def _loosened(kind: v.Filter) -> v.Filter:
     having = tuple(each for each in kind.having if each.name not in _NUMBERS)
     any_of = tuple(map(_loosened, kind.any_of))
     return replace(
-        kind, having=having, keyword="", counter="", states=states, any_of=any_of, where=None
+        kind,
+        having=having,
+        keyword="",
+        counter="",
+        states=states,
+        any_of=any_of,
+        facing=kind.facing and _loosened(kind.facing),
+        where=None,
     )
 
 
 def _of_filter(t: Table, o: Object, kind: v.Filter, context: Context) -> Sequence[doubts.Doubt]:
     kind = filters.fixed(t, kind, context)
     found: list[doubts.Doubt] = []
-    if kind.words or kind.without or kind.names or kind.colour:
+    if kind != v.HERO and (kind.words or kind.without or kind.names or kind.colour):
         typed = doubts.on(t, o, "types")
         if t.zone_of(o.thing) not in objects.IN_PLAY:
             typed += doubts.of_seat(t, o.seat, "types")  # On a hero, it is of all that they own.
@@ -372,7 +383,7 @@ def _doubt_part(
 
     def turned(changes: footprints.Changes, decides: bool) -> footprints.Changes:
         if held is None or not decides:
-            return footprints.either_way(footprints.scaled(changes, 0))
+            return footprints.either_way(footprints.scaled(_aimed(changes, node), 0))
         return footprints.undone(changes) if held else changes
 
     match part:
@@ -384,6 +395,8 @@ def _doubt_part(
             changes = turned(footprints.of_effects(part.effects, words), decides)
             if part.events[0].what != "state":
                 spreading.trigger(t, doubt, changes, context)
+            elif doubts.on(t, context.source, "presence"):
+                pass  # It may have triggered already, and gone.
             elif spreading.leave(t, doubt, changes, context, adds=False):
                 _mark(t, (doubt,), context)
         case (v.If(test, then, otherwise), *rest) if node == test and held is not None:
@@ -396,6 +409,20 @@ def _doubt_part(
         case _:
             _mark(t, (doubt,), context)
             spreading.leave(t, doubt, turned(footprints.in_place(part, words), False), context)
+
+
+def _aimed(changes: footprints.Changes, node: v.Node) -> Iterator[v.Change]:
+    """If it is in doubt whether an effect's filter takes in an object, the doubt goes on that one.
+
+    An effect that waits for the next such object may then have been used up as well.
+    """
+    for change in changes:
+        kind = change.of.kind if isinstance(change.of, v.Selector | v.Next) else None
+        is_asked = isinstance(node, v.Filter) and node in v.within(kind, v.Filter)
+        if is_asked and node == kind:
+            yield replace(change, of="about")
+        if not is_asked or isinstance(change.of, v.Next):
+            yield change
 
 
 @lru_cache(maxsize=4096)

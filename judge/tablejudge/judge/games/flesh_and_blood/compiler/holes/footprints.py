@@ -273,7 +273,8 @@ class Reader:
             hero = v.Hero("anyone")
         is_it = re.search(r"\bit\b", stems) and not self.zones and self.it in ("this", "about")
         if itself or is_it:
-            yield v.Change(("presence",), "this" if itself else self.it, "cleared")
+            to = "defending" * ("as a defending card" in stems)
+            yield v.Change(("presence",), "this" if itself else self.it, "cleared", word=to)
         elif re.search(r"defending(?! hero)", stems):
             yield v.Change(("defense",), v.Selector(v.Filter(states=("defending",))), "chain")
             yield v.Change(("damage",), "attack")

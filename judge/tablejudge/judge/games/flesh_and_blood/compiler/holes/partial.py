@@ -157,7 +157,9 @@ class Partial:
             then = replace(self._hole(part), words=text)
             # What the card gains is immediate (CR 5.4.4d), and anything else a trigger (CR 5.4.4c).
             at_once = part is cost or not any(isinstance(e.of, v.Hero) for e in then.footprint)
-            when = () if optional else (v.EventPattern("played", own=True),)
+            is_either_way = "otherwise" in part.lower()
+            at_once &= not is_either_way
+            when = (v.EventPattern("played", own=True),) * (is_either_way or not optional)
             changes.append(v.Change(("payment",), when=when, then=then, at_once=at_once))
         return (v.Static("this", (v.Unknown(text, tuple(changes)),)),)
 

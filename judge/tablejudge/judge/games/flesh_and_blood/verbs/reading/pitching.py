@@ -113,7 +113,7 @@ def pitch_all(
             t.illegal(f"{name} has no pitch value.", "CR 1.14.3a")
         if cost is not None and held(t, seat) >= cost and t.value(seat, "chi") >= chi:
             message = f"The cost of {cost} was already covered when {name} was pitched."
-            doubts.unless_allowed(t, message, "CR 1.14.3b", seat, PRICE, card)
+            doubts.unless_allowed(t, message, "CR 1.14.3b", seat, PRICE, card, overpaid=True)
         elif cost == chi > 0 and definition and "chi" not in card_of(definition).types:
             message = f"The cost is in chi alone, and {name} gives none."
             doubts.unless_allowed(t, message, "CR 1.14.3b", seat, PRICE, card)
