@@ -27,7 +27,15 @@ from ..cards import keywords
 from ..cards.card import Card
 from ..model import queries
 from ..model.records import Attack, AttackStatus, Context, ContinuousEffect, ManualText
-from . import ability_index, characteristics, continuous, filters, objects, spreading, text_reads
+from . import (
+    ability_index,
+    characteristics,
+    continuous,
+    filters,
+    hole_triggers,
+    objects,
+    text_reads,
+)
 
 QUOTED = 90
 """The most letters of a hole that a mark quotes."""
@@ -116,9 +124,11 @@ def on(t: Table, bearer: objects.ObjectLike, *aspects: v.Aspect) -> list[Doubt]:
         return []
     o = objects.of(t, bearer)
 
-    if o.past:  # Only what is so of a card in every zone was so of it then.
+    if o.past:  # It keeps only what holds in every zone, and what waits for an event.
         statics = v.within(o.card.abilities if o.card else (), v.Static)
-        own = v.within([e.grants for e in statics if e.anywhere and e.to == "this"], v.Unknown)
+        own = v.within(
+            [e.grants for e in statics if (e.anywhere or not aspects) and e.to == "this"], v.Unknown
+        )
         found = [objects.Granted(each, o.context, "") for each in own]
     else:
         with unread():
@@ -304,7 +314,7 @@ def _paid(t: Table, o: objects.Object) -> list[Doubt]:
     found = on(t, o, "payment")
     for doubt in found:
         if not doubt.change.when:
-            spreading.happen(t, doubt, replace(o.context, marks=()))
+            hole_triggers.happen(t, doubt, replace(o.context, marks=()))
     return found
 
 

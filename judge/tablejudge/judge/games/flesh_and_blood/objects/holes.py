@@ -16,7 +16,7 @@ from .. import abilities as v
 from ..abilities import footprints
 from ..model import queries
 from ..model.records import Context, ContinuousEffect, ManualText, Unhandled
-from . import doubts, spreading
+from . import doubts, hole_triggers, spreading
 
 
 def resolve(t: Table, hole: v.Unknown, context: Context) -> bool:
@@ -35,7 +35,7 @@ def stacked(t: Table, effects: v.Effects, context: Context) -> None:
         return
     if t.zone_of(context.source) == "arena" and effects:
         for doubt in spreading.each_hole(doubts.on(t, context.source, "presence")):
-            spreading.untrigger(t, doubt, effects, context)
+            hole_triggers.untrigger(t, doubt, effects, context)
     for hole in effects:
         # Words that could mean anything may have targets, modes or costs too.
         if isinstance(hole, v.Unknown) and (hole.declares or hole.footprint == v.EVERYTHING):

@@ -7,7 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.facts import EVERYONE, Part
 from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.table import Table
 
@@ -18,10 +18,21 @@ from ..cards.card import Card
 from ..model import queries
 from ..model.instructions import Move, Proposal
 from ..model.records import Context, PastEvent
-from . import amounts, characteristics, continuous, doubts, history, holes, objects, spreading
+from . import (
+    amounts,
+    characteristics,
+    continuous,
+    doubts,
+    history,
+    hole_triggers,
+    holes,
+    objects,
+    spreading,
+)
 from .objects import Object
 
 _AT_LEAST_0 = partial(max, 0)
+_FROM_HIDING = {"from hand", "from deck", "from arsenal"}
 _FORBIDDEN: dict[v.EventKind, tuple[v.Action, tuple[v.Aspect, ...]]] = {
     "pitched": ("pitch", ()),
     "drew": ("draw", ("hand", "deck")),
@@ -62,8 +73,10 @@ def notice(t: Table, event: history.Event) -> None:
         spreading.spread(t, found, v.of_heroes(v.Hero(), counts), Context(event.seat))
     if subject:  # An ability that it has only on a condition in doubt is then found as a doubt.
         continuous.abilities(t, subject)
-    for o in spreading.bearers(t, event):
-        spreading.fire(t, o, event)
+    for o in hole_triggers.bearers(t, event):
+        hole_triggers.fire(t, o, event)
+    if subject and subject.past and not _FROM_HIDING.isdisjoint(event.tags):
+        hole_triggers.fire(t, subject, event, own=True)  # Only now may its holes be named.
 
 
 def _set(t: Table, o: objects.ObjectLike, state: str) -> None:
@@ -147,17 +160,18 @@ def move(t: Table, wanted: Move) -> None:
     # Its own holes hear of the move now, since it is about to lose them.
     tags = (to, f"from {origin}", *wanted.tags)
     for what in dict.fromkeys(filter(None, (wanted.named, *footprints.events_of_move(origin, to)))):
-        spreading.fire(t, o, history.Event(what, o.seat, o, tags=tags), own=True)
+        hole_triggers.fire(t, o, history.Event(what, o.seat, o, tags=tags), own=True)
     doubts.read(t, o, "counters")
     if origin == "arena":
         doubts.read(t, o, "status")
+    is_shown = t.thing(thing).audience == EVERYONE
     left, arrives = footprints.zones_of(origin), footprints.zones_of(to)
     for doubt in doubts.read(t, o, "presence"):
-        name = (o.context.name,)
+        name = (o.context.name,) * is_shown
         counts = doubts.of_seat(t, o.seat, *left) if left else []
         if not doubt.change.word:  # Nothing says where it may be, so it may have stayed.
             stays = v.Change(("presence",), until="cleared", sign=-1, word=to)
-            statics = v.within(keywords.printed(o.card) if o.card else (), v.Static)
+            statics = v.within(keywords.printed(o.card) if o.card and is_shown else (), v.Static)
             lost = (e for each in statics for e in footprints.of_ability(each, doubt.hole.words))
             spreading.leave(t, doubt, (stays, *footprints.undone(lost)), o.context)
         elif arrives and arrives == footprints.zones_of(doubt.change.word):
@@ -234,15 +248,15 @@ def _changing(t: Table, dealt: Proposal, event: history.Event, least: float) -> 
                 pattern = change.when[0]
                 context = o.context if pattern.own else doubt.context
                 applies = bool(o == victim or pattern.own or not change.word) and (
-                    spreading.may_trigger(t, pattern, event, context, event.tags)
+                    hole_triggers.may_trigger(t, pattern, event, context, event.tags)
                 )
             if applies:
                 margin = margin.plus(doubts.margin((doubt,)))
-                spreading.happen(t, doubt, doubt.context)
+                hole_triggers.happen(t, doubt, doubt.context)
                 if change.word == "pool" and change.most:
                     holes.narrow(t, (doubt,), least)
                 elif least > 0:
-                    spreading.use_up(t, doubt, o)
+                    hole_triggers.use_up(t, doubt, o)
     return margin
 
 

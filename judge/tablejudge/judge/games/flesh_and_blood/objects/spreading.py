@@ -1,13 +1,13 @@
 """Putting a footprint in doubt, together with all that would follow from it.
 
 A card that may have moved leaves two zones in doubt, damage that may have been dealt may have used
-up a prevention, and whatever may have happened may have triggered something. Such a trigger goes on
-the stack as a hole, so that it marks the line in which it would have resolved.
+up a prevention, and whatever may have happened may have triggered something (`hole_triggers.py`).
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import partial
 from math import inf
 
 from msgspec.structs import replace
@@ -21,16 +21,13 @@ from ..abilities import footprints
 from ..cards import keywords
 from ..cards.card import Card, card_of
 from ..model import queries
-from ..model.records import Context, ContinuousEffect, Layer, LayerKind
+from ..model.records import Context, ContinuousEffect
 from . import (
-    ability_index,
-    amounts,
     characteristics,
     continuous,
     doubts,
-    filters,
     history,
-    holes,
+    hole_triggers,
     lasting,
     objects,
     references,
@@ -38,12 +35,9 @@ from . import (
 )
 from .objects import Object
 
-MAX_DEPTH = 4
-"""How many triggers in doubt may follow one from another, so that no two feed each other."""
 AMOUNT = "amount"
 """The word of a doubt in a seat's history that is only about how much damage there was."""
 _MOST_DAMAGE = 99
-_DEEPER = "in doubt"
 _COUNTED_ONLY = ("hand", "deck", "arsenal")
 
 
@@ -97,6 +91,7 @@ class _Spreader:
         self.t, self.doubt, self.adds = t, doubt, adds
         self.context = replace(context, they=context.they or queries.opponent(t, context.seat))
         self.reached = False
+        self._heard = partial(hole_triggers.heard, t, doubt, self.context)
 
     def change(self, change: v.Change) -> None:
         of = change.of
@@ -133,7 +128,7 @@ class _Spreader:
             if change.aspects == ("arena",) and is_hero:
                 self._permanents(o.seat, change)
             if change.aspects == ("power",) and change.sign > 0:
-                self.heard(history.Event("gains power", o.seat, o, amount=change.most or 1), 1)
+                self._heard(history.Event("gains power", o.seat, o, amount=change.most or 1), 1)
 
     def _is_idle(self, o: Object, change: v.Change) -> bool:
         """Whether the object is already as the change would make it."""
@@ -204,7 +199,9 @@ class _Spreader:
         is_stacked = any(t.thing(each).card for each in t.zone(o.seat, "deck"))
         if (to == "top" and thing.card) or (origin == "deck" and is_stacked):
             self._of_seat(thing.owner, v.of_heroes(v.Hero(), ("top",)))
-        self._moved(o, o.seat, origin, to, sign, names)
+        # What a hidden card is must not show in what it may have triggered.
+        blank = Object(NO_OBJECT, None, Context(o.seat), past=True)
+        self._moved(o if is_shown or not thing.card else blank, o.seat, origin, to, sign, names)
 
     def _has_room(self, seat: str) -> bool:
         room = characteristics.arsenal_room(self.t, seat)
@@ -239,7 +236,7 @@ class _Spreader:
             (past,) = v.may_happen(v.Hero(), what, sign=sign, cards=names, tag=zone)
             self._give(past, objects.hero(self.t, by))
             tags = (zone, f"from {origin}", *self.context.marks) if to else None
-            self.heard(history.Event(what, by, o, cause=self.context.source), sign, tags)
+            self._heard(history.Event(what, by, o, cause=self.context.source), sign, tags)
 
     def _permanents(self, seat: str, change: v.Change) -> None:
         """The permanents that the record may lack, or may have too many of."""
@@ -253,7 +250,7 @@ class _Spreader:
             own = tuple(
                 replace(e, tokens=change.tokens) if "token" in e.aspects else e for e in found
             )
-            context = Context(seat, marks=self.context.marks.count(_DEEPER) * (_DEEPER,))
+            context = hole_triggers.as_deep_as(self.context, seat)
             leave(self.t, self.doubt, footprints.undone(own) if change.sign < 0 else own, context)
 
     def _copy(self, hero: Object, change: v.Change) -> None:
@@ -292,9 +289,9 @@ class _Spreader:
         for each in (*(lost,) * (t.zone_of(victim.thing) == "hero"), *hits, event):
             (past,) = v.may_happen(v.Hero(), each.what, sign=sign * (word != AMOUNT), tag=word)
             self._give(past, objects.hero(t, each.seat))
-            self.heard(each, sign, event.tags, possible)
+            self._heard(each, sign, event.tags, possible)
 
-    # Triggers
+    # Other events
 
     def _happens(self, what: v.EventKind, o: Object, change: v.Change) -> None:
         """`o` is the hero who may have done it, or else the object that it may be done to."""
@@ -307,71 +304,7 @@ class _Spreader:
             subject = Object(NO_OBJECT, cards[0], Context(seat, name=cards[0].key), past=True)
         elif what in footprints.OF_THE_SOURCE:
             subject = objects.source(t, self.context)
-        self.heard(history.Event(what, seat, subject, cause=self.context.source), change.sign or 1)
-
-    def heard(
-        self,
-        event: history.Event,
-        sign: int,
-        tags: tuple[str, ...] | None = None,
-        possible: range | None = None,
-    ) -> None:
-        """Stack what the event would trigger or, with a sign of -1, what it might not.
-
-        Where the `possible` amounts of damage are given, they decide that for each trigger.
-        """
-        t, words, depth = self.t, self.doubt.hole.words, self.context.marks.count(_DEEPER) + 1
-        if depth > MAX_DEPTH:
-            return
-        with doubts.unread():
-            listening = list(_listeners(t, event))
-        for events, effects, context, waiting in listening:
-            told = _told(t, context, event, depth)
-            pattern = next((e for e in events if may_trigger(t, e, event, told, tags)), None)
-            if pattern is None:
-                continue
-            way = sign if possible is None else _way(t, pattern, event.amount, possible, told)
-            asks = any(each.name in ("that", "dealt") for each in v.within(effects, v.Variable))
-            changes = footprints.of_effects(effects, words)
-            if way and waiting and waiting.later and not waiting.later.each:
-                rest = footprints.of_effects((waiting.later,), words)  # It may be waiting still.
-                leave(t, self.doubt, footprints.either_way(rest), context, adds=False)
-            if asks and way is not None:
-                trigger(t, self.doubt, footprints.either_way(changes), told)
-            elif way == -1:
-                trigger(t, self.doubt, footprints.undone(changes), told)
-            elif way:
-                stack(t, footprints.as_holes(effects, v.Unknown(words, card=self.doubt.card)), told)
-        for o in bearers(t, event) if sign > 0 else ():
-            fire(t, o, event, depth)
-
-
-def _way(
-    t: Table, pattern: v.EventPattern, amount: int, possible: range, context: Context
-) -> int | None:
-    """1 if only the table may trigger it, -1 if only the record may, 0 if both do, else None."""
-    with doubts.unread():
-        bound = amounts.fixed(t, pattern.amount or v.Bound(), context)
-    answers = {each > 0 and filters.admits(bound, each) for each in possible}
-    if amount > 0 and filters.admits(bound, amount):
-        return -(False in answers)
-    return 1 if True in answers else None
-
-
-def _told(t: Table, context: Context, event: history.Event, depth: int) -> Context:
-    """The context in which "it" and "they" mean what may have happened."""
-    subject, other = (
-        objects.of(t, each) if each else None for each in (event.subject, event.other)
-    )
-    seats = (*(each.seat for each in (other, subject) if each), event.seat)
-    return replace(
-        context,
-        about=subject.id if subject else NO_OBJECT,
-        other=other.id if other else NO_OBJECT,
-        they=next((each for each in seats if each != context.seat), context.they or event.seat),
-        marks=(*context.marks, *depth * (_DEEPER,)),
-        actor="",
-    )
+        self._heard(history.Event(what, seat, subject, cause=self.context.source), change.sign or 1)
 
 
 def dealt(t: Table, doubt: doubts.Doubt, damage: history.Event, margin: doubts.Margin) -> None:
@@ -395,7 +328,7 @@ def may_apply(t: Table, doubt: doubts.Doubt, damage: history.Event) -> bool:
             each
             for seat in t.seats
             for each in continuous.on_hero(t, seat, v.Replacement)
-            if may_trigger(t, each.grant.event, damage, each.context, damage.tags)
+            if hole_triggers.may_trigger(t, each.grant.event, damage, each.context, damage.tags)
         ]
     for shield in shields:
         costs = footprints.of_effects((*shield.grant.costs, *shield.grant.then), doubt.hole.words)
@@ -418,123 +351,3 @@ def named(t: Table, names: tuple[str, ...]) -> list[Card]:
         homemade = (each for each in t.state.homemade if each.name == name)
         found += map(card_of, (*pinned, *homemade, *t.library.named(name))[:1])
     return found
-
-
-Listener = tuple[tuple[v.EventPattern, ...], v.Effects, Context, ContinuousEffect | None]
-
-
-def _listeners(t: Table, event: history.Event) -> Iterator[Listener]:
-    subject = objects.of(t, event.subject) if event.subject else None
-    others = objects.holders(t, ability_index.of(t).cards.listening.get(event.what, ()))
-    for o in {e.id: e for e in (*others, *objects.in_play(t), subject) if e}.values():
-        is_subject = bool(subject and subject.id == o.id)
-        for ability, context, _ in continuous.triggered(t, o, event.what):
-            assert isinstance(ability, v.Triggered)
-            works = ability.anywhere or objects.is_functional(t, o)
-            if events := tuple(e for e in ability.events if (is_subject if e.own else works)):
-                yield events, ability.effects, context, None
-    for each in queries.in_force(t):
-        if each.later and each.context:
-            yield each.later.events, each.later.effects, each.context, each
-
-
-def may_trigger(
-    t: Table,
-    pattern: v.EventPattern,
-    event: history.Event,
-    context: Context,
-    tags: tuple[str, ...] | None = None,
-) -> bool:
-    """What is not known of an event that only may have happened is taken to fit."""
-    if pattern.what != event.what:
-        return False
-    loose = replace(
-        pattern,
-        subject=pattern.subject if event.subject else None,
-        other=pattern.other if event.other else None,
-        amount=None,
-        tags=pattern.tags * (tags is not None),
-    )
-    return triggers(t, loose, replace(event, tags=tags or ()), context)
-
-
-def triggers(t: Table, pattern: v.EventPattern, event: history.Event, context: Context) -> bool:
-    """Whether an event could be the one that a pattern speaks of, for all that is in doubt."""
-    with doubts.unread():
-        answer = history.is_it(t, pattern, event, context)
-    if answer is None and event.subject and not objects.of(t, event.subject).card:
-        amounts.depends_on_unknown(t, context.name)  # As if the event had been worked out.
-        return False
-    if answer is False:
-        return False
-    return not pattern.condition or text_reads.may_hold(t, pattern.condition, context)
-
-
-def bearers(t: Table, event: history.Event) -> list[Object]:
-    """The objects whose holes may be waiting for an event."""
-    subject = (objects.of(t, event.subject),) if event.subject else ()
-    chain = (objects.of(t, each) for each in t.zone("", "chain"))
-    return list({o.id: o for o in (*objects.in_play(t), *chain, *subject) if not o.past}.values())
-
-
-def fire(t: Table, o: Object, event: history.Event, depth: int = 0, *, own: bool = False) -> None:
-    """Resolve the object's holes that wait for the event. With a `depth` it only may have come."""
-    for doubt in doubts.on(t, o):
-        change = doubt.change
-        if not any(each.what == event.what and each.own >= own for each in change.when):
-            continue
-        # A hero holds the delayed triggers of others, whose words speak of their own source.
-        is_held = t.zone_of(o.thing) == "hero" and doubt.context.source
-        context = doubt.context if is_held else o.context
-        if event.what == "chain closes":
-            event = replace(event, subject=o)
-        context = _told(t, context, event, depth)
-        fits = may_trigger if depth else triggers
-        if any(fits(t, each, event, context) for each in change.when):
-            if not depth:
-                use_up(t, doubt, o)
-            happen(t, doubt, context)
-
-
-def use_up(t: Table, doubt: doubts.Doubt, bearer: Object) -> None:
-    """If it was there, it is no longer. A permanent that goes takes all its doubts with it."""
-    if doubt.change.once:
-        gone = doubts.of_seat(t, bearer.seat, "token", "arena") if doubt.change.tokens else []
-        same = (e for e in gone if (e.card, e.change.tokens) == (doubt.card, doubt.change.tokens))
-        holes.settle(t, (doubt, *same))
-
-
-def happen(t: Table, doubt: doubts.Doubt, context: Context) -> None:
-    """What a hole was waiting for has come."""
-    if then := doubt.change.then:
-        then = replace(then, card=doubt.card)
-        if doubt.change.at_once or "damage" in doubt.change.aspects:
-            holes.resolve(t, then, context)
-        else:
-            stack(t, (then,), context)
-
-
-def untrigger(t: Table, doubt: doubts.Doubt, effects: v.Effects, context: Context) -> None:
-    """The record has a trigger that the table may not have."""
-    changes = footprints.undone(footprints.of_effects(effects, doubt.hole.words))
-    hole = v.Unknown(doubt.hole.words, changes, parsed=True, card=doubt.card)
-    match effects:
-        case (v.If(condition, _, ()),) if not text_reads.may_hold(t, condition, context):
-            stack(t, (v.If(condition, (hole,)),), context)
-        case _:
-            stack(t, (hole,), context)
-
-
-def trigger(t: Table, doubt: doubts.Doubt, changes: Iterable[v.Change], context: Context) -> None:
-    hole = v.Unknown(doubt.hole.words, tuple(changes), parsed=True, card=doubt.card)
-    stack(t, (hole,), context)
-
-
-def stack(t: Table, effects: v.Effects, context: Context) -> None:
-    context = replace(context, name=context.name or next(footprints.holes(effects)).card)
-    for hole in effects:
-        if isinstance(hole, v.Unknown) and hole.footprint == v.EVERYTHING:
-            doubts.mark(t, doubts.Doubt(hole, hole.card), context.seat)
-    waiting = ((e.effects, e.context.source) for e in t.all(Layer) if not e.height)
-    if effects and (effects, context.source) not in waiting:
-        t.put(Layer(LayerKind.TRIGGER, context, effects))

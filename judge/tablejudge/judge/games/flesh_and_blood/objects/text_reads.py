@@ -24,7 +24,16 @@ from ..cards.card import Card
 from ..compiler.tokenise import CLASSES, TALENTS
 from ..model import queries
 from ..model.records import Context
-from . import amounts, characteristics, doubts, filters, objects, references, spreading
+from . import (
+    amounts,
+    characteristics,
+    doubts,
+    filters,
+    hole_triggers,
+    objects,
+    references,
+    spreading,
+)
 from .objects import Answer, Object
 
 _NUMBERS: dict[str, v.Aspect] = {
@@ -394,7 +403,7 @@ def _doubt_part(
             decides = any(node == each.condition for each in part.events)
             changes = turned(footprints.of_effects(part.effects, words), decides)
             if part.events[0].what != "state":
-                spreading.trigger(t, doubt, changes, context)
+                hole_triggers.trigger(t, doubt, changes, context)
             elif doubts.on(t, context.source, "presence"):
                 pass  # It may have triggered already, and gone.
             elif spreading.leave(t, doubt, changes, context, adds=False):
