@@ -53,9 +53,7 @@ export function Setup({ floor }: OnFloor) {
         </div>
       )}
       {isHead && floor.current > 0 && (
-        <Button onClick={() => printCodes(floor, floor.current)}>
-          Print the players' codes for round {floor.current}
-        </Button>
+        <Button onClick={() => printCodes(floor, floor.current)}>Print the players' codes</Button>
       )}
       <header class="spread floor-heading">
         <h2>Rounds</h2>
