@@ -235,4 +235,5 @@ def _connect(path: Path | None, read_only: bool, held: ExitStack) -> sqlite3.Con
         raise StoreError("another service is using it: stop that one or use another file") from None
     if not path.exists():
         path.touch(mode=0o600)  # It holds every hand and seed.
-    return sqlite3.connect(path, cached_statements=2 * _ROWS_AT_ONCE)
+    # Each number of rows is a statement of its own, which keeps a copy of the last that it wrote.
+    return sqlite3.connect(path, cached_statements=16)

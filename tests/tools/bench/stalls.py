@@ -18,7 +18,8 @@ from tablejudge.clients.client import Client
 from tablejudge.clients.errors import ServiceError
 from tablejudge.clients.terminal.commands.evidence import PART_BYTES
 from tablejudge.judge.service.logs import open_log
-from tablejudge.judge.service.server import in_background, keep_collections_short
+from tablejudge.judge.service.memory import keep_collections_short
+from tablejudge.judge.service.server import in_background
 from tablejudge.judge.service.transport.http_server import WebListener
 from tablejudge.store import chain
 from tablejudge.store.database import open_database

@@ -16,8 +16,9 @@ from tablejudge.judge.cli import local
 from tablejudge.judge.cli.join_link import announce
 from tablejudge.judge.cli.local import Database
 from tablejudge.judge.cli.workers import Workers, reserved
+from tablejudge.judge.service import memory
 from tablejudge.judge.service.logs import Log, open_log
-from tablejudge.judge.service.server import in_background, keep_collections_short
+from tablejudge.judge.service.server import in_background
 from tablejudge.judge.service.transport import routes
 from tablejudge.judge.service.transport.http_server import DEFAULT_PORT, WebListener
 from tablejudge.judge.service.transport.network import LOOPBACK, Network, StartError, Tls
@@ -67,6 +68,7 @@ def serve(
 
     Example: tablejudge serve --host 0.0.0.0
     """
+    memory.share_one_heap()
     if bool(tls_cert) != bool(tls_key):
         raise StartError("--tls-cert and --tls-key go together: give both.")
     location = local.database(db)
@@ -90,7 +92,7 @@ def serve(
     def serving(network: Network, port: int, log: Log) -> Iterator[str]:
         how = {"network": network, "listeners": [web], "revoked_list": local.revoked_list()}
         with in_background(location, port, token, log, **how) as address:
-            keep_collections_short()
+            memory.keep_collections_short()
             yield address
 
     def tell(address: str) -> None:

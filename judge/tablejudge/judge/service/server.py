@@ -1,7 +1,6 @@
 """Starting and stopping the service: its store, its parts and its listeners."""
 
 import asyncio
-import gc
 import threading
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import Future
@@ -149,12 +148,6 @@ async def _follow_tokens(deps: Dependencies, streams: Streams) -> None:
                 if await following.wait():
                     await deps.tokens.refresh()
                     deps.matches.wake_all()
-
-
-def keep_collections_short() -> None:
-    """For a process that has started to serve. Every match waits while garbage is collected."""
-    gc.freeze()
-    gc.set_threshold(2_000, 1, 2_000)
 
 
 @contextmanager
