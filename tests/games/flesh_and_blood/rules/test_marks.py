@@ -12,7 +12,7 @@ from tablejudge.judge.games.flesh_and_blood.model.records import (
     LayerKind,
     Unhandled,
 )
-from tablejudge.judge.games.flesh_and_blood.objects import reads
+from tablejudge.judge.games.flesh_and_blood.objects import doubts, reads
 from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.kernel.state import evolve_by
 from tablejudge.judge.service.mapping import match_messages
@@ -26,6 +26,7 @@ set turn 3 A
 set A hand 6
 """
 SCENARIOS = dict(scenarios.sections(Path(__file__).with_name("marks.scenarios")))
+PEEK = "Look at the top card of your deck. If you have less {h} than an opposing hero, banish it."
 SPELL = "card Spell (red): Generic Action; cost 0; text Gain 1{h} for each gull. Go again\n"
 
 
@@ -39,6 +40,21 @@ def test_an_answer_to_a_hole_is_shown_only_to_its_seat():
     entry = scenarios.declare(match, "A choose Breaker")
     told = {e: match_messages.entry(match, entry, Viewer(scenarios.seat(e))) for e in "AB"}
     assert ["Breaker" in str(told[each]) for each in "AB"] == [True, False]
+
+
+def test_a_hidden_card_that_may_have_moved_is_not_named_by_its_trigger():
+    match = scenarios.play(f"""{START}
+        card Ebb (red): Generic Action; cost 0; text Lose 1{{h}} for each gull. Go again
+        card Peek (red): Generic Action; cost 0; text {PEEK}
+        card Limpet (red): Generic Action; cost 0; text When this is banished, gain 1{{h}}.
+        set A deck Limpet
+        A play Ebb
+        resolve  #! unverified""")
+    table = holes.Table(match.referee, match.timeline.state)
+    assert [*_outcomes(table, "A play Peek", "resolve")] == ["legal", "unverified"]
+    t = table.look()
+    assert not doubts.of_seat(t, "A", "banished")[0].change.tokens
+    assert [each.change.sign for each in doubts.of_seat(t, "A", "life")] == [0]
 
 
 def test_no_pattern_is_matched_against_a_card_during_play(monkeypatch):
