@@ -42,9 +42,10 @@ class Phrase(NamedTuple):
     misheard: bool = False
 
     def walk(self) -> Iterator["Phrase"]:
-        yield self
-        for part in self.parts:
-            yield from part.walk()
+        waiting = [self]
+        while waiting:
+            yield (phrase := waiting.pop())
+            waiting += phrase.parts[::-1]
 
     def all(self, kind: str) -> list["Phrase"]:
         return [each for each in self.walk() if each.kind == kind]
@@ -200,7 +201,7 @@ class _Matcher:
     def _choice(self, pattern: _Pattern, at: int) -> list[Span]:
         onward, found = self._onward[at], []
         for part in _beginning_with(pattern, self._here[at]):
-            if not any(map(onward.isdisjoint, part.needs)):
+            if not (part.needs and any(map(onward.isdisjoint, part.needs))):
                 found += self.match(part, at)
         return found
 

@@ -140,18 +140,27 @@ class Hearing:
             is_due = after_for or (at - 1 in weighty and (self.is_last(at) or counts))
             if is_due and (number := english.NUMBER_HOMOPHONES.get(word.text)):
                 self._add("NUMBER", at, at + 1, 1.5, str(number), misheard=True)
-            is_due = at > 0 and self._is_name_due(at)
-            for end, text in self._runs(at, _LONGEST_MISHEARD):
-                if self.words[end - 1].pause >= english.FULL_STOP and end - 1 > at:
-                    break
-                unknown = self.unknown.intersection(range(at, end))
-                if unknown and (is_due or not all(self.everyday[e] for e in unknown)):
-                    self._hear_card(at, end, text)
-                elif 1 < end - at < 5 and (unknown or (is_due and "CARD" not in self._lattice[at])):
-                    self._hear_card(at, end, text, _PLAIN_LIKENESS)
-                if unknown and (end - at > 1 or not self.everyday[at] or end in weighty):
-                    self._hear_seat(at, end, text)
+            self._hear_names(at)
         return self._skipping({at for at in self.unknown if at not in weighty})
+
+    def _hear_names(self, at: int) -> None:
+        """Everyday words are a misheard name only where one is due."""
+        is_due = self._is_name_due(at)
+        for end, text in self._runs(at, _LONGEST_MISHEARD):
+            if end - at > 2 and self.words[end - 1].pause:
+                break
+            unknown = self.unknown.intersection(range(at, end))
+            is_strange = not all(self.everyday[each] for each in unknown)
+            if is_strange or (unknown and at and is_due):
+                self._hear_card(at, end, text)
+            elif (
+                is_due
+                and 1 < end - at < 5
+                and (unknown or (at and "CARD" not in self._lattice[at]))
+            ):
+                self._hear_card(at, end, text, _PLAIN_LIKENESS)
+            if is_strange or (unknown and (end - at > 1 or end in self.weighty)):
+                self._hear_seat(at, end, text)
 
     @cached_property
     def weighty(self) -> set[int]:
@@ -419,22 +428,22 @@ class Hearing:
         return all(score(each) < score("".join(texts)) for each in shorter if each)
 
     def _hear_card(self, at: int, end: int, text: str, floor: int = 0) -> None:
-        listed = self._grammar.words_of("_weighty") - self._grammar.words_of("_hedge")
-        telling = [e.text for e in self.words[at:end] if listed & _forms(self._grammar, e.text)]
+        listed = (e for e in range(at, end) if self.stem(e) in self._grammar.words_of("_weighty"))
+        telling = [self.words[each].text for each in listed if not self.is_hedge(each)]
+        least = _SHORT_LIKENESS if len(text) < _SHORT_NAME else _LONG_LIKENESS
+        least = max(least, floor, _PLAIN_LIKENESS * bool(telling))
 
         def fits(match: Match) -> bool:
             name = fold(match.name)
             if any(word[:4] not in name for word in telling):
                 return False  # The name would swallow a verb or a colour.
-            least = _SHORT_LIKENESS if len(text) < _SHORT_NAME else _LONG_LIKENESS
-            least = max(least, floor, _PLAIN_LIKENESS * bool(telling))
             return match.likeness >= least and self._is_all_needed(
                 at, end, lambda heard: likeness(heard, name)
             )
 
         is_whole = self.words[end - 1].text not in (*_OWNING[1:], "of")
         if len(text) > 3 and is_whole and not self._is_like_a_seat(text):
-            found = [each for names in self._cards for each in names.heard(text)]
+            found = [each for names in self._cards for each in names.heard(text, least)]
             if found := [*filter(fits, found)]:
                 cost = _COST[How.SOUND] + (100 - max(each.likeness for each in found)) / 20
                 self._add("CARD", at, end, cost, matches=found, misheard=True)

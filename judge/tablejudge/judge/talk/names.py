@@ -40,6 +40,7 @@ def _sound(folded: str) -> str:
     return re.sub("^[AEIOU]", "A", metaphone(folded.replace("th", "t").replace("v", "b")))
 
 
+@lru_cache(maxsize=16384)
 def likeness(heard: str, name: str) -> float:
     """From 0 to 100: how alike two folded texts are, half by spelling and half by sound."""
     from rapidfuzz import fuzz
@@ -73,8 +74,11 @@ class Names:
         self._spellings = sorted(self._audible)
 
     @cached_property
-    def _sounds(self) -> list[str]:
-        return [_sound(each) for each in self._spellings]
+    def _by_length(self) -> list[tuple[list[str], list[str]]]:
+        """The spellings and the sounds, each shortest first and beside the names' spellings."""
+        written = sorted(self._spellings, key=len)
+        spoken = sorted(self._spellings, key=lambda each: len(_sound(each)))
+        return [(written, written), ([*map(_sound, spoken)], spoken)]
 
     def written(self, folded: str) -> list[Match]:
         """Every name that is, or is shortened to, a folded text or its singular. Surest first."""
@@ -92,19 +96,23 @@ class Names:
                 return sorted(found, key=lambda each: each.how)
         return []
 
-    def heard(self, folded: str) -> list[Match]:
+    def heard(self, folded: str, least: int = LEAST_LIKENESS) -> list[Match]:
         """The names that sound or look like a folded text, the likest first."""
         from rapidfuzz import fuzz, process
 
-        near = {
-            self._spellings[place]
-            for text, among in ((folded, self._spellings), (_sound(folded), self._sounds))
-            for _, _, place in process.extract(
-                text, among, scorer=fuzz.ratio, limit=8, score_cutoff=LEAST_LIKENESS
+        near: set[str] = set()
+        for text, (among, spellings) in zip((folded, _sound(folded)), self._by_length, strict=True):
+            # Texts whose lengths differ by more than this factor cannot be alike enough.
+            factor = least / (200 - least)
+            first, last = (
+                bisect_left(among, len(text) * e, key=len) for e in (factor, 1.01 / factor)
             )
-        }
+            best = process.extract(
+                text, among[first:last], scorer=fuzz.ratio, limit=8, score_cutoff=least
+            )
+            near.update(spellings[first + place] for _, _, place in best)
         found = (Match(self._audible[e], How.SOUND, likeness(folded, e)) for e in sorted(near))
-        alike = [each for each in found if each.likeness >= LEAST_LIKENESS]
+        alike = [each for each in found if each.likeness >= least]
         # Players also cut a long word short, as in "Rigger".
         onward = self._spellings[bisect_left(self._spellings, folded) :][:4] * (len(folded) > 4)
         cut = (self._audible[each] for each in onward if each.startswith(folded))

@@ -1,6 +1,7 @@
 """Splitting what was said into words, and knowing a word in any tense."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from tablejudge.judge.kernel.declaration import is_number
@@ -160,15 +161,16 @@ def split(text: str) -> list[Word]:
     return words
 
 
-def stems(word: str) -> set[str]:
+@lru_cache(maxsize=8192)
+def stems(word: str) -> frozenset[str]:
     """The forms that a word may have in a dictionary. A grammar keeps those that it knows."""
-    found = {word, *(stem for stem, forms in _IRREGULAR.items() if word in forms.split())}
+    found = {word, *(stem for stem, forms in _IRREGULAR.items() if f" {word} " in f" {forms} ")}
     for ending, restored in _ENDINGS:
         if word.endswith(ending) and len(stem := word.removesuffix(ending) + restored) > 2:
             found.add(stem)
             if stem[-1] == stem[-2] and ending in ("ed", "ing"):
                 found.add(stem[:-1])
-    return found
+    return frozenset(found)
 
 
 def numbers(words: list[Word], at: int) -> list[tuple[int, int]]:
