@@ -178,8 +178,7 @@ def listed(scene: Scene, play: Play) -> Iterator[Scene]:
     )
     values = [each.number or 0 for each in play.head.all("each")]
     is_vague |= play.head.text() == "card"
-    are_cards = len(values) > 1 or play.head.one("count") or play.head.says("a")
-    is_vague &= not (values and are_cards and max(values) <= _MOST_DEFENSE)
+    is_vague &= not (len(values) > 1 and max(values) <= _MOST_DEFENSE)
     if is_vague or not (_may_block(scene) and (named or _are_the_defenders(scene, play))):
         raise UnreadableError(f"Say what is done with {play.head.quoted}.")
     yield from block(scene.noting(_BLOCKS.format(play.head.quoted) * (not named)), play)
