@@ -316,7 +316,10 @@ def _defend(
         yield moments.known(scene, play.head)
         return
     if texts and moments.last_verb(scene) == "defend" and scene.lines[-1].actor == seat:
-        earlier = [e for e in scene.lines[-1].objects if scene.lines[-1].objects not in _BLANK]
+        # In "two cards, which have 3 and 2" the later words say what the earlier cards are.
+        earlier = [*scene.lines[-1].objects]
+        if earlier in ([UNNAMED], ["none"], [UNNAMED] * len(texts)):
+            earlier = []
         texts, scene = [*earlier, *texts], scene.without_last()
     elif texts and declared and play.head.says("add") and not scene.lines:
         raise IncompleteError(f"Say all the defenders in one breath, with {play.head.quoted}.")
@@ -348,9 +351,6 @@ def _defend(
 
 def _has_named_defenders(scene: Scene) -> bool:
     return moments.last_verb(scene) == "defend" and scene.lines[-1].objects[0][0].isupper()
-
-
-_BLANK = ((UNNAMED,), ("none",))
 
 
 def _text(slot: Meant | int) -> str:

@@ -94,6 +94,11 @@ def echoed(scene: Scene, said: Phrase, number: int | None) -> Scene:
         return playing.announcing(scene, number)
     if number == characteristics.total(done.defense) and moments.has_just(scene, "defend"):
         return moments.known(scene, said)
+    last = moments.last_play(scene)
+    if last and last.verb == "play" and not scene.refused:
+        card = queries.named(scene.t, last.objects[0])
+        if f"+{number}" in card.text or (last.actor == link.target and number == card.defense):
+            return moments.known(scene, said)
     is_life = number == after.t.value(link.target, "life") != scene.t.value(link.target, "life")
     if is_life or (number == done.damage and not moments.awaits_defenders(scene.t)):
         what = f"{link.target}'s life after the attack" if is_life else "the damage"
