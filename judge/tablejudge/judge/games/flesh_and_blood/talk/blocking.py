@@ -214,7 +214,9 @@ def _defenders(
             if part.one("count") and not plural:
                 raise UnreadableError(f"It is not clear what {part.quoted} means.")
             follows = place and parts[place - 1].kind in ("named", "gear") and part is parts[-1]
-            if follows and total is None and part.text().isdigit() and len(slots) > 1:
+            own = [e.card.defense for each in slots for e in each if isinstance(e, Meant)]
+            is_sum = len(slots) > 1 or worth.number in own
+            if follows and is_sum and total is None and part.text().isdigit():
                 total = worth.number  # In "Snatch and the Mask, four" it is their total.
                 continue
             slots += [[worth.number]] * count
