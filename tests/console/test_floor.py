@@ -397,6 +397,17 @@ def test_a_tables_call_is_taken_and_ended_on_the_floor(devices, service, head):
     expect(screen.get_by_role("timer")).to_have_count(0)
 
 
+def test_files_of_several_kinds_are_imported_in_turn(devices, service):
+    service.head.event.create_event(**HERE, header=gem.HEADER, level=pb.LEVEL_CASUAL)
+    page = enter_event(devices.open())
+    press(page, "Import")
+    choose_files(page, {"pairings.csv": gem.pairings(1), "heroes.csv": gem.heroes()})
+    press(page.get_by_role("dialog", name="pairings.csv"), "Import")
+    press(page.get_by_role("dialog", name="heroes.csv"), "Import")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert table(service.head, 1).seats[0].hero == gem.HEROES[0]
+
+
 def test_a_double_tap_revokes_one_judge(devices, service):
     for name in ("Kim", "Lu"):
         service.head.grant(pb.ROLE_JUDGE, name=name)

@@ -198,3 +198,16 @@ def test_a_reaction_that_fits_only_an_earlier_link_says_so(service):
     verdict = service.head.declare("m", "A play Ancestral Empowerment").entry.verdict
     assert verdict.outcome == pb.OUTCOME_UNVERIFIED
     assert "cannot target Snatch (red), so it was taken to target Head Jab" in str(verdict)
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_a_clash_asks_only_who_won(service):
+    seats = "seat A: Katsu, the Wanderer\nseat B: Bravo, Showstopper\n"
+    service.head.create_match("m", f"game: flesh-and-blood\n{seats}")
+    lines = ["set turn 3 A", "A play Snatch (red)", "B defend Test of Strength"]
+    service.head.declare_batch("m", lines)
+    offer = look(service.head).offers[0]
+    assert offer.title == "Who won the clash for Test of Strength (red)?"
+    assert {each.label for each in offer.moves} == {"nobody", "A", "B"}
+    service.head.declare_batch("m", [move(offer.moves, "B").line, "resolve"])
+    assert service.head.ask("m", "show B arena Gold").number == 1

@@ -97,7 +97,9 @@ function TablePane({ live }: Live) {
       ({ correction }) => moved || !correction.endsWith(`set ${seat} ${live.game.score} N`),
     );
   });
-  const [question] = live.at ? [] : openQuestions(live, doubts ?? []);
+  // One question at a time leaves the chain in sight.
+  const isAsking = staff && live.outlook?.offers.some((each) => !each.quiet);
+  const [question] = live.at || isAsking ? [] : openQuestions(live, doubts ?? []);
   const unbegun =
     staff &&
     !live.dealt &&

@@ -284,11 +284,16 @@ export class LiveMatch {
     return (await api.judge.declare({ match: this.name, line, dryRun: true })).acknowledgement;
   }
 
+  /** Throws a Problem if a dry run refuses the line. */
+  async check(text: string) {
+    if (!this.docket.restricted) requireApplied(await this.tryOut(text));
+  }
+
   /** Declares a line unless a dry run refuses it, so that a slip in a form leaves no entry. */
   async say(text: string, seen = this.receipt.revision) {
     if (connected.value) await this.outbox.send();
     if (this.outbox.lines.length) throw new Problem("Earlier lines are still in the outbox.");
-    if (!this.docket.restricted) requireApplied(await this.tryOut(text));
+    await this.check(text);
     requireApplied(await this.declare(text, seen));
     await this.refresh();
   }

@@ -2,11 +2,11 @@
 
 import { useState } from "preact/hooks";
 import { api } from "@/api";
-import { Await, Field, Form, openSheet, Segments } from "@/design";
+import { Await, counted, Field, Form, openSheet, Segments } from "@/design";
 import type { Floor, OnFloor } from "../live";
 import { DecklistsPreview } from "./DecklistsPreview";
 import "./import.css";
-import { PairingsPreview, PlayersPreview } from "./previews";
+import { NextImport, PairingsPreview, PlayersPreview } from "./previews";
 
 /** One byte past the largest file that the service takes, so that it says what is wrong. */
 const MOST_BYTES = 2_000_001;
@@ -25,20 +25,43 @@ export function importFiles(floor: Floor) {
   openSheet("Import", <Choose floor={floor} />);
 }
 
+/** Decklists go together, and any other file goes alone. */
+async function inTurns(files: Picked[]) {
+  const tables = files.length > 1 ? files.filter(({ name }) => /\.(csv|json)$/i.test(name)) : [];
+  const alone: Picked[] = [];
+  for (const file of tables) {
+    const { kind } = await api.events.identifyFile({ data: file.data });
+    if (kind && kind !== "decklist") alone.push(file);
+  }
+  return [...alone.map((each) => [each]), files.filter((each) => !alone.includes(each))];
+}
+
+function preview(floor: Floor, [files = [], ...later]: Picked[][]) {
+  const title = files.length > 1 ? `${files.length} decklists` : files[0]?.name;
+  if (!title) return;
+  const left = later.flat().length;
+  openSheet(
+    title,
+    <NextImport.Provider value={() => preview(floor, later)}>
+      {left > 0 && <small>{counted(left, "more file")} will follow this one.</small>}
+      <Preview floor={floor} files={files} />
+    </NextImport.Provider>,
+    { tall: true },
+  );
+}
+
 function Choose({ floor }: OnFloor) {
-  const show = (files: Picked[]) => {
-    const title = files.length > 1 ? `${files.length} decklists` : files[0]?.name;
-    if (title) openSheet(title, <Preview floor={floor} files={files} />, { tall: true });
-  };
+  const show = async (files: Picked[]) => preview(floor, await inTurns(files));
   const read = async (input: HTMLInputElement) => {
     const files = [...(input.files ?? [])].filter(({ name }) => !name.startsWith("."));
     const picked = files.map(async (file) => ({
       name: file.name,
       data: new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer()),
     }));
-    show(await Promise.all(picked));
+    const chosen = await Promise.all(picked);
     // Otherwise choosing the same file again, once it is mended, would do nothing.
     input.value = "";
+    await show(chosen);
   };
   const paste = (_: unknown, fields: FormData) =>
     show([{ name: "Pasted text", data: new TextEncoder().encode(String(fields.get("text"))) }]);

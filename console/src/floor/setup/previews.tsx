@@ -1,7 +1,7 @@
 // What a file of pairings, heroes or standings would do, with the button that does it.
 
-import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { type ComponentChildren, createContext } from "preact";
+import { useContext, useState } from "preact/hooks";
 import { api, type ImportPairingsResponse, PlayerFile, type Round } from "@/api";
 import {
   Await,
@@ -23,6 +23,9 @@ import { playersOf, resultOf } from "../words";
 
 const MAX_SHOWN = 200;
 
+/** Opens the next of the files that were chosen together. */
+export const NextImport = createContext(() => {});
+
 interface Committing extends OnFloor {
   action: string;
   /** It returns what the service stored, in words. */
@@ -32,11 +35,13 @@ interface Committing extends OnFloor {
 }
 
 export function Commit({ floor, action, commit, disabled, children }: Committing) {
+  const next = useContext(NextImport);
   const run = async () => {
     const told = await commit();
     floor.show(0);
     closeSheets();
     toast(told);
+    next();
   };
   return (
     <div class="import-commit">

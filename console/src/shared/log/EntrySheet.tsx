@@ -126,6 +126,7 @@ function Editor({ live, entry }: Live & { entry: Entry }) {
               name={way}
               value={text}
               required
+              placeholder="Say or type what happened"
               autocapitalize="off"
               spellcheck={false}
               onInput={(event) => write(event.currentTarget.value)}

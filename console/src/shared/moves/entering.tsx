@@ -46,6 +46,11 @@ export async function place(live: LiveMatch, line: string) {
   const next = live.entries?.find((each) => each.number > live.at && stands(each));
   if (!live.at || !next || !isStaff(live.caller) || /^\s*(judge|undo)\b/i.test(line)) return line;
   const inserted = `judge insert ${next.number}: ${line}`;
+  // With no network it goes to the outbox untried, like any other line.
+  const take = async (text: string, answer: (line: string) => void) => {
+    if (connected.value) await live.check(text);
+    answer(text);
+  };
   return prompt<string>("Where does it belong?", (answer) => (
     <>
       <p>
@@ -53,7 +58,7 @@ export async function place(live: LiveMatch, line: string) {
       </p>
       <div class="box stack">
         <Supposed live={live} line={inserted} />
-        <Button kind="primary" onClick={() => answer(inserted)}>
+        <Button kind="primary" onClick={() => take(inserted, answer)}>
           Here, before “{lineOf(next)}”
         </Button>
       </div>

@@ -176,7 +176,9 @@ def with_nested_talk(match: Match, said: Declaration, who: Recorder) -> Declarat
     try:
         reading = _read_as(match, text, who, amend.find(match, said.objects[0]).parent, False)
     except NoPlayError:
-        return said
+        if _begins_as_notation(match, text):
+            return said
+        raise
     if len(reading.said.lines) != 1:
         ways = [f"`{BETWEEN_LINES.join(e)}`" for e in reading.said.choices or [reading.said.lines]]
         raise UnreadableError(f"`{said.verb}` takes one sure line, and that is {listing(ways)}.")

@@ -13,7 +13,7 @@ from tablejudge.judge.kernel.errors import RefusedError, UnreadableError, Withhe
 from tablejudge.judge.kernel.table import Table
 
 from ...model import queries
-from ...model.instructions import OF_EFFECTS, Question, QuestionKind
+from ...model.instructions import OF_EFFECTS, Question, QuestionKind, Task, TaskName
 from ...objects import doubts, holes
 from ...turn import results
 from ...verbs.reading import passes
@@ -50,15 +50,24 @@ def _choice(t: Table) -> Offer | None:
     """The first question before the defenders or, once they are declared, before the link ends."""
     if queries.flow(t).asking and not queries.question(t):
         return None  # Its words are for the seat alone.
-    passes.pass_until(
-        t, lambda: queries.question(t) or (passes.settled(t) and not queries.active_link(t))
-    )
+    passes.pass_until(t, lambda: _asks(t) or (passes.settled(t) and not queries.active_link(t)))
     asked = queries.question(t)
     if not asked or asked.kind not in OF_EFFECTS or asked.barred:
         return None
     moves = tuple(_answers(t, asked))
     card = t.state.definitions.get(asked.context.name)
-    return Offer(f"{asked.seat} chooses {asked.text}", moves, card) if len(moves) > 1 else None
+    title = f"{asked.seat} chooses {asked.text}"
+    if asked.text.startswith("who "):
+        title = f"W{asked.text[1:]}?"
+    return Offer(title, moves, card) if len(moves) > 1 else None
+
+
+def _asks(t: Table) -> bool:
+    """A table remembers who won a clash, so it is not asked for the two cards that were shown."""
+    asked = queries.question(t)
+    if not asked or asked.kind is not QuestionKind.CARDS:
+        return bool(asked)
+    return not any(isinstance(each, Task) and each.name is TaskName.CLASH for each in asked.todo)
 
 
 def _answers(t: Table, asked: Question) -> Iterator[Move]:
