@@ -99,7 +99,7 @@ def test_the_same_turn_takes_one_passage_and_at_most_6_taps(devices):
     # A phone's dictation puts its words in at once. Its microphone key is one more tap.
     thumb.taps += 1
     thumb.page.keyboard.insert_text(
-        "It's Ira's turn and Kassai is on 19. Ira swings Edge of Autumn pitching a blue, no block."
+        "Kassai is on 19. Ira swings Edge of Autumn pitching a blue, no block."
         " She plays a red Head Jab and Kassai blocks for 3."
         " Then Ira attacks with a red Flying Kick, no blocks."
     )

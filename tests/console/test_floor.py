@@ -382,9 +382,9 @@ def test_a_tables_call_is_taken_and_ended_on_the_floor(devices, service, head):
     press(page, "Code for the players")
     screen = devices.open(page.get_by_label("Link").input_value().partition("token=")[2])
     seat = devices.as_role(pb.ROLE_SEAT, f"{EVENT}/1/1", "A")
-    page.reload()
+    page.goto(page.url.partition("#")[0])
     press(screen, "Call a judge")
-    row(page, "A judge has been called").click()
+    page.get_by_role("link", name="A judge has been called").click()
     press(page, "Take their call")
     for each in (screen, seat):
         expect(each.get_by_text("Mo has taken your call.")).to_be_visible()
@@ -392,9 +392,13 @@ def test_a_tables_call_is_taken_and_ended_on_the_floor(devices, service, head):
     submit(page, "End the call")
     see_button(screen, "Call a judge")
     expect(page.get_by_role("list", name="Matches that wait for a judge")).to_have_count(0)
-    head.floor.set_table_status(**HERE, table=1, winner="A")
+    for name in ("Menu", "Report the result", "Lind, Ada won"):
+        press(screen, name)
+    row(page, "The players report a win for Lind, Ada").click()
+    submit(page, "Lind won")
     expect(screen.get_by_text("Lind, Ada won.")).to_be_visible()
     expect(screen.get_by_role("timer")).to_have_count(0)
+    assert len(head.floor.list_calls(**HERE).calls) == 1
 
 
 def test_files_of_several_kinds_are_imported_in_turn(devices, service):

@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { connected } from "@/api";
-import { Button, CardName, Icon } from "@/design";
+import { Button, CardName, Icon, toast } from "@/design";
 import { type Live, type LiveMatch, lineOf } from "@/match";
 import { explain } from "@/shared/details";
 import { Written } from "@/shared/log/Log";
@@ -12,6 +12,9 @@ import { Findings } from "@/shared/verdicts";
 import { complete } from "./completion";
 import { Heard } from "./Heard";
 import { Microphone, useCanListen } from "./Microphone";
+
+/** Longer words are cleared whole, since erasing them one by one would take too long. */
+const A_PASSAGE = 60;
 
 const isQuestion = (text: string) => /^(why|show) /i.test(text);
 
@@ -64,6 +67,10 @@ export function TalkField({ live }: Live) {
     else return;
     event.preventDefault();
   };
+  const clear = () => {
+    live.draft.type("");
+    toast("Cleared.", { undo: () => live.draft.type(text) });
+  };
   return (
     <div class="talk-field">
       <textarea
@@ -78,7 +85,12 @@ export function TalkField({ live }: Live) {
         onInput={(event) => live.draft.type(event.currentTarget.value)}
         onKeyDown={onKeyDown}
       />
-      {text && (
+      {text.length > A_PASSAGE && (
+        <Button class="round" keepsFocus aria-label="Clear" onClick={clear}>
+          <Icon name="close" />
+        </Button>
+      )}
+      {text && text.length <= A_PASSAGE && (
         <Button
           class="round"
           repeats

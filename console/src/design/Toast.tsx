@@ -7,7 +7,7 @@ const [SHOWN_MS, UNDOABLE_MS] = [6000, 10_000];
 const shown = signal<{ message: string; undo?: () => unknown } | undefined>(undefined);
 let fading = 0;
 
-function dismiss() {
+export function dismissToast() {
   shown.value = undefined;
 }
 
@@ -15,13 +15,13 @@ function dismiss() {
 export function toast(message: string, { undo }: { undo?: () => unknown } = {}) {
   shown.value = { message, undo };
   clearTimeout(fading);
-  fading = setTimeout(dismiss, undo ? UNDOABLE_MS : SHOWN_MS);
+  fading = setTimeout(dismissToast, undo ? UNDOABLE_MS : SHOWN_MS);
 }
 
 export function Toasts() {
   const { message, undo } = shown.value ?? {};
   const takeBack = () => {
-    dismiss();
+    dismissToast();
     return undo?.();
   };
   return (

@@ -17,5 +17,5 @@ export * from "./lists";
 export * from "./marks";
 export * from "./Screen";
 export * from "./Sheet";
-export { toast } from "./Toast";
+export { dismissToast, toast } from "./Toast";
 export * from "./words";

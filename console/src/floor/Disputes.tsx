@@ -3,7 +3,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, DisputeStage, follow, type OpenDispute, refusal } from "@/api";
 import { capital, Row, Rows, timeOfDay } from "@/design";
-import { link } from "@/routing";
+import { link, place } from "@/routing";
+import { AT_AN_EVENT } from "@/shared/MatchBar";
 import type { OnFloor } from "./live";
 import { openTable } from "./tables/TableSheet";
 
@@ -26,21 +27,26 @@ export function Disputes({ floor }: Partial<OnFloor>) {
     ).catch(refusal);
     return () => gone.abort();
   }, []);
+  const sought = floor?.tables.value.find((each) => String(each.number) === place.value.table);
+  useEffect(() => void (floor && sought?.dispute && openTable(floor, sought.number)), [!sought]);
   const title = (match: string) => {
-    const [, name, round, table] = /^(.*)\/(\d+)\/(\d+)$/.exec(match) ?? [];
+    const [, name, round, table] = AT_AN_EVENT.exec(match) ?? [];
     if (!name) return match;
     return `${name === floor?.name ? "Table" : `${name}, table`} ${table}, round ${round}`;
   };
-  const row = ({ match, stage, openTime }: OpenDispute) => {
+  const row = ({ match, stage, openTime, reason }: OpenDispute) => {
     const table = floor?.tables.value.find((each) => each.match === match);
     const isNew = floor && table && stage === DisputeStage.OPEN;
+    const [, event, , number] =
+      (!floor && stage === DisputeStage.OPEN && AT_AN_EVENT.exec(match)) || [];
+    const told = (stage === DisputeStage.OPEN && reason) || STAGES[stage];
     return (
       <Row
         key={match}
-        href={link({ match })}
+        href={link(event ? { event, table: number } : { match })}
         onClick={isNew ? () => openTable(floor, table.number) : undefined}
         title={title(match)}
-        detail={isNew && table.judge ? `${capital(table.judge)} has taken it` : STAGES[stage]}
+        detail={isNew && table.judge ? `${capital(table.judge)} has taken it` : told}
         aside={timeOfDay(openTime)}
       />
     );

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { type Grant, isJudge, tab } from "@/api";
-import { AwaitScreen, Bar, Button, Clock, DeadEnd, Icon } from "@/design";
+import { AwaitScreen, Bar, Button, Clock, DeadEnd, dismissToast, Icon } from "@/design";
 import { link } from "@/routing";
 import { Calls } from "./calls/Calls";
 import { Disputes } from "./Disputes";
@@ -37,6 +37,7 @@ function Parts({ floor }: OnFloor) {
   const show = (part: string) => {
     tab.keep(key, part);
     setShown(part);
+    dismissToast();
   };
   if (floor.ended.value)
     return (

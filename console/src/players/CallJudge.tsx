@@ -1,6 +1,6 @@
 import { api, connected, Problem, randomId } from "@/api";
-import { Button, confirm, Icon } from "@/design";
-import type { Live } from "@/match";
+import { type Action, Actions, Button, confirm, Icon, openSheet } from "@/design";
+import type { Live, LiveMatch } from "@/match";
 
 /** One button that calls a judge, says that one is called, and takes the table's own call back. */
 export function CallJudge({ live, before }: Live & { before?: () => Promise<void> }) {
@@ -25,7 +25,27 @@ export function CallJudge({ live, before }: Live & { before?: () => Promise<void
   const Kind = isOwn ? Button : "p";
   return (
     <Kind class="judge-called" onClick={isOwn ? cancel : undefined}>
-      <Icon name="flag" /> {live.docket.judge ? "Judge coming" : "Judge called"}
+      <Icon name="flag" /> Judge called
     </Kind>
   );
+}
+
+/** At an event, the players say who won, and a judge on the floor confirms it. */
+export function reporting(live: LiveMatch): Action {
+  const { seats, docket, dispute, name } = live;
+  const send = (winner: string) => async () => {
+    await api.pad.callJudge({ match: name, winner, requestId: randomId() });
+    await live.refresh();
+  };
+  const wins = seats.map((seat): Action => [`${live.called(seat)} won`, send(seat)]);
+  const ask = () =>
+    openSheet(
+      "Report the result",
+      <>
+        <Actions actions={[...wins, ["A draw", send("draw")]]} />
+        <small>It counts once a judge has confirmed it.</small>
+      </>,
+    );
+  const isOpen = !dispute && !docket.ended && !docket.signedOff;
+  return isOpen && seats.some((seat) => live.player(seat)) && ["Report the result", ask];
 }

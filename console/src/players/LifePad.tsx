@@ -18,7 +18,7 @@ import {
 import type { Live } from "@/match";
 import { askNumber } from "@/shared/moves/choosing";
 import { PadHistory } from "@/shared/PadHistory";
-import { CallJudge } from "./CallJudge";
+import { CallJudge, reporting } from "./CallJudge";
 import "./LifePad.css";
 import { type Marks, marksOf } from "./marks";
 
@@ -52,14 +52,12 @@ export function LifePad({ live }: Live) {
       ))}
     </div>
   );
-  const { ended, judge, players } = live.docket;
+  const { ended, judge } = live.docket;
   const isDecided = live.game.score === "life" && all.some((each) => marks.total(each.seat) <= 0);
   const news =
-    (live.dispute && judge && `${capital(judge)} has taken your call.`) ||
-    ended ||
-    (isDecided &&
-      Object.keys(players).length > 0 &&
-      "Give the result to a judge or the scorekeeper.");
+    (live.dispute && (judge ? `${capital(judge)} has taken your call.` : live.dispute.reason)) ||
+    ended;
+  const report = isDecided && reporting(live);
   const history = () => {
     void marks.send();
     openSheet("History", <PadHistory live={live} />);
@@ -71,6 +69,11 @@ export function LifePad({ live }: Live) {
         <Button onClick={history}>History</Button>
         {!ended && <Clock told={live.docket.clock} when={live.when} />}
         <CallJudge live={live} before={() => marks.send()} />
+        {report && (
+          <Button kind="primary" class="pad-report" onClick={report[1]}>
+            {report[0]}
+          </Button>
+        )}
         {news && <b role="status">{news}</b>}
         {!connected.value && marks.unsent > 0 && (
           <small role="status">{counted(marks.unsent, "change")} kept on this device</small>

@@ -9,7 +9,7 @@ import { MatchBar } from "@/shared/MatchBar";
 import { Offers } from "@/shared/moves/Offers";
 import { DisputeCard } from "@/shared/ruling/Dispute";
 import { Notices } from "@/shared/ruling/Notices";
-import { CallJudge } from "./CallJudge";
+import { CallJudge, reporting } from "./CallJudge";
 import { Decision } from "./Decision";
 import { LifePad, turning } from "./LifePad";
 import { play, sayIt, Unsent } from "./playing";
@@ -42,6 +42,7 @@ export function SeatScreen({ live }: Live) {
         live={live}
         actions={() => [
           ...(plays ? [...menu(live), passing] : []),
+          pane === "Life pad" && reporting(live),
           pane === "Life pad" && turning(),
         ]}
       />

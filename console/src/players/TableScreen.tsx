@@ -2,7 +2,7 @@ import { Bar, openSheet } from "@/design";
 import { partsOf } from "@/games";
 import type { Live, LiveMatch } from "@/match";
 import { headingOf, MatchBar } from "@/shared/MatchBar";
-import { CallJudge } from "./CallJudge";
+import { CallJudge, reporting } from "./CallJudge";
 import { LifePad, turning } from "./LifePad";
 import "./SeatScreen.css";
 
@@ -22,8 +22,22 @@ export function TableScreen({ live }: Live) {
           {...headingOf(live)}
           caller={live.caller}
           actions={() => [
+            reporting(live),
             turning(),
-            ["What a judge has recorded", () => openSheet("The record", board, { wide: true })],
+            [
+              "What a judge has recorded",
+              () =>
+                openSheet(
+                  "The record",
+                  <>
+                    <small>
+                      It has only the plays that a judge or scribe entered, and not your pad.
+                    </small>
+                    {board}
+                  </>,
+                  { wide: true },
+                ),
+            ],
           ]}
         />
         <main class="seat-screen">

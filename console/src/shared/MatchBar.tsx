@@ -4,7 +4,7 @@ import type { Live, LiveMatch } from "@/match";
 import { link } from "@/routing";
 import { invite } from "./Invite";
 
-const AT_AN_EVENT = /^(.*)\/(\d+)\/(\d+)$/;
+export const AT_AN_EVENT = /^(.*)\/(\d+)\/(\d+)$/;
 
 export function headingOf({ name, game }: LiveMatch) {
   const [, event, round, table] = AT_AN_EVENT.exec(name) ?? [];

@@ -604,10 +604,13 @@ class OpenDispute(_message.Message):
     MATCH_FIELD_NUMBER: _builtins.int
     STAGE_FIELD_NUMBER: _builtins.int
     OPEN_TIME_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """The match's name."""
     stage: _docket_pb2.DisputeStage.ValueType
     """Where the dispute has got to."""
+    reason: _builtins.str
+    """What it is about, if that was said. A result that the players report is told here."""
     @_builtins.property
     def open_time(self) -> _timestamp_pb2.Timestamp:
         """When it was opened."""
@@ -618,10 +621,11 @@ class OpenDispute(_message.Message):
         match: _builtins.str = ...,
         stage: _docket_pb2.DisputeStage.ValueType = ...,
         open_time: _timestamp_pb2.Timestamp | None = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["open_time", b"open_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "open_time", b"open_time", "stage", b"stage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "open_time", b"open_time", "reason", b"reason", "stage", b"stage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

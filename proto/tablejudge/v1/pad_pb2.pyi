@@ -90,22 +90,26 @@ class CallJudgeRequest(_message.Message):
     MATCH_FIELD_NUMBER: _builtins.int
     WITHDRAW_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    WINNER_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """The match's name."""
     withdraw: _builtins.bool
     """Take back the caller's own call, before any ruling."""
     request_id: _builtins.str
     """As in Line. With one, a late retry does not call again after the judge has left."""
+    winner: _builtins.str
+    """To report a result for a judge to confirm: the winner's seat, or "draw"."""
     def __init__(
         self,
         *,
         match: _builtins.str = ...,
         withdraw: _builtins.bool = ...,
         request_id: _builtins.str = ...,
+        winner: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "request_id", b"request_id", "withdraw", b"withdraw"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "request_id", b"request_id", "winner", b"winner", "withdraw", b"withdraw"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

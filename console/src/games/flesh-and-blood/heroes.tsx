@@ -61,11 +61,19 @@ export function firstName(hero: string) {
   return hero.split(/[ ,]/)[0] ?? "";
 }
 
-/** The heroes whom a passage names, in the order that it does. A name that fits two is left out. */
+const TURN = /\S+(?=['’]s turn)/gi;
+const ATTACKS = /\S+(?= (attack|swing|swung))/gi;
+
+/**
+ * The heroes whom a passage names: the one whose turn it is or who attacks, and then in its order.
+ * A name that fits two is left out.
+ */
 export function heroesIn(passage: string, heroes: Card[]) {
+  const acting = [TURN, ATTACKS].flatMap((each) => passage.match(each) ?? []);
   const words = [
     ...new Set(
-      passage
+      [...acting, passage]
+        .join(" ")
         .replace(/['’]s\b/g, "")
         .split(/\s+/)
         .map(folded),

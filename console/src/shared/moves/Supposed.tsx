@@ -48,7 +48,12 @@ export function Supposed({
         ))}
       </div>
     );
-  const turned = decidedAgain.filter((each) => each.verdictBefore);
+  // A preview sees no player's open question, so it cannot promise that a doubt will go.
+  const turned = decidedAgain.filter(
+    (each) =>
+      each.verdictBefore &&
+      !(each.verdictBefore.outcome === Outcome.UNVERIFIED && outcomeOf(each) === Outcome.LEGAL),
+  );
   return (
     <div class="supposed" role="status">
       {entry?.applied && <Totals live={live} after={answer.value} />}

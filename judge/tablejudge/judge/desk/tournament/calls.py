@@ -14,6 +14,8 @@ from tablejudge.judge.desk.tournament.state import Call, Referral, Round, Tourna
 from tablejudge.judge.kernel.entry import Recorder, Role
 from tablejudge.judge.notation.lines import REASON
 
+_ANSWERED = "Answered on the floor"
+
 
 @dataclass(frozen=True)
 class Count:
@@ -56,30 +58,23 @@ def logged(event: Tournament, calls: Iterable[Call]) -> list[Logged]:
 
 
 def disputes(
-    match: Match,
-    name: str,
-    round_: int,
-    table: int,
-    ledger: Sequence[Offence],
-    calls: Iterable[Call],
+    match: Match, name: str, round_: int, table: int, ledger: Sequence[Offence]
 ) -> Iterator[Logged]:
     """A recorded match's disputes, as calls.
 
-    One that its seat withdrew took no judge, and one that a logged call answered is that call.
+    One that its seat withdrew took no judge, and one that was answered on the floor is no
+    call of its own.
     """
-    times = [e.time for e in calls if (e.called.round, e.called.table) == (round_, table)]
     timeline = match.timeline
     own = [e for e in ledger if e.seat and (e.round, e.table) == (round_, table)]
     for dispute in match.docket.disputes:
         opening, closing = timeline[dispute.number], dispute.closed and timeline[dispute.closed]
         ruling = closing.line.full if closing else None
-        if ruling and not verbs.says(ruling, verbs.APPLY):
+        if ruling and (not verbs.says(ruling, verbs.APPLY) or ruling.single(REASON) == _ANSWERED):
             continue
         steps = [
             e for e in timeline.entries[dispute.closed :] if ruling and e.ruling == dispute.closed
         ]
-        if closing and not steps and any(opening.time <= each <= closing.time for each in times):
-            continue
         penalties = [each for each in own if each.time in {step.time for step in steps}]
         said = [each.line.full for each in steps if each.line.full]
         notes = (each.single(REASON) for each in (opening.line.full, ruling) if each)
@@ -96,12 +91,12 @@ def disputes(
         yield Logged(Call(dispute.number, opening.time, by_judge, called, name), penalties)
 
 
-def answer(match: Match, call: Call, who: Recorder) -> None:
+def answer(match: Match, time: int, who: Recorder) -> None:
     """End the players' own call for a judge, unless a ruling or an appeal is under way in it."""
     if (dispute := match.docket.dispute) and not (dispute.steps or dispute.appeal):
         opening = match.timeline[dispute.number]
-        if not opening.recorder.judges and opening.time <= call.time:
-            declare.declare(match, "judge apply; took 0:00; reason Answered at the table", who)
+        if not opening.recorder.judges and opening.time <= time:
+            declare.declare(match, f"judge apply; took 0:00; reason {_ANSWERED}", who)
 
 
 def summary(calls: Sequence[Logged]) -> list[Count]:

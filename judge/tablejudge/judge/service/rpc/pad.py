@@ -2,12 +2,15 @@
 
 from collections.abc import AsyncIterator
 
-from tablejudge.judge.desk import verbs
+from tablejudge.judge.desk import sentences, verbs
 from tablejudge.judge.desk.corrections.rewind import CannotError
+from tablejudge.judge.desk.match import Match
 from tablejudge.judge.desk.rulings import disputes, sign_off
 from tablejudge.judge.desk.rulings.desk_line import DeskLine
-from tablejudge.judge.kernel.declaration import MAX_NUMBER, Declaration
+from tablejudge.judge.kernel.declaration import MAX_NUMBER, Clause, Declaration
 from tablejudge.judge.kernel.entry import Line
+from tablejudge.judge.kernel.facts import DRAW
+from tablejudge.judge.kernel.text import listing
 from tablejudge.judge.notation import lines
 from tablejudge.judge.service.auth.roles import AT_THE_TABLE, require, seat_in, viewer_of
 from tablejudge.judge.service.auth.tokens import Grant
@@ -47,10 +50,13 @@ class PadServicer(Servicer):
         require(caller, AT_THE_TABLE, "call a judge")
         who, asked = caller.who, requests.request_id(request.request_id)
         verb = verbs.DROP if request.withdraw else verbs.CALL
-        said = Declaration(who.seat, verb.name)
 
         def work(cached: CachedMatch) -> docket_pb2.Docket:
             match = cached.match
+            said = Declaration(who.seat, verb.name)
+            if request.winner and not request.withdraw:
+                reason = Clause(lines.REASON, (_reported(match, request.winner),))
+                said = Declaration(who.seat, verb.name, (), (reason,))
             if bool(match.docket.dispute) == request.withdraw and not match.answered(who, asked):
                 append.check_room(cached, who)
                 line = DeskLine(match, said, who, Line(lines.write(said)), asked)
@@ -81,3 +87,11 @@ class PadServicer(Servicer):
 
 def _docket(cached: CachedMatch, caller: Grant) -> docket_pb2.Docket:
     return docket_messages.docket(cached.match, viewer_of(cached, caller))
+
+
+def _reported(match: Match, winner: str) -> str:
+    told = {seat: f"a win for {name}" for seat, name in sentences.names(match).items()}
+    told[DRAW] = "a draw"
+    if winner not in told:
+        raise requests.bad(f"The winner is {listing([*told])}.")
+    return f"The players report {told[winner]}"

@@ -127,6 +127,8 @@ def choose(scene: Scene, play: Play) -> Iterator[Scene]:
             ways = [(e.on(acting), e.card.key) for e in spoken_names.cards(scene.t, seat, named)]
             if head.says("name", "call"):
                 ways = [(ways[0][0], spoken_names.cards(scene.t, seat, named)[0].card.name)]
+        elif head.says("clash"):
+            ways = [(acting, seat)]
         elif head.kind == "choose" and head.says("top", "bottom", "under"):
             ways = [(acting, "top" if head.says("top") else "bottom")]
         else:
@@ -136,6 +138,9 @@ def choose(scene: Scene, play: Play) -> Iterator[Scene]:
             ways = [(acting, word)]
         for start, answer in ways:
             after = _answering(start, seat, answer)
+            # The seat that clashed says who won, and may be the loser.
+            for other in scene.others(seat) if after.refused and head.says("clash") else ():
+                after = _answering(start, other, answer)
             if not after.refused:
                 found = True
                 yield after

@@ -40,7 +40,9 @@ def _life_is(scene: Scene, seat: str, life: int, *, falling: bool = False) -> Sc
     if assumed and t.value(seat, "life") == spoken_names.hero(t, seat).life != life:
         note = f"Nobody had given {seat}'s life, so {life} is taken as what it was at the start."
         return scene.setting(f"{seat} life {life}").straining(note, 0.1)
-    return scene.stating(seat, "life", life)
+    # Once the block is known, a disputed total is on whichever side of the hit it is nearer to.
+    nearest = min((scene, moments.ahead(scene)), key=lambda e: abs(e.t.value(seat, "life") - life))
+    return (scene if moments.awaits_defenders(t) else nearest).stating(seat, "life", life)
 
 
 def life(scene: Scene, play: Play) -> Iterator[Scene]:

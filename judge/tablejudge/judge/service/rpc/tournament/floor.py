@@ -90,13 +90,15 @@ class FloorServicer(Servicer):
         notes = await update_tables(ledgers, event, players, given) if players else []
         where = call.called.round, call.called.table
         if row and row.dispute:
-            place = Place(event, event.paired(call.called.round), call.called.table)
-            await ledgers.tournaments.visit(place, lambda each: calls.answer(each.match, call, who))
+            await self._answer(Place(event, event.paired(where[0]), where[1]), call.time, who)
         return rpc.LogCallResponse(
             call=call_messages.call(event, *calls.logged(event, [call])),
             table=await self._row(event, *where, who) if call.called.table else None,
             notes=notes,
         )
+
+    async def _answer(self, place: Place, time: int, who: Recorder) -> None:
+        await self.deps.tournaments.visit(place, lambda each: calls.answer(each.match, time, who))
 
     async def _ruled(self, place: Place, who: Recorder) -> int:
         """The minutes that rulings in the table's match have given since this judge came to it."""
@@ -219,6 +221,9 @@ class FloorServicer(Servicer):
         )
         event.pairing(event.paired(number), request.table)
         row = await self._row(event, number, request.table, caller.who)
+        if request.winner and row.dispute:
+            await self._answer(Place(event, event.paired(number), request.table), now(), caller.who)
+            row = await self._row(event, number, request.table, caller.who)
         return rpc.SetTableStatusResponse(table=row)
 
     async def pick_tables(
@@ -289,7 +294,7 @@ def _called(
 
 def _disputes(place: Place, ledger: Ledger, cached: CachedMatch) -> list[Logged]:
     where = place.match, place.round.number, place.table
-    return list(calls.disputes(cached.match, *where, ledger.offences, place.event.calls.values()))
+    return list(calls.disputes(cached.match, *where, ledger.offences))
 
 
 def _day(text: str) -> date | None:
