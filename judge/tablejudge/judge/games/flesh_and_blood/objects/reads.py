@@ -114,6 +114,8 @@ def _play(t: Table, event: history.Event, o: Object) -> None:
             doubts.rest_on(t, (doubt,), event.seat)
     if o.activation and t.zone_of(o.thing) == "arena":
         doubts.read(t, o.thing, "presence")
+    elif o.card and o.card.timing == "defense reaction" and (link := queries.active_link(t)):
+        _defend(t, o, objects.of(t, link), joining=1)  # CR 7.4.2c
     # An effect that was waiting for this play has just given it power, which is an event.
     power = doubts.on(t, o, "power")
     waited = (e for e in power if e.effect and (e.effect.on == o.id or not e.hole.parsed))
@@ -121,11 +123,14 @@ def _play(t: Table, event: history.Event, o: Object) -> None:
     doubts.rest_on(t, [e for e in gains if not (e.change.word or e.change.condition)], event.seat)
 
 
-def _defend(t: Table, o: Object, link: Object) -> None:
+def _defend(t: Table, o: Object, link: Object, joining: int = 0) -> None:
     doubts.read(t, o, "presence")
     there = amounts.still_defending(t, link.attack) if link.attack else []
     for doubt in _limits(t, o.seat, o, "defenders", "defend"):
-        if sum(doubts.may_fit(t, objects.of(t, e.card), doubt) for e in there) > doubt.change.most:
+        if (
+            sum(doubts.may_fit(t, objects.of(t, e.card), doubt) for e in there) + joining
+            > doubt.change.most
+        ):
             doubts.rest_on(t, (doubt,), o.seat)
 
 
