@@ -54,6 +54,8 @@ class Mix(Record, frozen=True):
 
 def blur(t: Table, things: Sequence[ObjectId]) -> None:
     """Forget which of these things is which, and keep their names in a mix."""
+    if t.setup.dealt:  # The dealer must know every card, or a seat could draw one with no name.
+        return
     named = {thing: card for thing in things if (card := t.thing(thing).card)}
     if len(things) < 2 or (len(named) == len(things) and len(set(named.values())) == 1):
         return

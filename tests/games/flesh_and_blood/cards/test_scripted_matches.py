@@ -46,3 +46,21 @@ set B arena Crown of Dominion
 A play Wounding Blow (red)
 show B arena Gold  #= 1
 """)
+
+
+def test_the_dealer_keeps_the_order_of_cards_that_a_cost_put_under_the_deck():
+    match = scenarios.play("""
+game: flesh-and-blood
+seat A: Azalea
+seat B: Bravo
+cards: dealt
+seed: 1
+deck A: 1 Longdraw Half-glove + 12 Snatch (red) + 12 Head Jab (red)
+deck B: 12 Snatch (red)
+set turn 5 A
+set A hand Snatch (red) + Head Jab (red)
+A use Longdraw Half-glove; bottom Head Jab (red) + Snatch (red)
+""")
+    state = match.timeline.state
+    under = [state.things[each].card for each in state.zones["A deck"][-2:]]
+    assert under == ["Head Jab (red)", "Snatch (red)"]
