@@ -13,6 +13,7 @@ Words = tuple[Word, ...]
 
 PERMANENTS = r"\b(item|aura|equipment|ally|weapon|token|permanent|landmark|dagger|evo)\b"
 _ASIDES = (
+    r"\bif you do\b( ,)?",
     r"(^|(?<=, )|(?<=then )|(?<=- ))(if|while|for each|during|as long as|when you do) ?[^,]*,",
     r"\b(for each|where x is|equal to|if|while)\b[^,]*?(?= ,|$| and («|(gain|get|go|it|draw)\b))",
     r"(?<!arena )\bwith (a |no |\w+ or \w+ )?([+-] 1 \{.\}|\w+) counter",

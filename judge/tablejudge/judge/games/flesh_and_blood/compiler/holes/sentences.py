@@ -14,7 +14,8 @@ _OPENS_ABILITY = re.compile(
 )
 _ENCLOSES = re.compile(r"\b(when|whenever|next time|each hero|repeat)\b|•", re.IGNORECASE)
 _LEANS = re.compile(
-    r"(then )?(if (you|they) do|otherwise|when you do)|.*\bthis (way|contract)\b", re.IGNORECASE
+    r"(then )?(if (you|they) do|otherwise|when you do)|.*\b(this (way|contract)|the dagger)\b",
+    re.IGNORECASE,
 )
 
 
