@@ -69,7 +69,7 @@ def _is_in_its_mood(hearing: Hearing, span: Span) -> bool:
     asks = phrase.kind == "play" and phrase.parts[0].kind.startswith("ask")
     if hearing.questions.isdisjoint(range(phrase.start, phrase.end)):
         return not (asks and hearing.stem(phrase.start) in (*ASKING, *HELPING))
-    return asks or phrase.kind == "filler"
+    return asks or phrase.kind == "filler" or phrase.one("request") is not None
 
 
 def _cheapest(ways: list[Parse]) -> list[Parse]:

@@ -38,6 +38,7 @@ _PASSAGE = 2
 """A breath with more lines than this is too long to be said again for the sake of one."""
 _COUNTING = ("count", "worth", "option", "sort")
 _SMALL_WORDS = frozenset(("a", "the", "to", "of", "with", "it", "that", "for", "on", "at", "in"))
+_UNSURE = re.compile(r"(?i)\b(maybe|perhaps|dunno|unsure|not sure)\b")
 _MAY_MATTER = '"{}" was not understood, and may matter.'
 
 
@@ -235,7 +236,8 @@ class Talk:
     def _accounting_for_words(self, scene: Scene, omissions: Sequence[Omission]) -> Scene:
         """Each word that was left out is quoted. If it could change the record, that must wait."""
         for words, weighty in omissions:
-            if weighty and (scene.faults >= 1 or not weighty <= self.echoes(scene)):
+            is_unsure = scene.lines and _UNSURE.search(words)
+            if is_unsure or (weighty and (scene.faults >= 1 or not weighty <= self.echoes(scene))):
                 scene = scene.doubting(_MAY_MATTER.format(words))
             else:
                 scene = scene.noting(f'"{words}" was left out.')

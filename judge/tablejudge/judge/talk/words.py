@@ -92,6 +92,7 @@ _IRREGULAR = {
     "favor": "favour",
     "defense": "defence",
     "armor": "armour",
+    "arsenal": "ars",
 }
 _MISHEARD = {
     "red": "read rad bread reed",

@@ -87,7 +87,14 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
             and (play.subject or play.details)
             and not any(e.kind == "total" for e in play.details)
         ):
+            if play.beside and scene.begun:
+                scene = scene.doubting(f"No verb says what was done with {head.quoted}.")
             yield from position.controls(scene, play)
+            return
+        levels = [e for e in play.details if e.kind == "total" and e.first.value == "at"]
+        if levels and all(_stores_counters(each.card) for each in meant):  # "Tunic at 2."
+            parts = (*head.parts, play.take("total")[0]._replace(kind="held"))
+            yield from position.counters(scene, play.as_(head._replace(parts=parts)))
             return
     if is_bare and not any(
         e.kind in ("pitch", "keywords") and e.start > head.start for e in play.details
@@ -119,6 +126,10 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
             yield from either(playing.card_play(scene, play), blocks)
             return
     yield from playing.card_play(scene, play)
+
+
+def _stores_counters(card: Card) -> bool:
+    return "equipment" in card.types and " counter" in card.text
 
 
 def _with_no_verb(scene: Scene, play: Play, meant: list[Meant]) -> Scene:
@@ -211,7 +222,8 @@ def _defenders(
             plural = worth.first.typed.endswith("s") or part.says(
                 "s", "block", "defense", "x", "card"
             )
-            if part.one("count") and not plural:
+            is_next_attack = part.says("another") and (worth.number or 0) > _MOST_DEFENSE
+            if is_next_attack or (part.one("count") and not plural):
                 raise UnreadableError(f"It is not clear what {part.quoted} means.")
             follows = place and parts[place - 1].kind in ("named", "gear") and part is parts[-1]
             own = [e.card.defense for each in slots for e in each if isinstance(e, Meant)]

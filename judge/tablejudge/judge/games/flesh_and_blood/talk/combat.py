@@ -48,6 +48,8 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
         t, waiting = acting.t, moments.open_attack(acting.t)
         again = play.head.says("again") and "go again" not in words
         more = again or play.head.says("another", "more", "second", "third") or play.take("pitch")
+        if waiting and play.head.says("hit") and not (more or acting.lines):
+            raise UnreadableError(f"Say whether {play.head.quoted} is a new attack.")
         if (
             waiting
             and play.head.kind == "numbers"
@@ -174,6 +176,8 @@ def take(scene: Scene, play: Play) -> Iterator[Scene]:
             and not (arcane or moments.is_pending(t) or moments.repeats(scene, amount))
         ):
             # With no attack on the table, "hits for 6" tells of a new one.
+            if play.beside and head.first.kind == "NUMBER":
+                scene = scene.doubting(f"{head.quoted} may be no attack.")
             for each in attack(scene, play.as_(said_amount._replace(kind="power"))):
                 yield moments.ahead(each) if head.says("deal", "do", "damage") else each
             return

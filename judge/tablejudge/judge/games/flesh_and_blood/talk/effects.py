@@ -1,5 +1,6 @@
 """What cards do, as players say it aloud. The record has mostly worked it out already."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 
 from tablejudge.judge.kernel.declaration import UNNAMED
@@ -14,6 +15,7 @@ from . import moments, playing, spoken_names
 
 _VALUES = {"resource": "resources", "action": "actions", "chi": "chi"}
 _BARRIERS = ("arcane barrier", "spellvoid", "quell")
+_DISCARDED_TO_PREVENT = re.compile(r"Discard [^:.]*:[^\n]*prevent")
 
 
 def value_of(play: Play) -> str:
@@ -157,6 +159,20 @@ def choose(scene: Scene, play: Play) -> Iterator[Scene]:
         raise error(f"No card in the record asks for {head.quoted}.")
 
 
+def clash(scene: Scene, play: Play) -> Iterator[Scene]:
+    """The record asks whoever began the clash, and the players only say how it came out."""
+    if play.head.one("tie"):
+        outcomes = [(scene, "nobody")]
+    else:
+        lost = play.head.says("lose")
+        outcomes = [(e, e.others(seat)[0] if lost else seat) for e, seat in scene.actors(play)]
+    for acting, winner in outcomes:
+        answers = (_answering(acting, seat, winner) for seat in scene.t.seats)
+        if not (answered := next((each for each in answers if not each.refused), None)):
+            raise UnreadableError("No clash in the record is waiting for its winner.")
+        yield answered
+
+
 def prevent(scene: Scene, play: Play) -> Iterator[Scene]:
     t, named = scene.t, play.head.one("named")
     if play.head.says("block") and not play.head.says("arcane", "ab", "barrier"):
@@ -178,9 +194,10 @@ def prevent(scene: Scene, play: Play) -> Iterator[Scene]:
                 yield moments.known(acting, play.head)
                 continue
             for paid, clauses in playing.paying(each.on(acting), seat, each.card, play):
+                is_held = each.card.is_deck_card and each.card not in spoken_names.in_arena(t, seat)
                 verb = (
                     "play"
-                    if each.card.is_deck_card and each.card not in spoken_names.in_arena(t, seat)
+                    if is_held and not _DISCARDED_TO_PREVENT.search(each.card.text)
                     else "use"
                 )
                 responds = {"respond": ()} if verb == "play" and not moments.open_attack(t) else {}
@@ -224,5 +241,5 @@ def missed(scene: Scene, play: Play) -> Iterator[Scene]:
 MEANINGS: dict[str, Meaning] = {
     **dict.fromkeys(("choose", "pick", "roll", "die", "decline"), choose),
     "denied": denied,
-    **{e.__name__: e for e in (gain, draw, create, prevent, trigger, breaks, missed)},
+    **{e.__name__: e for e in (gain, draw, create, clash, prevent, trigger, breaks, missed)},
 }

@@ -430,6 +430,12 @@ def announcing(scene: Scene, power: int | None) -> Scene:
     return after if after.faults == scene.faults else scene
 
 
+def _without_number(scene: Scene, number: int | None) -> Scene:
+    if str(number) in moments.echoes(scene):
+        return scene.noting(f"The {number} was left out.")
+    return scene.doubting(f"Nothing in the record agrees with the {number}.")
+
+
 def checked(scene: Scene, seat: str, card: Card, play: Play) -> Scene:
     """Compare what the players said a card came to with the record. It can tell the colour."""
     totals, words = [each.number for each in said(play, "total")], keywords(play)
@@ -452,13 +458,15 @@ def checked(scene: Scene, seat: str, card: Card, play: Play) -> Scene:
         elif total == power or (total in printed and not attacks):
             continue
         elif "equipment" in card.types:
-            scene = scene.noting(f"The {total} was left out.")
+            scene = _without_number(scene, total)
         elif total in printed or total == card.cost:
             scene = scene.straining(f"The record makes it {power}, and not {total}." * attacks, 0.2)
         elif implied(scene.t):
             found = power if attacks else next(iter(printed), power)
             note = f"The record makes {card.key} {found}, and not {total}."
-            scene = scene.straining(note if found is not None else f"The {total} was left out.")
+            scene = (
+                _without_number(scene, total) if found is None else scene.noting(note)
+            ).straining()
     if not implied(scene.t):
         return scene
     goes_again = bool(after.t.value(seat, "actions"))

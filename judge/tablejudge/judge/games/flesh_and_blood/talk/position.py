@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from tablejudge.judge.kernel.declaration import JUDGE, UNNAMED
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.records import Default
+from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.plays import Play
 from tablejudge.judge.talk.reader import Meaning
@@ -25,6 +26,12 @@ def _about(play: Play, *kinds: str) -> Play:
     return play.of(next(filter(None, map(play.head.one, kinds)), play.subject))
 
 
+def _is_assumed(t: Table, seat: str) -> bool:
+    """Whether a seat has its hero's printed life only because nobody has given another."""
+    is_default = any(each.subject == f"{seat} life" for each in t.all(Default))
+    return is_default and t.value(seat, "life") == spoken_names.hero(t, seat).life
+
+
 def _life_is(scene: Scene, seat: str, life: int, *, falling: bool = False) -> Scene:
     t = scene.t
     if not scene.begun:
@@ -34,10 +41,11 @@ def _life_is(scene: Scene, seat: str, life: int, *, falling: bool = False) -> Sc
         after, at_once = moments.ahead(scene), scene.stating(seat, "life", life)
         if at_once.faults == scene.faults and moments.open_attack(at_once.t):
             return at_once
-        if falling or is_struck:
+        # Once the blocks are in, a lower total is a claim about what this attack leaves.
+        now, then = (each.value(seat, "life") for each in (t, after.t))
+        if falling or is_struck or (max(life, then) < now and not _is_assumed(t, seat)):
             return after.stating(seat, "life", life)
-    assumed = any(each.subject == f"{seat} life" for each in t.all(Default))
-    if assumed and t.value(seat, "life") == spoken_names.hero(t, seat).life != life:
+    if _is_assumed(t, seat) and t.value(seat, "life") != life:
         note = f"Nobody had given {seat}'s life, so {life} is taken as what it was at the start."
         return scene.setting(f"{seat} life {life}").straining(note, 0.1)
     # Once the block is known, a disputed total is on whichever side of the hit it is nearer to.
@@ -166,7 +174,9 @@ def controls(scene: Scene, play: Play) -> Iterator[Scene]:
     if any(each.kind == "pitch" for each in play.details):  # "He has the Pummel, pitching a blue."
         yield from playing.card_play(scene, play)
         return
-    if play.head.first.typed.endswith("'s") and not play.head.says("get", "wear", "hold", "sit"):
+    if play.head.first.typed.endswith("'s") and not play.head.says(
+        "get", "wear", "hold", "sit", "up"
+    ):
         raise UnreadableError(f"It is not clear what {play.head.quoted} means.")
     if (
         play.head.first.value in ("have", "get")

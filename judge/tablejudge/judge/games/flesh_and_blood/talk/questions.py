@@ -28,7 +28,7 @@ _TOPICS = {
     "pitch": "pitch",
     "defense": "block defense defend",
     "power": "power big strong",
-    "damage": "damage through take hit deal connect leak",
+    "damage": "damage dmg through take hit deal connect leak",
     "turn": "turn",
 }
 """What can be shown, with the words that ask for it. Of several, the first is meant."""
@@ -44,8 +44,7 @@ def ask(scene: Scene, play: Play) -> Iterator[Scene]:
     words = {*text.split()}
     if head.says("if"):
         scene = scene.noting('The "if" was left out: this is the answer as the table stands.')
-    whos = [e for e in head.walk() if e.kind in ("lifes", "owner", "subject") and not e.says("we")]
-    who = next((each for each in whos if each.one("SEAT")), whos[-1] if whos else play.subject)
+    who = _asked_about(play)
     topic = _topic(head, words, is_of_a_seat=who is not None)
     asks_why = bool(words & {"why", "explain", "walk", "break"}) or (
         "how" in words and not words & {"much", "many", "big", "look"}
@@ -57,7 +56,7 @@ def ask(scene: Scene, play: Play) -> Iterator[Scene]:
     is_moot |= head.first.value in ("can", "could", "should") and not head.says(
         "get", "have", "see", "tell", "show"
     )
-    is_moot |= topic in _OF_A_LINK and bool(words & {"should", "want"})
+    is_moot |= topic in _OF_A_LINK and bool(words & {"should", "want"}) and "be" not in words
     if not topic or is_moot:
         note = f"{head.quoted} asks for nothing that the record holds, and was not recorded."
         yield scene.noting(note)
@@ -72,9 +71,25 @@ def ask(scene: Scene, play: Play) -> Iterator[Scene]:
         yield from _counters(scene, play.of(who))
     else:
         own = [moments.turn_player(scene.t)] if topic in ("resources", "actions") else scene.t.seats
-        for _, seat in scene.actors(play.of(who)) if who else [(scene, each) for each in own]:
+        blocker = moments.defender(scene.t) * ("block" in words)
+        seats = [seat for _, seat in scene.actors(play.of(who), blocker)] if who else own
+        if who and len(seats) > 1:
+            scene = scene.noting(f"{who.quoted} names no seat, so there is an answer for each.")
+        for seat in seats:
             scene = scene.asking("why" if asks_why else "show", seat, topic)
         yield scene
+
+
+def _asked_about(play: Play) -> Phrase | None:
+    """A name counts for more than a pronoun, and "you" is whoever is spoken to by name."""
+    kinds = ("lifes", "owner", "subject")
+    whos = [each for each in play.head.walk() if each.kind in kinds and not each.says("we")]
+    spoken_to = play.head.one("addressed") or play.subject
+    if named := next((each for each in whos if each.one("SEAT")), None):
+        return named
+    if not whos or (spoken_to and spoken_to.one("SEAT") and whos[-1].says("you", "your")):
+        return spoken_to
+    return whos[-1]
 
 
 def _topic(head: Phrase, words: set[str], *, is_of_a_seat: bool) -> str:

@@ -22,6 +22,7 @@ _INTERACTION = re.compile(
     r"(?i)\b(interacts?|interaction|works? (with|against)|versus|vs)\b"
     r"|^\W*(does|do|will|would)\b[^,.;]*\b(turns? on|trigger|enable|count for|stop|affect)\b"
 )
+_PREVENTING = re.compile(r"(?i)^\W*(does|do|will|would)\b[^,.;]*\bprevent(s|ed)?\b")
 _AIMED = re.compile(r"(?i)^(.*) (?:against|into|on|in response to) ([^.;?]+)\W*$")
 _BLOCKED = re.compile(r"(?i)\b(blocks?|defends?) (?:against )?(?!with)([^.;?]+) with ([^.;?]+)")
 _ONLY_ASKING = re.compile(r"(?i)\W*(does|do|is|are|will)\b[^,.;]*$")
@@ -48,10 +49,11 @@ def stagings(text: str) -> Iterator[Staging]:
     if re.search(r"(?i)\bfrom (\w+ )?arsenal", text):
         position += [f"set {seat} arsenal 1" for seat in "AB"]
         assumed.append("Each hero begins with a card in arsenal.")
-    if _INTERACTION.search(text):
+    prevents = bool(_PREVENTING.match(text))
+    if prevents or _INTERACTION.search(text):
         if len(cards) < 2:
             raise UnreadableError("Name two cards, or say what is played.")
-        talk = " ".join(_meeting(cards))
+        talk = " ".join(_meeting(cards, prevents=prevents))
     elif _ONLY_ASKING.match(text) and not _SUPPOSING.search(text):
         raise UnreadableError("That cannot be played out. Say what each player does, in order.")
     else:
@@ -136,7 +138,7 @@ def _cards(library: Library, text: str) -> list[Card]:
     return found
 
 
-def _meeting(cards: list[Card]) -> Iterator[str]:
+def _meeting(cards: list[Card], *, prevents: bool) -> Iterator[str]:
     """Sentences in which the cards meet: A attacks with help, and B has whatever answers."""
     attack = next(filter(_attacks, cards), None)
     rest = [each for each in cards if each is not attack]
@@ -149,6 +151,9 @@ def _meeting(cards: list[Card]) -> Iterator[str]:
     later = [each for each in rest if each not in actions and (each.timing or each.defense)]
     if attack or later or not any("arcane" in each.text for each in actions):
         yield f"A attacks with {_called(attack)}." if attack else "A attacks for 4."
+    for card in [e for e in later if prevents and e.timing and "prevent" in e.text.casefold()]:
+        later.remove(card)
+        yield f"B prevents the damage with {_called(card)}."
     if blockers := [e for e in later if e.defense is not None and (e.is_attack or not e.timing)]:
         yield f"B blocks with {' and '.join(map(_called, blockers))}."
     # An attack reaction comes last, because it often asks what has defended.
