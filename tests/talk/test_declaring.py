@@ -173,6 +173,10 @@ def test_asking_with_no_match(service):
     assert "CR 8.3.20" in [each.citation for each in found.rules]
     scenarios.begin(found.match_file)
 
+    # Discarded, the Shelter prevents 1 of the 4, so Snatch still hits (CR 7.5.5).
+    found = ask(words="does Snatch draw if Shelter from the Storm prevents the damage")
+    assert [each.before - each.value for each in found.working if each.entry] == [3]
+
     found = ask(words="If Katsu attacks with CnC, can Bravo play Sink Below?")
     assert [each.verdict.outcome for each in found.entries][:2] == [
         pb.OUTCOME_LEGAL,

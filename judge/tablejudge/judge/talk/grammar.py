@@ -201,7 +201,9 @@ class _Matcher:
     def _choice(self, pattern: _Pattern, at: int) -> list[Span]:
         onward, found = self._onward[at], []
         for part in _beginning_with(pattern, self._here[at]):
-            if not (part.needs and any(map(onward.isdisjoint, part.needs))):
+            if part.operator == "symbol":
+                found += self._lattice[at][part.name]
+            elif not (part.needs and any(map(onward.isdisjoint, part.needs))):
                 found += self.match(part, at)
         return found
 

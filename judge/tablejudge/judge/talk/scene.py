@@ -58,6 +58,8 @@ class Scene:
     questions: tuple[Declaration, ...] = ()
     left_out: tuple[str, ...] = ()
     """The words that were passed over as a remark."""
+    knows_turn: bool = False
+    """The breath has said whose turn it is."""
     faults: float = 0
     """How badly it fits the table. The readings that fit best are kept."""
     before: "Scene | None" = None
@@ -107,7 +109,7 @@ class Scene:
     def without_last(self) -> "Scene":
         """For words that add to the last line, which is then given again."""
         assert self.before
-        names = ("notes", "doubts", "left_out", "actor", "pronouns", "identities")
+        names = ("notes", "doubts", "left_out", "knows_turn", "actor", "pronouns", "identities")
         kept = {name: getattr(self, name) for name in names}
         return replace(self.before, **kept)
 

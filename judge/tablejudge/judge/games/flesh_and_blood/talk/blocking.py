@@ -222,6 +222,9 @@ def _defenders(
             plural = worth.first.typed.endswith("s") or part.says(
                 "s", "block", "defense", "x", "card"
             )
+            if not plural and len(part.parts) == 2 and part.first.typed.isdigit():
+                slots += [[part.number], [worth.number]]  # A thumb leaves the "and" out of "3 3".
+                continue
             is_next_attack = part.says("another") and (worth.number or 0) > _MOST_DEFENSE
             if is_next_attack or (part.one("count") and not plural):
                 raise UnreadableError(f"It is not clear what {part.quoted} means.")

@@ -172,9 +172,9 @@ def taking_the_turn(scene: Scene, seat: str) -> Scene:
     t, flow = scene.t, queries.flow(scene.t)
     if seat == flow.seat or not implied(t):
         return scene
-    if not scene.begun and flow.turn == 1:
-        note = f"Nobody said whose turn it is, so it is taken to be a later one of {seat}'s."
-        return scene.setting(f"turn 2 {seat}").noting(note)
+    if not (scene.begun or scene.knows_turn or (scene.strict and flow.turn > 1)):
+        note = f"{seat} makes the first play, so it is taken to be {seat}'s turn."
+        return scene.setting(f"turn {flow.turn + 1} {seat}").straining(note, 0.4 * (flow.turn > 1))
     spent = not moments.awaits_defenders(t) and not moments.ahead(scene).t.value(
         flow.seat, "actions"
     )

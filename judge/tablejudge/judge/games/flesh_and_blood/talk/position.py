@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tablejudge.judge.kernel.declaration import JUDGE, UNNAMED
 from tablejudge.judge.kernel.errors import UnreadableError
@@ -306,7 +307,7 @@ def marked(scene: Scene, play: Play) -> Iterator[Scene]:
 
 
 def turn(scene: Scene, play: Play) -> Iterator[Scene]:
-    flow, head = queries.flow(scene.t), play.head
+    scene, flow, head = replace(scene, knows_turn=True), queries.flow(scene.t), play.head
     play = _about(play, "owner", "mine")
     after_another = (
         scene.lines and scene.begun and play.subject and not moments.has_just_ended(scene.t)

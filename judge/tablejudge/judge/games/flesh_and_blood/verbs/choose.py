@@ -210,7 +210,7 @@ def is_answered_by(t: Table, asked: Question | None, d: Declaration) -> bool:
             return _are_options(asked, d.objects)
         case QuestionKind.NAME:
             return bool(word) and names_cards and not is_number(word)
-        case QuestionKind.CARDS if word in map(fold, t.seats):
+        case QuestionKind.CARDS if word in ("nobody", *map(fold, t.seats)):
             return False  # It is for a later question, such as who won a clash.
         case QuestionKind.CARDS if not names_cards:
             return (asked.purpose == "opt" and word != "yes") or (word in NO and not asked.least)
