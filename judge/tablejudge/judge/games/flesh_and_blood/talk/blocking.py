@@ -1,5 +1,6 @@
 """Blocks, and cards that are named with no verb to say that they block."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, product, takewhile
 
@@ -222,7 +223,7 @@ def _defenders(
             plural = worth.first.typed.endswith("s") or part.says(
                 "s", "block", "defense", "x", "card"
             )
-            if not plural and len(part.parts) == 2 and part.first.typed.isdigit():
+            if not plural and part.one("count") and re.fullmatch(r'"\d \d"', part.quoted):
                 slots += [[part.number], [worth.number]]  # A thumb leaves the "and" out of "3 3".
                 continue
             is_next_attack = part.says("another") and (worth.number or 0) > _MOST_DEFENSE
