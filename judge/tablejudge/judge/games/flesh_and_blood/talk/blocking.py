@@ -92,8 +92,13 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
                 scene = scene.doubting(f"No verb says what was done with {head.quoted}.")
             yield from position.controls(scene, play)
             return
-        levels = [e for e in play.details if e.kind == "total" and e.first.value == "at"]
-        if levels and all(_stores_counters(each.card) for each in meant):  # "Tunic at 2."
+        totals = (e.text() for e in play.details if e.kind == "total")
+        is_level = any(each.removeprefix("at ").isdigit() for each in totals)
+        if (
+            is_level
+            and not moments.awaits_defenders(t)
+            and all(_stores_counters(each.card) for each in meant)
+        ):  # "Tunic at 2."
             parts = (*head.parts, play.take("total")[0]._replace(kind="held"))
             yield from position.counters(scene, play.as_(head._replace(parts=parts)))
             return

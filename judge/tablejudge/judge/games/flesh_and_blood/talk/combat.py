@@ -49,7 +49,8 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
         again = play.head.says("again") and "go again" not in words
         more = again or play.head.says("another", "more", "second", "third") or play.take("pitch")
         if waiting and play.head.says("hit") and not (more or acting.lines):
-            raise UnreadableError(f"Say whether {play.head.quoted} is a new attack.")
+            yield _landed(acting, play.head, waiting.target, power.number)
+            continue
         if (
             waiting
             and play.head.kind == "numbers"
@@ -85,6 +86,17 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
             waiting and is_spent and not (play.head.one("attacking") or play.head.says("then"))
         )
         yield made.doubting(f"{play.head.quoted} may be no attack.") if is_wrong else made
+
+
+def _landed(scene: Scene, said: Phrase, seat: str, number: int | None) -> Scene:
+    """In "hits her 36" the number is the damage or the life that is left, whichever agrees."""
+    after = moments.ahead(scene)
+    life = after.t.value(seat, "life")
+    if number == life:
+        return after.stating(seat, "life", life)
+    if number == scene.t.value(seat, "life") - life:
+        return after.noting(f"The {number} was taken to be the damage.")
+    return after.doubting(f"It is not clear what the number in {said.quoted} is.")
 
 
 def echoed(scene: Scene, said: Phrase, number: int | None) -> Scene:

@@ -433,7 +433,7 @@ def announcing(scene: Scene, power: int | None) -> Scene:
 def _without_number(scene: Scene, number: int | None) -> Scene:
     if str(number) in moments.echoes(scene):
         return scene.noting(f"The {number} was left out.")
-    return scene.doubting(f"Nothing in the record agrees with the {number}.")
+    return scene.doubting(f'Nothing in the record agrees with "{number}".')
 
 
 def checked(scene: Scene, seat: str, card: Card, play: Play) -> Scene:
