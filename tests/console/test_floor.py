@@ -400,6 +400,12 @@ def test_a_tables_call_is_taken_and_ended_on_the_floor(devices, service, head):
     expect(screen.get_by_role("timer")).to_have_count(0)
     assert len(head.floor.list_calls(**HERE).calls) == 1
 
+    head.event.import_pairings(**HERE, round=2, csv=b"1,Al,Bo")
+    expect(page.get_by_label("Round", exact=True)).to_have_value("2")
+    press(screen, "Call a judge")
+    page.get_by_role("link", name="Table 1, round 1").click()
+    expect(dialog(page)).to_contain_text(re.compile("Lind, Ada.*Take their call"))
+
 
 def test_files_of_several_kinds_are_imported_in_turn(devices, service):
     service.head.event.create_event(**HERE, header=gem.HEADER, level=pb.LEVEL_CASUAL)

@@ -5,7 +5,7 @@ import { api, DisputeStage, follow, type OpenDispute, refusal } from "@/api";
 import { capital, Row, Rows, timeOfDay } from "@/design";
 import { link, place } from "@/routing";
 import { AT_AN_EVENT } from "@/shared/MatchBar";
-import type { OnFloor } from "./live";
+import type { Floor, OnFloor } from "./live";
 import { openTable } from "./tables/TableSheet";
 
 const STAGES: Partial<Record<DisputeStage, string>> = {
@@ -27,8 +27,7 @@ export function Disputes({ floor }: Partial<OnFloor>) {
     ).catch(refusal);
     return () => gone.abort();
   }, []);
-  const sought = floor?.tables.value.find((each) => String(each.number) === place.value.table);
-  useEffect(() => void (floor && sought?.dispute && openTable(floor, sought.number)), [!sought]);
+  useCalledTable(floor);
   const title = (match: string) => {
     const [, name, round, table] = AT_AN_EVENT.exec(match) ?? [];
     if (!name) return match;
@@ -37,13 +36,12 @@ export function Disputes({ floor }: Partial<OnFloor>) {
   const row = ({ match, stage, openTime, reason }: OpenDispute) => {
     const table = floor?.tables.value.find((each) => each.match === match);
     const isNew = floor && table && stage === DisputeStage.OPEN;
-    const [, event, , number] =
-      (!floor && stage === DisputeStage.OPEN && AT_AN_EVENT.exec(match)) || [];
+    const [, event, round, number] = (stage === DisputeStage.OPEN && AT_AN_EVENT.exec(match)) || [];
     const told = (stage === DisputeStage.OPEN && reason) || STAGES[stage];
     return (
       <Row
         key={match}
-        href={link(event ? { event, table: number } : { match })}
+        href={link(event ? { event, round, table: number } : { match })}
         onClick={isNew ? () => openTable(floor, table.number) : undefined}
         title={title(match)}
         detail={isNew && table.judge ? `${capital(table.judge)} has taken it` : told}
@@ -57,4 +55,18 @@ export function Disputes({ floor }: Partial<OnFloor>) {
       <Rows label="Matches that wait for a judge">{open.map(row)}</Rows>
     </div>
   );
+}
+
+/** Opens the table that the address names, once. */
+function useCalledTable(floor: Floor | undefined) {
+  const { event, round, table } = place.value;
+  const match = `${event}/${round}/${table}`;
+  const called = floor?.tables.value.find((each) => each.match === match);
+  useEffect(() => {
+    if (!floor || !table || !location.hash.includes("table=")) return;
+    if (!called) return void (Number(round) !== floor.current && floor.show(Number(round)));
+    // A reload in a later round must not lead back here.
+    history.replaceState(history.state, "", link({ event }));
+    openTable(floor, called.number);
+  }, [!called]);
 }

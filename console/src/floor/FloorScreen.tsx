@@ -53,7 +53,7 @@ function Parts({ floor }: OnFloor) {
         caller={floor.caller}
         back={link()}
       >
-        {round && <Clock told={round.clock} when={round.when} />}
+        {round && round.number >= floor.current && <Clock told={round.clock} when={round.when} />}
       </Bar>
       <main key={title} class="page wide floor-page">
         {isJudge(floor.caller) && <Disputes floor={floor} />}

@@ -8,7 +8,7 @@ export interface Place {
   match?: string;
   event?: string;
   round?: string;
-  /** With `event`, a table whose call is to be taken. */
+  /** With `event` and `round`, a table whose call is to be taken. */
   table?: string;
   /** Which screen, where the other fields do not say: "new" (a call), "game" or "back". */
   view?: string;

@@ -117,10 +117,10 @@ function Invitations({ match }: { match?: Match }) {
     />
   );
   const listed = useAnswer(() => api.judge.listTokens({}), [changes]);
-  // The staff come before a hall's worth of table screens.
-  const standing = (listed.latest?.grants ?? [])
-    .filter((each) => !match || each.match === match.name)
-    .sort((one, other) => Number(!!one.match) - Number(!!other.match));
+  const all = (listed.latest?.grants ?? []).filter((each) => !match || each.match === match.name);
+  // A hall's worth of table screens would bury the people.
+  const screens = match ? [] : all.filter((each) => each.role === Role.TABLE_SCREEN);
+  const standing = all.filter((each) => !screens.includes(each));
   return (
     <>
       <TextField
@@ -144,6 +144,12 @@ function Invitations({ match }: { match?: Match }) {
         <Rows label="Already invited">{standing.map(row)}</Rows>
       ) : (
         <Pending answer={listed} />
+      )}
+      {screens.length > 0 && (
+        <details>
+          <summary>{counted(screens.length, "table screen")}</summary>
+          <Rows>{screens.map(row)}</Rows>
+        </details>
       )}
     </>
   );

@@ -200,8 +200,7 @@ function Side({ live, seat }: Live & { seat: SeatState }) {
         </Button>
       </header>
       <Life live={live} seat={seat} />
-      {(kit.length > 0 ||
-        (adds && !(live.outlook?.pending && live.outlook.offers.some((each) => !each.quiet)))) && (
+      {(kit.length > 0 || (adds && !live.outlook?.pending)) && (
         <div class="kit" role="group" aria-label={`${seat.name} arena`}>
           {adding(!kit.length)}
           {kit.map((each) => (

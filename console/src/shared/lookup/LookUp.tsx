@@ -55,7 +55,7 @@ function Results() {
         <Rows>
           <Row
             title="Play it out"
-            detail="See what the rules make of it"
+            detail="Say who does what, in order: “I attack with… and they play…”"
             onClick={() => playOut(words)}
           />
         </Rows>

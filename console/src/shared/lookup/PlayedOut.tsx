@@ -1,7 +1,7 @@
 // A question such as "what if I block a phantasm attack with Breaker?", played out at a spare table.
 
-import { api } from "@/api";
-import { Await, capital, openSheet, prose } from "@/design";
+import { api, Outcome } from "@/api";
+import { Await, Callout, capital, openSheet, prose } from "@/design";
 import { lineOf, outcomeOf } from "@/match";
 import { Badge, Findings } from "../verdicts";
 import { Workings } from "../workings";
@@ -13,6 +13,11 @@ export function playOut(words: string) {
     <Await ask={() => api.lookup.ask({ words })}>
       {({ entries, working, rules, assumed }) => (
         <>
+          {entries.some((each) => outcomeOf(each) === Outcome.ILLEGAL) && (
+            <Callout title="That is not allowed">
+              Any numbers below are what it would come to if it were left to stand.
+            </Callout>
+          )}
           {entries.map((each) => (
             <div>
               <p class="spread">

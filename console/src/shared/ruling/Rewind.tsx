@@ -12,6 +12,7 @@ import {
   Pending,
   type Said,
   TextField,
+  toast,
   useAnswer,
 } from "@/design";
 import { clause, type Live, type LiveMatch, lineOf } from "@/match";
@@ -36,6 +37,7 @@ function Rewind({ live, first }: Live & { first: number }) {
       throw new Problem("The match has moved on, so this is a new preview. Check it again.");
     const more = clause("repair", said("repair")) + clause("reason", said("reason"));
     await live.say(proposed(live, `judge rewind ${seen.entry}${more}`), seen.receipt.revision);
+    if (!live.dispute) toast(`Play is back to just before line ${live.lineNumber(seen.entry)}.`);
   };
   return (
     <Form action={live.dispute ? "Propose this rewind" : "Rewind"} about={first} onSubmit={submit}>

@@ -87,7 +87,7 @@ def disputes(
             sum(int(each.objects[0]) for each in said if verbs.says(each, verbs.EXTEND)),
         )
         judge = dispute.proposer or (closing or opening).recorder
-        by_judge = judge if judge.role is not Role.SEAT else None
+        by_judge = judge if judge.role not in (Role.SEAT, Role.TABLE_SCREEN) else None
         yield Logged(Call(dispute.number, opening.time, by_judge, called, name), penalties)
 
 
