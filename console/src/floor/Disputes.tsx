@@ -68,5 +68,5 @@ function useCalledTable(floor: Floor | undefined) {
     // A reload in a later round must not lead back here.
     history.replaceState(history.state, "", link({ event }));
     openTable(floor, called.number);
-  }, [!called]);
+  }, [!called, place.value]);
 }
