@@ -358,6 +358,8 @@ class Hearing:
             and self.typed(at, end).islower()
             and not self._is_name_due(at)
         ):
+            if self._is_common_noun(at, end):
+                return
             found = [each for each in found if each.how <= How.NICKNAME]
         if found and self._is_like_a_seat(text):
             # A demi-hero's name begins as its hero's does.
