@@ -173,8 +173,14 @@ def taking_the_turn(scene: Scene, seat: str) -> Scene:
     if seat == flow.seat or not implied(t):
         return scene
     if not (scene.begun or scene.knows_turn or (scene.strict and flow.turn > 1)):
-        note = f"{seat} makes the first play, so it is taken to be {seat}'s turn."
-        return scene.setting(f"turn {flow.turn + 1} {seat}").straining(note, 0.4 * (flow.turn > 1))
+        later = scene.setting(f"turn {flow.turn + 1} {seat}")
+        if flow.turn == 1:
+            return later.noting(f"Nobody said whose turn it is, so it is taken to be {seat}'s.")
+        # The turn was stated, and a play out of turn may be the very error in dispute.
+        return later.doubting(
+            f"The record has {flow.seat}'s turn. If {seat} played out of turn, say whose turn"
+            " it is in the same breath."
+        )
     spent = not moments.awaits_defenders(t) and not moments.ahead(scene).t.value(
         flow.seat, "actions"
     )
