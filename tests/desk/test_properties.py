@@ -104,6 +104,8 @@ def test_a_table_match_full_of_errors(seed, policy):
             entry.is_move
             and entry.verdict.outcome == "legal"
             and not entry.line.typed[2:].startswith(("use", "defend", "choose"))
+            # A count that manual text has put in doubt is whatever the table shows.
+            and not (entry.line.typed.startswith("see") and entry.verdict.findings)
         ):
             assert now.total() == cards(before).total(), entry.line.typed
     check_replay(match, live)

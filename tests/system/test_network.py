@@ -124,7 +124,8 @@ def serving(monkeypatch, capsys):
         monkeypatch.setattr(Network, "is_loopback", not as_at_a_venue)
         monkeypatch.setattr(local, "stop_signal", lambda: None)
         monkeypatch.setattr(local, "wait_for", wait_for)
-        monkeypatch.setattr(serve.gc, "set_threshold", lambda *_: None)
+        monkeypatch.setattr(serve.memory, "share_one_heap", lambda: None)
+        monkeypatch.setattr(serve.memory, "keep_collections_short", lambda: None)
         serve.serve(port=port, web_port=0)
 
     return run

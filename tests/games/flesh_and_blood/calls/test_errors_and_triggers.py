@@ -228,7 +228,9 @@ def test_08_red_in_the_ledger_goes_unenforced(floor):
     assert table.penalties == ["A missed-trigger: caution"]
     table.has("A", life=17)
     table.has("B", life=18, actions=1, hand=2)
-    assert "Nimblism" not in str(table.judge.state(table.name))
+    shown = table.judge.state(table.name)
+    shown.ClearField("docket")  # The ruling names the play that it took back.
+    assert "Nimblism" not in str(shown)
     table.record("B play Nimblism (red)  #! illegal Red in the Ledger")
 
 

@@ -334,7 +334,7 @@ def _defend(
         and _has_named_defenders(scene)
         and counted == _defense(scene)
     ):
-        chosen, total = [], counted  # In "Snatch and Sink Below, block six" it is their total.
+        chosen, total = [], counted  # In "this and that, block six" it is their total.
     if not chosen and declared and total in (None, _defense(scene)):
         yield moments.known(scene, play.head)
         return
