@@ -18,7 +18,7 @@ from .. import abilities as v
 from ..cards.card import COLOURS, Card, card_of
 from ..model import queries
 from ..model.records import Attack
-from ..objects import characteristics
+from ..objects import characteristics, restrictions
 from ..verbs.reading import modes_and_targets
 from . import moments, spoken_names
 from .moments import said
@@ -222,6 +222,8 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
         return
     if _is_named_again(scene, card, play):
         scene = scene.before or scene
+    if "1h" in card.types and head.says("other"):
+        scene = _with_a_pair(scene, seat, card)
     timings = {card.timing} if verb == "play" else {each.timing for each in card.activations}
     if timings == {"action"}:
         scene = taking_the_turn(scene, seat)
@@ -244,6 +246,18 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
             for _ in range(1, spoken_names.count(thing) if thing and each.lines else 1):
                 each = paid_for(each, None, seat, verb, card)
             yield checked(each, seat, card, play)
+
+
+def _with_a_pair(scene: Scene, seat: str, card: Card) -> Scene:
+    """To speak of the other one says that there are two, if the position left a hand free."""
+    there = spoken_names.in_arena(scene.t, seat)
+    if there.count(card) != 1 or not restrictions.has_room(scene.t, seat, card):
+        return scene
+    if any(not each.is_equipped for each in there):  # A token may have come since the start.
+        return scene.doubting(f"The record gives {seat} only one {card.name}.")
+    first, *rest = (each.key for each in (*there, card))
+    note = f"{seat} is taken to have a second {card.name}."
+    return scene.setting(f"{seat} arena {first}", *rest).noting(note)
 
 
 def _is_a_cost(scene: Scene, last: Declaration, card: Card) -> bool:
