@@ -395,6 +395,8 @@ def test_a_tables_call_is_taken_and_ended_on_the_floor(devices, service, head):
     for name in ("Menu", "Report the result", "Lind, Ada won"):
         press(screen, name)
     row(page, "The players report a win for Lind, Ada").click()
+    expect(dialog(page)).to_contain_text("Tap the result below to confirm it.")
+    expect(dialog(page).get_by_role("button", name="Take their call")).to_have_count(0)
     submit(page, "Lind won")
     expect(screen.get_by_text("Lind, Ada won.")).to_be_visible()
     expect(screen.get_by_role("timer")).to_have_count(0)

@@ -180,6 +180,7 @@ class Table(_message.Message):
     JUDGE_SECONDS_FIELD_NUMBER: _builtins.int
     COVERING_FIELD_NUMBER: _builtins.int
     CALLS_FIELD_NUMBER: _builtins.int
+    REPORT_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Its number."""
     match: _builtins.str
@@ -208,6 +209,8 @@ class Table(_message.Message):
     """The judge who sees the table to its end, if one does."""
     calls: _builtins.int
     """For judges: how many calls have been logged there."""
+    report: _builtins.str
+    """The sentence in which the players reported a result, while it waits to be confirmed."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableSeat]:
         """Its players, in playing order."""
@@ -244,10 +247,11 @@ class Table(_message.Message):
         judge_seconds: _builtins.int = ...,
         covering: _builtins.str = ...,
         calls: _builtins.int = ...,
+        report: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "clock", b"clock", "covering", b"covering", "damage", b"damage", "dispute", b"dispute", "due", b"due", "flags", b"flags", "judge", b"judge", "judge_seconds", b"judge_seconds", "match", b"match", "number", b"number", "opened", b"opened", "seats", b"seats", "signed_off", b"signed_off", "status", b"status", "warnings", b"warnings", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "clock", b"clock", "covering", b"covering", "damage", b"damage", "dispute", b"dispute", "due", b"due", "flags", b"flags", "judge", b"judge", "judge_seconds", b"judge_seconds", "match", b"match", "number", b"number", "opened", b"opened", "report", b"report", "seats", b"seats", "signed_off", b"signed_off", "status", b"status", "warnings", b"warnings", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -85,7 +85,11 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
         ))}
       </Rows>
       <Notices floor={floor} table={table} />
-      {judges && (
+      {judges && table.report && (
+        <Callout advice>{table.report}. Tap the result below to confirm it.</Callout>
+      )}
+      {/* Ending a call would clear the report, and leave the table with no result. */}
+      {judges && (ongoing || !table.report) && (
         <div class="table-starts">
           <Button kind={picked ? undefined : "primary"} onClick={call(CallKind.RULES_QUESTION)}>
             {ongoing

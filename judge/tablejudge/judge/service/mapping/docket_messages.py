@@ -19,6 +19,9 @@ from tablejudge.judge.service.mapping import match_messages
 from tablejudge.v1 import docket_pb2 as pb
 from tablejudge.v1.broadcast_pb2 import Broadcast
 
+REPORTED = "The players report"
+"""How the reason of a call begins when the call only brings a result."""
+
 
 def docket(match: Match, viewer: Viewer) -> pb.Docket:
     held, confided = match.docket, viewer.who.judges or viewer.trusted
@@ -162,3 +165,11 @@ def suggestion(advice: Advice, level: Level) -> pb.Suggestion:
         enforcement=match_messages.enum("LEVEL", level),
         levels=[str(Sanction.of(each)) for each in severities(level)],
     )
+
+
+def report(match: Match) -> str:
+    """The result that the players have reported and no judge has confirmed, as a sentence."""
+    dispute = match.docket.dispute
+    said = match.timeline[dispute.number].line.full if dispute else None
+    reason = said.single(lines.REASON) if said else ""
+    return reason if reason.startswith(REPORTED) else ""

@@ -195,6 +195,7 @@ def _played(ledger: Ledger, who: Recorder, place: Place, cached: CachedMatch) ->
         flags=_flags(match) * staff,
         dispute=docket_messages.stage(match, dispute) if dispute else DISPUTE_STAGE_UNSPECIFIED,
         winner=match.timeline.state.winner or _reported(place.round, place.table, players),
+        report=docket_messages.report(match) if staff else "",
         signed_off=bool(match.docket.signed),
         due=map(docket_messages.penalty, _not_carried(due, cached) if who.judges else ()),
         warnings=ledger.doubts(place.players) + not_due(place, match, ledger) if who.judges else (),

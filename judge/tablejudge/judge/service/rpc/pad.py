@@ -94,4 +94,4 @@ def _reported(match: Match, winner: str) -> str:
     told[DRAW] = "a draw"
     if winner not in told:
         raise requests.bad(f"The winner is {listing([*told])}.")
-    return f"The players report {told[winner]}"
+    return f"{docket_messages.REPORTED} {told[winner]}"
