@@ -17,7 +17,7 @@ from tablejudge.judge.talk.scene import Scene
 from .. import abilities as v
 from ..cards.card import COLOURS, Card, card_of
 from ..model import queries
-from ..model.records import Attack
+from ..model.records import Assumed, Attack
 from ..objects import characteristics, restrictions
 from ..verbs.reading import modes_and_targets
 from . import moments, spoken_names
@@ -253,6 +253,8 @@ def _with_a_pair(scene: Scene, seat: str, card: Card) -> Scene:
     there = spoken_names.in_arena(scene.t, seat)
     if there.count(card) != 1 or not restrictions.has_room(scene.t, seat, card):
         return scene
+    if any(scene.t.name(each.card) == card.key for each in scene.t.all(Assumed)):
+        return scene  # Where the first was only assumed, `use` assumes the second too.
     if any(not each.is_equipped for each in there):  # A token may have come since the start.
         return scene.doubting(f"The record gives {seat} only one {card.name}.")
     first, *rest = (each.key for each in (*there, card))
