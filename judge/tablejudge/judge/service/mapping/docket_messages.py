@@ -167,9 +167,14 @@ def suggestion(advice: Advice, level: Level) -> pb.Suggestion:
     )
 
 
-def report(match: Match) -> str:
-    """The result that the players have reported and no judge has confirmed, as a sentence."""
+def dispute_reason(match: Match) -> str:
+    """The open dispute's, in full, so it is for staff alone."""
     dispute = match.docket.dispute
     said = match.timeline[dispute.number].line.full if dispute else None
-    reason = said.single(lines.REASON) if said else ""
+    return said.single(lines.REASON) if said else ""
+
+
+def report(match: Match) -> str:
+    """The result that the players have reported and no judge has confirmed, as a sentence."""
+    reason = dispute_reason(match)
     return reason if reason.startswith(REPORTED) else ""

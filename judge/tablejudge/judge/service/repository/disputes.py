@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from tablejudge.judge.desk import verbs
-from tablejudge.judge.notation.lines import REASON
 from tablejudge.judge.service import scheduler
 from tablejudge.judge.service.mapping import docket_messages, match_messages
 from tablejudge.judge.service.repository.matches import PREFIX, CachedMatch, Matches
@@ -50,9 +49,8 @@ class Disputes:
 def _open_dispute(cached: CachedMatch) -> OpenDispute | None:
     if not (dispute := cached.match.docket.dispute):
         return None
-    said = cached.match.timeline[dispute.number].line.full
     return OpenDispute(
-        reason=said.single(REASON) if said else "",
+        reason=docket_messages.dispute_reason(cached.match),
         match=cached.name,
         stage=docket_messages.stage(cached.match, dispute),
         open_time=match_messages.time(cached.match.timeline[dispute.number].time),

@@ -287,7 +287,7 @@ def usual_weapons(library: Library, hero: Definition, format_: str) -> tuple[Def
     if hero.key not in library.cards:
         return ()
     first_name = re.split(r"[ ,]", hero.name)[0]
-    same = [e for e in library.cards.values() if e.name.startswith(first_name) and is_hero(e)]
+    same = [each for each in heroes.among(library) if each.name.startswith(first_name)]
     source, own, places = source_of(library), _after(library, [hero]), _after(library, same)
 
     def printed_with(weapon: Definition) -> tuple[bool, int]:

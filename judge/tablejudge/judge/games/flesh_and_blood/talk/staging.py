@@ -12,8 +12,9 @@ from tablejudge.judge.talk.names import How
 from tablejudge.judge.talk.reader import Staging
 
 from .. import abilities as v
+from .. import heroes
 from ..cards import catalogue
-from ..cards.card import COLOURS, Card, card_of, is_hero
+from ..cards.card import COLOURS, Card, card_of
 from ..reference import card_search
 
 _RESOURCES = 9
@@ -94,7 +95,7 @@ def _runs(text: str, most: int) -> Iterator[tuple[int, int, str]]:
 
 @lru_cache(maxsize=4)
 def _all_heroes(library: Library) -> list[Definition]:
-    return sorted(filter(is_hero, library.cards.values()), key=lambda each: len(each.name))
+    return sorted(heroes.among(library), key=lambda each: len(each.name))
 
 
 def _heroes(library: Library, text: str) -> list[str]:
@@ -114,14 +115,12 @@ def _heroes(library: Library, text: str) -> list[str]:
 @lru_cache(maxsize=4)
 def _plain_heroes(library: Library) -> list[str]:
     """Heroes whose text does nothing unless it is activated come first: they change no answer."""
-    heroes = [card_of(each) for each in _all_heroes(library)]
+    every = [card_of(each) for each in _all_heroes(library)]
     short = [
-        e
-        for e in heroes
-        if re.match(r"[* ]*(Once per Turn )?Action", e.text) and "\n" not in e.text
+        e for e in every if re.match(r"[* ]*(Once per Turn )?Action", e.text) and "\n" not in e.text
     ]
     quiet = [e for e in short if all(isinstance(a, v.Activated) for a in e.abilities)]
-    return [*{fold(e.name.split()[0]): e.key for e in (*heroes[:3], *quiet)}.values()][::-1]
+    return [*{fold(e.name.split()[0]): e.key for e in (*every[:3], *quiet)}.values()][::-1]
 
 
 def _cards(library: Library, text: str) -> list[Card]:
