@@ -21,7 +21,7 @@ from msgspec.structs import fields, replace
 
 from support import scenarios
 from tablejudge.judge.games.flesh_and_blood import abilities as v
-from tablejudge.judge.games.flesh_and_blood.abilities import footprints
+from tablejudge.judge.games.flesh_and_blood.abilities import effects_as_holes, footprints
 from tablejudge.judge.games.flesh_and_blood.cards import catalogue, keywords
 from tablejudge.judge.games.flesh_and_blood.cards.card import card_of
 from tablejudge.judge.games.flesh_and_blood.compiler.holes.sentences import sentences
@@ -299,13 +299,13 @@ def _each_holed(root):
         for place, each in enumerate(root):
             before, after = root[:place], root[place + 1 :]
             is_effect = isinstance(each, v.Effect)
-            leaning = after * (is_effect and footprints.leans(after, each))
+            leaning = after * (is_effect and effects_as_holes.leans(after, each))
             rest = after[len(leaning) :]
             if is_effect and not isinstance(each, _STEERING):
-                yield *before, *footprints.as_holes((each, *leaning), _hole(each)), *rest
+                yield *before, *effects_as_holes.as_holes((each, *leaning), _hole(each)), *rest
             for inner in _each_holed(each):
                 hole = next(footprints.holes(inner))
-                yield *before, inner, *footprints.as_holes(leaning, hole), *rest
+                yield *before, inner, *effects_as_holes.as_holes(leaning, hole), *rest
     elif isinstance(root, v.Activated) and root.attack:
         for place, each in enumerate(root.effects):  # They are the attack's statics.
             given = v.Apply("this", (v.Keyword("go again"),)) if each == v.GoAgain() else each

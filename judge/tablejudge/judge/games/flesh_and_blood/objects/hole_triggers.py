@@ -14,7 +14,7 @@ from tablejudge.judge.kernel.ids import NO_OBJECT
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
-from ..abilities import footprints
+from ..abilities import effects_as_holes, footprints
 from ..model import queries
 from ..model.records import Context, ContinuousEffect, Layer, LayerKind
 from . import (
@@ -75,7 +75,7 @@ def heard(
         elif way == -1:
             trigger(t, doubt, footprints.undone(changes), told)
         elif way:
-            stack(t, footprints.as_holes(effects, v.Unknown(words, card=doubt.card)), told)
+            stack(t, effects_as_holes.as_holes(effects, v.Unknown(words, card=doubt.card)), told)
     for o in bearers(t, event) if sign > 0 else ():
         fire(t, o, event, depth)
 

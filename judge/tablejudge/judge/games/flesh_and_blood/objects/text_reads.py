@@ -18,7 +18,7 @@ from msgspec.structs import astuple, replace
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
-from ..abilities import footprints
+from ..abilities import effects_as_holes, footprints
 from ..cards import keywords
 from ..cards.card import Card
 from ..compiler.tokenise import CLASSES, TALENTS
@@ -455,7 +455,7 @@ def _parts(root: object, part: Part | None) -> Iterator[tuple[v.Node, Part]]:
         for place, each in enumerate(root):
             rest = root[place + 1 :]
             if isinstance(each, v.Effect) and not isinstance(each, v.DelayedTrigger):
-                yield from _parts(each, (each, *rest * footprints.leans(rest, each)))
+                yield from _parts(each, (each, *rest * effects_as_holes.leans(rest, each)))
             else:
                 yield from _parts(each, part)
     elif isinstance(root, v.Node) and not isinstance(root, v.Unknown):

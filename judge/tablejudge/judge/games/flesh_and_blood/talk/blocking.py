@@ -15,7 +15,7 @@ from ..cards.card import Card
 from ..model import queries
 from ..model.records import Attack
 from ..objects import characteristics
-from . import moments, playing, position, spoken_names
+from . import announced, moments, payment, playing, position, spoken_names
 from .moments import said
 from .spoken_names import Meant
 
@@ -81,7 +81,7 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
         if link and not head.one("colour") and any(e.card.key == link.context.name for e in meant):
             attack_card = queries.named(t, link.context.name)
             if not attack_card.is_equipped and not head.says("another", "second", "third"):
-                yield playing.checked(moments.known(scene, head), link.seat, attack_card, play)
+                yield announced.checked(moments.known(scene, head), link.seat, attack_card, play)
                 return
         if (
             all("token" in each.card.types for each in meant)
@@ -352,13 +352,13 @@ def _defend(
         )
     offers = [e.card for e in named if e.card.is_equipped and "may pay" in e.card.text]
     if offers and not reactions and any(e.kind in ("pitch", "pay") for e in play.details):
-        for after, clauses in playing.paying(scene, seat, offers[0], play):
-            yield playing.paid_for(after, play, seat, "use", offers[0], **clauses)
+        for after, clauses in payment.paying(scene, seat, offers[0], play):
+            yield payment.paid_for(after, play, seat, "use", offers[0], **clauses)
         return
-    paid = playing.paying(scene, seat, reactions[0].card, play) if reactions else [(scene, {})]
+    paid = payment.paying(scene, seat, reactions[0].card, play) if reactions else [(scene, {})]
     for after, clauses in paid:
         for each in reactions:
-            after = playing.paid_for(
+            after = payment.paid_for(
                 after, play, seat, "play", each.card, **clauses, from_=origin or None
             )
             clauses, origin = {}, []

@@ -14,11 +14,11 @@ from ..model import queries
 from ..model.records import Attack
 from ..objects import characteristics
 from ..verbs.manual_effects import GAINED
-from . import blocking, effects, moments, playing, spoken_names
+from . import announced, blocking, effects, moments, payment, playing, spoken_names
 
 
 def attack(scene: Scene, play: Play) -> Iterator[Scene]:
-    power, words = play.head.one("power"), playing.keywords(play)
+    power, words = play.head.one("power"), announced.keywords(play)
     assert power
     if play.beside and (
         power.text() == "1"
@@ -64,7 +64,7 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
             card = queries.named(t, waiting.context.name)
             whole = play.as_(power._replace(kind="total"))
             if moments.awaits_defenders(t) or card.power is None:
-                yield playing.checked(acting, seat, card, whole)
+                yield announced.checked(acting, seat, card, whole)
                 continue
         if swung := _by_the_weapon(acting, seat, play, power):
             yield from swung
@@ -105,7 +105,7 @@ def echoed(scene: Scene, said: Phrase, number: int | None) -> Scene:
     if not (link and (done := after.t.latest(Attack))):
         return moments.known(scene, said)
     if number == characteristics.total(done.power) and moments.has_just(scene, "play", "use"):
-        return playing.announcing(scene, number)
+        return announced.announcing(scene, number)
     if number == characteristics.total(done.defense) and moments.has_just(scene, "defend"):
         return moments.known(scene, said)
     last = moments.last_play(scene)
@@ -132,9 +132,9 @@ def _by_the_weapon(scene: Scene, seat: str, play: Play, power: Phrase) -> list[S
     found = []
     for each in dict.fromkeys(weapons):
         note = f"{play.head.quoted} was taken to be an attack with {each.name}."
-        for paid, clauses in playing.paying(scene.noting(note), seat, each, play):
-            swung = playing.paid_for(paid, play, seat, "use", each, **clauses)
-            found.append(playing.announcing(swung, power.number))
+        for paid, clauses in payment.paying(scene.noting(note), seat, each, play):
+            swung = payment.paid_for(paid, play, seat, "use", each, **clauses)
+            found.append(announced.announcing(swung, power.number))
     return [
         each
         for each in found
@@ -178,7 +178,7 @@ def take(scene: Scene, play: Play) -> Iterator[Scene]:
     arcane = head.says("arcane") or bool(play.take("source") and _is_of_no_attack(scene, play))
     # "It does four" says how big an attack is that was just played, and not that it has hit.
     is_new = moments.has_just(scene, "play", "use") and moments.awaits_defenders(t)
-    if is_new and head.says("do") and (after := playing.announcing(scene, amount)) is not scene:
+    if is_new and head.says("do") and (after := announced.announcing(scene, amount)) is not scene:
         yield after
         return
     if head.kind != "take" and not head.says("take"):

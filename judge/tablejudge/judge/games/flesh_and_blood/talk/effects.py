@@ -11,7 +11,7 @@ from tablejudge.judge.talk.reader import Meaning
 from tablejudge.judge.talk.scene import Scene
 
 from ..objects import doubts
-from . import moments, playing, spoken_names
+from . import moments, payment, spoken_names
 
 _VALUES = {"resource": "resources", "action": "actions", "chi": "chi"}
 _BARRIERS = ("arcane barrier", "spellvoid", "quell")
@@ -193,7 +193,7 @@ def prevent(scene: Scene, play: Play) -> Iterator[Scene]:
             if used and not play.take("pitch"):
                 yield moments.known(acting, play.head)
                 continue
-            for paid, clauses in playing.paying(each.on(acting), seat, each.card, play):
+            for paid, clauses in payment.paying(each.on(acting), seat, each.card, play):
                 is_held = each.card.is_deck_card and each.card not in spoken_names.in_arena(t, seat)
                 verb = (
                     "play"
@@ -201,7 +201,7 @@ def prevent(scene: Scene, play: Play) -> Iterator[Scene]:
                     else "use"
                 )
                 responds = {"respond": ()} if verb == "play" and not moments.open_attack(t) else {}
-                yield playing.paid_for(paid, play, seat, verb, each.card, **clauses, **responds)
+                yield payment.paid_for(paid, play, seat, verb, each.card, **clauses, **responds)
 
 
 def trigger(scene: Scene, play: Play) -> Iterator[Scene]:

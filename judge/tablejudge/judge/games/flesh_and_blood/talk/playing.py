@@ -1,12 +1,12 @@
-"""Playing a card, or using one: who did it, how it was paid for, and what it came to."""
+"""Playing a card, or using one: who did it, with which card, and in which mode."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import combinations, product
+from collections.abc import Iterator
+from itertools import combinations
 
 from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration
-from tablejudge.judge.kernel.entry import Finding, Outcome
+from tablejudge.judge.kernel.entry import Outcome
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.talk.grammar import Phrase
@@ -14,21 +14,14 @@ from tablejudge.judge.talk.plays import Play
 from tablejudge.judge.talk.reader import either
 from tablejudge.judge.talk.scene import Scene
 
-from .. import abilities as v
-from ..cards.card import COLOURS, Card, card_of
+from ..cards.card import Card, card_of
 from ..model import queries
 from ..model.records import Assumed, Attack
-from ..objects import characteristics, restrictions
+from ..objects import restrictions
 from ..verbs.reading import modes_and_targets
-from . import moments, spoken_names
-from .moments import said
+from . import announced, moments, payment, spoken_names
 from .spoken_names import Meant
 
-Clauses = dict[str, Sequence[str]]
-
-_COSTS = {"fuse": "reveal", "fusion": "reveal", "scrap": "banish", "put": "bottom"}
-_COSTS |= dict.fromkeys(("tuck", "sink", "send"), "bottom")
-_COSTS |= {each: each for each in ("discard", "reveal", "banish", "charge", "bottom", "destroy")}
 _ZONES = {
     "exile": "banished",
     "under": "soul",
@@ -44,7 +37,6 @@ _PLACES = ("first", "second", "third", "fourth")
 _ACTIVATED = re.compile(r"(Action|Instant|Reaction)\W+[^.\n]*:")
 """A quick test for an activated ability, which spares compiling every card that is like a name."""
 _NO_SUCH_COST = "CR 5.1.3b"
-_UNPAID = ("CR 5.1.7a", "CR 1.14.2c")
 
 
 def zone_of(phrase: Phrase) -> str:
@@ -62,11 +54,6 @@ def shade(play: Play) -> str:
     if len(play.head.all("named")) != 1 or play.head.one("colour"):
         return ""
     return "".join(map(spoken_names.colour, play.take("shade")[:1]))
-
-
-def keywords(play: Play) -> list[str]:
-    words = (e.text() for each in said(play, "keywords") for e in each.all("keyword"))
-    return [*dict.fromkeys("go again" if each in ("ga", "goagain") else each for each in words)]
 
 
 def card_play(scene: Scene, play: Play) -> Iterator[Scene]:
@@ -115,7 +102,7 @@ def _cards(t: Table, seat: str, play: Play) -> list[Meant]:
         return card.is_equipped or card.timing is not None or bool(_ACTIVATED.search(card.text))
 
     if named := head.one("named") or (head.one("aimed") and head.first):
-        if _is_a_pitch(t, seat, named, play):
+        if payment.is_a_pitch(t, seat, named, play):
             return spoken_names.cards(t, seat, named, fits)
         return spoken_names.cards(t, seat, named, fits, shade(play))
     if gear := head.one("gear"):
@@ -136,17 +123,6 @@ def _cards(t: Table, seat: str, play: Play) -> list[Meant]:
         printed = t.library.named(queries.named(t, last.context.name).name)
         return [Meant(card_of(e)) for e in printed if e.variant == head.text("colour")]
     return [Meant(queries.named(t, last.context.name))] if last and last.weapon else []
-
-
-def _is_a_pitch(t: Table, seat: str, named: Phrase, play: Play) -> bool:
-    """A lone colour, as in "Dawnblade, blue", is what paid for a card that needs none said."""
-    shades = [
-        each for each in play.details if each.kind == "shade" and len(each.text().split()) < 3
-    ]
-    if not shades or play.take("pitch") or shades[0].says("in", "one", "version", "the", "be"):
-        return False
-    meant = spoken_names.cards(t, seat, named)
-    return len(meant) == 1 and (meant[0].card.cost != 0)
 
 
 def _whose_moment(scene: Scene, play: Play, card: Card) -> str:
@@ -218,7 +194,7 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
     # Coverage names a card again to say more about it.
     names_first = head.first.kind == "CARD" or head.first.value == "the"
     if last and last.objects == (card.key,) and names_first and not card.is_equipped:
-        yield checked(scene, seat, card, play)
+        yield announced.checked(scene, seat, card, play)
         return
     if _is_named_again(scene, card, play):
         scene = scene.before or scene
@@ -230,7 +206,7 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
     if timings == {"instant"} and card.is_deck_card and not scene.named(play.subject):
         scene = scene.noting(f"Nobody was named, so {card.name} is taken to be {seat}'s.")
     thing = head.one("named") or head.one("gear")
-    for paid, clauses in paying(scene, seat, card, play):
+    for paid, clauses in payment.paying(scene, seat, card, play):
         origins = [zone_of(each) for each in play.take("origin")]
         if verb == "play" and origins not in ([], ["hand"]):
             clauses["from"] = origins[:1]
@@ -244,8 +220,8 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
                 earlier = paid.without_last().then(seat, verb, card.key, **clauses)
                 each = each if earlier.refused else earlier
             for _ in range(1, spoken_names.count(thing) if thing and each.lines else 1):
-                each = paid_for(each, None, seat, verb, card)
-            yield checked(each, seat, card, play)
+                each = payment.paid_for(each, None, seat, verb, card)
+            yield announced.checked(each, seat, card, play)
 
 
 def _with_a_pair(scene: Scene, seat: str, card: Card) -> Scene:
@@ -285,144 +261,23 @@ def _can_respond(t: Table, card: Card) -> bool:
     return bool(queries.stack(t)) and (instant or card.timing == "action")
 
 
-def pitched(t: Table, seat: str, play: Play) -> list[list[Meant | str]]:
-    """For each card that was pitched, what it may have been."""
-    slots: list[list[Meant | str]] = []
-    for each in play.take("pitch"):
-        is_bare = each.first.value == "with" and len(each.parts) == 2 and each.one("named")
-        if is_bare and (not each.says("blue", "yellow") or each.start != play.head.end):
-            raise UnreadableError(f"Say what is done with {each.quoted}.")
-        if each.parts[-1].typed.casefold() == "pitching" and each.one("named"):
-            raise UnreadableError(f"Say what is pitched in {each.quoted}.")
-    for part in (part for each in play.take("pitch") for part in each.parts):
-        if worth := part.one("worth"):
-            blues, rest = divmod(min(worth.number or 0, 30), 3)
-            slots += ([each] for each in ["blue"] * blues + [COLOURS[rest - 1]] * bool(rest))
-        elif part.kind in ("unnamed", "several"):
-            slots += [[spoken_names.colour(part) or UNNAMED]] * spoken_names.count(part)
-        elif part.kind == "named":
-            meant = spoken_names.cards(t, seat, part, lambda card: card.pitch)
-            if not all(each.card.pitch for each in meant):
-                raise UnreadableError(f"{part.quoted} cannot be pitched.")
-            slots += [[*meant]] * spoken_names.count(part)
-    return slots
-
-
-def paying(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[tuple[Scene, Clauses]]:
-    """The clauses for a play's costs and targets, in each way that their cards can be read."""
-    t, fixed = scene.t, dict[str, Sequence[str]]()
-    slots = [("pitch", each) for each in pitched(t, seat, play)]
-    name = play.head.one("named")
-    if _is_a_pitch(t, seat, name, play) if name else play.head.one("gear"):
-        slots += [("pitch", [spoken_names.colour(each)]) for each in play.take("shade")]
-    play.take("floating")
-    if (amount := play.number("pay")) is not None:
-        offers = any(v.within(list(v.within(card.abilities, v.ExtraCost)), v.Pay))
-        if card.x_costs or (offers and amount != card.cost):
-            fixed["pay"] = [str(amount)]
-        if not slots and amount > t.value(seat, "resources"):
-            slots = [("pitch", [UNNAMED])] * min(9, -((t.value(seat, "resources") - amount) // 3))
-    boosts = [e for e in play.take("boost") if not e.says("no", "without", "not")]
-    for each in (*boosts, *play.head.all("boosting"), *play.take("cost")):
-        clause = next((_COSTS[e] for e in each.text().split() if e in _COSTS), "")
-        clause = (
-            "boost" if each.kind != "cost" or ("boost" in fixed and clause == "banish") else clause
-        )
-        fixed[clause] = ()
-        for part in each.all("named"):
-            slots += [(clause, [*spoken_names.cards(t, seat, part)])] * spoken_names.count(part)
-    if play.head.one("aimed"):
-        slots.append(("target", [*_aimed(t, seat, card, play)]))
-    for each in play.take("target"):
-        if named := each.one("named"):
-            owner = moments.defender(t) if card.power is not None else seat
-            meant, link = spoken_names.cards(t, owner or seat, named), moments.open_attack(t)
-            if card.power is not None and any(each.card.is_attack for each in meant):
-                raise UnreadableError(f"An attack cannot be aimed {each.quoted}.")
-            worn = all("equipment" in each.card.types for each in meant)
-            if worn and not card.mentions("equipment"):
-                raise UnreadableError(f"{card.name} cannot be aimed {each.quoted}.")
-            if card.power is None and "target" not in card.text.casefold():
-                if each.says("into"):
-                    raise UnreadableError(f"{card.name} cannot be aimed {each.quoted}.")
-                scene = scene.straining(by=0.1)
-            if not (link and any(each.card.key == link.context.name for each in meant)):
-                slots.append(("target", [*meant]))
-        elif worn_as := each.one("gear"):
-            # "On the dagger" is the attack itself, and "on the helmet" is a defender.
-            if gear := spoken_names.gear(t, moments.defender(t) or seat, worn_as, "equipment"):
-                slots.append(("target", [*gear]))
-        elif each.says("it", "that", "this", "attack"):
-            continue
-        elif len(t.seats) > 2 or (_aims_at_heroes(card) and not play.head.one("aimed")):
-            own = each.says("me") and scene.pronouns.get("i") == seat
-            others = scene.named(each) or ([seat] if own else scene.others(seat))
-            slots.append(("target", [*others]))
-    for chosen in product(*(options for _, options in slots)):
-        paid, clauses = scene, dict(fixed)
-        for (clause, _), one in zip(slots, chosen, strict=True):
-            paid = one.on(paid) if isinstance(one, Meant) else paid
-            text = one.card.key if isinstance(one, Meant) else one
-            clauses[clause] = [*clauses.get(clause, ()), text]
-        yield paid, dict(sorted(clauses.items(), key=lambda each: each[0] != "pitch"))
-
-
-def _aims_at_heroes(card: Card) -> bool:
-    aims = "target" in card.text.casefold()
-    return aims and card.power is None and card.timing != "attack reaction"
-
-
-def _aimed(t: Table, seat: str, card: Card, play: Play) -> list[Meant]:
-    """In "flick the dagger" one card's name is the verb, and another card is its target."""
-    aimed = play.head.one("aimed")
-    assert aimed
-    if "target" not in card.text.casefold() or card.power is not None:
-        raise UnreadableError(f"{card.name} cannot be aimed at {aimed.quoted}.")
-    if aimed.one("CARD"):
-        return spoken_names.cards(t, seat, aimed)
-    return spoken_names.gear(t, seat, aimed, "weapon")
-
-
-def paid_for(
-    scene: Scene, play: Play | None, seat: str, verb: str, card: Card, **said: Sequence[str] | None
-) -> Scene:
-    """Add a play's line. If nobody spoke of paying, it has the fewest unseen pitches that pay."""
-    as_said = tried = scene.then(seat, verb, card.key, **said)
-    spoken = play and (play.take("pitch") or play.take("floating"))
-    if spoken or said.get("pitch") or scene.strict or scene.t.setup.dealt:
-        return as_said
-    pitches: list[str] = []
-    while any(each.rule in _UNPAID for each in _findings(tried, Outcome.ILLEGAL)):
-        pitches.append(UNNAMED)
-        tried = scene.then(seat, verb, card.key, pitch=pitches, **said)
-        odd, already = (len(_findings(e, Outcome.CONTRADICTION)) for e in (tried, as_said))
-        if len(pitches) > len(scene.t.zone(seat, "hand")) or odd > already:
-            return as_said
-    if not pitches:
-        return as_said
-    note = f"Nobody said what was pitched for {card.name}, so it is taken as paid. Say the pitch"
-    return tried.straining(f"{note} next to have it checked.", 0.3)
-
-
-def _findings(scene: Scene, outcome: Outcome) -> list[Finding]:
-    return [each for each in scene.trials[-1].verdict.findings if each.outcome is outcome]
-
-
 def _with_modes(
-    scene: Scene, seat: str, verb: str, card: Card, play: Play, clauses: Clauses
+    scene: Scene, seat: str, verb: str, card: Card, play: Play, clauses: payment.Clauses
 ) -> Iterator[Scene]:
     choice = modes_and_targets.modal(card) if verb == "play" else None
     count = len(choice.modes) if choice else len(card.activations) * (verb == "use")
     asked = _modes_said(card, count, play)
-    tried = [paid_for(scene, play, seat, verb, card, **clauses, mode=asked or None)]
+    tried = [payment.paid_for(scene, play, seat, verb, card, **clauses, mode=asked or None)]
     if count > 1 and not asked and tried[0].trials[-1].verdict.outcome is Outcome.UNREADABLE:
         size = choice.least if choice and isinstance(choice.least, int) else 1
         ways = [[*map(str, each)] for each in combinations(range(1, count + 1), max(1, size))]
         if verb == "use" and play.head.one("attacking"):
             ways = [[str(n)] for n, each in enumerate(card.activations, 1) if each.attack] or ways
-        tried = [paid_for(scene, play, seat, verb, card, **clauses, mode=each) for each in ways]
+        tried = [
+            payment.paid_for(scene, play, seat, verb, card, **clauses, mode=each) for each in ways
+        ]
     for each in tried:
-        no_cost = any(e.rule == _NO_SUCH_COST for e in _findings(each, Outcome.ILLEGAL))
+        no_cost = any(e.rule == _NO_SUCH_COST for e in payment.findings(each, Outcome.ILLEGAL))
         if no_cost and (costs := [e for e in play.take("cost") if not e.says("cost", "fuse")]):
             raise UnreadableError(f"{costs[0].quoted} is no cost of {card.key}.")
         yield each
@@ -443,59 +298,3 @@ def _modes_said(card: Card, count: int, play: Play) -> list[str]:
                 raise UnreadableError(f"{card.key} has no mode such as {option.quoted}.")
             found += fitting if len(fitting) == 1 else ()
     return sorted(set(found))
-
-
-def announcing(scene: Scene, power: int | None) -> Scene:
-    """A power that was said aloud goes in the log, so that a later correction is held to it."""
-    is_open = moments.open_attack(scene.t) and implied(scene.t)
-    after = scene.then("", "see", f"link power {power}") if is_open else scene
-    return after if after.faults == scene.faults else scene
-
-
-def _without_number(scene: Scene, number: int | None) -> Scene:
-    if str(number) in moments.echoes(scene):
-        return scene.noting(f"The {number} was left out.")
-    return scene.doubting(f'Nothing in the record agrees with "{number}".')
-
-
-def checked(scene: Scene, seat: str, card: Card, play: Play) -> Scene:
-    """Compare what the players said a card came to with the record. It can tell the colour."""
-    totals, words = [each.number for each in said(play, "total")], keywords(play)
-    denied = any(each.says("no", "without") for each in said(play, "keywords"))
-    if not (totals or words or denied) or scene.refused:
-        return scene
-    after = moments.ahead(scene)
-    attack, attacks = after.t.latest(Attack), card.power is not None
-    power = characteristics.total(attack.power) if attack and attack.power else card.power
-    numbers = re.findall(r"(?<=\+)\d+|\d+(?= arcane| damage|\{h)", card.text)
-    printed = {card.power} if attacks else {*map(int, numbers[:1])}
-    if card.timing == "defense reaction":
-        printed = {card.defense}
-    is_pump = bool(moments.open_attack(scene.t)) and seat == moments.turn_player(scene.t)
-    for total in totals:
-        if "roll" in card.text.casefold() and not attacks:
-            scene = scene.then(seat, "choose", str(total))
-        elif total == power and (attacks or (is_pump and total not in printed)):
-            scene = announcing(scene, total)
-        elif total == power or (total in printed and not attacks):
-            continue
-        elif "equipment" in card.types:
-            scene = _without_number(scene, total)
-        elif total in printed or total == card.cost:
-            scene = scene.straining(f"The record makes it {power}, and not {total}." * attacks, 0.2)
-        elif implied(scene.t):
-            found = power if attacks else next(iter(printed), power)
-            note = f"The record makes {card.key} {found}, and not {total}."
-            scene = (
-                _without_number(scene, total) if found is None else scene.noting(note)
-            ).straining()
-    if not implied(scene.t):
-        return scene
-    goes_again = bool(after.t.value(seat, "actions"))
-    if denied and goes_again:
-        scene = scene.straining(f"By the record, {card.key} has go again.")
-    for word in words:
-        has = goes_again if word == "go again" else word in card.text.casefold() or "hit" in word
-        if not (has or (attack and characteristics.has_keyword(after.t, attack, word))):
-            scene = scene.straining(f"By the record, {card.key} does not have {word}.")
-    return scene

@@ -1,0 +1,74 @@
+"""Checking the numbers and keywords that players announce for a card against the record."""
+
+import re
+
+from tablejudge.judge.kernel.base import implied
+from tablejudge.judge.talk.plays import Play
+from tablejudge.judge.talk.scene import Scene
+
+from ..cards.card import Card
+from ..model.records import Attack
+from ..objects import characteristics
+from . import moments
+from .moments import said
+
+
+def keywords(play: Play) -> list[str]:
+    words = (e.text() for each in said(play, "keywords") for e in each.all("keyword"))
+    return [*dict.fromkeys("go again" if each in ("ga", "goagain") else each for each in words)]
+
+
+def announcing(scene: Scene, power: int | None) -> Scene:
+    """A power that was said aloud goes in the log, so that a later correction is held to it."""
+    is_open = moments.open_attack(scene.t) and implied(scene.t)
+    after = scene.then("", "see", f"link power {power}") if is_open else scene
+    return after if after.faults == scene.faults else scene
+
+
+def _without_number(scene: Scene, number: int | None) -> Scene:
+    if str(number) in moments.echoes(scene):
+        return scene.noting(f"The {number} was left out.")
+    return scene.doubting(f'Nothing in the record agrees with "{number}".')
+
+
+def checked(scene: Scene, seat: str, card: Card, play: Play) -> Scene:
+    """Compare what the players said a card came to with the record. It can tell the colour."""
+    totals, words = [each.number for each in said(play, "total")], keywords(play)
+    denied = any(each.says("no", "without") for each in said(play, "keywords"))
+    if not (totals or words or denied) or scene.refused:
+        return scene
+    after = moments.ahead(scene)
+    attack, attacks = after.t.latest(Attack), card.power is not None
+    power = characteristics.total(attack.power) if attack and attack.power else card.power
+    numbers = re.findall(r"(?<=\+)\d+|\d+(?= arcane| damage|\{h)", card.text)
+    printed = {card.power} if attacks else {*map(int, numbers[:1])}
+    if card.timing == "defense reaction":
+        printed = {card.defense}
+    is_pump = bool(moments.open_attack(scene.t)) and seat == moments.turn_player(scene.t)
+    for total in totals:
+        if "roll" in card.text.casefold() and not attacks:
+            scene = scene.then(seat, "choose", str(total))
+        elif total == power and (attacks or (is_pump and total not in printed)):
+            scene = announcing(scene, total)
+        elif total == power or (total in printed and not attacks):
+            continue
+        elif "equipment" in card.types:
+            scene = _without_number(scene, total)
+        elif total in printed or total == card.cost:
+            scene = scene.straining(f"The record makes it {power}, and not {total}." * attacks, 0.2)
+        elif implied(scene.t):
+            found = power if attacks else next(iter(printed), power)
+            note = f"The record makes {card.key} {found}, and not {total}."
+            scene = (
+                _without_number(scene, total) if found is None else scene.noting(note)
+            ).straining()
+    if not implied(scene.t):
+        return scene
+    goes_again = bool(after.t.value(seat, "actions"))
+    if denied and goes_again:
+        scene = scene.straining(f"By the record, {card.key} has go again.")
+    for word in words:
+        has = goes_again if word == "go again" else word in card.text.casefold() or "hit" in word
+        if not (has or (attack and characteristics.has_keyword(after.t, attack, word))):
+            scene = scene.straining(f"By the record, {card.key} does not have {word}.")
+    return scene
