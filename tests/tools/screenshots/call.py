@@ -1,6 +1,7 @@
 """The front page and a judge's call."""
 
 from support.browsers import dialog, enter, press, submit
+from tools.screenshots.scene import sheets
 
 TURN = """
 game: flesh-and-blood
@@ -90,7 +91,7 @@ def ruling(scene):
     press(page, "Penalty")
     dialog(page).get_by_label("Wren").check()
     dialog(page).get_by_label("Infraction").select_option(index=2)
-    yield "penalty", page
+    yield "ruling-penalty", page
     submit(page, "Propose this penalty")
     yield "dispute", page
     press(page, "Apply the ruling")
@@ -126,7 +127,18 @@ def aside(scene):
     yield "offline", page
 
 
-VIEWS = [starting, call, ruling, aside]
+def panels(scene):
+    """The sheets that no other view passes through."""
+    scene.record("Table 4", TURN)
+    page = scene.visit("Table 4")
+    yield from sheets(page, "More", "Block with", "A's zones", "Menu")
+    yield from sheets(page, "Go to a turn", "State the position", "Correct a hero", under="Menu")
+    yield from sheets(page, "Invite", under="Menu")
+    press(page, "Ruling")
+    yield from sheets(page, "Open a dispute", "Check a pad", "Fix a number", "Another fix")
+
+
+VIEWS = [starting, call, ruling, aside, panels]
 PICTURES = {
     "board-laptop-light": "judges/console.png",
     "start-phone-light": "judges/console/start.png",

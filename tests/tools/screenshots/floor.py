@@ -5,6 +5,7 @@ from support.browsers import choose_files, dialog, press, tap_table
 from tablejudge.v1 import event_pb2 as rpc
 from tablejudge.v1 import floor_pb2 as calls
 from tablejudge.v1 import match_pb2 as pb
+from tools.screenshots.scene import sheets
 
 EVENT = "Bob's Armory"
 
@@ -119,5 +120,22 @@ def hall(scene):
     yield "hall", _open(scene)
 
 
-VIEWS = [floor, time, files, hall]
+def floor_panels(scene):
+    """The sheets that no other view passes through."""
+    _under_way(scene, 12)
+    page = _open(scene)
+    tap_table(page, 1)
+    yield from sheets(page, "Extra time", "Who is covering?", "Code for the players")
+    page.go_back()
+    for part, names in {
+        "Calls": ("Call at no table", "Table 1"),
+        "Ledger": ("Give a penalty", "IP2 for tardiness"),
+        "Players": ("Adeyemi",),
+        "Event": ("Set up round 2", "The event"),
+    }.items():
+        press(page, part)
+        yield from sheets(page, *names)
+
+
+VIEWS = [floor, time, files, hall, floor_panels]
 PICTURES = {"floor-phone-light": "judges/floor.png", "time-phone-dark": "judges/time.png"}

@@ -7,6 +7,17 @@ from support import browsers, services
 from support.needs import ROOT
 
 
+def sheets(page, *names, under=None):
+    """Opens and closes the sheet behind each button, which may be `under` another."""
+    for name in names:
+        if under:
+            browsers.press(page, under)
+        page.get_by_role("button", name=re.compile(f"^{re.escape(name)}")).first.click()
+        yield "sheet-" + "-".join(re.findall(r"\w+", name.lower())), page
+        browsers.press(browsers.dialog(page), "Close")
+        page.wait_for_timeout(400)
+
+
 @dataclass
 class Scene:
     service: services.Service
