@@ -260,6 +260,26 @@ def test_on_a_short_screen_both_totals_stay_in_sight(service, devices):
         expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
 
 
+@pytest.mark.usefixtures("real_cards")
+def test_a_clash_that_was_passed_over_is_asked_with_the_chain_in_sight(service, devices):
+    seats = "game: flesh-and-blood\nseat A: Katsu, the Wanderer\nseat B: Bravo, Showstopper"
+    kit = ("set turn 3 A", "set A arena Harmonized Kodachi", "set B arena Anothos")
+    plays = ("A play Snatch (red)", "B defend Test of Strength", "resolve")
+    service.table(*kit, *plays, header=seats)
+    page = devices.open(match="m")
+    question = "Who won the clash for Test of Strength (red)?"
+    expect(page.get_by_role("region", name=question)).to_be_in_viewport(ratio=1)
+    link, hero = (page.locator(each).last.bounding_box() for each in (".sum", ".side"))
+    assert link["y"] + link["height"] <= hero["y"]
+    press(page, "B life 40 in doubt")
+    expect(dialog(page)).to_contain_text(question)
+    expect(page.locator("body")).not_to_contain_text(re.compile("Fix line|Insert a"))
+    check(page)
+    submit(page, "Bravo")
+    see_button(page, "B life 40")
+    assert standing(service)[-2:] == ["B choose B", "resolve"]
+
+
 def test_a_failed_step_leaves_the_board_and_its_label_together(service, devices):
     service.table(*TURN, "resolve")
     page = devices.open(match="m")

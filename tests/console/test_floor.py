@@ -380,6 +380,7 @@ def test_a_tables_call_is_taken_and_ended_on_the_floor(devices, service, head):
     head.join.set_name(name="Mo")
     tap_table(page, 1)
     press(page, "Code for the players")
+    expect(dialog(page).get_by_role("heading")).to_have_text("Table 1, round 1: the players' code")
     screen = devices.open(page.get_by_label("Link").input_value().partition("token=")[2])
     seat = devices.as_role(pb.ROLE_SEAT, f"{EVENT}/1/1", "A")
     page.goto(page.url.partition("#")[0])
@@ -392,15 +393,19 @@ def test_a_tables_call_is_taken_and_ended_on_the_floor(devices, service, head):
     submit(page, "End the call")
     see_button(screen, "Call a judge")
     expect(page.get_by_role("list", name="Matches that wait for a judge")).to_have_count(0)
+    press(screen, "Call a judge")
+    see_button(screen, "Judge called")
     for name in ("Menu", "Report the result", "Lind, Ada won"):
         press(screen, name)
+    expect(row(page, "The players report a win for Lind, Ada")).to_be_visible()
+    head.floor.log_call(**HERE, table=1, length="0:30")
     row(page, "The players report a win for Lind, Ada").click()
     expect(dialog(page)).to_contain_text("Tap the result below to confirm it.")
     expect(dialog(page).get_by_role("button", name="Take their call")).to_have_count(0)
     submit(page, "Lind won")
     expect(screen.get_by_text("Lind, Ada won.")).to_be_visible()
     expect(screen.get_by_role("timer")).to_have_count(0)
-    assert len(head.floor.list_calls(**HERE).calls) == 1
+    assert len(head.floor.list_calls(**HERE).calls) == 2
 
     head.event.import_pairings(**HERE, round=2, csv=b"1,Al,Bo")
     expect(page.get_by_label("Round", exact=True)).to_have_value("2")

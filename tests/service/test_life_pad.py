@@ -125,6 +125,21 @@ def test_the_table_calls_once_and_withdraws_only_its_own_call(service, screen):
     updates.close()
 
 
+def test_a_report_takes_the_place_of_the_tables_own_call_and_of_no_ruling(service, screen):
+    screen.pad.call_judge(match="m")
+    screen.pad.call_judge(match="m", winner="A")
+    for _ in range(2):
+        docket = screen.pad.call_judge(match="m", winner="draw", request_id="1").docket
+    assert [each.stage for each in docket.disputes] == [
+        *[docket_pb2.DISPUTE_STAGE_WITHDRAWN] * 2,
+        docket_pb2.DISPUTE_STAGE_OPEN,
+    ]
+    assert docket.disputes[-1].reason == "The players report a draw"
+    service.head.declare("m", "judge propose: judge set A life 3; reason miscounted")
+    with refused("BAD_REQUEST", "Tell them the result"):
+        screen.pad.call_judge(match="m", winner="A")
+
+
 def test_a_sanctioned_table_has_its_pad_and_still_no_log(service):
     service.head.create_match("m", matches.SEATS + "level: competitive\n")
     a, b = service.seats()

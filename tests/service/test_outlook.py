@@ -208,6 +208,45 @@ def test_a_clash_asks_only_who_won(service):
     service.head.declare_batch("m", lines)
     offer = look(service.head).offers[0]
     assert offer.title == "Who won the clash for Test of Strength (red)?"
-    assert {each.label for each in offer.moves} == {"nobody", "A", "B"}
+    assert {each.label for each in offer.moves} == {"Nobody", "A", "B"}
     service.head.declare_batch("m", [move(offer.moves, "B").line, "resolve"])
     assert service.head.ask("m", "show B arena Gold").number == 1
+
+
+@pytest.mark.usefixtures("real_cards")
+@pytest.mark.parametrize(
+    "later",
+    [
+        ["resolve"],
+        ["A pass", "B pass"],
+        ["A pass", "B pass", "resolve"],
+        ["A end", "B attack 3"],
+    ],
+)
+def test_a_clash_that_is_open_or_was_passed_over_is_still_asked(service, later):
+    seats = "seat A: Katsu, the Wanderer\nseat B: Bravo, Showstopper\n"
+    service.head.create_match("m", f"game: flesh-and-blood\n{seats}")
+    lines = ["set turn 3 A", "A play Snatch (red)", "B defend Test of Strength"]
+    service.head.declare_batch("m", [*lines, *later])
+    (offer,) = [each for each in look(service.head).offers if not each.quiet]
+    assert offer.title == "Who won the clash for Test of Strength (red)?"
+    assert service.head.declare("m", move(offer.moves, "B").line).entry.applied
+    seen = look(service.head)
+    assert not [each for each in seen.offers if each.entry]
+    assert not [each for score in seen.scores for each in score.doubts if "clash" in each.text]
+    assert service.head.ask("m", "show B arena Gold").number == 1
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_an_open_question_names_no_card_that_the_judge_cannot_see(service):
+    seats = "seat A: Katsu, the Wanderer\nseat B: Bravo, Showstopper\n"
+    service.head.create_match("m", f"game: flesh-and-blood\n{seats}")
+    service.head.declare("m", "set turn 3 A")
+    scribe = service.role(pb.ROLE_SCRIBE)
+    scribe.declare("m", "set B hand Sink Below (red) + Pummel (red) + Disable (blue)")
+    lines = ["A play Snatch (red)", "B defend with nothing", "B play Sink Below (red)"]
+    service.head.declare_batch("m", [*lines, "B pass", "A pass", "B choose yes"])
+    assert "Pummel" in str(look(scribe).offers)
+    offers = str(look(service.head).offers)
+    assert "Sink Below" in offers
+    assert "Pummel" not in offers

@@ -98,8 +98,8 @@ function TablePane({ live }: Live) {
     );
   });
   // One question at a time leaves the chain in sight.
-  const isAsking = staff && live.outlook?.offers.some((each) => !each.quiet);
-  const [question] = live.at || isAsking ? [] : openQuestions(live, doubts ?? []);
+  const asked = staff ? live.outlook?.offers.find((each) => !each.quiet) : undefined;
+  const [question] = live.at || asked ? [] : openQuestions(live, doubts ?? []);
   const unbegun =
     staff &&
     !live.dealt &&
@@ -119,7 +119,7 @@ function TablePane({ live }: Live) {
             Start from the middle of a game
           </Button>
         )}
-        {staff && <Offers live={live} />}
+        {asked && <Offers live={live} entry={asked.entry} />}
         {question && <Question key={question.question} live={live} doubt={question} />}
       </div>
     </div>

@@ -3,8 +3,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, DisputeStage, follow, type OpenDispute, refusal } from "@/api";
 import { capital, Row, Rows, timeOfDay } from "@/design";
+import { AT_AN_EVENT, titleOf } from "@/match";
 import { link, place } from "@/routing";
-import { AT_AN_EVENT } from "@/shared/MatchBar";
 import type { Floor, OnFloor } from "./live";
 import { openTable } from "./tables/TableSheet";
 
@@ -28,11 +28,6 @@ export function Disputes({ floor }: Partial<OnFloor>) {
     return () => gone.abort();
   }, []);
   useCalledTable(floor);
-  const title = (match: string) => {
-    const [, name, round, table] = AT_AN_EVENT.exec(match) ?? [];
-    if (!name) return match;
-    return `${name === floor?.name ? "Table" : `${name}, table`} ${table}, round ${round}`;
-  };
   const row = ({ match, stage, openTime, reason }: OpenDispute) => {
     const table = floor?.tables.value.find((each) => each.match === match);
     const isNew = floor && table && stage === DisputeStage.OPEN;
@@ -43,7 +38,7 @@ export function Disputes({ floor }: Partial<OnFloor>) {
         key={match}
         href={link(event ? { event, round, table: number } : { match })}
         onClick={isNew ? () => openTable(floor, table.number) : undefined}
-        title={title(match)}
+        title={titleOf(match, floor?.name)}
         detail={isNew && table.judge ? `${capital(table.judge)} has taken it` : told}
         aside={timeOfDay(openTime)}
       />

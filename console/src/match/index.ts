@@ -4,6 +4,7 @@ import type { LiveMatch } from "./live";
 
 export * from "./entries";
 export * from "./live";
+export * from "./names";
 export * from "./outbox";
 
 /** The props of a component that shows a match. */

@@ -32,7 +32,7 @@ export function CallJudge({ live, before }: Live & { before?: () => Promise<void
 
 /** At an event, the players say who won, and a judge on the floor confirms it. */
 export function reporting(live: LiveMatch): Action {
-  const { seats, docket, dispute, name } = live;
+  const { seats, docket, name } = live;
   const send = (winner: string) => async () => {
     await api.pad.callJudge({ match: name, winner, requestId: randomId() });
     await live.refresh();
@@ -46,6 +46,6 @@ export function reporting(live: LiveMatch): Action {
         <small>It counts once a judge has confirmed it.</small>
       </>,
     );
-  const isOpen = !dispute && !docket.ended && !docket.signedOff;
+  const isOpen = !docket.ended && !docket.signedOff;
   return isOpen && seats.some((seat) => live.player(seat)) && ["Report the result", ask];
 }

@@ -57,7 +57,7 @@ export function LifePad({ live }: Live) {
   const news =
     (live.dispute && (judge ? `${capital(judge)} has taken your call.` : live.dispute.reason)) ||
     ended;
-  const report = isDecided && reporting(live);
+  const report = isDecided && !live.dispute?.reason && reporting(live);
   const history = () => {
     void marks.send();
     openSheet("History", <PadHistory live={live} />);

@@ -7,6 +7,7 @@ import type { Live, LiveMatch } from "@/match";
 import { openEntry } from "./log/EntrySheet";
 import { CardSearch } from "./lookup/CardSearch";
 import { askNumber, prompt } from "./moves/choosing";
+import { Asked } from "./moves/Offers";
 import { toneOf, withoutAdvice } from "./verdicts";
 
 const confirmations = signal(0);
@@ -74,6 +75,8 @@ export function Doubts({ live, doubts }: Live & { doubts: Doubt[] }) {
   );
   const line = (doubt: Doubt) => {
     const entry = live.entries?.[doubt.entry - 1];
+    const choice = entry && live.outlook?.offers.find((each) => each.entry === entry.number);
+    if (choice && doubt.text.includes("`choose`")) return <Asked live={live} offer={choice} />;
     return (
       <div class={classes("callout doubt", toneOf(doubt.outcome))}>
         <p>{live.named(withoutAdvice(doubt.text))}</p>

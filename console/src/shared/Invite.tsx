@@ -19,6 +19,7 @@ import {
   toast,
   useAnswer,
 } from "@/design";
+import { titleOf } from "@/match";
 import { link } from "@/routing";
 import "./Invite.css";
 import { prompt } from "./moves/choosing";
@@ -28,7 +29,7 @@ type Offer = Pick<Grant, "role" | "seat" | "match">;
 /** Without a match, the token opens every match. */
 export function invite(match?: Match) {
   openSheet(
-    match ? `Invite to ${match.name}` : "Invite to every match",
+    match ? `Invite to ${titleOf(match.name)}` : "Invite to every match",
     <Invitations match={match} />,
   );
 }
@@ -64,8 +65,11 @@ export async function granted(asked: Partial<Offer & Pick<Grant, "name" | "delay
   return { grant, url, rows: (await api.join.encodeQr({ text: url })).rows };
 }
 
-export function showCode({ grant, url, rows }: Awaited<ReturnType<typeof granted>>) {
-  openSheet(dotted(grant.name, roleName(grant), grant.match), <Code url={url} rows={rows} />);
+export function showCode(
+  { grant, url, rows }: Awaited<ReturnType<typeof granted>>,
+  title = dotted(grant.name, roleName(grant), titleOf(grant.match)),
+) {
+  openSheet(title, <Code url={url} rows={rows} />);
 }
 
 function askDelay() {
@@ -103,7 +107,7 @@ function Invitations({ match }: { match?: Match }) {
     <Row
       key={each.id}
       title={each.name || roleName(each)}
-      detail={dotted(each.name ? roleName(each) : each.id, each.match || "every match")}
+      detail={dotted(each.name ? roleName(each) : each.id, titleOf(each.match) || "every match")}
       aside={
         <span class="invited">
           <Button small onClick={() => rename(each, changed)}>

@@ -1,16 +1,12 @@
 import { isHeadJudge } from "@/api";
 import { type Action, Bar, Clock } from "@/design";
-import type { Live, LiveMatch } from "@/match";
+import { AT_AN_EVENT, type Live, type LiveMatch, titleOf } from "@/match";
 import { link } from "@/routing";
 import { invite } from "./Invite";
 
-export const AT_AN_EVENT = /^(.*)\/(\d+)\/(\d+)$/;
-
 export function headingOf({ name, game }: LiveMatch) {
-  const [, event, round, table] = AT_AN_EVENT.exec(name) ?? [];
-  return event
-    ? { title: `Table ${table}, round ${round}`, subtitle: event }
-    : { title: name, subtitle: game.title };
+  const event = AT_AN_EVENT.exec(name)?.[1];
+  return { title: titleOf(name, event), subtitle: event || game.title };
 }
 
 /** The bar of any screen that shows a match. */

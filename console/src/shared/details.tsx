@@ -61,7 +61,7 @@ function ScoreSheet({ live, seat }: Live & { seat: string }) {
   const doubted = (
     <>
       <Doubts live={live} doubts={doubts} />
-      {isInDoubt(score) && <Offers live={live} />}
+      {isInDoubt(score) && <Offers live={live} entry={0} />}
       {isInDoubt(score) && isStaff(live.caller) && !live.at && resolved === amount && (
         <Button kind="soft" onClick={() => live.say(`see ${seat} ${live.game.score} ${amount}`)}>
           The table has {amount} too

@@ -34,9 +34,11 @@ export function Badge({ outcome }: { outcome: Outcome }) {
   );
 }
 
-/** A message about manual text ends with the notation that settles it. Here that is buttons. */
+/** A message may end with the notation that settles it. Here that is buttons. */
 export function withoutAdvice(message: string) {
-  return prose(message.replace(/: (declare what it did|enter `see ).*/s, "."));
+  return prose(
+    message.replace(/(: declare what it did|: enter `see |\. Insert a `choose` line).*/s, "."),
+  );
 }
 
 /** Inside a button, set `inert`, and the rules are named but do not open. */

@@ -106,7 +106,9 @@ class GetOutlookResponse(_message.Message):
 
     @_builtins.property
     def offers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Offer]:
-        """Choices that the next line would pass over, and cards whose manual text may have done something."""
+        """Choices that the next line would pass over, cards whose manual text may have done something, and
+        choices that recent lines did pass over.
+        """
 
     @_builtins.property
     def supposed(self) -> _judge_pb2.Acknowledgement:
@@ -263,10 +265,15 @@ class Offer(_message.Message):
     MOVES_FIELD_NUMBER: _builtins.int
     CARD_FIELD_NUMBER: _builtins.int
     QUIET_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     """The question."""
     quiet: _builtins.bool
     """Whether it can wait until somebody opens that card."""
+    entry: _builtins.int
+    """The entry that passed over this choice, and is in doubt for it. Each answer is inserted before
+    that entry. 0 for a choice that is still to come.
+    """
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___Move]:
         """The answers."""
@@ -282,10 +289,11 @@ class Offer(_message.Message):
         moves: _abc.Iterable[Global___Move] | None = ...,
         card: _match_pb2.Card | None = ...,
         quiet: _builtins.bool = ...,
+        entry: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["card", b"card"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "moves", b"moves", "quiet", b"quiet", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "entry", b"entry", "moves", b"moves", "quiet", b"quiet", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

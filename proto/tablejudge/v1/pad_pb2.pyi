@@ -98,7 +98,9 @@ class CallJudgeRequest(_message.Message):
     request_id: _builtins.str
     """As in Line. With one, a late retry does not call again after the judge has left."""
     winner: _builtins.str
-    """To report a result for a judge to confirm: the winner's seat, or "draw"."""
+    """To report a result for a judge to confirm: the winner's seat, or "draw". It takes the place of
+    the caller's own open call or report, and is refused during any other dispute.
+    """
     def __init__(
         self,
         *,

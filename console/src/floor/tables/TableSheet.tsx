@@ -88,7 +88,7 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
       {judges && table.report && (
         <Callout advice>{table.report}. Tap the result below to confirm it.</Callout>
       )}
-      {/* Ending a call would clear the report, and leave the table with no result. */}
+      {/* A table that has reported needs its result confirmed, and no call. */}
       {judges && (ongoing || !table.report) && (
         <div class="table-starts">
           <Button kind={picked ? undefined : "primary"} onClick={call(CallKind.RULES_QUESTION)}>

@@ -3,6 +3,7 @@
 import { render } from "preact";
 import { api, Role, type Table } from "@/api";
 import { Await, Callout, confirm, nameOf, openSheet, prose } from "@/design";
+import { AT_AN_EVENT, titleOf } from "@/match";
 import { granted, Qr, showCode } from "@/shared/Invite";
 import { Paper } from "@/shared/Paper";
 import type { Floor } from "../live";
@@ -17,7 +18,8 @@ const STYLES = `
 const padOf = (match: string) => granted({ role: Role.TABLE_SCREEN, match });
 
 export async function showTableCode(match: string) {
-  showCode(await padOf(match));
+  const title = titleOf(match, AT_AN_EVENT.exec(match)?.[1]);
+  showCode(await padOf(match), `${title}: the players' code`);
 }
 
 /** Every table is opened first, because a life pad belongs to a match. */

@@ -23,12 +23,14 @@ import { enterTapped } from "@/shared/moves/entering";
 import { Offers } from "@/shared/moves/Offers";
 import "./Board.css";
 import { Chain } from "./Chain";
+import { useFitting } from "./fitting";
 
 export function Board({ live }: Live) {
   const { seats, panels } = live.state;
   const own = seats.find((each) => each.name === live.caller.seat) ?? seats.at(-1);
+  const board = useFitting();
   return (
-    <div class={classes("board fab", live.looking && "looking")}>
+    <div ref={board} class={classes("board fab", live.looking && "looking")}>
       {seats.map((each) => each !== own && <Side key={each.name} live={live} seat={each} />)}
       <div class="felt">
         <Chain live={live} onCard={(card) => touch(live, card)} />

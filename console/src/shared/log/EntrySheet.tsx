@@ -21,6 +21,7 @@ import {
   toast,
 } from "@/design";
 import { inLine, type Live, type LiveMatch, lineOf, outcomeOf, stands, textOf } from "@/match";
+import { Offers } from "../moves/Offers";
 import { Supposed } from "../moves/Supposed";
 import { openDispute } from "../ruling/Dispute";
 import { rewind } from "../ruling/Rewind";
@@ -62,6 +63,7 @@ function EntrySheet({ live, entry }: Live & { entry: Entry }) {
           <Findings verdict={entry.verdict} />
         </div>
       )}
+      <Offers live={live} entry={number} />
       {entry.reading && (
         <small>
           From the words “{entry.reading.words}” {entry.reading.notes.map(prose).join(" ")}

@@ -7,21 +7,25 @@ import { openCard } from "../lookup/CardPage";
 import { Moves } from "./choosing";
 import { enterTapped } from "./entering";
 
-/** For a judge or a seat. With `card`, only those about it, the quiet ones too. */
-export function Offers({ live, card }: Live & { card?: string }) {
-  const shown = live.outlook?.offers.filter((each) =>
-    card ? each.card?.name === card : !each.quiet,
+/**
+ * For a judge or a seat. With `card`, only those about it, the quiet ones too. With `entry`, only
+ * the choice which that line passed over, or with 0 only what is still to come.
+ */
+export function Offers({ live, card, entry }: Live & { card?: string; entry?: number }) {
+  const shown = live.outlook?.offers.filter(
+    (each) =>
+      (card ? each.card?.name === card : !each.quiet) && each.entry === (entry ?? each.entry),
   );
   return (
     <>
       {shown?.map((each) => (
-        <Asked key={each.title} live={live} offer={each} />
+        <Asked key={`${each.entry} ${each.title}`} live={live} offer={each} />
       ))}
     </>
   );
 }
 
-function Asked({ live, offer: { title, card, moves } }: Live & { offer: Offer }) {
+export function Asked({ live, offer: { title, card, moves } }: Live & { offer: Offer }) {
   return (
     <section class="asked" aria-label={title}>
       <header class="spread">

@@ -1,12 +1,15 @@
 """Looking ahead: the scores once what is pending has resolved, and the likely next lines."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 
 from tablejudge.judge.desk.inquiry import explain
 from tablejudge.judge.desk.inquiry.explain import Doubt
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import redaction
-from tablejudge.judge.kernel.aids.suggestions import LastPlay, Move, Offer, Suggests
+from tablejudge.judge.kernel.aids.suggestions import LastPlay, Move, Offer, Suggestions, Suggests
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder
 from tablejudge.judge.kernel.errors import UnreadableError
@@ -17,6 +20,9 @@ from tablejudge.judge.kernel.table import Table
 
 MAX_CHANGES = 50
 MAX_DOUBTS = 20
+MAX_LINES_BACK = 30
+MAX_PASSED_OVER = 3
+MAX_REPLAYED = 6
 _RESOLVE = Declaration("", "resolve")
 
 
@@ -45,9 +51,12 @@ def outlook(preview: Match, at: EntryNumber, who: Recorder) -> Outlook:
     game = preview.referee.game
     if not isinstance(game, Suggests):
         return Outlook(_scores(preview, at, at, who))
-    offers = game.suggestions.offers(_table(preview, at, who))
     if who.seat or preview.timeline.setup.dealt:
+        offers = game.suggestions.offers(_table(preview, at, who))
         return Outlook(_scores(preview, at, at, who), offers=offers)
+    offers = game.suggestions.offers(_asking(preview, at, who, game.suggestions))
+    if at == preview.timeline.last and not preview.docket.signed:
+        offers += tuple(islice(_passed_over(preview, at, who, game.suggestions), MAX_PASSED_OVER))
     moves = game.suggestions.moves(_table(preview, at, who), _last_play(preview, at, who))
     pending = game.suggestions.pending(_table(preview, at, who))
     resolved_at = _resolve(preview, at, who) if pending else NO_ENTRY
@@ -79,6 +88,46 @@ def _table(match: Match, at: EntryNumber, who: Recorder) -> Table:
     state = redaction.redact_state(match.timeline.state_at(at), viewer)
     sees = None if viewer.sees_all else viewer.sees
     return match.referee_for(viewer, at).table(state, match.timeline.next, who.seat, sees)
+
+
+def _asking(match: Match, at: EntryNumber, who: Recorder, game: Suggestions) -> Table:
+    """The table with a seat's open question, as far as the viewer could have worked it out.
+
+    The stored question is the seat's secret. So the lines that led to it are decided again, as the
+    viewer saw them and on the state that the viewer saw.
+    """
+    viewer, table, since = match.viewer(who), _table(match, at, who), []
+    start = table
+    for entry in islice(match.timeline.lineage(at), MAX_REPLAYED):
+        if not game.hides_question(start):
+            break
+        since.append(entry)
+        start = _table(match, entry.parent, who)
+    if not since or game.hides_question(start):
+        return table
+    state, referee = start.state.copy(), match.referee_for(viewer, at, again=True)
+    for entry in (each for each in reversed(since) if each.is_move and each.applied):
+        said = redaction.redact_line(entry, viewer).declaration
+        decision = said and referee.decide(state, said, entry.number, "", viewer.sees)
+        if not decision or not decision.applied or decision.partial:
+            return table
+        evolve_by(state, decision.steps)
+    return referee.table(state, match.timeline.next, "", viewer.sees)
+
+
+def _passed_over(
+    match: Match, at: EntryNumber, who: Recorder, game: Suggestions
+) -> Iterator[Offer]:
+    """The choices that recent lines are in doubt for, latest first."""
+    for entry in islice(match.timeline.lineage(at), MAX_LINES_BACK):
+        if not (entry.is_move and entry.applied and entry.verdict.findings):
+            continue
+        verdict = redaction.redact_line(entry, match.viewer(who)).verdict
+        doubts = [each.message for each in verdict.findings] if verdict else []
+        if offer := game.passed_over(partial(_asking, match, entry.parent, who, game), doubts):
+            lead = f"judge insert {entry.number}: "
+            moves = tuple(replace(each, line=lead + each.line) for each in offer.moves)
+            yield replace(offer, moves=moves, entry=entry.number)
 
 
 def _last_play(match: Match, at: EntryNumber, who: Recorder) -> LastPlay | None:

@@ -1,11 +1,12 @@
 """What a game can offer as buttons to somebody who records a table."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.facts import Definition
-from tablejudge.judge.kernel.ids import EntryNumber
+from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.table import Table
 
 
@@ -32,6 +33,7 @@ class Offer:
     moves: tuple[Move, ...]
     card: Definition | None = None
     quiet: bool = False
+    entry: EntryNumber = NO_ENTRY
 
 
 class LastPlay(NamedTuple):
@@ -56,6 +58,14 @@ class Suggestions(Protocol):
 
     def offers(self, t: Table) -> tuple[Offer, ...]:
         return ()
+
+    def hides_question(self, t: Table) -> bool:
+        """Whether play waits for the answer to a question that the table's viewer cannot see."""
+        return False
+
+    def passed_over(self, before: Callable[[], Table], doubts: Sequence[str]) -> Offer | None:
+        """The choice that a line's doubts are about. `before` makes the table that it met."""
+        return None
 
     def complete(self, t: Table, line: str, said: Declaration, after: Table | None) -> Offer | None:
         """What the line lacks. `after` is the table that it leaves, unless it is refused."""

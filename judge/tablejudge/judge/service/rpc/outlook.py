@@ -114,5 +114,10 @@ def _move(move: Move) -> rpc.Move:
 
 
 def _offer(offer: Offer) -> rpc.Offer:
-    moves = map(_move, offer.moves)
-    return rpc.Offer(title=offer.title, moves=moves, card=_card(offer.card), quiet=offer.quiet)
+    return rpc.Offer(
+        title=offer.title,
+        moves=map(_move, offer.moves),
+        card=_card(offer.card),
+        quiet=offer.quiet,
+        entry=offer.entry,
+    )

@@ -8,7 +8,7 @@ from tablejudge.judge.desk.match import Match
 from tablejudge.judge.desk.rulings import disputes, sign_off
 from tablejudge.judge.desk.rulings.desk_line import DeskLine
 from tablejudge.judge.kernel.declaration import MAX_NUMBER, Clause, Declaration
-from tablejudge.judge.kernel.entry import Line
+from tablejudge.judge.kernel.entry import Line, Recorder
 from tablejudge.judge.kernel.facts import DRAW
 from tablejudge.judge.kernel.text import listing
 from tablejudge.judge.notation import lines
@@ -54,14 +54,18 @@ class PadServicer(Servicer):
         def work(cached: CachedMatch) -> docket_pb2.Docket:
             match = cached.match
             said = Declaration(who.seat, verb.name)
-            if request.winner and not request.withdraw:
+            reports = bool(request.winner) and not request.withdraw
+            if reports:
                 reason = Clause(lines.REASON, (_reported(match, request.winner),))
                 said = Declaration(who.seat, verb.name, (), (reason,))
-            if bool(match.docket.dispute) == request.withdraw and not match.answered(who, asked):
+            is_open = bool(match.docket.dispute)
+            if (reports or is_open == request.withdraw) and not match.answered(who, asked):
                 append.check_room(cached, who)
                 line = DeskLine(match, said, who, Line(lines.write(said)), asked)
                 try:
                     sign_off.check_not_final(match, said, verb)
+                    if reports and is_open:
+                        _make_way(match, who)
                     (disputes.drop_call if request.withdraw else disputes.open_)(line)
                 except CannotError as error:
                     raise requests.bad(str(error)) from None
@@ -87,6 +91,15 @@ class PadServicer(Servicer):
 
 def _docket(cached: CachedMatch, caller: Grant) -> docket_pb2.Docket:
     return docket_messages.docket(cached.match, viewer_of(cached, caller))
+
+
+def _make_way(match: Match, who: Recorder) -> None:
+    """A report brings a judge too, so it takes the place of the caller's own call or report."""
+    said = Declaration(who.seat, verbs.DROP.name)
+    try:
+        disputes.drop_call(DeskLine(match, said, who, Line(lines.write(said)), ""))
+    except CannotError:
+        raise CannotError("A judge is already called or ruling. Tell them the result.") from None
 
 
 def _reported(match: Match, winner: str) -> str:

@@ -89,7 +89,8 @@ class FloorServicer(Servicer):
         given = call.called.penalties
         notes = await update_tables(ledgers, event, players, given) if players else []
         where = call.called.round, call.called.table
-        if row and row.dispute:
+        # A result that the players reported meanwhile still waits for a judge to confirm it.
+        if row and row.dispute and not row.report:
             await self._answer(Place(event, event.paired(where[0]), where[1]), call.time, who)
         return rpc.LogCallResponse(
             call=call_messages.call(event, *calls.logged(event, [call])),

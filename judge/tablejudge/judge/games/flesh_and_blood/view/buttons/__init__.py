@@ -7,4 +7,6 @@ class Buttons:
     pending = staticmethod(next_moves.pending)
     moves = staticmethod(next_moves.moves)
     offers = staticmethod(open_questions.offers)
+    hides_question = staticmethod(open_questions.hides_question)
+    passed_over = staticmethod(open_questions.passed_over)
     complete = staticmethod(completing.complete)

@@ -1,6 +1,6 @@
 """What the next line would pass over: a player's choice, or manual text that nobody declared."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -21,6 +21,7 @@ from .. import legal_moves
 
 MAX_ANSWERS = 12
 MAX_LIKELY = 4
+_WHETHER = "whether to "
 _WORDS = {
     "power": "{p}",
     "life": "{h}",
@@ -46,11 +47,33 @@ def offers(t: Table) -> tuple[Offer, ...]:
     return (*filter(None, (choice,)), *manual)
 
 
+def hides_question(t: Table) -> bool:
+    return bool(queries.flow(t).asking) and not queries.question(t)
+
+
+def passed_over(before: Callable[[], Table], doubts: Sequence[str]) -> Offer | None:
+    unanswered = " ".join(each for each in doubts if "`choose`" in each)
+    if not unanswered or hides_question(t := before()):
+        return None
+
+    def is_meant() -> bool:
+        asked = queries.question(t)
+        return asked is not None and asked.text in unanswered
+
+    with suppress(RefusedError, UnreadableError, WithheldError):
+        return _put(t) if passes.pass_until(t, is_meant, into_end=True) else None
+    return None
+
+
 def _choice(t: Table) -> Offer | None:
     """The first question before the defenders or, once they are declared, before the link ends."""
-    if queries.flow(t).asking and not queries.question(t):
+    if hides_question(t):
         return None  # Its words are for the seat alone.
     passes.pass_until(t, lambda: _asks(t) or (passes.settled(t) and not queries.active_link(t)))
+    return _put(t)
+
+
+def _put(t: Table) -> Offer | None:
     asked = queries.question(t)
     if not asked or asked.kind not in OF_EFFECTS or asked.barred:
         return None
@@ -59,6 +82,8 @@ def _choice(t: Table) -> Offer | None:
     title = f"{asked.seat} chooses {asked.text}"
     if asked.text.startswith("who "):
         title = f"W{asked.text[1:]}?"
+    elif asked.kind is QuestionKind.MAY and asked.text.startswith(_WHETHER):
+        title = f"Did {asked.seat} {asked.text.removeprefix(_WHETHER)}?"
     return Offer(title, moves, card) if len(moves) > 1 else None
 
 
@@ -80,7 +105,7 @@ def _answers(t: Table, asked: Question) -> Iterator[Move]:
     if asked.kind is not QuestionKind.NAME:
         for line in islice(legal_moves.answers(t, Budget(), asked), MAX_ANSWERS):
             if said := " + ".join(line.objects):
-                yield Move(said, lead + said)
+                yield Move(said[0].upper() + said[1:], lead + said)
     if asked.kind in (QuestionKind.CARDS, QuestionKind.NAME):
         yield Move("Name the card", lead, "card", seat=asked.owner or seat)
         yield Move("Not seen", lead + UNNAMED)
