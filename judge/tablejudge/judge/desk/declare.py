@@ -1,6 +1,7 @@
 """Taking one typed line into a match. Every line that its recorder may declare is appended."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -50,10 +51,7 @@ def declare(match: Match, text: str, who: Recorder, request: str = "") -> Entry:
     if reading := table_talk.chosen(match, rest, who):
         return _record_talk(match, reading, who, line, request)
 
-    def as_talk(*, strict: bool = True) -> Entry | None:
-        reading = table_talk.read(match, rest, who, strict=strict)
-        return _record_talk(match, reading, who, line, request) if reading else None
-
+    as_talk = partial(_as_talk, match, rest, who, line, request)
     try:
         said, verb = match.parse(rest)
         is_notation = not (verb is verbs.UNDO and said.objects) and not table_talk.asks_why(rest)
@@ -64,6 +62,13 @@ def declare(match: Match, text: str, who: Recorder, request: str = "") -> Entry:
         may_be_talk = not (said.clauses or verb.after_end or verb.name == "concede")
         return _declare(match, rest, who, line, request, as_talk if may_be_talk else None)
     return as_talk(strict=False) or _declare(match, rest, who, line, request)
+
+
+def _as_talk(
+    match: Match, text: str, who: Recorder, line: Line, request: str, *, strict: bool = True
+) -> Entry | None:
+    reading = table_talk.read(match, text, who, strict=strict)
+    return _record_talk(match, reading, who, line, request) if reading else None
 
 
 def _record_talk(

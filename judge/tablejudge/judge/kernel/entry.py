@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from enum import StrEnum
+from operator import attrgetter
 from typing import TypeVar
 
 import msgspec
@@ -15,6 +16,7 @@ from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 __all__ = ["Document", "Seat", "Setup"]
 
 FORMAT_VERSION = 2
+_NAME = attrgetter("name")
 
 
 class Policy(StrEnum):
@@ -90,7 +92,7 @@ class Setup(Stored, frozen=True):
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple([seat.name for seat in self.seats])
+        return tuple(map(_NAME, self.seats))
 
     def option(self, name: str) -> str:
         """The value of an option, or "".

@@ -56,7 +56,8 @@ def blur(t: Table, things: Sequence[ObjectId]) -> None:
     """Forget which of these things is which, and keep their names in a mix."""
     if t.setup.dealt:  # The dealer must know every card, or a seat could draw one with no name.
         return
-    named = {thing: card for thing in things if (card := t.thing(thing).card)}
+    held = t.state.things
+    named = {thing: card for thing in things if (card := held[thing].card)}
     if len(things) < 2 or (len(named) == len(things) and len(set(named.values())) == 1):
         return
     mixes = _mixes(t, things)
@@ -83,9 +84,9 @@ def could_be(t: Table, thing: ObjectId, fits: Callable[[Definition], bool]) -> b
 
 def find(t: Table, things: Sequence[ObjectId], definition: Definition) -> ObjectId | None:
     """One of the things that is, or can now be taken to be, that card."""
-    card = definition.key
+    card, there = definition.key, t.state.things
     for thing in things:
-        if t.thing(thing).card == card:
+        if there[thing].card == card:
             return thing
     held = t.state.definitions
     # The keys by which the record may have it: its own, its blend's or, for a blend, any variant's.
@@ -97,11 +98,10 @@ def find(t: Table, things: Sequence[ObjectId], definition: Definition) -> Object
         if mix.complete and keys.isdisjoint(mix.cards):
             barred.update(mix.things)
     keys.add(UNKNOWN)
-    maybe = [thing for thing in things if t.thing(thing).card in keys and thing not in barred]
+    maybe = [thing for thing in things if there[thing].card in keys and thing not in barred]
     if not maybe:
         return None
-    named = maybe if len(keys) > 2 else ()
-    if blends := [each for each in named if (known := t.definition(each)) and is_blend(known)]:
+    if len(keys) > 2 and (blends := [e for e in maybe if (d := t.definition(e)) and is_blend(d)]):
         maybe = blends[:1]  # Only its variant was unknown.
     blur(t, maybe)  # Any of them might have been the one.
     if not (is_blend(definition) and t.thing(maybe[0]).card):

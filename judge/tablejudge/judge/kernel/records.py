@@ -1,5 +1,6 @@
 """Records: a game's typed data that is neither a card nor a public number."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 from operator import attrgetter
@@ -18,7 +19,12 @@ __all__ = ["PublicRecord", "Record", "stored"]
 
 
 class Record(
-    msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
+    msgspec.Struct,
+    frozen=True,
+    kw_only=True,
+    omit_defaults=True,
+    forbid_unknown_fields=True,
+    gc=False,
 ):
     """Private unless it says otherwise. Its field names and defaults are part of the log."""
 
@@ -38,11 +44,8 @@ class Schema(NamedTuple):
     """How a kind of record is stored."""
 
     name: str
+    version: int = 1
     upgrades: tuple[Upgrade, ...] = ()
-
-    @property
-    def version(self) -> int:
-        return 1 + len(self.upgrades)
 
 
 SCHEMAS: dict[type[Record], Schema] = {}
@@ -56,7 +59,7 @@ def stored(name: str, *upgrades: Upgrade) -> Callable[[type[R]], type[R]]:
     """
 
     def register(kind: type[R]) -> type[R]:
-        SCHEMAS[kind] = Schema(name, upgrades)
+        SCHEMAS[kind] = Schema(name, 1 + len(upgrades), upgrades)
         return kind
 
     return register
@@ -124,10 +127,10 @@ class Records(dict[type[Record], tuple[Any, ...]]):
 
     __slots__ = ("_changes", "_state")
 
-    def __init__(self, state: State) -> None:
-        super().__init__(state.decoded)
+    def __init__(self, state: State, held: "Records | None" = None) -> None:
+        super().__init__(held or state.decoded)
         self._state = state
-        self._changes: dict[type[Record], dict[ObjectId, Record | None]] = {}
+        self._changes: dict[type[Record], dict[ObjectId, Record | None]] = defaultdict(dict)
 
     def __missing__(self, kind: type[Record]) -> tuple[Any, ...]:
         state, name = self._state, schema_of(kind).name
@@ -137,37 +140,44 @@ class Records(dict[type[Record], tuple[Any, ...]]):
         self[kind] = state.decoded[kind] = found
         return found
 
-    def put(self, record: Record) -> None:
+    def add(self, record: R) -> R:
+        """Open a record whose id is the highest so far."""
+        kind = type(record)
+        self[kind] += (record,)
+        self._changes[kind][record.id] = record
+        return record
+
+    def put(self, record: R) -> R:
+        """Replace the record with its id, or open it again."""
         kind, number = type(record), record.id
         held = self[kind]
-        last = held[-1].id if held else 0
-        if last == number:
+        if held and held[-1].id == number:
             self[kind] = held[:-1] + (record,)  # noqa: RUF005 (unpacking would build a list)
-        elif last < number:
-            self[kind] = held + (record,)  # noqa: RUF005
         else:
             self[kind] = tuple(sorted([*[e for e in held if e.id != number], record], key=_ID))
-        self._changes.setdefault(kind, {})[number] = record
+        self._changes[kind][number] = record
+        return record
 
     def drop(self, records: Sequence[Record]) -> None:
         """Close some records, which must all be of one kind."""
         kind, gone = type(records[0]), dict.fromkeys(map(_ID, records))
         held = self[kind]
         self[kind] = () if held == records else tuple([e for e in held if e.id not in gone])
-        self._changes.setdefault(kind, {}).update(gone)
+        self._changes[kind].update(gone)
 
     def copy(self) -> "Records":
-        twin = Records(self._state)
-        twin.update(self)
-        twin._changes = {kind: changes.copy() for kind, changes in self._changes.items()}
+        twin = Records(self._state, self)
+        for kind, changes in self._changes.items():
+            twin._changes[kind] = changes.copy()
         return twin
 
     def facts(self) -> list[Noted]:
         facts, state = [], self._state
         for kind, changes in self._changes.items():
-            schema = schema_of(kind)
-            name, version = schema.name, schema.version
+            name, version, _ = schema_of(kind)
             before = state.records.get(name)
+            if not (before or self[kind]):  # They were opened and closed within the line.
+                continue
             was, held, closed = before or {}, {}, []
             for number, record in changes.items():
                 if record is not None:

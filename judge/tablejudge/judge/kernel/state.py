@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, get_args
+from typing import Any, Protocol, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -45,9 +45,19 @@ class Foreseen(Struct, frozen=True):
     records: tuple[Any, ...] = ()
 
 
+class Memo(Protocol):
+    """What a game has worked out from the cards and its `indexed` records. It is never stored."""
+
+    def outlasts(self, fact: Fact, before: "State") -> bool:
+        """Whether it is still true after that fact."""
+
+
 @dataclass(slots=True)
 class State:
-    """Every value in these dictionaries is replaced, never mutated, so a copy is shallow."""
+    """Every value in these dictionaries is replaced, never mutated, so a copy is shallow.
+
+    Those that seldom change are replaced whole, so that copies can share them.
+    """
 
     things: dict[ObjectId, Thing] = field(default_factory=dict)
     zones: dict[str, tuple[ObjectId, ...]] = field(default_factory=dict)
@@ -65,6 +75,12 @@ class State:
     foreseen: dict[str, Foreseen] = field(default_factory=dict, compare=False, repr=False)
     """For each of those kinds, by its stored name, the last change that was decided. It spares
     the next line from decoding what this one wrote. All the copies of a state share it."""
+    memo: Memo | None = field(default=None, compare=False, repr=False)
+    """A copy does not have it, because a copy is made to be changed."""
+    next_memo: tuple[tuple[f.Step, ...], Memo | None] = field(
+        default=((), None), compare=False, repr=False
+    )
+    """The steps that were last decided on this state, and the memo that holds after them."""
 
     def copy(self) -> "State":
         return State(
@@ -72,9 +88,9 @@ class State:
             self.zones.copy(),
             self.values.copy(),
             self.records.copy(),
-            self.definitions.copy(),
+            self.definitions,
             self.homemade,
-            self.chances.copy(),
+            self.chances,
             self.winner,
             self.last_id,
             self.piles,
@@ -106,7 +122,7 @@ def evolve_by(state: State, steps: Iterable[f.Step]) -> None:
 
 
 def _define(state: State, fact: f.Defined) -> None:
-    state.definitions[fact.definition.key] = fact.definition
+    state.definitions = state.definitions | {fact.definition.key: fact.definition}
     if fact.homemade:
         state.homemade += (fact.definition,)
 
@@ -178,7 +194,7 @@ def _claim(state: State, fact: f.Claimed) -> None:
 
 
 def _count_chance(state: State, fact: f.Chanced) -> None:
-    state.chances[fact.purpose] = state.chances.get(fact.purpose, 0) + 1
+    state.chances = state.chances | {fact.purpose: state.chances.get(fact.purpose, 0) + 1}
 
 
 def _set_value(state: State, fact: f.ValueSet) -> None:

@@ -1,6 +1,6 @@
 """The table: a game's working copy of the state while it decides one line."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, groupby
 from operator import attrgetter, itemgetter
 from typing import Any, NoReturn, Protocol, TypeVar, cast
@@ -26,7 +26,7 @@ from tablejudge.judge.kernel.match import chance
 from tablejudge.judge.kernel.names import Library, one_of
 from tablejudge.judge.kernel.records import Default, Nonce, Record, Records
 from tablejudge.judge.kernel.sheet import Sheet
-from tablejudge.judge.kernel.state import State, Thing, evolve, key
+from tablejudge.judge.kernel.state import Memo, State, Thing, evolve, key
 from tablejudge.judge.kernel.wording import Wording
 
 __all__ = ["Table"]
@@ -67,7 +67,8 @@ class Table:
         own_seat: str = "",
         sees: Callable[[Audience], bool] | None = None,
     ) -> None:
-        self._use(state.copy(), Records(state))
+        self._before = state
+        self._use(state.copy(), Records(state), state.memo)
         self.setup = setup
         self.seats = setup.names
         self.sheet = sheet
@@ -86,16 +87,12 @@ class Table:
         self._effort = 0
         self._effort_of_a_change = _EFFORT_OF_A_CHANGE + sum(map(len, state.records.values()))
 
-    def _use(self, state: State, records: Records) -> None:
+    def _use(self, state: State, records: Records, memo: Memo | None) -> None:
         self.state = state
         # Rules read records hundreds of times a line, so this is a dictionary's own method.
         self._records, self.all = records, cast("_All", records.__getitem__)
-        self.memo: Any = None
-        """What the game has worked out from the pinned cards and its `indexed` records.
-
-        It is cleared when they change, and never stored."""
-        self.memo_cards: Container[str] = ()
-        """The memo is also cleared when a copy of one of these appears, moves or goes."""
+        self.memo: Any = memo
+        """The game's `Memo` of the table as it stands, or None once that is out of date."""
 
     # Verdict
 
@@ -172,25 +169,20 @@ class Table:
         self.spend()
         if self.state.piles and isinstance(fact, f.Created | f.Moved | f.Shuffled):
             fact = replace(fact, zone=self.state.piles.get(fact.zone, fact.zone))
-        if self.memo and self._outdates_memo(fact):
+        if self.memo and not self.memo.outlasts(fact, self.state):
             self.memo = None
         evolve(self.state, fact)
         if not self._steps:
             self.because("")
         self._steps[-1][1].append(fact)
 
-    def _outdates_memo(self, fact: Fact) -> bool:
-        if isinstance(fact, (f.Created, f.Identified)) and fact.card in self.memo_cards:
-            return True
-        if isinstance(fact, (f.Moved, f.Removed, f.Identified)):
-            return self.state.things[fact.thing].card in self.memo_cards
-        return isinstance(fact, f.Defined)
-
     def steps(self) -> tuple[Step, ...]:
         steps = [Step(e.cause, e.origin, e.rule, tuple(facts)) for e, facts in self._steps]
         if bookkeeping := tuple(self._records.facts()):
             steps.append(Step("", facts=bookkeeping))
-        return tuple(steps)
+        decided = tuple(steps)
+        self._before.next_memo = decided, self.memo
+        return decided
 
     def facts(self) -> Iterator[Fact]:
         """The facts emitted so far. Changes to records are not among them."""
@@ -198,13 +190,20 @@ class Table:
 
     def savepoint(self) -> Callable[[], None]:
         """Returns a function that, called once, puts the table back as it is now."""
-        steps = [(step, facts.copy()) for step, facts in self._steps]
+        steps = self._steps.copy()
+        for step, facts in steps[-1:]:  # Only the last step can grow.
+            steps[-1] = step, facts.copy()
         saved = steps, self._passed, self._relied, [*self.findings], self.line.copy()
-        state, records = self.state.copy(), self._records.copy()
+        records, memo, last_id = self._records.copy(), self.memo, self.state.last_id
 
         def restore() -> None:
             self._steps, self._passed, self._relied, self.findings, self.line = saved
-            self._use(state, records)
+            # Few savepoints are used, so the state is folded again rather than copied for each.
+            state = self._before.copy()
+            for fact in self.facts():
+                evolve(state, fact)
+            state.last_id = last_id
+            self._use(state, records, memo)
 
         return restore
 
@@ -378,18 +377,19 @@ class Table:
 
     def put(self, record: R) -> R:
         """Open a record, or replace the one with its id."""
-        if not record.id:
-            self.spend()
-            self._effort_of_a_change += 1
-            self.state.last_id += 1
-            record = replace(record, id=self.state.last_id)
         if record.indexed:
             self.memo = None
-        self._records.put(record)
-        return record
+        if record.id:
+            return self._records.put(record)
+        self.spend()
+        self._effort_of_a_change += 1
+        self.state.last_id += 1
+        return self._records.add(replace(record, id=self.state.last_id))
 
     def drop(self, *records: Record) -> None:
-        for _, alike in groupby(records, type) if records else ():
+        if not records:
+            return
+        for _, alike in groupby(records, type):
             self._records.drop(gone := tuple(alike))
             if gone[0].indexed:
                 self.memo = None

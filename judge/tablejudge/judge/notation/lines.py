@@ -58,7 +58,7 @@ def split_headers(text: str) -> list[str]:
 def split_label(text: str) -> tuple[str, str]:
     """The label, if there is a sound one, and the rest of the tidied line."""
     text = tidy(text)
-    found = _LABEL.match(text)
+    found = text.startswith("[") and _LABEL.match(text)
     if found and _LABEL_TEXT.fullmatch(label := found[1].strip()):
         return label, text[found.end() :]
     return "", text

@@ -18,6 +18,7 @@ from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder, 
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.facts import NOBODY, Defined, Origin, Step
 from tablejudge.judge.kernel.ids import FIRST_ENTRY, NO_ENTRY, EntryNumber
+from tablejudge.judge.kernel.match.pinned import Pinned
 from tablejudge.judge.kernel.match.referee import Decision, Referee, refusal
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.text import listing
@@ -150,7 +151,7 @@ def _amend_setup(match: Match, said: Declaration, who: Recorder, line: Line, req
         setup = new_match.amended(old, header.parse_changes(rows, old.names))
         _check_may_change(match, setup, who)
         # A game may define its cards in a document, and then the corrected one must win.
-        pinned = timeline.pinned if setup.documents == old.documents else {}
+        pinned = timeline.pinned if setup.documents == old.documents else Pinned()
         opening = Referee(match.referee.game, setup, pinned).opening(timeline.next)
     except SetupError as error:
         raise UnreadableError(str(error)) from None

@@ -78,8 +78,8 @@ def _was_decided_there(entry: Entry) -> bool:
 
 def _with_cards(state: State, today: dict[str, Definition]) -> State:
     state, own = state.copy(), {each.key for each in state.homemade}
-    for name in state.definitions.keys() & today.keys() - own:
-        state.definitions[name] = today[name]
+    changed = state.definitions.keys() & today.keys() - own
+    state.definitions = state.definitions | {name: today[name] for name in changed}
     return state
 
 

@@ -24,9 +24,8 @@ PIT_FIGHT = "ultimate-pit-fight"
 def library(setup: Setup) -> Library:
     """Practice heroes play with practice cards, and real heroes with real ones."""
     practice = catalogue.practice_library()
-    if all(seat.hero in practice.cards for seat in setup.seats):
-        return practice
-    return catalogue.installed_library()
+    is_practice = setup.seats[0].hero in practice.cards  # `prepare` lets no match mix the two.
+    return practice if is_practice else catalogue.installed_library()
 
 
 def prepare(setup: Setup) -> Setup:

@@ -1,6 +1,6 @@
 """Deciding one line: the game judges it, and the policy says whether it takes effect."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from msgspec import structs
@@ -9,9 +9,10 @@ from tablejudge.judge.kernel import knowledge, mix, penalties
 from tablejudge.judge.kernel.declaration import JUDGE, Declaration
 from tablejudge.judge.kernel.entry import Check, Finding, Outcome, Policy, Setup, Verdict
 from tablejudge.judge.kernel.errors import RefusedError, SetupError, UnreadableError, WithheldError
-from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, Audience, Definition, Origin, Step
+from tablejudge.judge.kernel.facts import EVERYONE, NOBODY, Audience, Origin, Step
 from tablejudge.judge.kernel.game import Board, Game
 from tablejudge.judge.kernel.ids import FIRST_ENTRY, NO_ENTRY, EntryNumber
+from tablejudge.judge.kernel.match.pinned import Pinned
 from tablejudge.judge.kernel.names import Library, is_blend
 from tablejudge.judge.kernel.records import Nonce
 from tablejudge.judge.kernel.sheet import Speaker, Verb
@@ -52,7 +53,7 @@ class Referee:
 
     game: Game
     setup: Setup
-    pinned: Mapping[str, Definition] = field(default_factory=dict)
+    pinned: Pinned = field(default_factory=Pinned)
     """Cards that the match has used. They keep their names and text when the catalogue changes."""
     again: bool = False
     """Set when lines are decided again.
@@ -67,11 +68,11 @@ class Referee:
         Otherwise whether an old name can be read would tell it what the other seats hold.
         """
         library = self.game.library(self.setup)
-        if self.pinned.items() <= library.cards.items():
+        if self.pinned.are_in(library):
             return library
         changed = [
             card
-            for key, card in self.pinned.items()
+            for key, card in self.pinned.cards.items()
             if key not in library.cards
             or (key not in state.definitions and card != library.cards[key])
             if card.traits and not is_blend(card)

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from tablejudge.judge.kernel.entry import Entry, Kind, Setup
 from tablejudge.judge.kernel.errors import FormatError
-from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
+from tablejudge.judge.kernel.match.pinned import Pinned
 from tablejudge.judge.kernel.state import State, evolve_by
 
 CHECKPOINT_EVERY = 32
@@ -26,7 +26,7 @@ class Timeline:
         self.entries: list[Entry] = []
         self.lens: Callable[[State], State] | None = None
         """A dry run sets this on its fork, to redact every state that the fork hands out."""
-        self.pinned: dict[str, Definition] = {}
+        self.pinned = Pinned()
         """The catalogue's cards as this match first used them, on whichever branch."""
         self._setups: tuple[tuple[EntryNumber, Setup], ...] = ()
         """Each set-up that has been in force, with the number of the entry from which it was."""
@@ -102,6 +102,7 @@ class Timeline:
         if parent != last or entry.setup or not parent:
             self._follow_setup(entry)
         state = self._state
+        steps, memo = state.next_memo
         if self._lent or parent != last or self.lens:
             self._recent = parent, self._state if parent == last else self._folded(parent)
             state = self.state_at(parent).copy()
@@ -110,11 +111,10 @@ class Timeline:
             evolve_by(state, entry.steps)
         except (KeyError, ValueError) as error:
             raise FormatError(f"holds a fact that cannot be applied ({error!r})") from error
+        state.memo = memo if steps is entry.steps and parent == last and not self.lens else None
         if len(state.definitions) > defined:
-            self.pinned = self.pinned.copy()
-            for key, definition in islice(state.definitions.items(), defined, None):
-                if definition not in state.homemade:
-                    self.pinned[key] = definition
+            new = islice(state.definitions.items(), defined, None)
+            self.pinned = self.pinned.plus({k: e for k, e in new if e not in state.homemade})
         if parent != last:
             self._standing = {e.number: e for e in reversed(list(self.lineage(parent)))}
         self._standing[number] = entry

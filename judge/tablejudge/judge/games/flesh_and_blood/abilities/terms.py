@@ -376,11 +376,9 @@ N = TypeVar("N", bound=Node)
 
 def within(root: object, kind: type[N]) -> Iterator[N]:
     """Like `walk`, but cached, so the nodes that it gives may only be equal to the root's own."""
-    if isinstance(root, Node):
-        return iter(_within(root, kind))
-    if isinstance(root, (tuple, list)):
+    if isinstance(root, list):
         return iter([node for each in root for node in within(each, kind)])
-    return iter(())
+    return iter(_within(root, kind) if root else ())
 
 
 def walk(root: object, kind: type[N]) -> tuple[N, ...]:
@@ -398,7 +396,7 @@ def walk(root: object, kind: type[N]) -> tuple[N, ...]:
     return tuple(found)
 
 
-_within = cast("Callable[[Node, type[Any]], tuple[Any, ...]]", lru_cache(maxsize=8192)(walk))
+_within = cast("Callable[[object, type[Any]], tuple[Any, ...]]", lru_cache(maxsize=8192)(walk))
 
 
 def rewritten(root: Any, change: Callable[[Any], Any]) -> Any:

@@ -1,6 +1,7 @@
 """Moving cards between zones. Cards that move together are one event (CR 1.9.2, 3.0.7)."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -37,6 +38,8 @@ _NOTICED = ("graveyard", "banished", "soul", "arsenal")
 """Card text asks about what is put into these zones."""
 _UNNOTICED = (("hand", "stack"), ("stack", "chain"), ("hand", "pitch"), ("pitch", "deck"))
 """The commonest moves, which nothing replaces and which are no event of their own."""
+_HURT = frozenset(("damage", "-1{h}"))
+_NAME = attrgetter("name")
 _OF_A_CARD = (Counters, Used, Intimidated, Status, Played, Face, Under)
 
 
@@ -243,9 +246,11 @@ def enter_arena(
 
 def clear_the_dead(t: Table) -> bool:
     """Whether any ally had no life left. They all die together (CR 1.10.2b)."""
+    marks: tuple[Status | Counters, ...] = t.all(Status) + t.all(Counters)
+    if _HURT.isdisjoint(map(_NAME, marks)):
+        return False
     dead = []
-    hurt = [each.card for each in t.all(Status) if each.name == "damage"]
-    hurt += [each.card for each in t.all(Counters) if each.name == "-1{h}"]
+    hurt = [each.card for each in marks if each.name in _HURT]
     for thing in dict.fromkeys(hurt):
         if (o := objects.of(t, thing)).card:
             life = characteristics.number(t, o, "life")

@@ -37,10 +37,10 @@ def fits(t: Table, thing: ObjectId, pick: v.Pick, context: Context) -> Answer:
 
 def meets_needs(t: Table, things: Sequence[ObjectId], pick: v.Pick, context: Context) -> bool:
     """Whether there can be one of the cards for each kind that is needed, with names that suit."""
-    names = [card.name for each in things if (card := queries.card(t, each))]
-    if pick.names and len(set(names)) != (len(names) if pick.names == "different" else bool(names)):
-        return False
-
+    if pick.names:
+        names = [card.name for each in things if (card := queries.card(t, each))]
+        if len(set(names)) != (len(names) if pick.names == "different" else bool(names)):
+            return False
     if pick.total and not _can_add_up(t, things, pick.total, context):
         return False
 
@@ -85,11 +85,11 @@ def question(t: Table, pick: v.Pick, context: Context, *, whole: bool = False) -
     if pick.how == "all":
         least = most
     sets = islice(combinations(offered, len(offered) if pick.total else needed), 5000)
-    enough = least >= needed and any(meets_needs(t, each, pick, context) for each in sets)
-    if (whole or pick.how == "all or none") and not enough:
-        least = most = 0
-    elif not enough and pick.needs:
-        least = most = min(1, most)
+    whole |= pick.how == "all or none"
+    if (whole or pick.needs) and not (
+        least >= needed and any(meets_needs(t, each, pick, context) for each in sets)
+    ):
+        least = most = 0 if whole else min(1, most)
     if pick.how == "search" and pick.group.kind != v.ANY_CARD:
         least = 0  # A search for a kind of card may fail (CR 8.5.19a).
     seat = context.doer

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tablejudge.judge.kernel.facts import Part
+from tablejudge.judge.kernel.facts import Definition, Part
 from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
 from ..cards import keywords
-from ..cards.card import Card
+from ..cards.card import card_of
 from ..model import queries
 from ..model.instructions import Proposal
 from ..model.records import Attack, Context, Layer, LayerKind, Used
@@ -108,22 +108,23 @@ def _tell_witnesses(
             _consider(t, instance, event, batch, own=False)
 
 
-def hears_chain_close(t: Table, thing: ObjectId, *, takes_part: bool) -> bool:
-    """Whether the chain's closing could trigger a card. Wear is only for those that defended."""
-    card = queries.card(t, thing)
+def hearing_chain_close(t: Table, things: Sequence[ObjectId]) -> Sequence[ObjectId]:
+    """Those of the permanents that the chain's closing could trigger, though they took no part."""
     if "chain closes" in ability_index.of(t).gained_events:
-        return True
-    own = ability_index.of_card(card)
-    return "chain closes" in own.hears and (takes_part or own.rewrites or not _only_wears(card))
+        return things
+    state = t.state
+    return [e for e in things if _hears_close(state.definitions.get(state.things[e].card))]
 
 
 @lru_cache(maxsize=4096)
-def _only_wears(card: Card | None) -> bool:
-    found = (e for e in (keywords.printed(card) if card else ()) if isinstance(e, v.Triggered))
-    closing = (each for each in found if any(e.what == "chain closes" for e in each.events))
-    return all(
-        each.effects in keywords.WEAR.values() and each.events[0].condition for each in closing
+def _hears_close(definition: Definition | None) -> bool:
+    """Wear does not count, as it is only for the cards that defended."""
+    own = ability_index.of_card(definition and card_of(definition))
+    only_wears = all(
+        each.effects in keywords.WEAR.values() and each.events[0].condition
+        for each in own.triggered.get("chain closes", ())
     )
+    return "chain closes" in own.hears and (own.rewrites or not only_wears)
 
 
 def tell_subject(t: Table, event: Event, batch: Sequence[Event] = ()) -> None:
@@ -294,14 +295,13 @@ def uses(t: Table, use: Used) -> int:
 def notice_states(t: Table) -> bool:
     """Trigger what waits for a state, not an event (CR 6.6.5c). Whether anything did."""
     index = ability_index.of(t)
-    listening = index.cards.listening
-    of_states = "state" in index.listeners or "state" in index.passed_on
-    if not of_states and ability_index.WATCHED.isdisjoint(listening):
+    if not index.watching:
         return False
+    listening = index.cards.listening
     before = len(t.all(Layer))
     for attack in objects.live_attacks(t) if "gains power" in listening else ():
         durations.notice_gains(t, attack)
-    if of_states:
+    if "state" in index.listeners or "state" in index.passed_on:
         for o, instance in _listeners(t, "state"):
             _notice_state(t, o, instance)
     for attack in objects.live_attacks(t) if "gains go again" in listening else ():

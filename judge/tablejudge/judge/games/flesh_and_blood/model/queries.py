@@ -27,7 +27,7 @@ from .records import (
     TurnState,
 )
 
-_HEIGHT = attrgetter("height")
+_HEIGHT, _LINK = attrgetter("height"), attrgetter("link")
 _ACTIVE = AttackStatus.ACTIVE  # Python 3.11 is slow to look up a member of an enum.
 _ON_THE_CHAIN = (_ACTIVE, AttackStatus.RESOLVED)
 _OUTSIDE_THE_ACTION_PHASE = (Step.OPENING, Step.START, Step.END, Step.END_OF_TURN)
@@ -139,14 +139,21 @@ def context_of(t: Table, thing: ObjectId) -> Context:
 
 
 def status(t: Table, thing: ObjectId, name: str) -> int:
-    held = t.all(Status)
-    return (
-        sum(each.count for each in held if (each.card, each.name) == (thing, name)) if held else 0
-    )
+    return _count(t.all(Status), thing, name)
+
+
+def _count(held: tuple[Status | Counters, ...], thing: ObjectId, name: str) -> int:
+    count = 0
+    for each in held:
+        if each.card == thing and each.name == name:
+            count += each.count
+    return count
 
 
 def set_status(t: Table, thing: ObjectId, name: str, count: int = 1) -> None:
-    t.drop(*(each for each in t.all(Status) if (each.card, each.name) == (thing, name)))
+    for each in t.all(Status):
+        if each.card == thing and each.name == name:
+            t.drop(each)
     if count:
         t.put(Status(thing, name, int(count)))
 
@@ -176,20 +183,17 @@ def _cloaks_equipment(hero_card: Card | None) -> bool:
 
 
 def counters(t: Table, thing: ObjectId, name: str) -> int:
-    held = t.all(Counters)
-    return (
-        sum(each.count for each in held if (each.card, each.name) == (thing, name)) if held else 0
-    )
+    return _count(t.all(Counters), thing, name)
 
 
 def stack(t: Table) -> list[Layer]:
     """The layers on the stack, with the top one last."""
-    layers = t.all(Layer)
-    return sorted(filter(_HEIGHT, layers), key=_HEIGHT) if layers else []
+    layers = [*filter(_HEIGHT, t.all(Layer))]
+    return sorted(layers, key=_HEIGHT) if layers[1:] else layers
 
 
 def push(t: Table, layer: Layer) -> Layer:
-    height = max((each.height for each in t.all(Layer)), default=0)
+    height = max((0, *map(_HEIGHT, t.all(Layer))))
     return t.put(replace(layer, height=height + 1))
 
 
@@ -205,8 +209,7 @@ def change_attack(t: Table, number: ObjectId, **changes: Any) -> Attack:
 
 def links(t: Table) -> list[Attack]:
     """The links of the open combat chain, first to last."""
-    chain = [each for each in t.all(Attack) if each.status in _ON_THE_CHAIN]
-    return sorted(chain, key=lambda each: each.link)
+    return sorted([each for each in t.all(Attack) if each.status in _ON_THE_CHAIN], key=_LINK)
 
 
 def active_link(t: Table) -> Attack | None:

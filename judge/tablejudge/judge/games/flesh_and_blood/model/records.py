@@ -85,7 +85,7 @@ class ObjectRef(Struct, frozen=True, array_like=True, gc=False):
     zone_changes: int
 
 
-class Context(Struct, frozen=True, omit_defaults=True):
+class Context(Struct, frozen=True, omit_defaults=True, gc=False):
     """What the words of an ability refer to while it is carried out."""
 
     seat: str

@@ -1,8 +1,8 @@
 """Which cards and effects of a match could change an object, or hear of an event.
 
 Nearly always none can, and the rules then need not look at the table at all. The index may list
-more than really applies, but never less. The table clears it when a card that it lists moves, a
-card is pinned, or a continuous effect begins or ends.
+more than really applies, but never less. It is the table's memo, and is worked out again when a
+card that it lists enters or leaves play, such a card is pinned, or a continuous effect changes.
 """
 
 from collections.abc import Iterable, Iterator
@@ -11,8 +11,17 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from tablejudge.judge.kernel.facts import Definition
+from tablejudge.judge.kernel.facts import (
+    Created,
+    Defined,
+    Definition,
+    Fact,
+    Identified,
+    Moved,
+    Removed,
+)
 from tablejudge.judge.kernel.ids import ObjectId
+from tablejudge.judge.kernel.state import State
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -90,6 +99,8 @@ class CardIndex(Struct, frozen=True):
     """What its statics give to the card itself, with those that it can give itself."""
     hears: frozenset[str]
     """The kinds of event that can trigger it."""
+    triggered: dict[str, list[v.Triggered]]
+    """Its printed triggered abilities, by each kind of event that they wait for. "" has all."""
     rewrites: bool
     """It can give itself an ability, or lose one."""
     listens: frozenset[str]
@@ -103,9 +114,14 @@ class CardIndex(Struct, frozen=True):
 def of_card(card: Card | None) -> CardIndex:
     printed = keywords.printed(card) if card else ()
     every = (*printed, *_gained(_grants(printed, own=True)))
+    triggered: dict[str, list[v.Triggered]] = {}
+    for ability in (each for each in printed if isinstance(each, v.Triggered)):
+        for what in {"", *(each.what for each in ability.events)}:
+            triggered.setdefault(what, []).append(ability)
     return CardIndex(
         frozenset(by_sort(_grants(every, own=True))),
         frozenset(each.what for each in _events(every)),
+        triggered,
         _rewrites(_grants(printed, own=True)),
         _listened_for(printed),
         bool(_grants(every, own=False) or _listened_for(every)),
@@ -122,6 +138,8 @@ class Pinned(Struct, frozen=True, eq=False):
     listening: dict[str, frozenset[str]] = {}
     """By kind of event, the cards that hear of it happening to something else."""
     reaching_others: frozenset[str] = frozenset()
+    anywhere: frozenset[str] = frozenset()
+    """Those of them that can do so from outside play."""
     with_holes: frozenset[str] = frozenset()
 
 
@@ -141,6 +159,7 @@ def _with(pinned: Pinned, definition: Definition) -> Pinned:
         pinned.hears | index.hears,
         pinned.listening | listening,
         pinned.reaching_others.union(key if index.reaches_others else ()),
+        pinned.anywhere.union(key if index.reaches_others and index.anywhere else ()),
         pinned.with_holes.union(key if card.holes else ()),
     )
 
@@ -182,6 +201,32 @@ class AbilityIndex(Struct, frozen=True):
     """What any object can have, from itself or from another."""
     heard: frozenset[str]
     """The kinds of event that can trigger the object that they happen to."""
+    watching: bool
+    """Something waits for a state, or for one of the `WATCHED` events."""
+
+    def outlasts(self, fact: Fact, before: State) -> bool:
+        cards = self.cards
+        if type(fact) is Moved:
+            thing = before.things[fact.thing]
+            return thing.card not in cards.reaching_others or not (
+                _is_listed(cards, thing.card, thing.zone)
+                or _is_listed(cards, thing.card, fact.zone)
+            )
+        match fact:
+            case Identified() | Removed():
+                thing = before.things[fact.thing]
+                becomes = isinstance(fact, Identified) and _is_listed(cards, fact.card, thing.zone)
+                return not (becomes or _is_listed(cards, thing.card, thing.zone))
+            case Created():
+                return not _is_listed(cards, fact.card, fact.zone)
+            case Defined(definition, homemade):
+                return not homemade and _with(cards, definition) is cards
+        return True
+
+
+def _is_listed(cards: Pinned, card: str, zone: str) -> bool:
+    """Whether a face-up copy of the card in that zone would be one of the index's holders."""
+    return card in (cards.reaching_others if zone.endswith(objects.IN_PLAY) else cards.anywhere)
 
 
 def of(t: Table) -> AbilityIndex:
@@ -192,26 +237,27 @@ def _build(t: Table) -> AbilityIndex:
     definitions = t.state.definitions
     cards = _pinned(tuple(definitions.values()))
     holders = [
-        (each.id, card)
+        (each.id, definitions[each.card])
         for each in objects.face_up_copies(t, cards.reaching_others)
-        if of_card(card := card_of(definitions[each.card])).anywhere
-        or each.zone.endswith(objects.IN_PLAY)
+        if _is_listed(cards, each.card, each.zone)
     ]
-    index = _index(cards, tuple(holders), t.all(ContinuousEffect))
-    t.memo, t.memo_cards = index, cards.reaching_others
+    t.memo = index = _index(cards, tuple(holders), t.all(ContinuousEffect))
     return index
 
 
 @lru_cache(maxsize=2048)
 def _index(
-    cards: Pinned, holders: tuple[tuple[ObjectId, Card], ...], effects: tuple[ContinuousEffect, ...]
+    cards: Pinned,
+    holders: tuple[tuple[ObjectId, Definition], ...],
+    effects: tuple[ContinuousEffect, ...],
 ) -> AbilityIndex:
     statics: dict[Sort, list[HeldStatic]] = {}
     lasting: dict[Sort, list[tuple[ContinuousEffect, list[v.Grant]]]] = {}
     listeners: dict[str, list[ObjectId]] = {}
     to_others: list[v.Grant] = []
     to_themselves: list[v.Grant] = []
-    for thing, card in holders:
+    for thing, definition in holders:
+        card = card_of(definition)
         for ability in keywords.printed(card):
             if isinstance(ability, v.Static) and ability.to == "this":
                 to_themselves += ability.grants
@@ -228,37 +274,62 @@ def _index(
     delayed: set[str] = {
         event.what for each in effects if each.later for event in each.later.events
     }
-    gained = tuple(_gained(to_others))
-    gained_sorts = set(by_sort(_grants(gained, own=True)))
-    gained_events: set[str] = {each.what for each in _events(gained)}
-    gained += tuple(_gained(to_themselves))
-    passed_sorts = by_sort(_grants(gained, own=False))
-    given = {*statics, *lasting, *passed_sorts}
+    gains = _gains(tuple(to_others), tuple(to_themselves))
+    given = {*statics, *lasting, *gains.passed_sorts}
     return AbilityIndex(
         cards,
         statics,
         lasting,
         listeners,
         delayed,
-        _rewrites(to_others),
-        gained_sorts,
-        gained_events,
-        passed_on={*passed_sorts, *_listened_for(gained)},
+        gains.rewriting,
+        gains.sorts,
+        gains.events,
+        passed_on={*gains.passed_sorts, *gains.listened_for},
         given=given,
-        possible=given | gained_sorts | cards.own_sorts,
-        heard=cards.hears | gained_events,
+        possible=given | gains.sorts | cards.own_sorts,
+        heard=cards.hears | gains.events,
+        watching="state" in {*listeners, *gains.listened_for}
+        or not WATCHED.isdisjoint(cards.listening),
     )
+
+
+class _Gains(NamedTuple):
+    """What follows from the abilities that some grants give."""
+
+    rewriting: bool
+    sorts: set[Sort]
+    events: set[str]
+    passed_sorts: set[Sort]
+    listened_for: frozenset[str]
+
+
+@lru_cache(maxsize=2048)
+def _gains(to_others: tuple[v.Grant, ...], to_themselves: tuple[v.Grant, ...]) -> _Gains:
+    from_outside = tuple(_gained(to_others))
+    every = (*from_outside, *_gained(to_themselves))
+    return _Gains(
+        _rewrites(to_others),
+        set(by_sort(_grants(from_outside, own=True))),
+        {each.what for each in _events(from_outside)},
+        set(by_sort(_grants(every, own=False))),
+        _listened_for(every),
+    )
+
+
+# These two are asked dozens of times a line, so they save the call to `of`.
 
 
 def is_given(t: Table, kind: type, about: str = "") -> bool:
     """Whether any grant of that sort could apply to any object."""
-    return (kind, about) in of(t).possible
+    return (kind, about) in (t.memo or _build(t)).possible
 
 
 def may_change(t: Table, card: Card | None, kind: type, about: str = "") -> bool:
     """Whether an object with this card could have a grant of that sort, or lose something."""
-    index, sort = of(t), (kind, about)
+    index, sort = t.memo or _build(t), (kind, about)
     if sort not in index.possible and _ANY_LOSS not in index.possible:
         return False
-    sources = index.given, index.gained_sorts, of_card(card).own_sorts
-    return any(sort in each or _ANY_LOSS in each for each in sources)
+    sorts = sort, _ANY_LOSS
+    from_outside = not (index.given.isdisjoint(sorts) and index.gained_sorts.isdisjoint(sorts))
+    return from_outside or not of_card(card).own_sorts.isdisjoint(sorts)

@@ -50,19 +50,20 @@ def identity(t: Table, o: Object, card: Card) -> Identity:
         types |= _classes_of_hero(t, o.seat)
     if "modular" in card.keywords:
         types |= {each for each in SLOTS if queries.status(t, o.thing, each)}
-    lost = {each.grant.word for each in continuous.granted(t, o, v.Lose) if each.grant.printed}
-    if lost:  # Only what is printed is lost (CR 6.3.6).
+    may_change = ability_index.may_change(t, card, v.Trait, "property")
+    losses = continuous.granted(t, o, v.Lose) if may_change else ()
+    if losses:  # Only what is printed is lost (CR 6.3.6).
+        lost = {each.grant.word for each in losses if each.grant.printed}
         names, colours = names * ("names" not in lost), colours * ("colours" not in lost)
         types -= {*CLASSES, *TALENTS} if "classes" in lost else set()
     if o.activation:
         types |= {o.activation.timing}
-    if marks:
-        gained = {each.removeprefix("is ") for each in marks if each.startswith("is ")}
+    if marks and (gained := {e.removeprefix("is ") for e in marks if e.startswith("is ")}):
         types |= gained.difference(COLOURS)
         colours += tuple(each for each in COLOURS if each in gained)
     if o.past:
         types |= _types_while_face_up(card)
-    for each in continuous.granted(t, o, v.Trait, "property"):
+    for each in continuous.granted(t, o, v.Trait, "property") if may_change else ():
         word, how = each.grant.word, each.grant.how
         if how == "type" and (word not in (*CLASSES, *TALENTS) or may_gain(t, o, "classes")):
             types |= {word}
@@ -98,6 +99,8 @@ def _types_while_face_up(card: Card) -> set[str]:
 
 def made_so_by(t: Table, like: ObjectLike, state: str) -> str:
     """The source of an effect that keeps the object in a state such as `frozen`, or ""."""
+    if not ability_index.is_given(t, v.Trait, "state"):
+        return ""
     found = continuous.granted(t, like, v.Trait, "state", lambda each: each.word == state)
     return found[0].context.name if found else ""
 

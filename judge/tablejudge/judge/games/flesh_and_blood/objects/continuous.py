@@ -306,9 +306,15 @@ def _spelled_out(grant: v.Text | v.Keyword, barred: set[str]) -> v.Abilities:
 
 def triggered(t: Table, o: Object, what: str = "") -> list[AbilityInstance]:
     """Its triggered abilities, or only those that listen for one kind of event."""
-    printed, gained = ability_index.of_card(o.card).hears, ability_index.of(t).gained_events
-    if not (what in printed or what in gained if what else printed or gained):
+    own, index = ability_index.of_card(o.card), ability_index.of(t)
+    if not (
+        what in own.hears or what in index.gained_events
+        if what
+        else own.hears or index.gained_events
+    ):
         return []
+    if o.past or not (own.rewrites or index.rewriting):
+        return [AbilityInstance(each, o.context) for each in own.triggered.get(what, ())]
     return [
         each
         for each in abilities(t, o)

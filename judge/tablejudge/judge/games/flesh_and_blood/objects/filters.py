@@ -14,7 +14,7 @@ from .. import abilities as v
 from ..cards.card import COLOURS, SLOTS, Card, card_of
 from ..model import defaults, queries, seating, slots
 from ..model.records import INVENTORY, Attack, AttackStatus, Context, Intimidated, PastEvent
-from . import amounts, characteristics, objects, references, restrictions, text_reads
+from . import amounts, characteristics, doubts, objects, references, restrictions, text_reads
 from .objects import Answer, Object
 
 _NO_THING = (-1,)
@@ -169,8 +169,9 @@ def matches(t: Table, o: Object, kind: v.Filter, context: Context) -> Answer:
     if o.card and o.card.colours:
         answers = {matches(t, replace(o, card=each), kind, context) for each in o.card.colours}
         return answers.pop() if len(answers) == 1 else None
-    kind = fixed(t, kind, context)
-    text_reads.matched(t, o, kind, context)
+    kind = kind if _is_fixed(kind) else fixed(t, kind, context)
+    if doubts.possible(t):
+        text_reads.matched(t, o, kind, context)
     if (kind.card and o.is_ability) or (kind.counter and not counters(t, o, kind.counter)):
         return False
     if kind.things and o.thing not in kind.things:
@@ -180,8 +181,11 @@ def matches(t: Table, o: Object, kind: v.Filter, context: Context) -> Answer:
     if v.UNTOLD in kind.names or v.UNTOLD in kind.words or kind.colour == v.UNTOLD:
         return matches(t, o, replace(kind, names=(), words=(), colour=""), context) and None
     looks = _known(t, o, o.card, kind) if o.card else _unknown(t, o, kind)
-    if looks is False or not all(_is(t, o, state, context) for state in kind.states):
+    if looks is False:
         return False
+    for state in kind.states:
+        if not _is(t, o, state, context):
+            return False
     if kind.facing and not ((other := faced(t, o)) and matches(t, other, kind.facing, context)):
         return False
     if kind.nth and _place_in_turn(t, o, replace(kind, nth=0), context) != kind.nth:
@@ -223,7 +227,9 @@ def _known(t: Table, o: Object, card: Card, kind: v.Filter) -> Answer:
             return False
     if kind.keyword and not _has(t, o, card, kind.keyword):
         return False
-    return all(admits(each.bound, characteristics.number(t, o, each.name)) for each in kind.having)
+    return not kind.having or all(
+        admits(each.bound, characteristics.number(t, o, each.name)) for each in kind.having
+    )
 
 
 def _has(t: Table, o: Object, card: Card, word: str) -> bool:
@@ -248,12 +254,9 @@ def _unknown(t: Table, o: Object, kind: v.Filter) -> Answer:
 
     It must be a deck-card. The answer is also known if all the cards that it could be agree.
     """
-    never = {"weapon", "equipment", "token", "hero"}
-    if never & set(kind.words) or (kind.attack and objects.defended_by(t, o.thing)):
+    rest = _of_deck_cards(kind)
+    if rest is None or (kind.attack and objects.defended_by(t, o.thing)):
         return False
-    without = tuple(each for each in kind.without if each not in never)
-    rest = v.Filter(kind.words, without, (), kind.attack, True, kind.having, kind.keyword)
-    rest = replace(rest, colour=kind.colour, names=kind.names, name_has=kind.name_has)
     if rest.colour and (colour := _pitched_as(t, o)):
         if colour != rest.colour:
             return False
@@ -265,6 +268,17 @@ def _unknown(t: Table, o: Object, kind: v.Filter) -> Answer:
     can = knowledge.could_be(t, o.thing, lambda each: fits(card_of(each), rest))
     need_not = knowledge.could_be(t, o.thing, lambda each: not fits(card_of(each), rest))
     return None if can and need_not else can
+
+
+@lru_cache(maxsize=4096)
+def _of_deck_cards(kind: v.Filter) -> v.Filter | None:
+    """What the filter asks of a deck-card's printed face, or None if no deck-card can pass it."""
+    never = {"weapon", "equipment", "token", "hero"}
+    if never & set(kind.words):
+        return None
+    without = tuple(each for each in kind.without if each not in never)
+    rest = v.Filter(kind.words, without, (), kind.attack, True, kind.having, kind.keyword)
+    return replace(rest, colour=kind.colour, names=kind.names, name_has=kind.name_has)
 
 
 def _pitched_as(t: Table, o: Object) -> str:

@@ -108,21 +108,21 @@ def live_attacks(t: Table) -> list[Attack]:
 
 
 def of(t: Table, like: ObjectLike) -> Object:
-    if isinstance(like, Object):
-        return like
     if isinstance(like, int):
         thing = t.state.things.get(like)
         if thing is None:
             attack = queries.attack(t, like)
-        elif not t.all(Played) and (" " in thing.zone or not _attack_by(t, like)):
+        elif thing.zone in ("chain", "stack") and (made := _attack_by(t, like)):
+            attack = made
+        elif like in map(_CARD, t.all(Played)):
+            return Object(like, queries.card(t, like), queries.context_of(t, like))
+        else:
             seat, _, zone = thing.zone.rpartition(" ")
             card = card_of(t.state.definitions[thing.card]) if thing.card else None
             seat = seat if zone == "arena" else thing.owner
             return Object(like, card, Context(seat, like, thing.card))
-        elif thing.zone in ("chain", "stack") and (made := _attack_by(t, like)):
-            attack = made
-        else:
-            return Object(like, queries.card(t, like), queries.context_of(t, like))
+    elif isinstance(like, Object):
+        return like
     else:
         attack = like
     card = card_of(t.state.definitions[attack.context.name])

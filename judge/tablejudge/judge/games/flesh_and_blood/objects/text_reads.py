@@ -136,19 +136,29 @@ def targets(t: Table, found: Sequence[Object], node: v.Target, context: Context)
         _follow(t, [e for o in found for e in doubts.on(t, o, "presence")], node, context)
 
 
-def unless_there(t: Table, message: str, rule: str, group: v.Selector, context: Context) -> None:
-    """Illegal for want of such an object, unless a hole may have made one."""
+def needs_one(t: Table, group: v.Selector, context: Context) -> None:
+    """The line is legal only if there is such an object, and a hole may have taken the last."""
+    if doubts.possible(t):
+        with _whole(context):
+            margin = _of_group(t, group, context)
+            there = len(references.members(t, group, context, searching=True))
+        _mark(t, margin.through(there, lambda count: count > 0).doubts, context)
+
+
+def unless_there(t: Table, message: str, rule: str, group: v.Selector, context: Context) -> bool:
+    """Illegal for want of such an object, unless a hole may have made one. Whether it may."""
     with _whole(context):
         margin = _of_group(t, group, context) if doubts.possible(t) else doubts.Margin()
     if margin.high:
         doubts.excuse(t, message, rule, margin.doubts[0])
     else:
         t.illegal(message, rule)
+    return bool(margin.high)
 
 
 def matched(t: Table, o: Object, kind: v.Filter, context: Context) -> None:
     """Read what a filter asks of an object."""
-    if doubts.possible(t) and not _is_a_part(context):
+    if not _is_a_part(context):
         with _whole(context):
             found = _of_filter(t, o, kind, context)
         # Where a trigger speaks of a hero, "it" is the attack and not that hero.
@@ -205,9 +215,7 @@ def _of_amount(t: Table, node: v.Amount, context: Context) -> doubts.Margin:
         case v.Count(v.Selector() as group):
             margin = _of_group(t, group, context)
         case v.CountersOn(on, counter):
-            found = (
-                e for o in references.referred(t, on, context) for e in doubts.on(t, o, "counters")
-            )
+            found = (e for o in references.referred(t, on, context) for e in _of_counters(t, o))
             margin = doubts.margin([each for each in found if each.change.is_of(counter)])
         case v.Number(of, name) if name in _NUMBERS:
             things = references.referred(t, of, context)
@@ -233,6 +241,13 @@ def _of_amount(t: Table, node: v.Amount, context: Context) -> doubts.Margin:
     return (
         margin.through(_value(t, node, context), lambda n: max(n, 0)) if margin.doubts else margin
     )
+
+
+def _of_counters(t: Table, o: Object) -> list[doubts.Doubt]:
+    """The doubts about an object that has left play have passed to its seat's history."""
+    if not o.past:
+        return doubts.on(t, o, "counters")
+    return [e for e in doubts.of_seat(t, o.seat, "history") if "counters" in e.change.events]
 
 
 def _of_number(t: Table, o: Object, name: str) -> doubts.Margin:

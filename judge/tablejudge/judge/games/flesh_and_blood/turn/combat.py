@@ -20,7 +20,8 @@ from ..objects.history import Event
 
 
 def queued(t: Table) -> list[Attack]:
-    return [each for each in t.all(Attack) if each.status is AttackStatus.QUEUED and not each.gone]
+    status = AttackStatus.QUEUED
+    return [each for each in t.all(Attack) if each.status is status and not each.gone]
 
 
 def attacked(t: Table, link: Attack) -> list[str]:
@@ -108,14 +109,11 @@ def _on_the_chain_or_in_the_arena(t: Table) -> list[objects.Object]:
     """The objects that could trigger when the combat chain closes."""
     attacks = [each for each in reversed(objects.live_attacks(t)) if each.link]
     defending = [d.card for link in queries.links(t) for d in amounts.still_defending(t, link)]
-    things = defending + [e for s in queries.in_turn_order(t) for e in queries.permanents(t, s)]
+    permanents = [e for seat in queries.in_turn_order(t) for e in queries.permanents(t, seat)]
+    things = dict.fromkeys((*defending, *triggers.hearing_chain_close(t, permanents)))
     attacking = {each.context.source for each in attacks}
-    found = [objects.of(t, each) for each in attacks]
-    for thing in dict.fromkeys(things):
-        takes_part = thing in defending
-        if thing not in attacking and triggers.hears_chain_close(t, thing, takes_part=takes_part):
-            found.append(objects.of(t, thing))
-    return found
+    others = [objects.of(t, each) for each in things if each not in attacking]
+    return [objects.of(t, each) for each in attacks] + others
 
 
 def clear_chain(t: Table) -> None:

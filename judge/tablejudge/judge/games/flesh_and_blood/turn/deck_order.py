@@ -36,8 +36,7 @@ def track(t: Table) -> None:
     facts = [
         fact
         for fact in t.facts()
-        if isinstance(fact, (Shown, Chanced))
-        or (type(fact) is Moved and fact.zone.endswith("deck"))
+        if type(fact) in (Shown, Chanced) or (type(fact) is Moved and fact.zone.endswith("deck"))
     ]
     for seat in t.seats if facts else ():
         deck, before = key(seat, "deck"), placed(t, seat)
@@ -46,7 +45,7 @@ def track(t: Table) -> None:
             if isinstance(fact, Chanced):
                 if fact.purpose == f"shuffle {deck}":
                     things.clear()
-            elif isinstance(fact, Shown) or fact.zone == deck:
+            elif isinstance(fact, Shown) or (isinstance(fact, Moved) and fact.zone == deck):
                 things.add(fact.thing)
         if things != before:
             set_placed(t, seat, things)

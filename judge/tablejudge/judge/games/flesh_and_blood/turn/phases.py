@@ -222,6 +222,5 @@ def _take_extra_turn(t: Table) -> bool:
 def open_turn(t: Table, turn: int, seat: str) -> None:
     """The action point is given at once: nothing can spend it before the action phase."""
     t.because(f"turn {turn} is {seat}'s", "CR 4.3.2")
-    queries.change_flow(t, turn=turn, seat=seat)
-    queries.enter_step(t, Step.OPENING)
+    queries.change_flow(t, turn=turn, seat=seat, step=Step.OPENING, priority=seat, passes=0)
     t.set_value(seat, "actions", 1, Part(1, "the turn's action point", "CR 4.3.2"))

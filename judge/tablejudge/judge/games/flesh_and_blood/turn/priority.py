@@ -272,6 +272,17 @@ def resume(t: Table, asked: Question, reply: Reply, unasked: Sequence[QuestionKi
 
 def _do_task(t: Table, todo: Task, context: Context, reply: Reply | None) -> Result:
     match todo.name:
+        case TaskName.FILL_ARSENAL:
+            phases.fill_arsenal(t, todo.seat, reply)
+        case TaskName.RETURN_PITCH:
+            phases.return_pitch(t, todo.seat, reply)
+        case TaskName.REFILL:
+            phases.refill(t, todo.seat, reply)
+        case TaskName.DECLARE_DEFENDERS:
+            if reply is None:
+                raise Ask(Question(todo.seat, QuestionKind.DEFEND, "their defenders"))
+        case TaskName.RETURN_INTIMIDATED:
+            phases.return_intimidated(t)
         case TaskName.FIRST_TO_STACK:
             return context, [*stack.first_to_stack(t, reply)]
         case TaskName.CLASH:
@@ -280,27 +291,16 @@ def _do_task(t: Table, todo: Task, context: Context, reply: Reply | None) -> Res
             return stack.declare(t, context, reply)
         case TaskName.ORDER_TRIGGERS:
             stack.order_triggers(t, todo.seat, reply)
-        case TaskName.DECLARE_DEFENDERS:
-            if reply is None:
-                raise Ask(Question(todo.seat, QuestionKind.DEFEND, "their defenders"))
         case TaskName.FINISH_CARD:
             return context, _finish_card(t, context)
         case TaskName.FINISH_ABILITY:
             if context.go_again and "no go again" not in context.marks:
                 assets.go_again(t, objects.source(t, context), "CR 8.3.5a")
-        case TaskName.RETURN_INTIMIDATED:
-            phases.return_intimidated(t)
-        case TaskName.FILL_ARSENAL:
-            phases.fill_arsenal(t, todo.seat, reply)
-        case TaskName.RETURN_PITCH:
-            phases.return_pitch(t, todo.seat, reply)
         case TaskName.SHARE_ZONES:
             shared_zones.share(t)
         case TaskName.OPENING_HAND:
             t.because(f"{todo.seat} drew an opening hand", "CR 4.1.9")
             assets.draw(t, todo.seat, characteristics.intellect(t, todo.seat))
-        case TaskName.REFILL:
-            phases.refill(t, todo.seat, reply)
         case _:
             assert_never(todo.name)
     return context, []

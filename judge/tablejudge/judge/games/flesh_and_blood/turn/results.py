@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -33,6 +34,7 @@ from ..model.records import ContinuousEffect, Layer, Status
 TIEBREAK_TURNS = 4
 END_OF_MATCH = "TRP 3.4"
 _FIRST = Game()
+_NAME = attrgetter("name")
 _NOT_PLAYING = (Stage.PRESENTING, Stage.OVER)
 
 
@@ -85,9 +87,9 @@ def _lives(seats: tuple[str, ...]) -> tuple[str, ...]:
 def check(t: Table) -> bool:
     """End the game if it should end now (CR 1.10.2a), and say whether play has stopped."""
     values, games = t.state.values, t.all(Game)
-    if (games or t.state.winner) and stopped(t):
+    if t.state.winner or (games and games[-1].stage in _NOT_PLAYING):
         return True
-    beaten = _defeated(t) if t.all(Status) else ()
+    beaten = _defeated(t) if "defeated" in map(_NAME, t.all(Status)) else ()
     alive = all(map(values.__getitem__, _lives(t.seats)))
     if alive and not (beaten or (games and games[-1].tiebreak)):
         return False
@@ -110,9 +112,7 @@ def check(t: Table) -> bool:
 
 def _defeated(t: Table) -> list[str]:
     heroes = [each.card for each in t.all(Status) if each.name == "defeated"]
-    return (
-        [seat for seat in seating.remaining(t) if queries.hero(t, seat) in heroes] if heroes else []
-    )
+    return [seat for seat in seating.remaining(t) if queries.hero(t, seat) in heroes]
 
 
 def lose(t: Table, seats: Sequence[str], how: EndedBy, why: str, rule: str) -> None:

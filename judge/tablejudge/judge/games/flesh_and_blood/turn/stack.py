@@ -108,6 +108,8 @@ def _is_wear(layer: Layer) -> bool:
 
 def follow_ordering(t: Table) -> None:
     """Rearrange the triggers that are about to resolve, if their seat has said in what order."""
+    if not t.all(Ordering):
+        return
     top = queries.stack(t)[-1]
     seat = top.context.seat
     batch = [

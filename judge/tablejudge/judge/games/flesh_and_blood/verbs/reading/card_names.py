@@ -64,7 +64,7 @@ def need_colour(card: Card, *matters: str) -> None:
 def check_colours(t: Table) -> None:
     """An effect may put a card into play that could do without its colour where it was."""
     for fact in t.facts():
-        if isinstance(fact, Moved) and fact.zone.endswith("arena"):
+        if type(fact) is Moved and fact.zone.endswith("arena"):
             card = queries.card(t, fact.thing)
             if card and "text" in card.varying:
                 t.unverified(
@@ -86,7 +86,8 @@ def read_among(
 
 
 def copies(t: Table, things: Iterable[ObjectId], key: str, copy: int = 0) -> list[ObjectId]:
-    found = [thing for thing in things if t.thing(thing).card == key]
+    held = t.state.things
+    found = [thing for thing in things if held[thing].card == key]
     if copy > len(found):
         raise UnreadableError(f"There is no copy {copy} of {key} in play.")
     return found[copy - 1 : copy] if copy else found
