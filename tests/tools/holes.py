@@ -159,11 +159,19 @@ class Scribe:
         for more in (*options, ""):
             if self.write(f"{seat} {verb} {card.key}{pitch}{more}"):
                 self.used.append(card)
+                self.roll(seat, card)
                 offers = any(v.within(card.abilities, v.May)) and not card.activations
                 if offers and not card.is_attack and self.chance.random() < KEEN:
                     self.write(f"{seat} use {card.key}")
                 return True
         return False
+
+    def roll(self, seat, card):
+        """Report the die, if the play makes anyone roll one."""
+        if any(v.within([each.abilities for each in (card, *self.gear[seat])], v.Roll)):
+            line = f"{seat} choose {self.chance.randint(1, 6)}"
+            if self.table.decide(line).verdict.outcome in ACCEPTED:
+                self.write(line)
 
     def act(self, seat, timings):
         plays = [("play", each) for each in self.decks[seat] if each.timing in timings]
@@ -207,7 +215,10 @@ def _standing(t):
     found = Counter((each.zone, each.card * (not each.zone.endswith("deck"))) for each in things)
     for each in (*t.all(records.Counters), *t.all(records.Status)):
         if each.name not in BOOKKEEPING:
-            found[t.thing(each.card).card, each.name] += each.count
+            thing = t.thing(each.card)  # A hero is the same hero when it has become a copy.
+            found[thing.zone if t.zone_of(thing.id) == "hero" else thing.card, each.name] += (
+                each.count
+            )
     return found
 
 
@@ -290,6 +301,13 @@ def _of_grants(grants):
     return (replace(hole, footprint=footprints.of_grants(grants, "this", "", hole.words)),)
 
 
+def _after_a_hole(effects, hole):
+    """A condition on a number that the hole was to work out can no longer be read."""
+    if any(v.within([each.condition for each in v.within(effects, v.If)], v.Variable)):
+        return (replace(hole, footprint=footprints.in_place(effects, hole.words)),)
+    return effects_as_holes.as_holes(effects, hole)
+
+
 def _each_holed(root):
     """The abilities with each of their effects, and each static's grant, in turn made a hole.
 
@@ -305,7 +323,7 @@ def _each_holed(root):
                 yield *before, *effects_as_holes.as_holes((each, *leaning), _hole(each)), *rest
             for inner in _each_holed(each):
                 hole = next(footprints.holes(inner))
-                yield *before, inner, *effects_as_holes.as_holes(leaning, hole), *rest
+                yield *before, inner, *_after_a_hole(leaning, hole), *rest
     elif isinstance(root, v.Activated) and root.attack:
         for place, each in enumerate(root.effects):  # They are the attack's statics.
             given = v.Apply("this", (v.Keyword("go again"),)) if each == v.GoAgain() else each

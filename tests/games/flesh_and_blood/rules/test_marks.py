@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from support import scenarios
+from tablejudge.judge.games.flesh_and_blood.cards.card import card_of
 from tablejudge.judge.games.flesh_and_blood.model.records import (
     Context,
     Layer,
@@ -17,6 +18,7 @@ from tablejudge.judge.kernel.redaction import Viewer
 from tablejudge.judge.kernel.state import evolve_by
 from tablejudge.judge.service.mapping import match_messages
 from tools import holes
+from tools.abilities import props
 
 START = """
 game: flesh-and-blood
@@ -116,3 +118,44 @@ def test_a_manual_layer_that_the_release_stacked_marks_as_it_resolves():
         return Layer(LayerKind.ABILITY, Context("A", thing, "Spell (red)"), height=1, manual=True)
 
     assert [*_outcomes(_as_the_release_left_it(layer), "resolve")] == ["unverified"]
+
+
+def _with_a_hole(heroes, lines, card, words):
+    """The table after some lines, where the card's effect with those words is a hole."""
+    seats = "".join(f"seat {seat}: {hero}\n" for seat, hero in zip("AB", heroes, strict=True))
+    match = scenarios.play(f"game: flesh-and-blood\n{seats}set turn 3 A\n{lines}")
+    table = holes.Table(match.referee, match.timeline.state)
+    holed = holes.effects(table.state.definitions[card])
+    table.state.definitions = table.state.definitions | {
+        card: next(each for each in holed if card_of(each).holes[0].words.startswith(words))
+    }
+    return table
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_a_hero_that_may_have_become_a_copy_may_have_that_ones_base_life():
+    heroes = "Valda Brightaxe", "Shiyana, Diamond Gemini"  # 21 life and 20
+    with props.in_use():
+        table = _with_a_hole(heroes, "", heroes[1], "Copy")
+        lines = "A end", "B end", "A play Snatch (red)", "resolve"
+        assert [*_outcomes(table, *lines)] == ["legal", "unverified", "legal", "unverified"]
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_equipment_that_may_have_been_turned_face_up_may_ward():
+    heroes = "Enigma, New Moon", "Bravo"
+    with props.in_use():
+        table = _with_a_hole(heroes, "set A arena Wave of Reality", heroes[0], "Become")
+        lines = f"A use {heroes[0]}; pitch Inner Chi", "A end", "B play Snatch (red)", "resolve"
+        assert [*_outcomes(table, *lines)] == ["legal", "unverified", "legal", "unverified"]
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_counters_in_doubt_stay_so_for_the_text_that_asks_what_a_card_last_had():
+    deeds = "Good Deeds Don't Go Unnoticed (yellow)"
+    with props.in_use():
+        table = _with_a_hole(("Bravo", "Katsu"), f"A play {deeds}\nresolve", deeds, "PutCounters")
+        lines = "A end", "A choose draw", "B end", "A play Snatch (red)"
+        assert [*_outcomes(table, *lines)] == ["legal", "unverified", "legal", "unverified"]
+        # It may have had a draw counter, and then A drew a card.
+        assert [each.change.sign for each in doubts.of_seat(table.look(), "A", "hand")] == [1]

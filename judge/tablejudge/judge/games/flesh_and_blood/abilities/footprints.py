@@ -512,7 +512,7 @@ def of_permanent(abilities: v.Abilities, words: str, most: int) -> Iterator[Chan
         heard = (each for each in triggers if any(e.own and e.what in kinds for e in each.events))
         return tuple(effect for each in heard for effect in each.effects)
 
-    def elsewhere(change: Change) -> Change:
+    def elsewhere(change: Change, always: bool = True) -> Change:
         footprint = change.then.footprint if change.then else ()
         goes = any((each.aspects, each.of) == (("presence",), "this") for each in footprint)
         if goes:
@@ -524,13 +524,15 @@ def of_permanent(abilities: v.Abilities, words: str, most: int) -> Iterator[Chan
             aspects=(*change.aspects, "token"),
             until="cleared",
             then=change.then and replace(change.then, footprint=kept),
-            once=goes,
+            once=goes and always,
         )
 
     found = [each for each in of_effects(on_own("enters"), words) if each.of != "this"]
     for ability in triggers:
         if events := tuple(each for each in ability.events if not each.own):
-            found.append(elsewhere(Change((), Hero(), "", events, _then(ability.effects, words))))
+            waiting = Change((), Hero(), "", events, _then(ability.effects, words))
+            sends = (each for each in ability.effects if isinstance(each, v.Send))
+            found.append(elsewhere(waiting, any(each.what == "this" for each in sends)))
     for static in v.within(abilities, v.Static):
         found += map(elsewhere, of_ability(static, words) if static.to != "this" else ())
     yield from scaled(found, most)

@@ -8,7 +8,7 @@ from tablejudge.judge.kernel.text import listing
 from .. import abilities as v
 from ..model.instructions import Ask, Question, QuestionKind, Reply, Result
 from ..model.records import Context
-from ..objects import amounts, references
+from ..objects import amounts, doubts, references
 from . import picks, targets
 
 ANY_AMOUNT = 99
@@ -41,6 +41,8 @@ def may(t: Table, effect: v.May, context: Context, reply: Reply | None) -> Resul
     if not reply.yes or not amounts.holds(t, effect.only_if, context):
         return _declined(effect, context), []
     context = replace(context, did=True)
+    if isinstance(first, v.Unknown):  # Nothing has checked that it could be carried out.
+        doubts.mark(t, doubts.Doubt(first, first.card or context.name), context.seat)
     if isinstance(first, v.Pay):
         return replace(context, that=reply.number), list(effect.effects)
     if isinstance(first, v.Pick) and reply.cards:

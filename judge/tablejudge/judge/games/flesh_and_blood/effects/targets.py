@@ -10,6 +10,7 @@ from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
+from ..abilities import footprints
 from ..model import queries
 from ..model.instructions import Ask, DeclareTarget, Question, QuestionKind, Reply
 from ..model.records import Attack, Context
@@ -102,7 +103,8 @@ def _adds(change: v.Change) -> bool:
     """Whether a hole would give something, or would prevent damage."""
     if change.aspects == ("damage",):
         return True
-    return change.sign > 0 and change.aspects not in (("presence",), ("status",))
+    is_neutral = change.aspects in (("presence",), ("status",)) or change.word == footprints.COPY
+    return change.sign > 0 and not is_neutral
 
 
 def _is_harmful(grant: v.Grant) -> bool:

@@ -166,7 +166,9 @@ def move(t: Table, wanted: Move) -> None:
     tags = (to, f"from {origin}", *wanted.tags)
     for what in dict.fromkeys(filter(None, (wanted.named, *footprints.events_of_move(origin, to)))):
         hole_triggers.fire(t, o, history.Event(what, o.seat, o, tags=tags), own=True)
-    doubts.read(t, o, "counters")
+    for doubt in doubts.read(t, o, "counters"):  # Text may ask how many it last had.
+        had = v.may_happen(v.Hero(), "counters", sign=doubt.change.sign, tag=doubt.change.word)
+        spreading.leave(t, doubt, had, Context(o.seat))
     if origin == "arena":
         doubts.read(t, o, "status")
     is_shown = t.thing(thing).audience == EVERYONE

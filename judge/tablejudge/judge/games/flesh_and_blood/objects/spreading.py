@@ -127,6 +127,8 @@ class _Spreader:
                 self._happens(what, o, change)
             if change.aspects == ("arena",) and is_hero:
                 self._permanents(o.seat, change)
+            if change.word in ("face up", "face down") and self.t.zone_of(o.thing) == "arena":
+                self._turn(o, change)
             if change.aspects == ("power",) and change.sign > 0:
                 self._heard(history.Event("gains power", o.seat, o, amount=change.most or 1), 1)
 
@@ -263,6 +265,20 @@ class _Spreader:
         self._give(replace(change, word="classes"), own)
         if hero.card and own.card and hero.card.intellect != own.card.intellect:
             self._give(v.Change(("intellect",), until=change.until), own)
+        if hero.card and own.card and hero.card.life != own.card.life:  # CR 2.5.3c
+            self._give(v.Change(("life",), until=change.until), own)
+
+    def _turn(self, o: Object, change: v.Change) -> None:
+        """A permanent's text works only while it is face up."""
+        up = change.word == "face up"
+        if queries.is_face_down(self.t, o.thing) != up:
+            return
+        if o.card and self.t.thing(o.thing).audience == EVERYONE:
+            found = footprints.of_permanent(keywords.printed(o.card), self.doubt.hole.words, 1)
+            changes = tuple(found) if up else footprints.undone(found)
+        else:  # What a hidden card would do must not show in what is marked.
+            changes = (v.Change(("damage",), v.Hero(), "cleared"),)
+        leave(self.t, self.doubt, changes, hole_triggers.as_deep_as(self.context, o.seat))
 
     # Damage
 

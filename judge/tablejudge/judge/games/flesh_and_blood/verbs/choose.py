@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import Declaration, is_number, number
-from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.entry import WRONG
+from tablejudge.judge.kernel.errors import RefusedError, UnreadableError
 from tablejudge.judge.kernel.facts import Part
 from tablejudge.judge.kernel.ids import ObjectId
 from tablejudge.judge.kernel.names import fold
@@ -18,11 +20,13 @@ from ..effects import picks, targets
 from ..model import queries
 from ..model.instructions import Question, QuestionKind, Reply
 from ..model.records import Ordering
-from ..objects import ability_index
+from ..objects import ability_index, doubts
 from ..turn import priority, stack
 from . import end, manual_effects
 from .reading import card_choices, card_names, costs, passes
 from .reading.card_choices import ENDS, NO
+
+_NAMING_A_PERMANENT = ("destroy", "with", "tap")
 
 
 def choose(t: Table, d: Declaration) -> None:
@@ -30,6 +34,31 @@ def choose(t: Table, d: Declaration) -> None:
         raise UnreadableError("`choose` takes an answer: cards, a number, `yes` or `no`.")
     if len(d.objects) == 1 and _names_cards(d) and costs.name_late(t, d.actor, d.objects[0]):
         return
+    if _is_for_a_hole(t, d):
+        manual_effects.answer(t, d)
+    else:
+        _answer_next_question(t, d)
+
+
+def _is_for_a_hole(t: Table, d: Declaration) -> bool:
+    """Whether manual text resolves before any question that the line suits, and so asked for it.
+
+    A later question has the line only if it is a right answer, and no number but a roll.
+    """
+    if not (holes := len(doubts.on_stack(t))):
+        return False
+    restore, is_its = t.savepoint(), False
+    if _reach_question(t, d) and len(doubts.on_stack(t)) < holes:
+        asked = queries.question(t)
+        is_its = is_number(d.objects[0]) and not (asked and asked.kind is QuestionKind.ROLL)
+        with suppress(RefusedError, UnreadableError):
+            _answer_next_question(t, d)
+        is_its |= any(each.outcome in WRONG for each in t.findings)
+    restore()
+    return is_its and any(queries.named(t, key).holes for key in doubts.on_stack(t))
+
+
+def _answer_next_question(t: Table, d: Declaration) -> None:
     found = _reach_question(t, d)
     asked = queries.question(t)
     if not found or asked is None:
@@ -264,7 +293,7 @@ def accept(t: Table, d: Declaration, card: Card, has_use: bool) -> bool:
     if _accept(t, d, card, has_use):
         return True
     # The offer may have been left out for want of a token or equipment that nobody had set.
-    for text in (each for clause in ("destroy", "with", "tap") for each in d.clause(clause)):
+    for text in (each for clause in _NAMING_A_PERMANENT for each in d.clause(clause)):
         read = t.library.readings(text, (), t.state.homemade)
         if len(read) == 1 and card_names.assume_if(
             t, (d.actor,), read[0], lambda _: _accept(t, d, card, has_use)
@@ -280,11 +309,14 @@ def _accept(t: Table, d: Declaration, card: Card, has_use: bool) -> bool:
     if has_use and d.has("respond") and not offered():
         return False  # A response goes on the stack, before any offer that resolving would make.
     restore = t.savepoint()
-    if not passes.seek(t, lambda: offered() or (has_use and passes.settled(t))) and not has_use:
+    came = passes.seek(t, lambda: offered() or (has_use and passes.settled(t)), in_rounds=True)
+    if not (came or has_use):
         _in_end_phase(t, offered)
     asked = queries.question(t)
     if asked is None or not offered():
-        restore()
+        # Unless the offer may yet be found, it is activated, and the stack resolves for that too.
+        if not has_use or card.holes or any(map(d.has, _NAMING_A_PERMANENT)):
+            restore()
         return False
     clause = next(
         (each for each in (*costs.CARD_CLAUSES, "target", "mode", "pay") if d.has(each)), ""

@@ -287,11 +287,7 @@ def _cards_for(
     if texts and asked.most and not named:
         text_reads.pick(t, pick, context)
     if not asked.most and not named:
-        if texts:
-            message = f"{seat} has no card to {clause} for {name}."
-            text_reads.unless_there(t, message, "CR 5.1.8a", pick.group, context)
-            t.line.say(clause)
-        return ()
+        return _none_on_record(t, clause, pick, context) if texts else ()
     if by_dealer:
         if clause == "boost":
             t.line.say(clause, *(UNNAMED,) * (payment.count(clause) > 1))
@@ -305,6 +301,20 @@ def _cards_for(
     if not picks.meets_needs(t, chosen, pick, context):
         t.illegal(f"Those are not the cards that {name} lets {seat} {clause}.", "CR 5.1.8a")
     return chosen
+
+
+def _none_on_record(t: Table, clause: str, pick: v.Pick, context: Context) -> tuple[ObjectId, ...]:
+    """The line pays with a card that the record lacks. If a hole may have given one, it did."""
+    seat = context.seat
+    wanted = "pay with" if clause == "with" else clause
+    message = f"{seat} has no card to {wanted} for {context.name}."
+    may_have = text_reads.unless_there(t, message, "CR 5.1.8a", pick.group, context)
+    t.line.say(clause)
+    for zone in v.COUNTS if may_have and not t.setup.dealt else ():
+        if pick.group.zones == (zone,) and zone != "deck":
+            holes.fall_short(t, seat, zone, 1)
+            return (knowledge.add_unrecorded(t, seat, zone),)
+    return ()
 
 
 def _one_card(

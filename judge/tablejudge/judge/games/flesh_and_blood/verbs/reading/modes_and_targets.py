@@ -19,7 +19,7 @@ from ...effects import picks, targets
 from ...model import queries
 from ...model.instructions import DeclareTarget
 from ...model.records import Context
-from ...objects import amounts, references, text_reads
+from ...objects import amounts, doubts, references, text_reads
 from . import card_choices, card_names, hero_targets
 
 _SECOND_SIDE = 500
@@ -60,6 +60,8 @@ def choose_modes(t: Table, d: Declaration, card: Card, context: Context) -> list
             raise UnreadableError(f"{card.key} has no modes.")
         if d.has("mode"):
             t.line.say("mode", *(str(number(each, "A mode", 9, 1)) for each in d.clause("mode")))
+            for hole in card.holes[:1]:
+                doubts.mark(t, doubts.Doubt(hole, card.key), context.seat, "may have these modes")
         return []
     least, most = (amounts.amount(t, each, context) for each in (choice.least, choice.most))
     least = min(least, most if choice.repeat else len(choice.modes))
@@ -343,3 +345,5 @@ def _check_graveyard_targets(t: Table, card: Card, effects: v.Effects, context: 
         needed = pick.targeted and amounts.amount(t, pick.least, context)
         if needed and not picks.question(t, pick, context, whole=True).most:
             _has_no_target(t, card, pick.group, context)
+        elif needed:
+            text_reads.needs_one(t, pick.group, context)
