@@ -38,7 +38,7 @@ def test_a_double_tap_acts_once(service, devices):
 def test_text_at_twice_the_size_still_fits(service, devices):
     service.table("A play Skipping Stone")
     page = devices.open(match="m")
-    see_button(page, "B life 20")
+    see_button(page, "B life 20 then 17")
     page.evaluate("document.documentElement.style.fontSize = '200%'")
     assert fits(page)
 

@@ -82,7 +82,7 @@ export async function goToTurn(live: LiveMatch) {
             title={
               each.depth ? <span class="muted">{capital(each.name)}</span> : capital(each.name)
             }
-            detail={each.title}
+            detail={live.named(each.title)}
             onClick={() => go(each.last)}
           />
         ))}

@@ -42,7 +42,7 @@ export function Bar({ title, caller, subtitle, back, actions, children }: Props)
     openSheet(
       roleName(caller),
       <>
-        <Actions actions={[...(actions?.() ?? []), ["Forget this token", signOut]]} />
+        <Actions actions={[...(actions?.() ?? []), ["Sign out", signOut]]} />
         <Segments
           label="Colours"
           name="theme"
@@ -73,7 +73,9 @@ export function Bar({ title, caller, subtitle, back, actions, children }: Props)
 }
 
 async function signOut() {
-  if (!(await confirm("Forget this token?", "Forget it", "You will need its link to come back.")))
+  if (
+    !(await confirm("Sign out on this device?", "Sign out", "You will need its link to come back."))
+  )
     return;
   await navigate({}, { replace: true });
   leave();

@@ -22,7 +22,7 @@ export function Paper({ title, write, children }: Props) {
   };
   return (
     <>
-      <div class="pairs">
+      <div class={children ? "pairs" : "stack"}>
         <Button kind="primary" onClick={() => frame.current?.contentWindow?.print()}>
           Print
         </Button>
