@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from tablejudge.judge.talk.reader import Talk
 
 MAX_CHOICES = 12
-_ASKS_WHY = re.compile(r"(?i)show me |why('s| is| was| are| am| does| did) ")
+_ASKS_WHY = re.compile(r"(?i)show me |why(('s| is| was| are| am| does| did| do) | .*\?$)")
 MAX_TRIALS = 250
 """The lines that may be tried for one breath. It is a count, so a reading is the same anywhere."""
 _NOTATION = re.compile(
@@ -268,7 +268,11 @@ def _readings(
         ) from None
     # At a sanctioned table, to tell a player which reading is legal would be a hint.
     fewest = min(each.faults for each in found)
-    return [each for each in found if each.faults < fewest + 0.01 or viewer.restricted]
+    best = [each for each in found if each.faults < fewest + 0.01 or viewer.restricted]
+    if viewer.restricted or any(each.doubts or each.refused for each in best):
+        return best
+    fullest = max(best, key=lambda each: len(each.lines))
+    return [fullest] if all(each.does_the_same_as(fullest) for each in best) else best
 
 
 def _read(match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool) -> Reading:
@@ -278,12 +282,7 @@ def _read(match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool
     scene, doubts = best[0], [*dict.fromkeys(e for each in best for e in each.doubts)]
     questions = tuple(dict.fromkeys(lines.write(e) for each in best for e in each.questions))
     notes = () if viewer.restricted else tuple(dict.fromkeys(scene.notes))
-    broken = [e for e in scene.trials if e.verdict.outcome is Outcome.ILLEGAL]
-    if broken and scene.left_out and not (doubts or viewer.restricted):
-        # Nobody is flagged on a part of what was said, since the rest may make the play legal.
-        unread = listing([f'"{each}"' for each in scene.left_out])
-        why = next(e.message for e in broken[0].verdict.findings if e.outcome is Outcome.ILLEGAL)
-        doubts = [f"`{lines.write(broken[0].line)}` is illegal, unless {unread} changes it. {why}"]
+    doubts = doubts or ([] if viewer.restricted else _unsafe(scene))
     if len(written) > 1 or doubts:
         if not (choices := tuple(filter(None, written))[:MAX_CHOICES]):
             raise UnreadableError(" ".join((*doubts, "That leaves nothing to record.")))
@@ -295,6 +294,19 @@ def _read(match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool
         note = f"{whole}. `{lines.write(refused.line)}` was refused, so nothing was recorded."
         return Reading(Said(text, notes=(*notes, note)), refused.verdict)
     return Reading(Said(text, written[0], notes, questions=questions))
+
+
+def _unsafe(scene: Scene) -> list[str]:
+    """Nobody is flagged on a guess, or on a part of what was said: the rest may make it legal."""
+    faults = ((e.line, each) for e in scene.trials for each in e.verdict.findings)
+    for line, fault in faults if scene.left_out or scene.guesses else ():
+        is_denied = fault.outcome is Outcome.CONTRADICTION and not line.has("from")
+        if fault.outcome is Outcome.ILLEGAL or is_denied:
+            what = "is illegal" if fault.outcome is Outcome.ILLEGAL else "contradicts the record"
+            unread = listing([f'"{each}"' for each in scene.left_out]) if scene.left_out else ""
+            unless = f", unless {unread} changes it" * bool(unread)
+            return [*scene.guesses[:1], f"`{lines.write(line)}` {what}{unless}. {fault.message}"]
+    return []
 
 
 def _written(scene: Scene, begun: bool) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """Table talk: reading what players say as lines of notation. It knows no game.
 
-`words` splits a breath into words, `hearing` says what each may be, with `names` for the cards, and
-`parsing` groups them into the phrases of a `grammar`. `plays` sorts the phrases into plays, and
-`reader` has a game turn each into lines, which it tries on a `scene`.
+`words` splits a `breath` into words. `hearing` and `mishearing` say what each may be, with `names`
+for the cards, and `parsing` groups them into the phrases of a `grammar`. `plays` sorts the phrases
+into plays, and `reader` has a game turn each into lines, which it tries on a `scene`.
 """

@@ -4,19 +4,22 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from tablejudge.judge.talk.breath import ASKING, HELPING
 from tablejudge.judge.talk.grammar import Grammar, Lattice, Phrase, Span
-from tablejudge.judge.talk.hearing import ASKING, HELPING, LEAVING_OUT, Hearing
+from tablejudge.judge.talk.hearing import LEAVING_OUT, Hearing
 from tablejudge.judge.talk.names import How
 from tablejudge.judge.talk.words import FULL_STOP
 
 _KEPT = 14
 _COST = {"filler": 0.6, "fallback": 1.35, "fragment": 1.6, "correction": 0.9, "left out": 0}
 _HEDGE, _WEIGHTY, _ASIDE, _DENIAL = 5.0, 4.0, 2.2, 4.4
-_BEFORE_A_NAME = ("with", "and", "plus")
+_RETELLING = 2.3
+_BEFORE_A_NAME = ("with", "and", "plus", "from")
 _RETRACTING = ("no", "not", "nt", "never", "if", "unless", "back", "instead")
 _CORRECTING = ("sorry", "wait", "oops", "meant", "nevermind", "mind", "undo", "wrong", "mistake")
 _SUBJECTS = ("i", "he", "she", "they", "we")
-_LONGEST_DENIAL = 9
+_PURPOSE = ("to", "for", "so", "which")
+_LONGEST_DENIAL, _MANY = 9, 12
 _DESCRIBED = ("play", "subject", "CARD", "colour")
 _ENDINGS = ("s", "ed", "ing", "ly")
 
@@ -88,11 +91,35 @@ def _omissions(hearing: Hearing, spans: list[list[Span]]) -> Iterator[tuple[int,
     yield from (
         (each.start, each.stop, _DENIAL) for each in hearing.clauses() if _is_denial(hearing, each)
     )
+    yield from ((each.start, each.stop, _RETELLING) for each in _retellings(hearing))
     # A remark such as "not much that he can do" is left out whole, if it tells of no play.
     for clause in hearing.clauses():
         kinds = {e.phrases[0].kind for at in clause for e in spans[at] if _is_telling(e, clause)}
         if len(clause) > 1 and not kinds & {"play", "lead"} and _is_remark(hearing, clause):
             yield clause.start, clause.stop, _ASIDE
+
+
+def _retellings(hearing: Hearing) -> Iterator[range]:
+    """Runs such as "to make a Runechant", which have only what a card named before them says."""
+    told: set[str] = set()
+    texts = []
+    for at, here in enumerate(hearing.lattice[:-1]):
+        texts.append(frozenset(told))
+        named = (
+            e for kind in ("CARD", "SEAT") for span in here.get(kind, ()) for e in span.phrases
+        )
+        names = [e.name for each in named if len(each.matches) < _MANY for e in each.matches]
+        for name in hearing.seats if hearing.is_in("_ability", at) else names:
+            told |= hearing.text_of(name)
+    for clause in hearing.clauses() if told else ():
+        purposes = (at for at in clause[1:] if hearing.words[at].text in _PURPOSE)
+        for start in (clause.start, *purposes):
+            rest = range(start, clause.stop)
+            stems = [
+                hearing.stem(at) for at in rest if at in hearing.weighty or hearing.is_name(at)
+            ]
+            if len(rest) > 1 and stems and texts[start].issuperset(stems):
+                yield rest
 
 
 def _is_telling(span: Span, clause: range) -> bool:
@@ -146,6 +173,8 @@ def left_out(hearing: Hearing, phrases: Sequence[Phrase]) -> Iterator[Omission]:
             or (each.end == run[0] and not hearing.is_last(each.end - 1))
         )
         words = hearing.typed(run[0], run[-1] + 1)
+        if not asides.issuperset(run):
+            weighty.update(hearing.stem(at) for at in run if hearing.is_in("_bearing", at))
         if run[-1] + 1 not in openings and any(_may_be_a_name(hearing, at) for at in run):
             weighty.add(words)
         yield Omission(words, frozenset(weighty))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk.grammar import Phrase
@@ -29,6 +29,8 @@ class Play:
     """The words just before and after it in its clause that were left out. One may be its verb."""
     after: frozenset[str] = frozenset()
     """The words that lead up to it in its clause, be they fillers or left out."""
+    following: str = ""
+    """The kind of the next play in the breath."""
     _taken: set[str] = field(default_factory=set, compare=False)
 
     def of(self, subject: Phrase | None) -> "Play":
@@ -175,7 +177,7 @@ def _arranged(phrases: Sequence[Phrase], hearing: Hearing, lean: str) -> list[Pl
     give_back()
     if not plays:
         raise NoPlayError("That says no play.")
-    return plays
+    return [replace(e, following=then.head.kind) for e, then in pairwise(plays)] + plays[-1:]
 
 
 def _may_lead(detail: Phrase, between: Sequence[Phrase], pauses: Sequence[float]) -> bool:

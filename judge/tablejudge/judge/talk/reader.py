@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from importlib.resources import files
 from itertools import chain, islice
 
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.names import Library, fold
 from tablejudge.judge.kernel.table import Table
-from tablejudge.judge.talk import parsing, plays
+from tablejudge.judge.talk import mishearing, parsing, plays
 from tablejudge.judge.talk.grammar import Grammar, Phrase
-from tablejudge.judge.talk.hearing import Hearing
+from tablejudge.judge.talk.hearing import Company, Hearing
 from tablejudge.judge.talk.names import Names
 from tablejudge.judge.talk.parsing import Omission
 from tablejudge.judge.talk.plays import IncompleteError, NoPlayError, Play, RemarkError
@@ -87,10 +87,14 @@ class Talk:
     """Whether anybody here may have a card. It must depend on no secret either."""
     echoes: Callable[[Scene], set[str]] = lambda scene: set()
     """The words and numbers that a reading has in it, so that to say them again adds nothing."""
+    text_of: Callable[[Table, str], frozenset[str]] = lambda t, name: frozenset()
+    """The words in which players retell what a card does, or a seat's hero."""
     seat_names: Callable[[Table, str], Iterable[str]] = _no_names
     """What a seat is called, besides its own name, its hero's and its player's."""
     pronoun: Callable[[Table, str], str] = lambda t, seat: ""
     """ "he" or "she" for a seat's hero, if the game knows."""
+    likely_speaker: Callable[[Table], str] = lambda t: ""
+    """Who says "I" when nothing else tells, if the game has a custom."""
     stagings: Callable[[str], Iterable[Staging]] = _no_stagings
     example: str = "{0} attacks, and {1} blocks."
     """Typical words, with places for the first two seats. A speech model is primed with them."""
@@ -112,13 +116,15 @@ class Talk:
         """Every reading that differs in its lines. Raises UnreadableError if there is none."""
         t = scene.t
         seats = {e: set(map(fold, self.names_of(t, e, players.get(e, "")))) for e in t.seats}
-        cards, is_likely = self.cards(t, library), partial(self.is_likely, t)
-        hearing = Hearing(text, self.grammar, cards, seats, is_likely, _seen(scene))
+        is_likely, text_of = cache(partial(self.is_likely, t)), partial(self.text_of, t)
+        company = Company(self.cards(t, library), seats, is_likely, text_of, _seen(scene))
+        hearing = Hearing(text, self.grammar, company)
         if len(hearing.words) > MAX_WORDS:
             raise UnreadableError(f"One breath has at most {MAX_WORDS} words. Say it in parts.")
         if not hearing.words:
             raise NoPlayError("That says no play.")
-        scene = replace(scene, hero_pronouns={e: self.pronoun(t, e) for e in t.seats})
+        pronouns = {each: self.pronoun(t, each) for each in t.seats}
+        scene = replace(scene, hero_pronouns=pronouns, likely_speaker=self.likely_speaker)
         if hearing.unknown and not scene.strict:
             return self._read(hearing, scene, loosely=True)
         try:
@@ -132,7 +138,7 @@ class Talk:
                 raise (second if isinstance(error, NoPlayError) else error) from None
 
     def _read(self, hearing: Hearing, scene: Scene, *, loosely: bool) -> list[Scene]:
-        lattice = hearing.as_heard() if loosely else hearing.as_written()
+        lattice = mishearing.as_heard(hearing) if loosely else hearing.as_written()
         parses = parsing.parses(hearing, self.grammar, lattice, loosely=loosely)
         if not parses:
             raise NoPlayError("That says no play.")
@@ -168,8 +174,12 @@ class Talk:
     ) -> Iterator[Scene]:
         """What one parse can mean. Each reason why it cannot is added to `errors`."""
         omissions = list(parsing.left_out(hearing, phrases))
-        for word in (e for phrase in phrases for e in phrase.walk() if e.misheard and e.value):
-            scene = scene.noting(f'{word.quoted} was heard as "{word.value}".')
+        parts = [each for phrase in phrases for each in phrase.walk()]
+        seats = (e.name for each in parts if each.kind == "SEAT" for e in each.matches)
+        scene = replace(scene, mentioned=frozenset(seats))
+        for word in (each for each in parts if each.misheard and each.value):
+            note = f'{word.quoted} was heard as "{word.value}".'
+            scene = scene.guessing(note) if hearing.everyday[word.start] else scene.noting(note)
         try:
             ways = list(plays.arrangements(phrases, hearing))
         except UnreadableError as error:

@@ -23,6 +23,10 @@ _PRONOUNS = (
     *(_FIRST_PERSON, _SECOND_PERSON),
     *(("he", "him", "his"), ("she", "her"), ("they", "them", "their")),
 )
+_OF_THE_WORDS = (
+    *("notes", "doubts", "left_out", "guesses"),
+    *("knows_turn", "actor", "pronouns", "identities"),
+)
 _FAULTS = {Outcome.LEGAL: 0, Outcome.UNVERIFIED: 0, Outcome.CONTRADICTION: 1, Outcome.ILLEGAL: 1}
 
 
@@ -58,6 +62,8 @@ class Scene:
     questions: tuple[Declaration, ...] = ()
     left_out: tuple[str, ...] = ()
     """The words that were passed over as a remark."""
+    guesses: tuple[str, ...] = ()
+    """The notes that tell of a guess at what was done."""
     knows_turn: bool = False
     """The breath has said whose turn it is."""
     faults: float = 0
@@ -71,6 +77,9 @@ class Scene:
     identities: dict[str, str] = field(default_factory=dict)
     """Those of them that were said outright, as in "I'm on Bravo"."""
     hero_pronouns: dict[str, str] = field(default_factory=dict)
+    mentioned: frozenset[str] = frozenset()
+    """The seats that the breath names. Whoever says "I" is unlikely to be one of them."""
+    likely_speaker: Callable[[Table], str] = lambda t: ""
 
     @cached_property
     def t(self) -> Table:
@@ -84,6 +93,16 @@ class Scene:
     @property
     def refused(self) -> Trial | None:
         return next((each for each in self.trials if not each.applied), None)
+
+    def does_the_same_as(self, other: "Scene") -> bool:
+        """Whether two readings differ only in what they check, or in what goes without saying."""
+        ours, theirs = (
+            [(e.actor, e.verb, e.objects, e.clause("mode")) for e in each.lines if e.verb != "see"]
+            for each in (self, other)
+        )
+        is_part = set(self.lines) <= set(other.lines)
+        is_alike = (ours, self.questions) == (theirs, other.questions)
+        return is_alike and (is_part or self.state == other.state)
 
     def is_illegal_since(self, earlier: "Scene") -> bool:
         later = self.trials[len(earlier.trials) :]
@@ -109,9 +128,7 @@ class Scene:
     def without_last(self) -> "Scene":
         """For words that add to the last line, which is then given again."""
         assert self.before
-        names = ("notes", "doubts", "left_out", "knows_turn", "actor", "pronouns", "identities")
-        kept = {name: getattr(self, name) for name in names}
-        return replace(self.before, **kept)
+        return replace(self.before, **{name: getattr(self, name) for name in _OF_THE_WORDS})
 
     def setting(self, first: str, *more: str) -> "Scene":
         """Add a line of the position. If play has begun, it will go in at the start."""
@@ -133,6 +150,10 @@ class Scene:
     def straining(self, note: str = "", by: float = 0.5) -> "Scene":
         """The words do not quite fit. Another reading wins, and this one stands if it is alone."""
         return replace(self.noting(note), faults=self.faults + by)
+
+    def guessing(self, note: str, by: float = 0) -> "Scene":
+        """No word says this. It stands with its note, unless the reading then breaks a rule."""
+        return replace(self.straining(note, by), guesses=(*self.guesses, note))
 
     def doubting(self, doubt: str) -> "Scene":
         """A reading with a doubt is offered as a choice, and is never recorded unasked."""
@@ -188,7 +209,20 @@ class Scene:
         if likely in seats or (likely and not seats):
             seats = [likely]
         seats = seats or self._meant_by(_pronoun(subject))
-        return [(self._acting(subject, seat, likely), seat) for seat in seats]
+        found = [(self._acting(subject, seat, likely), seat) for seat in seats]
+        if subject and _pronoun(subject) in ("i", "you") and not (likely or self.named(subject)):
+            return [(each._presuming(subject, seat, self), seat) for each, seat in found]
+        return found
+
+    def _presuming(self, subject: Phrase, seat: str, before: "Scene") -> "Scene":
+        """When nothing else tells who "I" is, the likely speaker wins a tie."""
+        unnamed = [each for each in self.t.seats if each not in self.mentioned]
+        is_i = _pronoun(subject) == "i"
+        speaker = unnamed[0] if len(unnamed) == 1 and is_i else self.likely_speaker(self.t)
+        if not speaker or len(self.t.seats) > 2 or before.pronouns.keys() & {"i", "you"}:
+            return self
+        strain = 0.05 * ((seat == speaker) != is_i)
+        return self.straining(f"{subject.quoted} was taken to be {seat}.", strain)
 
     def _meant_by(self, pronoun: str) -> Sequence[str]:
         """The seats that a pronoun can mean when it is nobody's moment."""

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from importlib.resources import files
 from typing import NamedTuple
 
 from tablejudge.judge.kernel.declaration import is_number
@@ -23,111 +24,23 @@ _SMALL = (
     *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
     "nineteen",
 )
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_NUMBERS = {word: n for n, word in enumerate(_SMALL)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
+TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_NUMBERS = {word: n for n, word in enumerate(_SMALL)} | {w: 10 * n for n, w in enumerate(TENS, 2)}
 _SPELLED = {str(n): word for word, n in _NUMBERS.items()}
-_IRREGULAR = {
-    "be": "is are am was were been being s m re",
-    "have": "has had s ve",
-    "do": "does did doing",
-    "go": "goes going went gone",
-    "will": "ll wo",
-    "not": "nt",
-    "take": "took taken",
-    "throw": "threw thrown",
-    "swing": "swung",
-    "come": "came",
-    "send": "sent",
-    "lead": "led",
-    "lay": "laid",
-    "sink": "sank sunk",
-    "drink": "drank",
-    "forget": "forgot",
-    "draw": "drew drawn",
-    "get": "got gotten",
-    "make": "made",
-    "give": "gave given",
-    "eat": "ate eaten",
-    "fall": "fell",
-    "break": "broke broken",
-    "choose": "chose chosen",
-    "lose": "lost",
-    "pay": "paid",
-    "deal": "dealt",
-    "shoot": "shot",
-    "say": "said",
-    "bring": "brought",
-    "spend": "spent",
-    "keep": "kept",
-    "hold": "held",
-    "leave": "left",
-    "sit": "sat",
-    "run": "ran",
-    "begin": "began",
-    "strike": "struck",
-    "slay": "slew slain",
-    "stick": "stuck",
-    "win": "won",
-    "mean": "meant",
-    "fling": "flung",
-    "blow": "blew blown",
-    "wear": "wore worn",
-    "find": "found",
-    "see": "saw seen",
-    "die": "dead",
-    "try": "tried",
-    "think": "thought",
-    "up": "upto",
-    "with": "w",
-    "and": "n",
-    "you": "u ya",
-    "them": "em",
-    "can": "ca",
-    "block": "blk blks",
-    "attack": "atk atks att",
-    "defend": "def",
-    "damage": "dmg",
-    "life": "lives",
-    "total": "totalling totalled",
-    "favor": "favour",
-    "defense": "defence",
-    "armor": "armour",
-    "arsenal": "ars",
-}
-_MISHEARD = {
-    "red": "read rad bread reed",
-    "blue": "blew boo blu bloo blues",
-    "yellow": "yello hello mellow",
-    "no": "know",
-    "for": "four fore 4",
-    "to": "too two 2",
-    "a": "it her",
-    "with": "which width wit",
-    "block": "blocs box locks blacks blogs bloc blok bloks black blog",
-    "play": "place please plaice plase plaze",
-    "defend": "offends",
-    "attack": "tax",
-    "pitch": "picking peaching pinching bitching pictures picture pitcher peach pinch ptich pich",
-    "turn": "term",
-    "pass": "past",
-    "take": "tanks text tix",
-    "again": "gain agin",
-    "go": "ago",
-    "cast": "cost costs",
-    "swing": "sings",
-    "throw": "through",
-    "through": "threw",
-    "life": "live lives",
-    "end": "and ants hence",
-    "arsenal": "personal arsenic arsels",
-    "boost": "boots booze",
-    "banish": "vanishing",
-}
-HOMOPHONES = {heard: word for word, each in _MISHEARD.items() for heard in each.split()}
-"""What dictation writes for a short word of a grammar. Longer ones are found by likeness."""
-NUMBER_HOMOPHONES = {
-    "won": 1, "to": 2, "too": 2, "free": 3, "tree": 3, "for": 4, "fore": 4, "sex": 6, "ate": 8,
-}  # fmt: skip
+
+
+def _rows(name: str) -> list[list[str]]:
+    text = re.sub("#.*", "", (files(__package__) / name).read_text("utf-8"))
+    return [each.split() for each in text.splitlines() if each]
+
+
+EVERYDAY = frozenset(word for row in _rows("everyday.words") for word in row)
+_IRREGULAR = _rows("irregular.words")
+_MISHEARD = [(heard, word) for word, *rest in _rows("misheard.words") for heard in rest]
+HOMOPHONES = {heard: word for heard, word in _MISHEARD if not word.isdigit()}
+NUMBER_HOMOPHONES = {heard: int(word) for heard, word in _MISHEARD if word.isdigit()}
+_NOT_INFLECTED = ("waiting", "waits", "waited", "means", "meaning", "evening")
+"""Their stems would take something back, and they do not."""
 _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ies", "y"))
 
 
@@ -165,8 +78,8 @@ def split(text: str) -> list[Word]:
 @lru_cache(maxsize=8192)
 def stems(word: str) -> frozenset[str]:
     """The forms that a word may have in a dictionary. A grammar keeps those that it knows."""
-    found = {word, *(stem for stem, forms in _IRREGULAR.items() if f" {word} " in f" {forms} ")}
-    for ending, restored in _ENDINGS:
+    found = {word, *(row[0] for row in _IRREGULAR if word in row)}
+    for ending, restored in () if word in _NOT_INFLECTED else _ENDINGS:
         if word.endswith(ending) and len(stem := word.removesuffix(ending) + restored) > 2:
             found.add(stem)
             if stem[-1] == stem[-2] and ending in ("ed", "ing"):
@@ -182,7 +95,7 @@ def numbers(words: list[Word], at: int) -> list[tuple[int, int]]:
     if text not in _NUMBERS:
         singular = text.removesuffix("es" if text == "sixes" else "s")
         return [(_NUMBERS[singular], at + 1)] if singular in _SMALL else []
-    if text in _TENS and at + 1 < len(words) and not words[at + 1].pause:
+    if text in TENS and at + 1 < len(words) and not words[at + 1].pause:
         units = _NUMBERS.get(words[at + 1].text, 0)
         if 0 < units < 10:
             return [(_NUMBERS[text] + units, at + 2)]

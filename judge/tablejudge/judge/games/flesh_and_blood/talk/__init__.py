@@ -12,6 +12,7 @@ from . import (
     passing,
     position,
     questions,
+    retelling,
     spoken_names,
     staging,
 )
@@ -26,9 +27,11 @@ TALK = Talk(
     | {"ask": questions.ask},
     cards=spoken_names.indexes,
     is_likely=spoken_names.is_likely,
-    echoes=moments.echoes,
+    echoes=retelling.echoes,
+    text_of=retelling.text_of,
     seat_names=spoken_names.seat_names,
     pronoun=spoken_names.pronoun,
+    likely_speaker=moments.likely_speaker,
     stagings=staging.stagings,
     example="{0} plays a red attack with go again, pitching a blue, and {1} blocks for 3.",
 )

@@ -9,7 +9,7 @@ from tablejudge.judge.talk.scene import Scene
 from ..cards.card import Card
 from ..model.records import Attack
 from ..objects import characteristics
-from . import moments
+from . import moments, retelling
 from .moments import said
 
 
@@ -26,7 +26,7 @@ def announcing(scene: Scene, power: int | None) -> Scene:
 
 
 def _without_number(scene: Scene, number: int | None) -> Scene:
-    if str(number) in moments.echoes(scene):
+    if str(number) in retelling.echoes(scene):
         return scene.noting(f"The {number} was left out.")
     return scene.doubting(f'Nothing in the record agrees with "{number}".')
 

@@ -23,7 +23,13 @@ _ONLY_MENTIONING = {
     "keep", "hold", "save", "show", "ask", "read", "mention", "draw", "about", "bluff", "represent",
     "need", "afraid", "scared", "topdeck", "around", "respect", "reveal",
 }  # fmt: skip
+_UNDOING_A_NO = (
+    "but", "and", "so", "not", "choice", "option", "hesitate", "hesitation", "problem", "trouble",
+    "sure", "know", "remember", "i", "he", "she", "they", "wait", "sorry", "only", "fully", "full",
+)  # fmt: skip
+"""In "no choice but to block" there is a block."""
 _BLOCKS = "{} was taken to defend."
+_COUNTED = ("unnamed", "blockers")
 _MOST_DEFENSE = 4
 _Slot = Meant | int | None
 """A defender: a card, a defense value, or nothing known."""
@@ -34,6 +40,7 @@ def block(scene: Scene, play: Play) -> Iterator[Scene]:
     if any(each.one("CARD") for each in play.details if each.kind == "target"):
         raise UnreadableError(f"{play.head.quoted} is aimed at a card, so it is no block.")
     play.take("target")
+    play.take("in_defense")
     is_alone = not (play.subject or play.joined or play.details or play.head.one("CARD"))
     if (play.head.text() in ("block", "defend") and is_alone) or (
         is_alone and "to" in play.beside and not play.head.number
@@ -42,13 +49,15 @@ def block(scene: Scene, play: Play) -> Iterator[Scene]:
     for acting, seat in scene.actors(play, moments.defender(scene.t)):
         if raised := [e for e in play.take("total") if e.says("plus", "give", "pump", "buff")]:
             raise UnreadableError(f"{raised[0].quoted} is not the total of a block.")
+        if any(e.start < play.head.start and e.text().isdigit() for e in play.take("total")):
+            raise UnreadableError(f"It is not clear what the number before {play.head.quoted} is.")
         totals = {each.number for each in (*said(play, "total"), *play.head.all("sum"))}
         if len(totals) > 1:
             raise UnreadableError(f"{play.head.quoted} cannot have two totals.")
         total = next(iter(totals), None)
         slots, total = _defenders(acting, seat, play, total)
         if total is None and play.head.says(
-            "full", "fully", "all", "everything", "completely", "out"
+            "full", "fully", "all", "everything", "completely", "out", "exactly"
         ):
             link = moments.ahead(acting).t.latest(Attack)
             if (
@@ -76,6 +85,9 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
     t, head, named = scene.t, play.head, play.head.one("named")
     seat, link, is_bare = moments.defender(t), moments.open_attack(t), head.kind == "bare"
     meant = spoken_names.cards(t, seat or t.seats[0], named) if named else []
+    if link and _is_in_defense(play) and all(_can_block(each.card) for each in meant):
+        yield from block(scene, play)
+        return
     is_paid = any(each.kind in ("pitch", "keywords") for each in play.details)
     if is_bare and meant and not is_paid:
         if link and not head.one("colour") and any(e.card.key == link.context.name for e in meant):
@@ -86,6 +98,7 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
         if (
             all("token" in each.card.types for each in meant)
             and (play.subject or play.details)
+            and not (play.following == "attack" and any(e.card.power for e in meant))
             and not any(e.kind == "total" for e in play.details)
         ):
             if play.beside and scene.begun:
@@ -118,7 +131,18 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
         is_card = not named or spoken_names.is_sure(named) or head.one("colour") or play.details
         reacts = any(each.timing == "attack reaction" for each in cards)
         is_due = moments.awaits_defenders(t) or (_may_block(scene) and not reacts)
-        offered = head.says("add", "throw", "toss", "drop") or (is_bare and is_due and is_card)
+        offered = head.says("add", "throw", "toss", "drop") or bool(is_bare and is_due and is_card)
+        # The defender has no other use for an action card now, whatever the verb.
+        is_played = head.says("play", "cast") or head.one("attacking")
+        is_named = seat in scene.named(play.subject)
+        offered |= bool(
+            is_named
+            and is_due
+            and is_card
+            and not is_played
+            and all(e.timing == "action" for e in cards)
+            and cards
+        )
         if theirs and ((armour and (cards or is_bare) and (is_card or not is_bare)) or offered):
             yield from block(scene, play)
             return
@@ -128,10 +152,14 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
         if is_laid and is_due and _are_the_defenders(scene, play):
             # In the attacker's own breath it is more likely played, as a reaction always is.
             onward = moments.has_just(scene, "play", "use") or reacts
-            blocks = block(scene.straining(_BLOCKS.format(head.quoted), 0.35 * onward), play)
+            blocks = block(scene.guessing(_BLOCKS.format(head.quoted), 0.35 * onward), play)
             yield from either(playing.card_play(scene, play), blocks)
             return
     yield from playing.card_play(scene, play)
+
+
+def _is_in_defense(play: Play) -> bool:
+    return any(each.kind == "in_defense" for each in play.details)
 
 
 def _stores_counters(card: Card) -> bool:
@@ -157,7 +185,7 @@ def _with_no_verb(scene: Scene, play: Play, meant: list[Meant]) -> Scene:
         raise UnreadableError(unclear)
     is_guess = play.beside or "have" in play.after
     return (
-        scene.straining(f"No verb says what was done with {head.quoted}.", 0.1)
+        scene.guessing(f"No verb says what was done with {head.quoted}.", 0.1)
         if is_guess
         else scene
     )
@@ -189,16 +217,22 @@ def _can_block(card: Card) -> bool:
 
 def listed(scene: Scene, play: Play) -> Iterator[Scene]:
     """Some cards with no verb are a block, if one is due and they may be the defender's."""
-    named = moments.defender(scene.t) in scene.named(play.subject)
+    named = moments.defender(scene.t) in scene.named(play.subject) or _is_in_defense(play)
+    cards = (
+        spoken_names.cards(scene.t, moments.defender(scene.t), e) for e in play.head.all("named")
+    )
+    if play.head.one("verb") and not (named and all(_can_block(e.card) for e in chain(*cards))):
+        raise UnreadableError(f"Say what is done with {play.head.quoted}.")
     is_vague = not (
         play.head.says("card", "hand") or play.head.one("CARD") or play.head.one("gear")
     )
     values = [each.number or 0 for each in play.head.all("each")]
     is_vague |= play.head.text() == "card"
+    is_vague |= bool(play.beside) and not (named or play.head.one("CARD") or play.head.one("gear"))
     is_vague &= not (len(values) > 1 and max(values) <= _MOST_DEFENSE)
     if is_vague or not (_may_block(scene) and (named or _are_the_defenders(scene, play))):
         raise UnreadableError(f"Say what is done with {play.head.quoted}.")
-    yield from block(scene.noting(_BLOCKS.format(play.head.quoted) * (not named)), play)
+    yield from block(scene if named else scene.guessing(_BLOCKS.format(play.head.quoted)), play)
 
 
 def check_about(scene: Scene, head: Phrase) -> None:
@@ -216,8 +250,8 @@ def _defenders(
     scene: Scene, seat: str, play: Play, total: int | None
 ) -> tuple[list[list[_Slot]], int | None]:
     t, slots = scene.t, list[list[_Slot]]()
-    shade = playing.shade(play)
-    parts = [*play.head.parts, *play.take("defenders")]
+    shade, alike = playing.shade(play), next(iter(said(play, "all_worth")), None)
+    parts = [*(e for e in play.head.parts if e.kind != "verb"), *play.take("defenders")]
     for place, part in enumerate(parts):
         later = (e for e in parts[place + 1 : place + 4] if e.kind not in ("word", "origin"))
         each = next((e.number for e in [*later][:1] if e.kind == "each"), None)
@@ -251,15 +285,14 @@ def _defenders(
         elif part.kind == "gear" and (gear := spoken_names.gear(t, seat, part, "equipment")):
             slots += [[e] for e in gear] if count == len(gear) else [[*gear]] * count
         elif part.kind in ("gear", "unnamed", "defenders", "blockers"):
-            alike = play.head.one("all_worth")
             # No card blocks for 5, so after several defenders that is their total.
             is_total = count > 1 or bool(slots and each and each > _MOST_DEFENSE)
             slots += [[alike.number if alike else None if is_total else each]] * count
             total = each if is_total and total is None else total
-    kinds = [e.kind for e in parts if e.kind in ("unnamed", "value", "named", "gear")]
-    if kinds[:1] == ["unnamed"] and "unnamed" not in kinds[1:]:
+    kinds = [e.kind for e in parts if e.kind in (*_COUNTED, "value", "named", "gear")]
+    if kinds and kinds[0] in _COUNTED and kinds[0] not in kinds[1:]:
         # In "two cards, Snatch and a 3" the later words say what the two cards are.
-        place = next(n for n, each in enumerate(parts) if each.kind == "unnamed")
+        place = next(n for n, each in enumerate(parts) if each.kind == kinds[0])
         count = spoken_names.count(parts[place])
         joins = takewhile(lambda each: each.kind not in ("value", "named"), parts[place + 1 :])
         listed = all(
@@ -274,11 +307,11 @@ def _defenders(
     ]
     if counts and slots[0] == [len(slots) - 1] and len(slots) > 2:
         slots = slots[1:]  # In "two from hand, a 2 and a 3" the first number counts them.
-    if len(slots) > 1 and any(isinstance(e[0], int) and e[0] > 9 for e in slots):
+    if len(slots) > 1 and any(isinstance(e[0], int) and e[0] > 6 for e in slots):
         raise UnreadableError(f"It is not clear what the numbers in {play.head.quoted} are.")
     if not slots and play.head.says("double", "triple"):
         slots = [[None]] * (2 + play.head.says("triple"))
-    if play.head.one("all_worth") and not play.head.one("unnamed"):
+    if alike and not any(each.kind in ("unnamed", "defenders", "blockers") for each in parts):
         raise UnreadableError(f"Give each card's value in {play.head.quoted}.")
     return slots, total
 
@@ -396,6 +429,10 @@ def _defense(scene: Scene) -> int:
 
 def no_block(scene: Scene, play: Play) -> Iterator[Scene]:
     check_about(scene, play.head)
+    if aside := play.head.one("aside"):
+        if aside.says(*_UNDOING_A_NO) or any(e.isdigit() for e in aside.text().split()):
+            raise UnreadableError(f"Say whether {play.head.quoted} is a block.")
+        scene = scene.guessing(f"{play.head.quoted} was taken to mean that none defend.")
     for acting, seat in scene.actors(play, moments.defender(scene.t)):
         if acting.t.latest(Attack) and not moments.awaits_defenders(acting.t):
             if _defense(acting):

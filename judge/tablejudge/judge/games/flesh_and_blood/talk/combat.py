@@ -14,15 +14,22 @@ from ..model import queries
 from ..model.records import Attack
 from ..objects import characteristics
 from ..verbs.manual_effects import GAINED
-from . import announced, blocking, effects, moments, payment, playing, spoken_names
+from . import announced, blocking, effects, moments, payment, playing, retelling, spoken_names
 
 
 def attack(scene: Scene, play: Play) -> Iterator[Scene]:
     power, words = play.head.one("power"), announced.keywords(play)
     assert power
+    # In "5, blocks 3" the answer shows that the number is an attack.
+    is_answered = play.following in ("block", "no_block") and not (
+        moments.awaits_defenders(scene.t) or play.head.says("damage") or play.beside
+    )
+    if is_answered and play.head.kind == "numbers" and _has_an_action(scene):
+        scene = scene.guessing(f"{play.head.quoted} was taken to be an attack.")
+        play = play.as_(play.head._replace(kind="attack"))
     if play.beside and (
         power.text() == "1"
-        or (play.head.kind == "numbers" and not moments.repeats(scene, power.number))
+        or (play.head.kind == "numbers" and not retelling.repeats(scene, power.number))
     ):
         raise UnreadableError(f"It is not clear what {power.quoted} refers to.")
     if any(each.number != power.number for each in play.take("total")):
@@ -31,7 +38,7 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
         yield from take(scene, play.as_(power._replace(kind="amount")))
         return
     is_alone = play.head.kind == "numbers" and not (words or play.subject)
-    if is_alone and moments.repeats(scene, power.number):
+    if is_alone and retelling.repeats(scene, power.number):
         yield echoed(scene, play.head, power.number)
         return
     defends = moments.defender(scene.t) in scene.named(play.subject)
@@ -56,7 +63,7 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
             and play.head.kind == "numbers"
             and play.take("pitch")
             and moments.has_just(acting, "play", "use")
-            and moments.repeats(acting, power.number)
+            and retelling.repeats(acting, power.number)
         ):
             raise UnreadableError(f"Say which attack {play.take('pitch')[0].quoted} is for.")
         if waiting and moments.has_just(acting, "play", "use") and not more:
@@ -86,6 +93,10 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
             waiting and is_spent and not (play.head.one("attacking") or play.head.says("then"))
         )
         yield made.doubting(f"{play.head.quoted} may be no attack.") if is_wrong else made
+
+
+def _has_an_action(scene: Scene) -> bool:
+    return bool(moments.ahead(scene).t.value(moments.turn_player(scene.t), "actions"))
 
 
 def _landed(scene: Scene, said: Phrase, seat: str, number: int | None) -> Scene:
@@ -185,7 +196,7 @@ def take(scene: Scene, play: Play) -> Iterator[Scene]:
         if (
             said_amount
             and amount
-            and not (arcane or moments.is_pending(t) or moments.repeats(scene, amount))
+            and not (arcane or moments.is_pending(t) or retelling.repeats(scene, amount))
         ):
             # With no attack on the table, "hits for 6" tells of a new one.
             if play.beside and head.first.kind == "NUMBER":

@@ -105,6 +105,14 @@ def create(scene: Scene, play: Play) -> Iterator[Scene]:
     if not scene.begun and play.head.says("get"):
         raise UnreadableError(f"Say who has {play.head.quoted}.")
     for acting, seat in scene.actors(play):
+        hero = spoken_names.hero(scene.t, seat)
+        is_own = not play.head.one("patient") and len(tokens) == 1 and not scene.lines
+        if is_own and spoken_names.is_made_by_ability(hero, tokens[0]):
+            play.take("source")
+            acting = acting.guessing(f"{play.head.quoted} was taken to be a use of {hero.name}.")
+            for paid, clauses in payment.paying(acting, seat, hero, play):
+                yield payment.paid_for(paid, play, seat, "use", hero, **clauses)
+            continue
         given = play.head.one("patient")
         for owner in (scene.named(given) or scene.others(seat)) if given else [seat]:
             yield from by_hand(acting, play, owner, "token", *tokens)
@@ -129,8 +137,6 @@ def choose(scene: Scene, play: Play) -> Iterator[Scene]:
             ways = [(e.on(acting), e.card.key) for e in spoken_names.cards(scene.t, seat, named)]
             if head.says("name", "call"):
                 ways = [(ways[0][0], spoken_names.cards(scene.t, seat, named)[0].card.name)]
-        elif head.says("clash"):
-            ways = [(acting, seat)]
         elif head.kind == "choose" and head.says("top", "bottom", "under"):
             ways = [(acting, "top" if head.says("top") else "bottom")]
         else:
@@ -140,9 +146,6 @@ def choose(scene: Scene, play: Play) -> Iterator[Scene]:
             ways = [(acting, word)]
         for start, answer in ways:
             after = _answering(start, seat, answer)
-            # The seat that clashed says who won, and may be the loser.
-            for other in scene.others(seat) if after.refused and head.says("clash") else ():
-                after = _answering(start, other, answer)
             if not after.refused:
                 found = True
                 yield after
@@ -161,10 +164,19 @@ def choose(scene: Scene, play: Play) -> Iterator[Scene]:
 
 def clash(scene: Scene, play: Play) -> Iterator[Scene]:
     """The record asks whoever began the clash, and the players only say how it came out."""
-    if play.head.one("tie"):
+    head, shown = play.head, [each.number or 0 for each in play.head.all("shown")]
+    if len(shown) == 1 and not head.says("win", "lose", "take"):
+        if not any(not _answering(scene, e, e).refused for e in scene.t.seats):
+            raise UnreadableError(f"No clash in the record asks for {head.quoted}.")
+        note = f"{head.quoted} does not tell who won the clash, and was not recorded."
+        yield scene.noting(note)
+        return
+    scene = scene.noting(f"Of {head.quoted}, only the winner is recorded." * bool(shown))
+    if head.one("tie") or (len(shown) > 1 and shown[0] == shown[1]):
         outcomes = [(scene, "nobody")]
     else:
-        lost = play.head.says("lose")
+        lost = head.says("lose") or (len(shown) > 1 and shown[0] < shown[1])
+        play = play.of(head.one("winner") or play.subject)
         outcomes = [(e, e.others(seat)[0] if lost else seat) for e, seat in scene.actors(play)]
     for acting, winner in outcomes:
         answers = (_answering(acting, seat, winner) for seat in scene.t.seats)

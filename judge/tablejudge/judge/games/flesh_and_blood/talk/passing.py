@@ -24,7 +24,12 @@ def resolve(scene: Scene, play: Play) -> Iterator[Scene]:
 
 
 def close(scene: Scene, play: Play) -> Iterator[Scene]:
-    yield scene.then("", "close")
+    if moments.last_verb(scene) == "end":  # "That's all, I close the chain" is said out of order.
+        last = scene.lines[-1]
+        closed = scene.without_last().then("", "close")
+        yield closed.then(last.actor, "end", arsenal=last.clause("arsenal") or None)
+    else:
+        yield scene.then("", "close")
 
 
 def no_reaction(scene: Scene, play: Play) -> Iterator[Scene]:
@@ -43,6 +48,11 @@ def no_reaction(scene: Scene, play: Play) -> Iterator[Scene]:
 def passes(scene: Scene, play: Play) -> Iterator[Scene]:
     t = scene.t
     unanswered = moments.open_attack(t)
+    if play.head.says("ahead") and (
+        unanswered or play.following or (queries.stack(t) and not scene.lines)
+    ):
+        yield scene  # It only lets the other player go on.
+        return
     if unanswered and play.head.says("go"):
         raise UnreadableError(f"Say whether {play.head.quoted} means that the attack hits.")
     if play.head.says("priority") or t.own_seat or unanswered:
@@ -102,7 +112,7 @@ def arsenal(scene: Scene, play: Play) -> Iterator[Scene]:
             yield from (e.on(acting).then(seat, "choose", e.card.key) for e in meant)
             yield from [] if meant else [acting.then(seat, "choose", "yes")]
             continue
-        if head.says("no", "without", "not"):
+        if head.says("no", "without", "not", "nothing", "skip"):
             yield (
                 acting.then(seat, "choose", "none")
                 if scene.t.own_seat

@@ -77,6 +77,8 @@ def paying(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[tuple[Sc
         clause = (
             "boost" if each.kind != "cost" or ("boost" in fixed and clause == "banish") else clause
         )
+        if clause == "boost" and each.kind == "boost" and not card.mentions("boost"):
+            scene = scene.guessing(f"{each.quoted} was taken to be for {card.name}.")
         fixed[clause] = ()
         for part in each.all("named"):
             slots += [(clause, [*spoken_names.cards(t, seat, part)])] * spoken_names.count(part)
@@ -92,11 +94,15 @@ def paying(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[tuple[Sc
             if worn and not card.mentions("equipment"):
                 raise UnreadableError(f"{card.name} cannot be aimed {each.quoted}.")
             if card.power is None and "target" not in card.text.casefold():
-                if each.says("into"):
+                there = [e for side in t.seats for e in spoken_names.in_arena(t, side)]
+                is_held = all(e.card.is_deck_card and e.card not in there for e in meant)
+                if each.says("into") or (is_held and not link):
                     raise UnreadableError(f"{card.name} cannot be aimed {each.quoted}.")
                 scene = scene.straining(by=0.1)
             if not (link and any(each.card.key == link.context.name for each in meant)):
-                slots.append(("target", [*meant]))
+                # The table has the colour of a card that is on it, if anybody has said it.
+                names = [*{each.card.name for each in meant}]
+                slots.append(("target", [*names] if len(names) == 1 < len(meant) else [*meant]))
         elif worn_as := each.one("gear"):
             # "On the dagger" is the attack itself, and "on the helmet" is a defender.
             if gear := spoken_names.gear(t, moments.defender(t) or seat, worn_as, "equipment"):

@@ -80,10 +80,12 @@ def _by(scene: Scene, seat: str, play: Play) -> Iterator[Scene]:
     for meant in _cards(scene.t, seat, play):
         if is_vague and meant.strain >= spoken_names.UNLIKELY:
             continue
-        for acting, actor in scene.actors(play, _whose_moment(scene, play, meant.card)):
+        likely = _whose_moment(scene, play, meant.card)
+        is_loose = is_vague or is_alone or (likely not in ("", seat) and not play.subject)
+        for acting, actor in scene.actors(play, likely):
             if actor == seat:
                 for each in _declare(meant.on(acting), seat, meant.card, play):
-                    is_wrong = (is_vague or is_alone) and each.is_illegal_since(scene)
+                    is_wrong = is_loose and each.is_illegal_since(scene)
                     yield each.doubting(f"{play.head.quoted} may be no play.") if is_wrong else each
 
 
@@ -186,6 +188,12 @@ def _verb(t: Table, seat: str, card: Card, play: Play) -> str:
 def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]:
     head, verb = play.head, _verb(scene.t, seat, card, play)
     last = moments.last_play(scene)
+    own = spoken_names.hero(scene.t, seat)
+    is_first = not (last or moments.is_pending(scene.t) or play.beside or play.subject)
+    if head.kind == "bare" and is_first and spoken_names.is_made_by_ability(own, card.name):
+        guess = f"{head.quoted} was taken to be a use of {own.name}."
+        yield from _declare(scene.guessing(guess), seat, own, play)
+        return
     if head.kind == "bare" and "token" in card.types and not play.take("pitch"):
         raise UnreadableError(f"Say what happens to {head.quoted}.")
     if last and head.one("using") and not play.details and _is_a_cost(scene, last, card):
@@ -207,7 +215,7 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
         scene = scene.noting(f"Nobody was named, so {card.name} is taken to be {seat}'s.")
     thing = head.one("named") or head.one("gear")
     for paid, clauses in payment.paying(scene, seat, card, play):
-        origins = [zone_of(each) for each in play.take("origin")]
+        origins = [zone_of(each) for each in moments.said(play, "origin")]
         if verb == "play" and origins not in ([], ["hand"]):
             clauses["from"] = origins[:1]
         if (play.take("respond") or head.says("response")) and _can_respond(paid.t, card):
@@ -273,6 +281,8 @@ def _with_modes(
         ways = [[*map(str, each)] for each in combinations(range(1, count + 1), max(1, size))]
         if verb == "use" and play.head.one("attacking"):
             ways = [[str(n)] for n, each in enumerate(card.activations, 1) if each.attack] or ways
+        elif verb == "use" and play.head.says("load", "reload", "charge"):
+            ways = [[str(n)] for n, each in enumerate(card.activations, 1) if not each.attack]
         tried = [
             payment.paid_for(scene, play, seat, verb, card, **clauses, mode=each) for each in ways
         ]

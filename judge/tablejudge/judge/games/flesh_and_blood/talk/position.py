@@ -16,8 +16,10 @@ from tablejudge.judge.talk.scene import Scene
 from ..cards.card import Card
 from ..model import queries
 from ..verbs import set_and_see
-from . import combat, effects, moments, playing, spoken_names
+from . import combat, effects, moments, playing, retelling, spoken_names
 
+_FEW = 5
+"""With no word for it, a smaller number is more likely a count of cards than a life total."""
 _FAR = 12
 """A number with no owner may be no life total, if it is further than this from the record."""
 
@@ -58,18 +60,27 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
     head, was = play.head, play.head.one("was")
     is_an_order = head.first.typed.casefold() == "put" and head.one("patient") and not play.joined
     if is_an_order and not (
-        moments.is_pending(scene.t) or scene.lines or moments.repeats(scene, head.number)
+        moments.is_pending(scene.t) or scene.lines or retelling.repeats(scene, head.number)
     ):
         yield from fix(scene, play)
         return
     number = next(e.number for e in head.parts if e.kind == "NUMBER") or 0
+    if head.kind == "loose_life" and (likewise := _likewise(scene, play, number)):
+        yield from likewise
+        return
+    if head.kind == "loose_life" and head.says("have") and number < _FEW and not scene.begun:
+        raise UnreadableError(f"Say what {head.quoted} counts.")
     after_damage = head.says("to", "on", "at") and moments.last_verb(scene) == "resolve"
+    lives = (
+        (moments.ahead(scene).t.value(e, "life"), scene.t.value(e, "life")) for e in scene.t.seats
+    )
+    after_damage |= head.says("to") and any(number == then != now for then, now in lives)
     is_introduced = scene.identities and not scene.begun
     is_of_life = play.subject or head.says("life", "health", "hp") or after_damage or is_introduced
-    if head.kind == "loose_life" and not is_of_life and moments.repeats(scene, number):
+    if head.kind == "loose_life" and not is_of_life and retelling.repeats(scene, number):
         yield combat.echoed(scene, head, number)
         return
-    is_bare = scene.begun and head.text().isdigit() and not moments.repeats(scene, number)
+    is_bare = scene.begun and head.text().isdigit() and not retelling.repeats(scene, number)
     if head.kind == "loose_life" and (not is_of_life or is_bare):
         raise UnreadableError(f"It is not clear what {head.quoted} refers to.")
     falling = bool(head.one("falling") or head.one("patient") or was or head.says("to"))
@@ -98,12 +109,37 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
         yield _life_is(acting, seat, number, falling=falling)
 
 
+def _likewise(scene: Scene, play: Play, number: int) -> list[Scene]:
+    """In "Puffin has two Gold, and Gravy has one" the second number counts the same thing."""
+    last = scene.lines[-1] if moments.last_verb(scene) == "set" else None
+    if not (last and play.subject and number < _FEW + 2) or play.head.says("life", "on", "at"):
+        return []
+    first, what, thing = (*last.objects[0].split(" ", 2), "")[:3]
+    if what == "arena" and {thing, *last.objects[1:]} == {thing} and number:
+        said = [thing] * number
+    elif what in ("hand", "arsenal", "soul") and thing.isdigit():
+        said = [str(number)]
+    else:
+        return []
+    return [
+        acting.setting(f"{seat} {what} {said[0]}", *said[1:]).noting(
+            f"The {number} was taken to count the same for {seat}."
+        )
+        for acting, seat in scene.actors(play)
+        if seat != first
+    ]
+
+
 def lives(scene: Scene, play: Play) -> Iterator[Scene]:
     numbers, seats = [int(each.value) for each in play.head.all("NUMBER")], scene.t.seats
     if len(numbers) == 1:
         numbers *= len(seats)
     if len(numbers) != len(seats):
         raise UnreadableError(f"Say whose totals {play.head.quoted} are.")
+    is_loose = not play.head.says("life", "health", "hp", "score", "on", "at")
+    lives = (moments.ahead(scene).t.value(seat, "life") for seat in seats)
+    if scene.begun and is_loose and sorted(numbers) != sorted(lives):
+        raise UnreadableError(f"It is not clear what {play.head.quoted} refers to.")
     orders = [numbers, numbers[::-1]]
     if leader := scene.named(play.head.one("patient") or play.head.one("lifes")):
         orders = [each for each in orders if each[seats.index(leader[0])] == max(numbers)]
@@ -123,7 +159,11 @@ def _held(phrase: Phrase) -> int:
 
 def _owners(scene: Scene, play: Play) -> list[tuple[Scene, str]]:
     """In "Katsu attacks, with two cards in hand" it is Katsu; with nobody named, it may be any."""
-    own = play.head.one("SEAT") if not play.subject else None
+    first = play.head.first
+    own = (
+        play.head.one("lifes") or play.head.one("SEAT") or (first if first.value == "my" else None)
+    )
+    own = None if play.subject else own
     return scene.actors(play.of(own) if own else play)
 
 

@@ -1,7 +1,7 @@
 """Questions about the record. People word them freely, so they are read by their key words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk.grammar import Phrase
@@ -35,6 +35,7 @@ _TOPICS = {
 _LONGEST = 9
 """With more words than this, a question with no stop after it may have run on into a play."""
 _OF_A_LINK = ("power", "defense", "damage")
+_TELLING = ("get", "have", "see", "tell", "show", "explain", "check", "remind", "confirm", "know")
 _PLACES = ("first", "second", "third", "fourth", "fifth")
 
 
@@ -53,10 +54,9 @@ def ask(scene: Scene, play: Play) -> Iterator[Scene]:
         scene = scene.noting(f"{head.quoted} was taken as one question, and was not recorded.")
     asks_why |= text.startswith(("how do", "how come"))
     is_moot = topic in _OF_A_LINK and not scene.t.latest(Attack)
-    is_moot |= head.first.value in ("can", "could", "should") and not head.says(
-        "get", "have", "see", "tell", "show"
-    )
-    is_moot |= topic in _OF_A_LINK and bool(words & {"should", "want"}) and "be" not in words
+    is_moot |= head.first.value in ("can", "could", "should") and words.isdisjoint(_TELLING)
+    is_advice = words & {"should", "want"} and topic == "defense" and head.one("pronoun")
+    is_moot |= bool(is_advice) and "be" not in words
     if not topic or is_moot:
         note = f"{head.quoted} asks for nothing that the record holds, and was not recorded."
         yield scene.noting(note)
@@ -70,31 +70,54 @@ def ask(scene: Scene, play: Play) -> Iterator[Scene]:
     elif topic == "counter":
         yield from _counters(scene, play.of(who))
     else:
-        own = [moments.turn_player(scene.t)] if topic in ("resources", "actions") else scene.t.seats
-        blocker = moments.defender(scene.t) * ("block" in words)
-        seats = [seat for _, seat in scene.actors(play.of(who), blocker)] if who else own
-        if who and len(seats) > 1:
-            scene = scene.noting(f"{who.quoted} names no seat, so there is an answer for each.")
+        scene, seats = _seats(scene, play.of(who), topic, words)
         for seat in seats:
             scene = scene.asking("why" if asks_why else "show", seat, topic)
         yield scene
+
+
+def _seats(scene: Scene, play: Play, topic: str, words: set[str]) -> tuple[Scene, Sequence[str]]:
+    """Whose number is asked for. With no word of that, it is everybody's who could have one."""
+    t, who = scene.t, play.subject
+    spender = moments.turn_player(t) * (topic in ("resources", "actions"))
+    if who is None:
+        return scene, [spender] if spender else t.seats
+    found = scene.actors(play, moments.defender(t) * ("block" in words))
+    if len(found) == 1:
+        return scene, [found[0][1]]
+    if len(t.seats) > 2:
+        return scene.noting(f"{who.quoted} names no seat, so there is an answer for each."), t.seats
+    if who.says("opponent", "opp"):
+        seat = moments.defender(t)
+    elif who.says("i", "my", "me") and (scene.mentioned or not spender):
+        seat = min(found, key=lambda each: each[0].faults)[1]
+    else:
+        seat = spender or moments.defender(t)
+    return scene.noting(f"{who.quoted} was taken to be {seat}."), [seat]
 
 
 def _asked_about(play: Play) -> Phrase | None:
     """A name counts for more than a pronoun, and "you" is whoever is spoken to by name."""
     kinds = ("lifes", "owner", "subject")
     whos = [each for each in play.head.walk() if each.kind in kinds and not each.says("we")]
+    # In "can you tell me" the "you" is the judge.
+    whos = [e for e in whos if not (e.says("you") and _word_at(play.head, e.end) in _TELLING[2:])]
     spoken_to = play.head.one("addressed") or play.subject
     if named := next((each for each in whos if each.one("SEAT")), None):
         return named
     if not whos or (spoken_to and spoken_to.one("SEAT") and whos[-1].says("you", "your")):
         return spoken_to
-    return whos[-1]
+    return next((each for each in whos if each.says("opponent", "opp")), whos[-1])
+
+
+def _word_at(head: Phrase, at: int) -> str:
+    return next((each.value for each in head.walk() if each.start == at and each.value), "")
 
 
 def _topic(head: Phrase, words: set[str], *, is_of_a_seat: bool) -> str:
     found = next((topic for topic, each in _TOPICS.items() if words & {*each.split()}), "")
     is_coming = bool(words & {"come", "swing", "attack"}) and "through" not in words
+    is_coming &= not (found == "damage" and words & {"make", "deal", "take", "do", "cause"})
     if is_coming and found in ("", "damage", "turn") and not head.one("link"):
         return "power" if words & {"for", "at", "much", "why", "in"} else found
     if found == "turn" and words & {"the", "this", "a"} and not words & {"what", "which", "whose"}:
@@ -107,9 +130,10 @@ def _topic(head: Phrase, words: set[str], *, is_of_a_seat: bool) -> str:
         )
     if head.one("named") and words & {"many", "any", "have"} and not words & {"again", "dominate"}:
         return "arena"
+    is_how_much = words & {"what", "how", "why", "where"} or head.number is not None
     if "card" in words and "many" in words:
         return "hand"
-    if is_of_a_seat and words & {"at", "on", "to"} and not head.one("named"):
+    if is_of_a_seat and words & {"at", "on", "to"} and is_how_much and not head.one("named"):
         return "life"
     is_of_a_number = (
         words & {"at", "for", "total", "why", "much"} or head.one("gear") or head.one("named")

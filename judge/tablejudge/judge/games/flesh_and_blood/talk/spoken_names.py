@@ -1,5 +1,6 @@
 """Which card or hero some words stand for, given who is playing."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -117,7 +118,8 @@ def is_distinct(t: Table, named: Phrase) -> bool:
     """Whether a part of a name, or a misheard one, is much like just one card that may be here."""
     name = named.one("CARD")
     close = [e for e in name.matches if e.likeness >= _DISTINCT] if name else []
-    return sum(is_likely(t, each.name) for each in close) == 1
+    own = {e.name for seat in t.seats for e in (*usual_weapons(t, seat), *in_arena(t, seat))}
+    return 1 in (sum(is_likely(t, e.name) for e in close), sum(e.name in own for e in close))
 
 
 def cards(t: Table, seat: str, named: Phrase, fits: Fits = bool, shade: str = "") -> list[Meant]:
@@ -130,7 +132,7 @@ def cards(t: Table, seat: str, named: Phrase, fits: Fits = bool, shade: str = ""
     own = t.state.definitions[hero(t, seat).key]
     ranked, kind = [], named.one("class")
     for match in name.matches:
-        printed = _printings(t, match.name)
+        printed = printings(t, match.name)
         shaded = [each for each in printed if shade in ("", each.variant)]
         first = card_of(printed[0])
         if (
@@ -166,7 +168,7 @@ def cards(t: Table, seat: str, named: Phrase, fits: Fits = bool, shade: str = ""
     return found
 
 
-def _printings(t: Table, name: str) -> list[Definition]:
+def printings(t: Table, name: str) -> list[Definition]:
     printed = [each for each in t.state.homemade if each.name == name] or t.library.named(name)
     return sorted(printed, key=lambda each: ("", *COLOURS).index(each.variant))
 
@@ -177,7 +179,7 @@ def _may_have(own: Definition, card: Definition) -> bool:
 
 
 def is_likely(t: Table, name: str) -> bool:
-    card = _printings(t, name)[0]
+    card = printings(t, name)[0]
     return any(_may_have(t.state.definitions[hero(t, seat).key], card) for seat in t.seats)
 
 
@@ -185,6 +187,11 @@ def makes(t: Table, seat: str, token: Card) -> bool:
     """Whether a token is of the hero's own class or talent, or is in the hero's text."""
     own = hero(t, seat)
     return token.name in own.text or not own.types.isdisjoint(token.types)
+
+
+def is_made_by_ability(own: Card, token: str) -> bool:
+    """Whether a hero's activated ability creates a token, so that to name it is to use that."""
+    return bool(re.search(rf"(Action|Instant)[^.\n]*Create an? {re.escape(token)}", own.text))
 
 
 def usual_weapons(t: Table, seat: str) -> list[Card]:

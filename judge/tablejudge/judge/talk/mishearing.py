@@ -1,0 +1,158 @@
+"""What the words of a breath may have been, if dictation or a thumb got them wrong."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+
+from tablejudge.judge.kernel.names import fold
+from tablejudge.judge.talk import words as english
+from tablejudge.judge.talk.breath import ASKING, HELPING
+from tablejudge.judge.talk.grammar import Grammar, Lattice
+from tablejudge.judge.talk.hearing import OWNING, Hearing
+from tablejudge.judge.talk.names import How, Match, likeness
+
+_LONGEST_NAME, _LONGEST_WORD = 5, 3
+"""How many words dictation may make of a card's name, and of one word."""
+_BY_SOUND = 0.8
+_SEAT_LIKENESS, _SEAT_LEAD, _LONG_SEAT_LIKENESS = 52, 10, 70
+_WORD_LIKENESS = 80
+_SHORT_NAME, _SHORT_LIKENESS, _LONG_LIKENESS = 9, 80, 71
+"""A short word is like some card by chance, so it must be more like it than a long one."""
+_PLAIN_LIKENESS = 80
+"""Ordinary words, such as "head jam", are a name only if they are very like it."""
+_NO_NAME_BEGINS = ("with", "and", "from", "he", "she", "i", "s", "then")
+_BEFORE_A_NUMBER = ("for", "four", "to", "at", "on", "and", "plus", "of")
+
+
+def as_heard(hearing: Hearing) -> Lattice:
+    for at in range(len(hearing.words)):
+        _hear_word(hearing, at)
+        _hear_number(hearing, at)
+        _hear_names(hearing, at)
+    return hearing.skipping(hearing.unknown - hearing.weighty)
+
+
+def _hear_word(h: Hearing, at: int) -> None:
+    word, is_unknown = h.words[at].text, at in h.unknown
+    if "CARD" in h.lattice[at] and h.typed(at, at + 1).istitle() and not h.everyday[at]:
+        return
+    # An ordinary word is taken for another only beside a word that tells of a play.
+    beside = (e for e in (at - 2, at - 1, at + 1) if e in h.weighty and not h.is_hedge(e))
+    usual = english.HOMOPHONES.get(word, "")
+    if usual in h.grammar.vocabulary:
+        if is_unknown or next(beside, None) is not None:
+            h.add("word", at, at + 1, 0.3 if is_unknown else 1.2, usual, misheard=True)
+    elif is_unknown and not h.everyday[at]:
+        for form in _misspelt(h.grammar, word):
+            h.add("word", at, at + 1, 1.2, form, misheard=True)
+    for end, text in h.runs(at, _LONGEST_WORD):
+        is_strange = not all(h.everyday[at:end]) and not h.unknown.isdisjoint(range(at, end))
+        if is_strange or (end - at > 1 and text in h.grammar.words_of("_terms")):
+            for form in _terms_like(h.grammar, text, is_one_word=end - at == 1):
+                if all(h.stem(each) != form for each in range(at, end)):
+                    h.add("word", at, end, 0.6, form, misheard=True)
+
+
+@lru_cache(maxsize=4096)
+def _misspelt(grammar: Grammar, word: str) -> list[str]:
+    found: set[str] = set()
+    for stem in english.stems(word) if len(word) > 4 and not word.startswith(("un", "non")) else ():
+        near = process.extract(
+            stem, grammar.vocabulary, scorer=fuzz.ratio, score_cutoff=75, limit=None
+        )
+        found.update(e for e, _, _ in near if len(e) > 3 and likeness(stem, e) >= _WORD_LIKENESS)
+    return sorted(found - {*ASKING, *HELPING})[:4]
+
+
+def _terms_like(grammar: Grammar, text: str, *, is_one_word: bool) -> list[str]:
+    """The game's own terms that some words sound like, or are short for, as "dom" is."""
+    terms = sorted(grammar.words_of("_terms"))
+    near = process.extract(text, terms, scorer=fuzz.ratio, score_cutoff=60, limit=2)
+    cut = [e for e in terms if is_one_word and len(text) > 2 and e.startswith(text)]
+    return cut or [each for each, _, _ in near if likeness(text, each) >= _WORD_LIKENESS]
+
+
+def _hear_number(h: Hearing, at: int) -> None:
+    before, after = h.before(at), h.after(at)
+    if number := english.NUMBER_HOMOPHONES.get(h.words[at].text):
+        counts = after.endswith("s") or (after and h.is_in("_counted", at + 1))
+        is_due = before in _BEFORE_A_NUMBER or at - 1 in h.weighty or before in english.TENS
+        is_a_word = h.words[at].text in ("to", "for")
+        ends = not after or after in ("and", "then") or "SEAT" in h.lattice[at + 1]
+        is_counting = counts and (not is_a_word or is_due or before in ("with", "has", "have"))
+        if before in _BEFORE_A_NUMBER[:2] or is_counting or (is_due and (ends or not is_a_word)):
+            h.add("NUMBER", at, at + 1, 1.5 if is_a_word else 0.9, str(number), misheard=True)
+            if before in english.TENS:
+                whole = int(h.stem(at - 1)) + number
+                h.add("NUMBER", at - 1, at + 1, 0.3, str(whole), misheard=True)
+
+
+def _hear_names(h: Hearing, at: int) -> None:
+    """Everyday words are a misheard name only where one is due."""
+    is_due = h.is_name_due(at)
+    for end, text in h.runs(at, _LONGEST_NAME):
+        if end - at > 2 and h.words[end - 1].pause:
+            break
+        unknown = h.unknown.intersection(range(at, end))
+        is_strange = not all(h.everyday[each] for each in unknown)
+        if is_strange or (unknown and at and is_due):
+            _hear_card(h, at, end, text)
+        elif is_due and 1 < end - at < 5 and (unknown or (at and "CARD" not in h.lattice[at])):
+            _hear_card(h, at, end, text, _PLAIN_LIKENESS)
+        if is_strange or (unknown and (end - at > 1 or end in h.weighty)):
+            _hear_seat(h, at, end, text)
+        elif end - at == 2 and end in h.weighty and h.words[end].text[-1] == "s":
+            _hear_seat(h, at, end, text)  # As "draw my blocks" is Dromai's block.
+
+
+def _is_all_needed(h: Hearing, at: int, end: int, score: Callable[[str], float]) -> bool:
+    """A name must not swallow the word next to it, which may matter."""
+    texts = [each.spelled for each in h.words[at:end]]
+    shorter = ("".join(texts[1:]) * (texts[1:2] != ["of"]), "".join(texts[:-1]))
+    return all(score(each) < score("".join(texts)) for each in shorter if each)
+
+
+def _hear_card(h: Hearing, at: int, end: int, text: str, floor: int = 0) -> None:
+    is_whole = h.words[end - 1].text not in (*OWNING[1:], "of", "with")
+    if len(text) < 4 or not is_whole or h.words[at].text in _NO_NAME_BEGINS:
+        return
+    if h.has_capitals and h.typed(at, end).islower():
+        return
+    if h.is_capitalised(at) and h.plain[end - 1] and h.typed(end - 1, end).islower():
+        return  # In "a Herald comes" the name is over.
+    listed = (e for e in range(at, end) if h.stem(e) in h.grammar.words_of("_weighty"))
+    telling = [h.words[each].text for each in listed if not h.is_hedge(each)]
+    least = _SHORT_LIKENESS if len(text) < _SHORT_NAME else _LONG_LIKENESS
+    least = max(least, floor, _PLAIN_LIKENESS * bool(telling))
+
+    def fits(match: Match) -> bool:
+        name = fold(match.name)
+        if any(word[:4] not in name for word in telling):
+            return False  # The name would swallow a verb or a colour.
+        heads = (name, fold(match.name.partition(",")[0]))
+        return _is_all_needed(h, at, end, lambda heard: max(likeness(heard, e) for e in heads))
+
+    found = [each for names in h.cards for each in names.heard(text, least) if fits(each)]
+    if found and not h.is_like_a_seat(text):
+        cost = _BY_SOUND + (100 - max(each.likeness for each in found)) / 20
+        # With no verb, as in "raiden for three", nothing else could have what follows.
+        cost -= _BY_SOUND * (not at and h.after(end - 1) in ("for", "off", "pitch", "pitching"))
+        h.add("CARD", at, end, cost, matches=found, misheard=True)
+
+
+def _hear_seat(h: Hearing, at: int, end: int, text: str) -> None:
+    def score(seat: str, heard: str) -> float:
+        return max((likeness(heard, e) for e in h.seats[seat] if len(e) > 2), default=0)
+
+    if end - at > _LONGEST_WORD or (h.has_capitals and h.typed(at, end).islower()):
+        return
+    scores = {seat: score(seat, text) for seat in h.seats}
+    best = max(scores, key=scores.__getitem__)
+    is_common = h.typed(at, end).islower() and any(map(h.is_capitalised, range(len(h.words))))
+    is_loose = end - at == 1 and not is_common and h.before(at) not in ("from", "in", *OWNING)
+    least = _SEAT_LIKENESS if is_loose else _LONG_SEAT_LIKENESS
+    if scores[best] >= least and _is_all_needed(h, at, end, lambda e: score(best, e)):
+        close = [seat for seat in scores if scores[seat] > scores[best] - _SEAT_LEAD]
+        found = [Match(seat, How.SOUND, scores[seat]) for seat in close]
+        h.add("SEAT", at, end, (100 - scores[best]) / 35, matches=found, misheard=True)
