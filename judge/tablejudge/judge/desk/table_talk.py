@@ -282,7 +282,6 @@ def _read(match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool
     scene, doubts = best[0], [*dict.fromkeys(e for each in best for e in each.doubts)]
     questions = tuple(dict.fromkeys(lines.write(e) for each in best for e in each.questions))
     notes = () if viewer.restricted else tuple(dict.fromkeys(scene.notes))
-    doubts = doubts or ([] if viewer.restricted else _unsafe(scene))
     if len(written) > 1 or doubts:
         if not (choices := tuple(filter(None, written))[:MAX_CHOICES]):
             raise UnreadableError(" ".join((*doubts, "That leaves nothing to record.")))
@@ -294,19 +293,6 @@ def _read(match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool
         note = f"{whole}. `{lines.write(refused.line)}` was refused, so nothing was recorded."
         return Reading(Said(text, notes=(*notes, note)), refused.verdict)
     return Reading(Said(text, written[0], notes, questions=questions))
-
-
-def _unsafe(scene: Scene) -> list[str]:
-    """Nobody is flagged on a guess, or on a part of what was said: the rest may make it legal."""
-    faults = ((e.line, each) for e in scene.trials for each in e.verdict.findings)
-    for line, fault in faults if scene.left_out or scene.guesses else ():
-        is_denied = fault.outcome is Outcome.CONTRADICTION and not line.has("from")
-        if fault.outcome is Outcome.ILLEGAL or is_denied:
-            what = "is illegal" if fault.outcome is Outcome.ILLEGAL else "contradicts the record"
-            unread = listing([f'"{each}"' for each in scene.left_out]) if scene.left_out else ""
-            unless = f", unless {unread} changes it" * bool(unread)
-            return [*scene.guesses[:1], f"`{lines.write(line)}` {what}{unless}. {fault.message}"]
-    return []
 
 
 def _written(scene: Scene, begun: bool) -> tuple[str, ...]:
@@ -366,6 +352,7 @@ def _scene(match: Match, viewer: Viewer, at: EntryNumber, strict: bool) -> Scene
         attempt,
         begun=last is not None,
         strict=strict,
+        hints=not viewer.restricted,
         changes=changes(last.steps, timeline.state_at(last.parent)) if last else (),
     )
 

@@ -2,5 +2,6 @@
 
 `words` splits a `breath` into words. `hearing` and `mishearing` say what each may be, with `names`
 for the cards, and `parsing` groups them into the phrases of a `grammar`. `plays` sorts the phrases
-into plays, and `reader` has a game turn each into lines, which it tries on a `scene`.
+into plays, and `search` has a game turn each into lines, which it tries on a `scene`. `accounting`
+holds each reading to the words. A game describes its talk to `reader`.
 """

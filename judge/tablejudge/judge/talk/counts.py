@@ -6,8 +6,8 @@ The game's grammar lists what can be counted in the rule `counted`.
 from collections.abc import Iterator, Mapping
 
 from tablejudge.judge.talk.plays import Play
-from tablejudge.judge.talk.reader import Meaning
 from tablejudge.judge.talk.scene import Scene
+from tablejudge.judge.talk.search import Meaning
 
 PHRASES = """
 play = <count> | <ask_count>

@@ -12,8 +12,8 @@ from tablejudge.judge.talk.names import How, Match, Names, likeness
 
 _LONGEST_NAME = 8
 _COST = {How.WHOLE: 0, How.NICKNAME: 0.05, How.INITIALS: 0.3, How.PART: 0.4}
-_LIKE_A_SEAT = 75
-LEAVING_OUT = 1.9
+_LIKE_A_SEAT, _FEW = 75, 3
+LEAVING_OUT, _WIDEST_GAP = 1.9, 4.3
 _DETERMINERS = frozenset(("a", "an", "the", "that", "this", "what", "another", "some", "of"))
 _OPENERS = (*JOINTS, "ok", "okay", "wait", "sorry", "judge", "hey", "now")
 _ASKED_OF = ("i", "you", "he", "she", "we", "they", "there", "anything", "anyone", "anybody")
@@ -47,10 +47,16 @@ class Hearing(Breath):
         self.plain = [bool(forms(grammar, each.text)) for each in self.words]
         self.unknown = set(range(len(self.words)))
         """The places of the words that are no word of the grammar, number or whole name."""
+        self.is_heard = False
+        """Whether the lattice also has what the words may have been."""
         self._look_up()
 
+    def seats_named(self) -> frozenset[str]:
+        names = (e.phrases[0] for here in self.lattice for e in here.get("SEAT", ()) if not e.cost)
+        return frozenset(seat.name for each in names for seat in each.matches)
+
     def as_written(self) -> Lattice:
-        return self.skipping(set())
+        return self.skipping({})
 
     def _look_up(self) -> None:
         for at, word in enumerate(self.words):
@@ -127,6 +133,9 @@ class Hearing(Breath):
                 alone = self.is_last(at) and not self.plain[at]
                 capital = name.typed[0].isupper() and (alone or not begins)
                 sure = min(each.how for each in name.matches) <= How.NICKNAME
+                few = 0 < sum(self.is_likely(e.name) for e in name.matches[:9]) < _FEW
+                is_apart = alone and not self.before(at)
+                capital |= few and self.is_name(at) and (is_apart or name.typed[0].isupper())
                 if (capital and not name.misheard) or (sure and not all(self.plain[at:end])):
                     found.update(range(at, end))
         return found
@@ -303,7 +312,8 @@ class Hearing(Breath):
             return []
         ways = ([texts[0].removesuffix("s"), *texts[1:]], [_SPELT_APART.get(e, e) for e in texts])
         found = [e for way in ways for names in self.cards for e in names.written("".join(way))]
-        return [each for each in found if each.how is How.WHOLE and self.is_likely(each.name)]
+        is_idiom = texts[0].endswith("s") and (not self.text.islower() or texts[1] in ("it", "the"))
+        return [e for e in found if e.how is How.WHOLE and self.is_likely(e.name) and not is_idiom]
 
     def is_name_due(self, at: int) -> bool:
         before = [
@@ -311,17 +321,18 @@ class Hearing(Breath):
         ]
         return not before or before[-1] in ("with", "and", *self.grammar.words_of("_weighty"))
 
-    def skipping(self, unknown: set[int]) -> Lattice:
+    def skipping(self, idle: Mapping[int, float]) -> Lattice:
         """A word such as "just" may come anywhere, so what follows it may also begin at it."""
         lattice = [dict(each) for each in self.lattice]
         for at in reversed(range(len(self.words))):
-            if self.is_noise(at) or (at in unknown and not {at + 1, at + 2} <= unknown):
-                cost = 0.2 if self.is_noise(at) else LEAVING_OUT
+            if self.is_noise(at) or at in idle:
+                cost = 0.2 if self.is_noise(at) else idle[at]
                 if self.words[at].text == "then":  # It more often begins the next play.
                     cost += 1 if self.before(at) == "and" else 2
                 for symbol, spans in lattice[at + 1].items():
-                    later = [each._replace(cost=each.cost + cost) for each in spans]
-                    lattice[at][symbol] = [*lattice[at].get(symbol, ()), *later]
+                    near = (each for each in spans if each.cost + cost < _WIDEST_GAP)
+                    if later := [Span(e.end, e.cost + cost, e.phrases) for e in near]:
+                        lattice[at][symbol] = [*lattice[at].get(symbol, ()), *later]
         for at, here in enumerate(lattice):
             here["!"] = [Span(at, 0.1, ())]
             if at < len(self.words) and not self.words[at].pause:
@@ -335,14 +346,10 @@ class Hearing(Breath):
 
     def _stands_as_a_name(self, at: int, end: int) -> bool:
         """Whether an ordinary word is placed as only a name is: "red Kick", "Crater + Steps"."""
-        if (
-            self.is_in("colour", at)
-            or self.words[at].text == "i"
-            or english.numbers(self.words, at)
-        ):
+        if self.is_in("colour", at) or self.stem(at).strip("123456789") in ("", "i"):
             return False
         is_shaded = self.before(at) in self.grammar.words_of("colour")
         is_opening = not at and self.after(end - 1) in ("for", "off")
         is_idle = not any(self.is_in(e, at) for e in ("_weighty", "_noise", "play", "detail"))
-        is_shaded &= self.words[at - 2].text != "the" or not self.is_last(end - 1)
+        is_shaded = is_shaded and not (self.before(at - 1) == "the" and self.is_last(end - 1))
         return self.is_capitalised(at) or ((is_shaded or is_opening) and is_idle)

@@ -7,14 +7,14 @@ from rapidfuzz import fuzz, process
 
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.talk import words as english
-from tablejudge.judge.talk.breath import ASKING, HELPING
-from tablejudge.judge.talk.grammar import Grammar, Lattice
-from tablejudge.judge.talk.hearing import OWNING, Hearing
+from tablejudge.judge.talk.breath import ASKING, HELPING, JOINTS
+from tablejudge.judge.talk.grammar import Grammar, Lattice, Span
+from tablejudge.judge.talk.hearing import LEAVING_OUT, OWNING, Hearing
 from tablejudge.judge.talk.names import How, Match, likeness
 
 _LONGEST_NAME, _LONGEST_WORD = 5, 3
 """How many words dictation may make of a card's name, and of one word."""
-_BY_SOUND = 0.8
+_BY_SOUND, _SMALL_GAP = 0.8, 0.9
 _SEAT_LIKENESS, _SEAT_LEAD, _LONG_SEAT_LIKENESS = 52, 10, 70
 _WORD_LIKENESS = 80
 _SHORT_NAME, _SHORT_LIKENESS, _LONG_LIKENESS = 9, 80, 71
@@ -25,12 +25,25 @@ _NO_NAME_BEGINS = ("with", "and", "from", "he", "she", "i", "s", "then")
 _BEFORE_A_NUMBER = ("for", "four", "to", "at", "on", "and", "plus", "of")
 
 
-def as_heard(hearing: Hearing) -> Lattice:
-    for at in range(len(hearing.words)):
+def as_heard(hearing: Hearing, *, with_gaps: bool = False) -> Lattice:
+    """`with_gaps` lets a phrase pass over any word that cannot matter, and do without "the"."""
+    for at in () if hearing.is_heard else range(len(hearing.words)):
         _hear_word(hearing, at)
         _hear_number(hearing, at)
         _hear_names(hearing, at)
-    return hearing.skipping(hearing.unknown - hearing.weighty)
+    hearing.is_heard = True
+    skipped = dict.fromkeys(hearing.unknown - hearing.weighty, LEAVING_OUT)
+    if not with_gaps:
+        return hearing.skipping(skipped)
+    for at, here in enumerate(hearing.lattice[:-1]):
+        is_who = "SEAT" in here or hearing.is_in("pronoun", at)
+        is_inside = hearing.before(at) and hearing.after(at)
+        if is_inside and not (is_who or at in hearing.weighty or hearing.words[at].text in JOINTS):
+            skipped[at] = _SMALL_GAP if hearing.is_in("_small", at) else LEAVING_OUT
+    lattice = hearing.skipping(skipped)
+    for at, here in enumerate(lattice[:-1]):
+        here["the"] = [*here.get("the", ()), Span(at, _SMALL_GAP, ())]
+    return lattice
 
 
 def _hear_word(h: Hearing, at: int) -> None:
@@ -40,7 +53,8 @@ def _hear_word(h: Hearing, at: int) -> None:
     # An ordinary word is taken for another only beside a word that tells of a play.
     beside = (e for e in (at - 2, at - 1, at + 1) if e in h.weighty and not h.is_hedge(e))
     usual = english.HOMOPHONES.get(word, "")
-    if usual in h.grammar.vocabulary:
+    is_count = h.after(at).endswith("s") or "CARD" in h.lattice[at + 1]
+    if usual in h.grammar.vocabulary and not (h.stem(at).isdigit() and is_count):
         if is_unknown or next(beside, None) is not None:
             h.add("word", at, at + 1, 0.3 if is_unknown else 1.2, usual, misheard=True)
     elif is_unknown and not h.everyday[at]:
@@ -80,9 +94,11 @@ def _hear_number(h: Hearing, at: int) -> None:
         is_due = before in _BEFORE_A_NUMBER or at - 1 in h.weighty or before in english.TENS
         is_a_word = h.words[at].text in ("to", "for")
         ends = not after or after in ("and", "then") or "SEAT" in h.lattice[at + 1]
+        counts = counts or (after and "CARD" in h.lattice[at + 1])
         is_counting = counts and (not is_a_word or is_due or before in ("with", "has", "have"))
         if before in _BEFORE_A_NUMBER[:2] or is_counting or (is_due and (ends or not is_a_word)):
-            h.add("NUMBER", at, at + 1, 1.5 if is_a_word else 0.9, str(number), misheard=True)
+            cost = 1.5 if is_a_word else 0.1 if is_counting and h.text.islower() else 0.9
+            h.add("NUMBER", at, at + 1, cost, str(number), misheard=True)
             if before in english.TENS:
                 whole = int(h.stem(at - 1)) + number
                 h.add("NUMBER", at - 1, at + 1, 0.3, str(whole), misheard=True)

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from tablejudge.judge.talk.breath import ASKING, HELPING
-from tablejudge.judge.talk.grammar import Grammar, Lattice, Phrase, Span
+from tablejudge.judge.talk.grammar import Lattice, Phrase, Span
 from tablejudge.judge.talk.hearing import LEAVING_OUT, Hearing
 from tablejudge.judge.talk.names import How
 from tablejudge.judge.talk.words import FULL_STOP
 
-_KEPT = 14
 _COST = {"filler": 0.6, "fallback": 1.35, "fragment": 1.6, "correction": 0.9, "left out": 0}
 _HEDGE, _WEIGHTY, _ASIDE, _DENIAL = 5.0, 4.0, 2.2, 4.4
-_RETELLING = 2.3
+_RETELLING, _HOPELESS = 2.3, 5.0
 _BEFORE_A_NAME = ("with", "and", "plus", "from")
 _RETRACTING = ("no", "not", "nt", "never", "if", "unless", "back", "instead")
 _CORRECTING = ("sorry", "wait", "oops", "meant", "nevermind", "mind", "undo", "wrong", "mistake")
@@ -24,11 +24,13 @@ _DESCRIBED = ("play", "subject", "CARD", "colour")
 _ENDINGS = ("s", "ed", "ing", "ly")
 
 
+_Way = tuple[float, tuple[Phrase, ...], tuple[int, ...]]
+"""A cost, some phrases, and which of them say something. Ways that differ in fillers are one."""
+
+
 class Parse(NamedTuple):
     cost: float
     phrases: tuple[Phrase, ...] = ()
-    gist: tuple[int, ...] = ()
-    """Which phrases say something. Parses that differ only in their fillers are one."""
 
     @property
     def liberties(self) -> set[int]:
@@ -46,24 +48,27 @@ class Omission(NamedTuple):
     """The words in it that could change the record, unless the reading has them already."""
 
 
-def parses(hearing: Hearing, grammar: Grammar, lattice: Lattice, *, loosely: bool) -> list[Parse]:
+def parses(hearing: Hearing, lattice: Lattice, most: int, *, loosely: bool) -> list[Parse]:
     """Cheapest first. Fewer phrases cost less. `loosely` lets words be left out, at a price."""
     pauses = [each.pause for each in hearing.words]
     spans = [
         [e for e in found if e.end > at == e.phrases[0].first.start and _is_in_its_mood(hearing, e)]
-        for at, found in enumerate(grammar.spans("_phrase", lattice))
+        for at, found in enumerate(hearing.grammar.spans("_phrase", lattice))
     ]
     for start, end, cost in list(_omissions(hearing, spans)) if loosely else ():
         phrase = Phrase("left out", start, end, value="aside" * (cost in (_ASIDE, _DENIAL)))
         spans[start].append(Span(end, cost, (phrase,)))
-    ways: list[list[Parse]] = [[Parse(0)], *([] for _ in spans)]
+    corrects = any(e.phrases[0].kind == "correction" for found in spans for e in found)
+    ways: list[list[_Way]] = [[(0, (), ())], *([] for _ in spans)]
     for at, found in enumerate(spans):
-        best = _cheapest(ways[at])
+        best = _cheapest(ways[at], most)
         for end, cost, (phrase,) in found if best else ():
+            if phrase.kind == "fragment" and not corrects and len(spans) > 2:
+                continue
             cost += _COST.get(phrase.kind, 1) + sum(pauses[at + 1 : end])
             gist = () if phrase.kind in ("filler", "left out") else (id(phrase),)
-            ways[end] += [Parse(e.cost + cost, (*e.phrases, phrase), e.gist + gist) for e in best]
-    return _cheapest(ways[-1])
+            ways[end] += [(so_far + cost, (*e, phrase), said + gist) for so_far, e, said in best]
+    return [Parse(cost, phrases) for cost, phrases, _ in _cheapest(ways[-1], most)]
 
 
 def _is_in_its_mood(hearing: Hearing, span: Span) -> bool:
@@ -75,11 +80,13 @@ def _is_in_its_mood(hearing: Hearing, span: Span) -> bool:
     return asks or phrase.kind == "filler" or phrase.one("request") is not None
 
 
-def _cheapest(ways: list[Parse]) -> list[Parse]:
-    kept: dict[tuple[int, ...], Parse] = {}
-    for each in sorted(ways, key=lambda each: each.cost):
-        if len(kept) < _KEPT:
-            kept.setdefault(each.gist, each)
+def _cheapest(ways: list[_Way], most: int) -> list[_Way]:
+    kept: dict[tuple[int, ...], _Way] = {}
+    ways.sort(key=itemgetter(0))
+    for each in ways:
+        if len(kept) == most or each[0] > ways[0][0] + _HOPELESS:
+            break
+        kept.setdefault(each[2], each)
     return [*kept.values()]
 
 

@@ -193,6 +193,7 @@ def _corrected(phrases: Sequence[Phrase]) -> list[Phrase]:
     kept: list[Phrase] = []
     correction: Phrase | None = None
     subject: list[Phrase] = []
+    is_mended = False
     for phrase in phrases:
         if phrase.kind == "correction" and phrase.text() == "actually" and _ends_in_subject(kept):
             continue  # In "he actually blocks" it corrects nothing.
@@ -211,9 +212,10 @@ def _corrected(phrases: Sequence[Phrase]) -> list[Phrase]:
                 if said and phrase.kind in _PLAYS and not subject:
                     raise _unclear(correction, said)
                 kept += [*subject, phrase]
-            correction, subject = None, []
+            correction, subject, is_mended = None, [], True
     # "Hang on, let me read that" takes nothing back, though "he blocks, hang on" may.
     said = any(each.kind not in ("filler", "left out", "subject") for each in kept)
+    said &= not (is_mended and correction is not None and correction.says("my", "apologies"))
     if correction and (not correction.one("apology") or (said and not correction.says("sorry"))):
         raise _unclear(correction, True)
     if correction and subject and said:

@@ -18,13 +18,14 @@ __all__ = ["Scene"]
 
 _FIRST_PERSON = ("i", "me", "my", "we")
 _SECOND_PERSON = ("you", "your")
+_OPPONENT = ("opponent", "opp", "enemy", "other", "colleague", "rival", "adversary", "friend")
 _THIRD_PERSON = ("he", "she", "they")
 _PRONOUNS = (
     *(_FIRST_PERSON, _SECOND_PERSON),
     *(("he", "him", "his"), ("she", "her"), ("they", "them", "their")),
 )
 _OF_THE_WORDS = (
-    *("notes", "doubts", "left_out", "guesses"),
+    *("notes", "doubts", "left_out", "guesses", "disagreements"),
     *("knows_turn", "actor", "pronouns", "identities"),
 )
 _FAULTS = {Outcome.LEGAL: 0, Outcome.UNVERIFIED: 0, Outcome.CONTRADICTION: 1, Outcome.ILLEGAL: 1}
@@ -54,6 +55,8 @@ class Scene:
     """Play has begun, so a stated number is compared with the record and does not set it."""
     strict: bool = False
     """The text has the shape of notation, whose names are never taken loosely."""
+    hints: bool = True
+    """The caller may be told that a play would be illegal before it is made."""
     changes: tuple[SeenCards | SeenValue, ...] = ()
     """What happened in the last entry and in these lines. Players often say it aloud as well."""
     trials: tuple[Trial, ...] = ()
@@ -64,6 +67,8 @@ class Scene:
     """The words that were passed over as a remark."""
     guesses: tuple[str, ...] = ()
     """The notes that tell of a guess at what was done."""
+    disagreements: tuple[str, ...] = ()
+    """The notes that tell of a number or a keyword which the record does not have."""
     knows_turn: bool = False
     """The breath has said whose turn it is."""
     faults: float = 0
@@ -93,6 +98,11 @@ class Scene:
     @property
     def refused(self) -> Trial | None:
         return next((each for each in self.trials if not each.applied), None)
+
+    @property
+    def has_fault(self) -> bool:
+        odd = (_FAULTS.get(each.verdict.outcome, 1) or not each.applied for each in self.trials)
+        return bool(self.disagreements) or any(odd)
 
     def does_the_same_as(self, other: "Scene") -> bool:
         """Whether two readings differ only in what they check, or in what goes without saying."""
@@ -155,6 +165,9 @@ class Scene:
         """No word says this. It stands with its note, unless the reading then breaks a rule."""
         return replace(self.straining(note, by), guesses=(*self.guesses, note))
 
+    def disagreeing(self, note: str) -> "Scene":
+        return replace(self.straining(note), disagreements=(*self.disagreements, note))
+
     def doubting(self, doubt: str) -> "Scene":
         """A reading with a doubt is offered as a choice, and is never recorded unasked."""
         return replace(self, doubts=(*self.doubts, doubt), faults=self.faults + 1)
@@ -191,7 +204,7 @@ class Scene:
         if known := self.identities.get(_pronoun(phrase)):
             return [known]
         own = self.t.own_seat
-        if own and phrase.says("opponent", "opp", *_SECOND_PERSON):
+        if own and phrase.says(*_OPPONENT, *_SECOND_PERSON):
             return self.others(own)
         return [own] if own and phrase.says(*_FIRST_PERSON) else ()
 
@@ -256,6 +269,6 @@ class Scene:
 def _pronoun(subject: Phrase | None) -> str:
     if subject is None or subject.one("SEAT"):
         return ""
-    if subject.says("opponent", "opp", "enemy", "other"):
+    if subject.says(*_OPPONENT):
         return "you"
     return next((forms[0] for forms in _PRONOUNS if subject.says(*forms)), "")

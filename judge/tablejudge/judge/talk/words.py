@@ -27,6 +27,7 @@ _SMALL = (
 TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _NUMBERS = {word: n for n, word in enumerate(_SMALL)} | {w: 10 * n for n, w in enumerate(TENS, 2)}
 _SPELLED = {str(n): word for word, n in _NUMBERS.items()}
+_NUMBERS |= dict.fromkeys(("nought", "naught", "nil", "zilch"), 0) | {"dozen": 12}
 
 
 def _rows(name: str) -> list[list[str]]:

@@ -59,9 +59,10 @@ def checked(scene: Scene, seat: str, card: Card, play: Play) -> Scene:
         elif implied(scene.t):
             found = power if attacks else next(iter(printed), power)
             note = f"The record makes {card.key} {found}, and not {total}."
+            is_idle = found is None
             scene = (
-                _without_number(scene, total) if found is None else scene.noting(note)
-            ).straining()
+                _without_number(scene, total).straining() if is_idle else scene.disagreeing(note)
+            )
     if not implied(scene.t):
         return scene
     goes_again = bool(after.t.value(seat, "actions"))

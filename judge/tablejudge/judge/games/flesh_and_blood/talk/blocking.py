@@ -8,8 +8,8 @@ from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.plays import IncompleteError, Play
-from tablejudge.judge.talk.reader import Meaning, either
 from tablejudge.judge.talk.scene import Scene
+from tablejudge.judge.talk.search import Meaning, either
 
 from ..cards.card import Card
 from ..model import queries
@@ -40,7 +40,8 @@ def block(scene: Scene, play: Play) -> Iterator[Scene]:
     if any(each.one("CARD") for each in play.details if each.kind == "target"):
         raise UnreadableError(f"{play.head.quoted} is aimed at a card, so it is no block.")
     play.take("target")
-    play.take("in_defense")
+    if play.take("in_defense"):
+        play.take("doing")
     is_alone = not (play.subject or play.joined or play.details or play.head.one("CARD"))
     if (play.head.text() in ("block", "defend") and is_alone) or (
         is_alone and "to" in play.beside and not play.head.number
@@ -82,6 +83,10 @@ def block(scene: Scene, play: Play) -> Iterator[Scene]:
 
 def card(scene: Scene, play: Play) -> Iterator[Scene]:
     """A card that is named with no clear verb may be a mention, a position, a block or a play."""
+    if play.head.kind == "bare" and (verbs := play.take("doing")):
+        # In "plays from arsenal a red Snatch" a detail has come between the verb and the card.
+        parts = (*verbs[0].parts, *play.head.parts)
+        play = play.as_(play.head._replace(kind="card_play", parts=parts))
     t, head, named = scene.t, play.head, play.head.one("named")
     seat, link, is_bare = moments.defender(t), moments.open_attack(t), head.kind == "bare"
     meant = spoken_names.cards(t, seat or t.seats[0], named) if named else []
@@ -401,7 +406,7 @@ def _defend(
             and not after.refused
             and (found := _defense(after)) != total
         ):
-            after = after.straining(f"The record makes the defense {found}, and not {total}.")
+            after = after.disagreeing(f"The record makes the defense {found}, and not {total}.")
         yield after
 
 

@@ -7,8 +7,8 @@ from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.plays import Play
-from tablejudge.judge.talk.reader import Meaning
 from tablejudge.judge.talk.scene import Scene
+from tablejudge.judge.talk.search import Meaning
 
 from ..model import queries
 from ..model.records import Attack

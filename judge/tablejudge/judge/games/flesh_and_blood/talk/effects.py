@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.redaction import SeenCards
+from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.plays import IncompleteError, Play
-from tablejudge.judge.talk.reader import Meaning
 from tablejudge.judge.talk.scene import Scene
+from tablejudge.judge.talk.search import Meaning
 
 from ..objects import doubts
 from . import moments, payment, spoken_names
@@ -216,10 +217,16 @@ def prevent(scene: Scene, play: Play) -> Iterator[Scene]:
                 yield payment.paid_for(paid, play, seat, verb, each.card, **clauses, **responds)
 
 
+def _is_activated(scene: Scene, named: Phrase) -> bool:
+    return all(e.card.activations for e in spoken_names.cards(scene.t, scene.t.seats[0], named))
+
+
 def trigger(scene: Scene, play: Play) -> Iterator[Scene]:
+    named = play.head.one("named")
+    if named and play.head.says("pop") and _is_activated(scene, named):
+        raise UnreadableError(f"Say who uses {named.quoted}.")
     play.take("total")
     play.take("whose")
-    named = play.head.one("named")
     for acting, seat in scene.actors(play) if named else ():
         meant = spoken_names.cards(scene.t, seat, named) if named else []
         if len(meant) == 1 and not meant[0].card.activations:

@@ -7,8 +7,9 @@ from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk.plays import IncompleteError, Play
-from tablejudge.judge.talk.reader import Meaning, conceding
+from tablejudge.judge.talk.reader import conceding
 from tablejudge.judge.talk.scene import Scene
+from tablejudge.judge.talk.search import Meaning
 
 from ..model import queries
 from . import moments, spoken_names
@@ -55,6 +56,8 @@ def passes(scene: Scene, play: Play) -> Iterator[Scene]:
         return
     if unanswered and play.head.says("go"):
         raise UnreadableError(f"Say whether {play.head.quoted} means that the attack hits.")
+    if play.head.says("pass") and play.beside and not (play.subject or play.joined):
+        scene = scene.doubting(f"It is not clear that {play.head.quoted} ends the turn.")
     if play.head.says("priority") or t.own_seat or unanswered:
         for acting, seat in scene.actors(play, queries.flow(t).priority):
             yield acting.then(seat, "pass")
@@ -64,9 +67,10 @@ def passes(scene: Scene, play: Play) -> Iterator[Scene]:
 
 def end(scene: Scene, play: Play) -> Iterator[Scene]:
     t = scene.t
-    if moments.has_just_ended(t) and not (
-        set(scene.named(play.subject)) & {moments.turn_player(t)}
-    ):
+    named = scene.named(play.subject) or (
+        () if scene.lines or not play.subject else scene.mentioned
+    )
+    if moments.has_just_ended(t) and moments.turn_player(t) not in named:
         play.take("whose")
         yield scene if scene.lines else moments.known(scene, play.head)
         return
@@ -101,9 +105,12 @@ def concede(scene: Scene, play: Play) -> Iterator[Scene]:
 
 def arsenal(scene: Scene, play: Play) -> Iterator[Scene]:
     head = play.head
+    if head.text() == "arsenal" and play.beside and moments.awaits_defenders(scene.t):
+        raise UnreadableError(f"It is not clear what {head.quoted} means.")
+    is_theirs = scene.mentioned == {moments.turn_player(scene.t)}
     if moments.last_verb(scene) == "end":
         scene = scene.without_last()
-    elif moments.has_just_ended(scene.t) and not scene.lines and not scene.t.own_seat:
+    elif moments.has_just_ended(scene.t) and not (scene.lines or scene.t.own_seat or is_theirs):
         raise IncompleteError(f"That turn has ended. Say {head.quoted} with the end of it.")
     for acting, seat in scene.actors(play, moments.turn_player(scene.t)):
         named = head.one("named")

@@ -1,7 +1,7 @@
 """What was said of a play's pitch, its other costs and its targets."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import pairwise, product
 
 from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.entry import Finding, Outcome
@@ -37,6 +37,9 @@ def is_a_pitch(t: Table, seat: str, named: Phrase, play: Play) -> bool:
 def pitched(t: Table, seat: str, play: Play) -> list[list[Meant | str]]:
     """For each card that was pitched, what it may have been."""
     slots: list[list[Meant | str]] = []
+    for one, other in pairwise(play.take("pitch")):
+        if one.end == other.start and one.parts[-1].value == other.parts[-1].value == "pitch":
+            raise UnreadableError(f"Say whether {other.quoted} corrects {one.quoted}.")
     for each in play.take("pitch"):
         is_bare = each.first.value == "with" and len(each.parts) == 2 and each.one("named")
         if is_bare and (not each.says("blue", "yellow") or each.start != play.head.end):

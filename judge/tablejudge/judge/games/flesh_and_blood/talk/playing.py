@@ -11,8 +11,8 @@ from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.plays import Play
-from tablejudge.judge.talk.reader import either
 from tablejudge.judge.talk.scene import Scene
+from tablejudge.judge.talk.search import either
 
 from ..cards.card import Card, card_of
 from ..model import queries

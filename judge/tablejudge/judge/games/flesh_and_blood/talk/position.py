@@ -10,13 +10,13 @@ from tablejudge.judge.kernel.records import Default
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.plays import Play
-from tablejudge.judge.talk.reader import Meaning
 from tablejudge.judge.talk.scene import Scene
+from tablejudge.judge.talk.search import Meaning
 
 from ..cards.card import Card
 from ..model import queries
 from ..verbs import set_and_see
-from . import combat, effects, moments, playing, retelling, spoken_names
+from . import blocking, combat, effects, moments, playing, retelling, spoken_names
 
 _FEW = 5
 """With no word for it, a smaller number is more likely a count of cards than a life total."""
@@ -38,6 +38,9 @@ def _is_assumed(t: Table, seat: str) -> bool:
 def _life_is(scene: Scene, seat: str, life: int, *, falling: bool = False) -> Scene:
     t = scene.t
     if not scene.begun:
+        given = (e.objects[0] for e in scene.lines if e.objects[0].startswith(f"{seat} life "))
+        is_second = not falling and t.value(seat, "life") != life and any(given)
+        scene = scene.doubting(f"That gives {seat} two life totals.") if is_second else scene
         return scene.setting(f"{seat} life {life}")
     is_struck = moments.ahead(scene).t.value(seat, "life") == life != t.value(seat, "life")
     if falling or is_struck or not moments.awaits_defenders(t):
@@ -159,10 +162,9 @@ def _held(phrase: Phrase) -> int:
 
 def _owners(scene: Scene, play: Play) -> list[tuple[Scene, str]]:
     """In "Katsu attacks, with two cards in hand" it is Katsu; with nobody named, it may be any."""
-    first = play.head.first
-    own = (
-        play.head.one("lifes") or play.head.one("SEAT") or (first if first.value == "my" else None)
-    )
+    mine = (each for each in play.head.parts if each.value in ("my", "his", "her"))
+    own = play.head.one("lifes") or play.head.one("SEAT") or next(mine, None)
+    own = own or (play.head.first if play.head.first.value == "my" else None)
     own = None if play.subject else own
     return scene.actors(play.of(own) if own else play)
 
@@ -215,6 +217,12 @@ def controls(scene: Scene, play: Play) -> Iterator[Scene]:
     if any(each.kind == "pitch" for each in play.details):  # "He has the Pummel, pitching a blue."
         yield from playing.card_play(scene, play)
         return
+    if play.head.says("there") and (named := play.head.one("named")):
+        meant = spoken_names.cards(scene.t, moments.turn_player(scene.t), named)
+        if all(e.card.is_deck_card and not e.card.becomes_permanent for e in meant):
+            # "And there's the Pummel!"
+            yield from blocking.card(scene, play.as_(play.head._replace(kind="bare")))
+            return
     if play.head.first.typed.endswith("'s") and not play.head.says(
         "get", "wear", "hold", "sit", "up"
     ):
@@ -232,6 +240,12 @@ def controls(scene: Scene, play: Play) -> Iterator[Scene]:
             if any(each.is_deck_card and not each.becomes_permanent for each in cards):
                 raise UnreadableError(f"Say where the cards in {play.head.quoted} are.")
             keys = [each.key for each in cards]
+            if play.head.first.value == "with" and acting.begun:
+                after = after.straining(by=0.15)
+            for said, card in zip(play.head.all("named"), dict.fromkeys(cards), strict=False):
+                is_plural = said.quoted.casefold().endswith(f'{card.name.split()[-1].casefold()}s"')
+                if is_plural and not said.one("count"):
+                    after = after.doubting(f"It is not clear how many {said.quoted} there are.")
             if not all(spoken_names.makes(after.t, seat, e) for e in cards if "token" in e.types):
                 after = after.straining(by=0.1)
             later = [e.key for e in spoken_names.in_arena(moments.ahead(after).t, seat)]
@@ -348,7 +362,7 @@ def marked(scene: Scene, play: Play) -> Iterator[Scene]:
 
 def turn(scene: Scene, play: Play) -> Iterator[Scene]:
     scene, flow, head = replace(scene, knows_turn=True), queries.flow(scene.t), play.head
-    play = _about(play, "owner", "mine")
+    play = _about(play, "owner", "mine", "SEAT")
     after_another = (
         scene.lines and scene.begun and play.subject and not moments.has_just_ended(scene.t)
     )

@@ -57,6 +57,9 @@ def ask(scene: Scene, play: Play) -> Iterator[Scene]:
     is_moot |= head.first.value in ("can", "could", "should") and words.isdisjoint(_TELLING)
     is_advice = words & {"should", "want"} and topic == "defense" and head.one("pronoun")
     is_moot |= bool(is_advice) and "be" not in words
+    is_moot |= head.first.value in ("will", "would") and words.isdisjoint(
+        ("how", "what", *_TELLING)
+    )
     if not topic or is_moot:
         note = f"{head.quoted} asks for nothing that the record holds, and was not recorded."
         yield scene.noting(note)

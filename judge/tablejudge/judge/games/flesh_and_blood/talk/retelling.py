@@ -72,6 +72,7 @@ def repeats(scene: Scene, number: int | None) -> bool:
 def echoes(scene: Scene) -> set[str]:
     """The words that only say again what a reading's lines have."""
     found = {word for line in scene.lines for word in _ECHOES.get(line.verb, ())}
+    found -= set() if scene.t.latest(Attack) else {"attack", "swing"}
     found.update(_WORKED_OUT if scene.lines else ())
     found.update(map(str, _numbers(scene) if scene.begun else ()))
     if any(

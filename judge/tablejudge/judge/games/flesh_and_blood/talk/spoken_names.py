@@ -44,7 +44,7 @@ _SLOTS = {
 }
 _KNOWN, _IN_POOL, _CLOSE = 20, 12, 4
 """What being on the table, or in the hero's card pool, adds to a likeness; and what is a tie."""
-_DISTINCT = 85
+_WHOLE, _DISTINCT = 22, 85
 UNLIKELY = 0.45
 """The strain of a card that its hero may not have."""
 
@@ -143,9 +143,11 @@ def cards(t: Table, seat: str, named: Phrase, fits: Fits = bool, shade: str = ""
             continue
         in_pool = _may_have(own, printed[0]) and ("token" not in first.types or bool(fits(first)))
         score = match.likeness + (_KNOWN + _IN_POOL if match.name in known else _IN_POOL * in_pool)
-        score += {How.WHOLE: 22, How.NICKNAME: 14 if in_pool else 7}.get(match.how, 0)
+        score += {How.WHOLE: _WHOLE, How.NICKNAME: 14 if in_pool else 7}.get(match.how, 0)
         if len(name.matches) > 1 and in_pool and "weapon" in first.types:
-            score += (_CLOSE + 1) * (first in usual_weapons(t, seat))
+            # "Bite" is a card, but a hero who swings Spider's Bite may as well mean that.
+            is_rival = match.how is How.PART and name.matches[0].how is How.WHOLE
+            score += (_WHOLE if is_rival else _CLOSE + 1) * (first in usual_weapons(t, seat))
         score += 16 * bool(fits(card_of(printed[0]))) + 16 * bool(shaded)
         ranked.append((score, match, shaded or printed, in_pool or match.name in known))
     if not ranked:
