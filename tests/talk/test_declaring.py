@@ -33,11 +33,11 @@ def test_the_log_keeps_the_words_and_their_lines_and_a_retry_adds_nothing(client
 
 
 def test_two_readings_are_offered_and_the_choice_clears_the_doubt(client):
-    offer = client.declare("m", "I'm on 12").entry
+    offer = client.declare("m", "she's on 12").entry
     assert (offer.verdict.outcome, offer.applied) == (pb.OUTCOME_UNREADABLE, False)
     assert offer.reading.choices == ["set A life 12", "set B life 12"]
     answer = client.declare("m", offer.reading.choices[1])
-    assert (answer.entry.reading.words, answer.doubts) == ("I'm on 12", [])
+    assert (answer.entry.reading.words, answer.doubts) == ("she's on 12", [])
     assert client.ask("m", "show B life").number == 12
     assert [each.number for each in client.entries("m") if each.abandoned] == [offer.number]
     assert not client.inquiry.audit(match="m").flagged

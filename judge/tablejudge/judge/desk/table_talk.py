@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from tablejudge.judge.talk.reader import Talk
 
 MAX_CHOICES = 12
-_ASKS_WHY = re.compile(r"(?i)show me |why(('s| is| was| are| am| does| did| do) | .*\?$)")
+_ASKS_WHY = re.compile(r"(?i)show me |why(('s| is| was| are| am| does| did| do) | .*\?)")
 MAX_TRIALS = 250
 """The lines that may be tried for one breath. It is a count, so a reading is the same anywhere."""
 _NOTATION = re.compile(

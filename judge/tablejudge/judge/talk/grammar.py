@@ -10,22 +10,20 @@ Lark is not used, because here a word has several readings, each with its own co
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
+from operator import itemgetter
 from typing import NamedTuple
 
+from tablejudge.judge.talk.automaton import SIGNS, Rule, State
 from tablejudge.judge.talk.names import Match
 
 __all__ = ["Grammar", "Phrase"]
 
 _RULE = re.compile(r"^(\w+) *=(.*(?:\n[ \t].*)*)", re.MULTILINE)
-_SYMBOL = re.compile(r"<\w+>|\w+|\S")
-_SIGNS = frozenset("!^$")
-"""They take up no word, so a pattern is known by the symbols that follow them."""
-_KEPT = 3
-"""How many ways to match one rule over the same words are kept."""
+_KEPT, _KEPT_PHRASES = 3, 5
+"""How many ways to match one rule over the same words are kept, and how many whole phrases."""
+_SHORT = 200
 
 
 class Phrase(NamedTuple):
@@ -85,79 +83,19 @@ Lattice = list[dict[str, list[Span]]]
 """For each word, and one place past the last: the symbols that can begin there."""
 
 
-@dataclass(slots=True, eq=False)
-class _Pattern:
-    operator: str
-    """One of symbol, rule, sequence, choice, optional and repeat."""
-    name: str = ""
-    parts: Sequence["_Pattern"] = ()
-    first: frozenset[str] = frozenset()
-    """The symbols that it can begin with, so that most patterns are never tried."""
-    needs: tuple[frozenset[str], ...] = ()
-    """For a sequence, the symbols that can begin each of the parts that it cannot do without."""
-    may_be_empty: bool = False
-    beginning: dict[str, list[int]] = field(default_factory=dict)
-    """For a choice, the places of the parts that can begin with each symbol, or be empty."""
-
-
 class Grammar:
     def __init__(self, *texts: str) -> None:
         sources: dict[str, list[str]] = {}
         for name, body in _RULE.findall(re.sub(r"#.*", "", "\n".join(texts))):
             sources.setdefault(name, []).append(body)
-        self.vocabulary: set[str] = set()
-        self._rules = {
-            name: self._choice([*reversed(_SYMBOL.findall(" | ".join(bodies)))], name)
-            for name, bodies in sources.items()
-        }
-        for pattern in self._rules.values():
-            self._prepare(pattern)
-
-    def _choice(self, symbols: list[str], rule: str, closing: str = "") -> _Pattern:
-        choices: list[list[_Pattern]] = [[]]
-        while (symbol := symbols.pop() if symbols else "") != closing:
-            if symbol == "|":
-                choices.append([])
-            elif symbol == "(":
-                choices[-1].append(self._choice(symbols, rule, ")"))
-            elif symbol == "[":
-                choices[-1].append(_Pattern("optional", parts=[self._choice(symbols, rule, "]")]))
-            elif symbol == "*":
-                choices[-1].append(_Pattern("repeat", parts=[choices[-1].pop()]))
-            elif symbol.startswith("<"):
-                choices[-1].append(_Pattern("rule", symbol[1:-1]))
-            elif symbol.isalnum() or symbol in "?!^$":
-                self.vocabulary.add(symbol)
-                choices[-1].append(_Pattern("symbol", symbol))
-            else:
-                raise ValueError(f"The rule `{rule}` has a stray or missing bracket or sign.")
-        parts = [e[0] if len(e) == 1 else _Pattern("sequence", parts=e) for e in choices]
-        return parts[0] if len(parts) == 1 else _Pattern("choice", parts=parts)
-
-    def _prepare(self, pattern: _Pattern) -> None:
-        if pattern.first:
-            return
-        if pattern.operator == "rule":
-            if pattern.name not in self._rules:
-                raise ValueError(f"The grammar has no rule `{pattern.name}`.")
-            pattern.parts = [self._rules[pattern.name]]
-        first = {pattern.name} if pattern.operator == "symbol" else set()
-        empty = pattern.operator == "sequence"
-        for part in pattern.parts:
-            self._prepare(part)
-            if pattern.operator != "sequence":
-                first, empty = first | part.first, empty or part.may_be_empty
-            elif empty and not (part.first <= _SIGNS and part is not pattern.parts[-1]):
-                first, empty = first | part.first, part.may_be_empty
-        for place, part in enumerate(pattern.parts if pattern.operator == "choice" else ()):
-            for symbol in (*part.first, *[""] * part.may_be_empty):
-                pattern.beginning.setdefault(symbol, []).append(place)
-        pattern.first = frozenset(first)
-        if pattern.operator == "sequence":
-            pattern.needs = tuple(
-                e.first for e in pattern.parts[1:] if not (e.may_be_empty or e.first & _SIGNS)
-            )
-        pattern.may_be_empty = empty or pattern.operator in ("optional", "repeat")
+        self._rules: dict[str, Rule] = {}
+        texts_of = {name: " | ".join(bodies) for name, bodies in sources.items()}
+        for name in sources:
+            self._rules[name] = Rule(name, _written_out(name, texts_of), self._rules)
+        symbols = {each for rule in self._rules.values() for each in rule.symbols}
+        if missing := {e[1:-1] for e in symbols if e[0] == "<"} - self._rules.keys():
+            raise ValueError(f"The grammar has no rule `{min(missing)}`.")
+        self.vocabulary = {each for each in symbols if each[0] not in f"<{SIGNS}"}
 
     def words_of(self, rule: str) -> frozenset[str]:
         """The words with which a rule can begin."""
@@ -170,82 +108,77 @@ class Grammar:
             yield matcher.match(self._rules[rule], at)
 
 
+def _written_out(name: str, texts: dict[str, str]) -> str:
+    """A rule's text with its short, nameless rules put in, which spares matching them apart."""
+
+    def inner(found: re.Match[str]) -> str:
+        text = _written_out(found[1], texts) if found[1] in texts else found[0]
+        return f"({text})" if len(text) < _SHORT else found[0]
+
+    texts[name] = re.sub(r"<(_\w+)>", inner, texts[name])
+    return texts[name]
+
+
+_Step = tuple[float, State, tuple[Phrase, ...]]
+"""A match so far: its cost, where it stands in its rule, and what it has matched."""
+
+
 class _Matcher:
     def __init__(self, lattice: Lattice) -> None:
         self._lattice = lattice
-        self._known: list[dict[str, list[Span]]] = [{} for _ in lattice]
-        self._here = [frozenset((*each, "")) for each in lattice]
-        self._onward = [*accumulate(reversed(self._here), lambda a, b: a | b)][::-1]
+        self._known: list[dict[Rule, list[Span]]] = [{} for _ in lattice]
+        self._here = [_shared(frozenset(each)) for each in lattice]
 
-    def match(self, pattern: _Pattern, at: int) -> list[Span]:
-        operator = pattern.operator
-        if operator == "symbol":
-            return self._lattice[at].get(pattern.name, [])
-        if self._here[at].isdisjoint(pattern.first):
-            return [Span(at, 0, ())] if pattern.may_be_empty else []
-        if operator == "rule":
-            known = self._known[at].get(pattern.name)
-            return self._rule(pattern, at) if known is None else known
-        if operator == "sequence":
-            return self._sequence(pattern, at)
-        if operator == "choice":
-            return self._choice(pattern, at)
-        spans = [Span(at, 0, ())]
-        if operator == "optional":
-            return spans + self.match(pattern.parts[0], at)
-        longer = spans
-        while longer := _best([e for e in self._extended(longer, pattern.parts[0]) if e.end > at]):
-            spans, at = spans + longer, min(each.end for each in longer)
-        return spans
-
-    def _choice(self, pattern: _Pattern, at: int) -> list[Span]:
-        onward, found = self._onward[at], []
-        for part in _beginning_with(pattern, self._here[at]):
-            if part.operator == "symbol":
-                found += self._lattice[at][part.name]
-            elif not (part.needs and any(map(onward.isdisjoint, part.needs))):
-                found += self.match(part, at)
+    def match(self, rule: Rule, start: int) -> list[Span]:
+        lattice, heres, known = self._lattice, self._here, self._known
+        found, most = list[Span](), _KEPT_PHRASES if rule.name == "_phrase" else _KEPT
+        waiting: dict[int, list[_Step]] = {start: [(0, rule.start, ())]}
+        while waiting:
+            at = min(waiting)
+            steps, here = waiting.pop(at), heres[at]
+            steps = _fewer(steps, most) if len(steps) > most else steps
+            for cost, state, phrases in steps:  # A move that takes up no word adds to the list.
+                if state.accepts:
+                    found.append(Span(at, cost, phrases))
+                for edge, following in state.moves(here):
+                    if isinstance(edge, float):
+                        steps.append((cost + edge, following, phrases))
+                        continue
+                    spans = lattice[at][edge] if isinstance(edge, str) else known[at].get(edge)
+                    if spans is None:
+                        assert isinstance(edge, Rule)
+                        spans = self.match(edge, at)
+                    for end, more, parts in spans:
+                        if following.may_end or not heres[end].isdisjoint(following.first):
+                            step = (cost + more, following, phrases + parts)
+                            (steps if end == at else waiting.setdefault(end, [])).append(step)
+        if len(found) > 1:
+            found = _best(found, most)
+        if found and rule.name[0] != "_":
+            found = [Span(end, c, (Phrase(rule.name, start, end, e),)) for end, c, e in found]
+        known[start][rule] = found
         return found
 
-    def _sequence(self, pattern: _Pattern, at: int) -> list[Span]:
-        spans = self.match(pattern.parts[0], at)
-        for part in pattern.parts[1:]:
-            if not spans:
-                break
-            spans = self._extended(spans, part)
-        return spans
 
-    def _extended(self, spans: list[Span], part: _Pattern) -> list[Span]:
-        longer = []
-        for span in spans:
-            end, cost, phrases = span
-            if not self._here[end].isdisjoint(part.first):
-                for more in self.match(part, end):
-                    longer.append(Span(more.end, cost + more.cost, phrases + more.phrases))
-            elif part.may_be_empty:
-                longer.append(span)
-        return longer
-
-    def _rule(self, pattern: _Pattern, at: int) -> list[Span]:
-        name, spans = pattern.name, _best(self.match(pattern.parts[0], at))
-        if not name.startswith("_"):
-            spans = [Span(end, cost, (Phrase(name, at, end, e),)) for end, cost, e in spans]
-        self._known[at][name] = spans
-        return spans
+@lru_cache(maxsize=4096)
+def _shared(symbols: frozenset[str]) -> frozenset[str]:
+    """Equal sets become one object, which is far quicker to look up."""
+    return symbols
 
 
-@lru_cache(maxsize=65536)
-def _beginning_with(choice: _Pattern, symbols: frozenset[str]) -> list[_Pattern]:
-    places = {place for symbol in symbols for place in choice.beginning.get(symbol, ())}
-    return [choice.parts[place] for place in sorted(places)]
+def _fewer(steps: list[_Step], most: int) -> list[_Step]:
+    by_state: dict[State, list[_Step]] = {}
+    for step in sorted(steps, key=itemgetter(0)):
+        kept = by_state.setdefault(step[1], [])
+        if len(kept) < most:
+            kept.append(step)
+    return [step for kept in by_state.values() for step in kept]
 
 
-def _best(spans: list[Span]) -> list[Span]:
-    if len(spans) < 2:
-        return spans
+def _best(spans: list[Span], most: int) -> list[Span]:
     by_end: dict[int, list[Span]] = {}
-    for span in sorted(spans, key=lambda each: each.cost):
+    for span in sorted(spans, key=itemgetter(1)):
         kept = by_end.setdefault(span.end, [])
-        if len(kept) < _KEPT and all(span.phrases != each.phrases for each in kept):
+        if len(kept) < most and all(span.phrases != each.phrases for each in kept):
             kept.append(span)
     return [span for kept in by_end.values() for span in kept]

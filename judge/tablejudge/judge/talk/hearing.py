@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from tablejudge.judge.talk import words as english
@@ -26,6 +26,12 @@ _BEFORE_A_PRONOUN = ("this", "that", "another", "other")
 _BEFORE_A_NUMBER = ("for", "at", "to", "by", "plus")
 
 
+@lru_cache(maxsize=4096)
+def _is_like_any(text: str, names: frozenset[str]) -> bool:
+    near = (each for each in names if len(text) < 2 * len(each) < 4 * len(text))
+    return any(likeness(text, each) >= _LIKE_A_SEAT for each in near)
+
+
 class Company(NamedTuple):
     """Who and what a breath may name."""
 
@@ -43,17 +49,20 @@ class Hearing(Breath):
     def __init__(self, text: str, grammar: Grammar, company: Company) -> None:
         super().__init__(text, grammar)
         self.cards, self.seats, self.is_likely, self.text_of, self._seen = company
+        self._seat_names = frozenset(name for each in self.seats.values() for name in each)
         self.lattice: Lattice = [{} for _ in range(len(self.words) + 1)]
         self.plain = [bool(forms(grammar, each.text)) for each in self.words]
         self.unknown = set(range(len(self.words)))
         """The places of the words that are no word of the grammar, number or whole name."""
+        self.named: set[int] = set()
+        """The places of the words in a likely card's whole name, if it has several."""
         self.is_heard = False
         """Whether the lattice also has what the words may have been."""
         self._look_up()
 
-    def seats_named(self) -> frozenset[str]:
-        names = (e.phrases[0] for here in self.lattice for e in here.get("SEAT", ()) if not e.cost)
-        return frozenset(seat.name for each in names for seat in each.matches)
+    def seats_named(self) -> dict[str, int]:
+        names = (e.phrases[0] for here in self.lattice for e in here.get("SEAT", ()) if e.cost == 0)
+        return {seat.name: each.start for each in [*names][::-1] for seat in each.matches}
 
     def as_written(self) -> Lattice:
         return self.skipping({})
@@ -82,6 +91,9 @@ class Hearing(Breath):
             ):
                 # Dictation writes "attacks for six" as "attacks 46".
                 self.add("NUMBER", at, at + 1, 0, run_on[1], misheard=True)
+            if word.text == "four" and self.after(at) and self.stem(at + 1).isdigit():
+                # Dictation writes "blocks for six" as "blocks four six".
+                self.add("word", at, at + 1, 0, "for", misheard=True)
             for number, end in () if is_pronoun else english.numbers(self.words, at):
                 self.add("NUMBER", at, end, 0, str(number))
                 self.plain[at] = True
@@ -96,6 +108,8 @@ class Hearing(Breath):
         names = [e.phrases[0] for here in self.lattice for e in here.get("CARD", ())]
         for whole in (each for each in names if each.matches[0].how is How.WHOLE):
             is_sure = self.is_likely(whole.matches[0].name) and not whole.typed.count(",")
+            if is_sure and whole.end - whole.start > 1:
+                self.named.update(range(whole.start, whole.end))
             for here in self.lattice[whole.start : whole.end]:
                 kept = [
                     each
@@ -164,9 +178,7 @@ class Hearing(Breath):
             is_turned = second in _ASKED_OF or "SEAT" in self.lattice[at + 1]
             # "And has the Snatch" has lost its subject, and asks nothing.
             leads = first != "have" and self.words[at - 1].text != "and"
-            is_turned |= (
-                leads and second in _ASKED_ABOUT and (first != "be" or not clause.start or marked)
-            )
+            is_turned |= leads and second in _ASKED_ABOUT and (first != "be" or not at or marked)
             is_turned |= marked and not at
             if first == "if":  # "If I don't block, how much do I take" only supposes.
                 stops = (
@@ -178,8 +190,10 @@ class Hearing(Breath):
                 found.update(
                     rest if any(self.words[n].text in ("how", "what") for n in rest) else ()
                 )
-            is_open = marked or (
-                (first not in ("which", "who") or not at) and second not in _AFTER_A_STATEMENT
+            is_open = (
+                marked
+                or (first == "why" and not at)
+                or ((first not in ("which", "who") or not at) and second not in _AFTER_A_STATEMENT)
             )
             if (first in ASKING and is_open) or (first in HELPING and is_turned):
                 found.update(range(at, clause.stop))
@@ -212,12 +226,15 @@ class Hearing(Breath):
         )
 
     def _find_seat(self, at: int, end: int, text: str) -> None:
+        if end - at > 1 and self._seat_names.isdisjoint((text, text[:-1])):
+            return
         seats = [
             seat
             for seat, names in self.seats.items()
             if not names.isdisjoint((text, text[:-1] * (len(text) > 3 and text[-1] == "s")))
         ]
-        if not seats and end - at == 1 and len(text) > 2 and not self.plain[at]:
+        is_label = self.after(at).isdigit() and not self.is_in("_weighty", at)
+        if not seats and end - at == 1 and len(text) > 2 and (not self.plain[at] or is_label):
             # Players cut a long name short, as in "Dori".
             short = (e for e, names in self.seats.items() if any(n.startswith(text) for n in names))
             seats = list(short)
@@ -231,8 +248,7 @@ class Hearing(Breath):
                 self.unknown -= set(range(at, end))
 
     def is_like_a_seat(self, text: str) -> bool:
-        names = (name for each in self.seats.values() for name in each)
-        return any(likeness(text, name) >= _LIKE_A_SEAT for name in names)
+        return _is_like_any(text, self._seat_names)
 
     def _find_card(self, at: int, end: int, text: str) -> None:
         found = [match for names in self.cards for match in names.written(text)]
@@ -262,7 +278,7 @@ class Hearing(Breath):
             if self._is_common_noun(at, end):
                 return
             found = [each for each in found if each.how <= How.NICKNAME]
-        if found and self.is_like_a_seat(text):
+        if any(e.how > How.WHOLE for e in found) and self.is_like_a_seat(text):
             # A demi-hero's name begins as its hero's does.
             titled = "SEAT" in self.lattice[at]
             found = [
@@ -304,7 +320,9 @@ class Hearing(Breath):
     def _with_a_slip(self, at: int, end: int) -> list[Match]:
         """A whole name that is used as a verb ("swings big"), or has "two" for its "to"."""
         texts = [each.spelled for each in self.words[at:end]]
-        if re.fullmatch(r"(?i)[a-z][24][a-z]+", typed := self.typed(at, end)):  # As in "Z2S".
+        if end - at == 3 and re.fullmatch(
+            r"(?i)[a-z][24][a-z]+", typed := self.typed(at, end)
+        ):  # As in "Z2S".
             letters = typed.casefold().replace("2", "t").replace("4", "f")
             found = [e for names in self.cards for e in names.written(letters)]
             return [each._replace(how=How.NICKNAME) for each in found if self.is_likely(each.name)]
@@ -334,7 +352,6 @@ class Hearing(Breath):
                     if later := [Span(e.end, e.cost + cost, e.phrases) for e in near]:
                         lattice[at][symbol] = [*lattice[at].get(symbol, ()), *later]
         for at, here in enumerate(lattice):
-            here["!"] = [Span(at, 0.1, ())]
             if at < len(self.words) and not self.words[at].pause:
                 here["^"] = [Span(at, 0, ())]
             if not at or "^" not in here:

@@ -21,6 +21,8 @@ _SHORT_NAME, _SHORT_LIKENESS, _LONG_LIKENESS = 9, 80, 71
 """A short word is like some card by chance, so it must be more like it than a long one."""
 _PLAIN_LIKENESS = 80
 """Ordinary words, such as "head jam", are a name only if they are very like it."""
+_AFTER_A_COLOUR = 6
+"""A name is so likely there that it may be this much less like the words."""
 _NO_NAME_BEGINS = ("with", "and", "from", "he", "she", "i", "s", "then")
 _BEFORE_A_NUMBER = ("for", "four", "to", "at", "on", "and", "plus", "of")
 
@@ -38,7 +40,8 @@ def as_heard(hearing: Hearing, *, with_gaps: bool = False) -> Lattice:
     for at, here in enumerate(hearing.lattice[:-1]):
         is_who = "SEAT" in here or hearing.is_in("pronoun", at)
         is_inside = hearing.before(at) and hearing.after(at)
-        if is_inside and not (is_who or at in hearing.weighty or hearing.words[at].text in JOINTS):
+        matters = is_who or at in hearing.weighty or hearing.is_in("_mentioning", at)
+        if is_inside and not (matters or hearing.words[at].text in JOINTS):
             skipped[at] = _SMALL_GAP if hearing.is_in("_small", at) else LEAVING_OUT
     lattice = hearing.skipping(skipped)
     for at, here in enumerate(lattice[:-1]):
@@ -54,7 +57,9 @@ def _hear_word(h: Hearing, at: int) -> None:
     beside = (e for e in (at - 2, at - 1, at + 1) if e in h.weighty and not h.is_hedge(e))
     usual = english.HOMOPHONES.get(word, "")
     is_count = h.after(at).endswith("s") or "CARD" in h.lattice[at + 1]
-    if usual in h.grammar.vocabulary and not (h.stem(at).isdigit() and is_count):
+    ahead = [each.text for each in h.words[at + 1 : at + 3]]
+    is_itself = (h.stem(at).isdigit() and is_count) or (word == "and" and "turn" not in ahead)
+    if usual in h.grammar.vocabulary and not is_itself:
         if is_unknown or next(beside, None) is not None:
             h.add("word", at, at + 1, 0.3 if is_unknown else 1.2, usual, misheard=True)
     elif is_unknown and not h.everyday[at]:
@@ -116,10 +121,14 @@ def _hear_names(h: Hearing, at: int) -> None:
             _hear_card(h, at, end, text)
         elif is_due and 1 < end - at < 5 and (unknown or (at and "CARD" not in h.lattice[at])):
             _hear_card(h, at, end, text, _PLAIN_LIKENESS)
-        if is_strange or (unknown and (end - at > 1 or end in h.weighty)):
+        acts = h.after(end - 1) and (end in h.weighty or h.stem(end) in HELPING)
+        if is_strange or (unknown and (end - at > 1 or acts)):
             _hear_seat(h, at, end, text)
-        elif end - at == 2 and end in h.weighty and h.words[end].text[-1] == "s":
-            _hear_seat(h, at, end, text)  # As "draw my blocks" is Dromai's block.
+        elif acts and end - at < _LONGEST_WORD and h.after(end - 1).endswith("s"):
+            # "Draw my blocks" is Dromai's block, and "new has" is Nuu's.
+            is_idle = not any(h.is_in(e, at) for e in ("_small", "subject", "filler", "_weighty"))
+            if end - at > 1 or (is_idle and h.text.islower() and "SEAT" not in h.lattice[at]):
+                _hear_seat(h, at, end, text)
 
 
 def _is_all_needed(h: Hearing, at: int, end: int, score: Callable[[str], float]) -> bool:
@@ -131,9 +140,12 @@ def _is_all_needed(h: Hearing, at: int, end: int, score: Callable[[str], float])
 
 def _hear_card(h: Hearing, at: int, end: int, text: str, floor: int = 0) -> None:
     is_whole = h.words[end - 1].text not in (*OWNING[1:], "of", "with")
-    if len(text) < 4 or not is_whole or h.words[at].text in _NO_NAME_BEGINS:
+    is_whole &= h.words[at].text not in _NO_NAME_BEGINS or h.after(at) == "of"
+    if len(text) < 4 or not is_whole:
         return
     if h.has_capitals and h.typed(at, end).islower():
+        return
+    if not h.named.isdisjoint(range(at, end)):
         return
     if h.is_capitalised(at) and h.plain[end - 1] and h.typed(end - 1, end).islower():
         return  # In "a Herald comes" the name is over.
@@ -141,6 +153,8 @@ def _hear_card(h: Hearing, at: int, end: int, text: str, floor: int = 0) -> None
     telling = [h.words[each].text for each in listed if not h.is_hedge(each)]
     least = _SHORT_LIKENESS if len(text) < _SHORT_NAME else _LONG_LIKENESS
     least = max(least, floor, _PLAIN_LIKENESS * bool(telling))
+    if h.before(at) in h.grammar.words_of("colour") and not telling:
+        least -= _AFTER_A_COLOUR * (not h.unknown.isdisjoint(range(at, end)))
 
     def fits(match: Match) -> bool:
         name = fold(match.name)
@@ -150,6 +164,10 @@ def _hear_card(h: Hearing, at: int, end: int, text: str, floor: int = 0) -> None
         return _is_all_needed(h, at, end, lambda heard: max(likeness(heard, e) for e in heads))
 
     found = [each for names in h.cards for each in names.heard(text, least) if fits(each)]
+    if found and h.is_in("_small", at):
+        rest = text.removeprefix(h.words[at].spelled)
+        others = [e.likeness for names in h.cards for e in names.heard(rest, least)]
+        found = [each for each in found if each.likeness > max(others, default=0)]
     if found and not h.is_like_a_seat(text):
         cost = _BY_SOUND + (100 - max(each.likeness for each in found)) / 20
         # With no verb, as in "raiden for three", nothing else could have what follows.
@@ -171,4 +189,5 @@ def _hear_seat(h: Hearing, at: int, end: int, text: str) -> None:
     if scores[best] >= least and _is_all_needed(h, at, end, lambda e: score(best, e)):
         close = [seat for seat in scores if scores[seat] > scores[best] - _SEAT_LEAD]
         found = [Match(seat, How.SOUND, scores[seat]) for seat in close]
-        h.add("SEAT", at, end, (100 - scores[best]) / 35, matches=found, misheard=True)
+        acts = end - at > 1 and h.after(end - 1).endswith("s") and end in h.weighty
+        h.add("SEAT", at, end, (100 - scores[best]) / 35 - 0.6 * acts, matches=found, misheard=True)

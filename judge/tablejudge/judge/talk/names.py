@@ -82,7 +82,10 @@ class Names:
 
     def written(self, folded: str) -> list[Match]:
         """Every name that is, or is shortened to, a folded text or its singular. Surest first."""
-        for text in (folded, *(folded[: -len(e)] for e in ("s", "es", "ed") if folded.endswith(e))):
+        texts = [folded]
+        if folded.endswith(("s", "ed")):
+            texts += [folded[: -len(e)] for e in ("s", "es", "ed") if folded.endswith(e)]
+        for text in texts:
             if text in self._whole:
                 whole, rest = self._whole[text], self._short.get(text, {}).items()
                 others = (Match(*e) for e in rest if e[1] is not How.INITIALS and e[0] != whole)
@@ -101,6 +104,8 @@ class Names:
         from rapidfuzz import fuzz, process
 
         near: set[str] = set()
+        if not self._spellings:
+            return []
         for text, (among, spellings) in zip((folded, _sound(folded)), self._by_length, strict=True):
             # Texts whose lengths differ by more than this factor cannot be alike enough.
             factor = least / (200 - least)
@@ -114,7 +119,7 @@ class Names:
         found = (Match(self._audible[e], How.SOUND, likeness(folded, e)) for e in sorted(near))
         alike = [each for each in found if each.likeness >= least]
         # Players also cut a long word short, as in "Rigger".
-        onward = self._spellings[bisect_left(self._spellings, folded) :][:4] * (len(folded) > 4)
+        onward = self._spellings[bisect_left(self._spellings, folded) :][:4] * (len(folded) > 3)
         cut = (self._audible[each] for each in onward if each.startswith(folded))
         alike += (Match(e, How.SOUND, _CUT_SHORT) for e in cut if len(e.split()[0]) > len(folded))
         return sorted(alike, key=lambda each: -each.likeness)

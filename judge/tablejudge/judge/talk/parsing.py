@@ -122,11 +122,13 @@ def _retellings(hearing: Hearing) -> Iterator[range]:
         purposes = (at for at in clause[1:] if hearing.words[at].text in _PURPOSE)
         for start in (clause.start, *purposes):
             rest = range(start, clause.stop)
-            stems = [
-                hearing.stem(at) for at in rest if at in hearing.weighty or hearing.is_name(at)
-            ]
+            stems = [hearing.stem(at) for at in rest if _may_be_news(hearing, at)]
             if len(rest) > 1 and stems and texts[start].issuperset(stems):
                 yield rest
+
+
+def _may_be_news(hearing: Hearing, at: int) -> bool:
+    return at in hearing.weighty or hearing.is_name(at) or hearing.is_in("_nouns", at)
 
 
 def _is_telling(span: Span, clause: range) -> bool:
@@ -166,6 +168,7 @@ def left_out(hearing: Hearing, phrases: Sequence[Phrase]) -> Iterator[Omission]:
     asides = {at for e in phrases if e.value == "aside" for at in range(e.start, e.end)}
     # A word just before one of these is an adjective, an adverb or a player's name.
     openings = {e.start for each in said for e in each.walk() if e.kind in _DESCRIBED}
+    plays = {each.start for each in said if each.kind == "play"}
     for is_used, places in groupby(range(len(hearing.words)), used.__contains__):
         run = list(places)
         if is_used or all(map(hearing.is_noise, run)):
@@ -182,6 +185,10 @@ def left_out(hearing: Hearing, phrases: Sequence[Phrase]) -> Iterator[Omission]:
         words = hearing.typed(run[0], run[-1] + 1)
         if not asides.issuperset(run):
             weighty.update(hearing.stem(at) for at in run if hearing.is_in("_bearing", at))
+        # Without its subject, a play would be given to whoever's moment it is.
+        is_subject = run[-1] + 1 in plays and hearing.before(run[-1] + 1) and not asides & {*run}
+        if is_subject and any(not e.cost for e in hearing.lattice[run[-1]].get("SEAT", ())):
+            weighty.add(words)
         if run[-1] + 1 not in openings and any(_may_be_a_name(hearing, at) for at in run):
             weighty.add(words)
         yield Omission(words, frozenset(weighty))

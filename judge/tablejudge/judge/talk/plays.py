@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.talk.breath import HELPING
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.hearing import Hearing
 from tablejudge.judge.talk.words import FULL_STOP
@@ -29,6 +30,10 @@ class Play:
     """The words just before and after it in its clause that were left out. One may be its verb."""
     after: frozenset[str] = frozenset()
     """The words that lead up to it in its clause, be they fillers or left out."""
+    is_mention: bool = False
+    """Those words only speak of a card, as "he needs" does."""
+    runs_on: bool = False
+    """A verb such as "is" follows at once, so its last words may be that verb's subject."""
     following: str = ""
     """The kind of the next play in the breath."""
     _taken: set[str] = field(default_factory=set, compare=False)
@@ -81,7 +86,8 @@ def arrangements(phrases: Sequence[Phrase], hearing: Hearing) -> Iterator[list[P
     In "plays X, pitches a blue and plays Y", the pitch may be for either card.
     """
     phrases, found = _corrected(phrases), []
-    for lean in ("usual", "forward", "back"):
+    has_details = any(each.kind in ("detail", "lead") for each in phrases)
+    for lean in ("usual", "forward", "back") if has_details else ("usual",):
         if (way := _arranged(phrases, hearing, lean)) not in found:
             found.append(way)
             yield way
@@ -131,7 +137,8 @@ def _arranged(phrases: Sequence[Phrase], hearing: Hearing, lean: str) -> list[Pl
         """Nothing follows for the held details, so they belong to the play before."""
         if held and not plays:
             message = f"Say what {held[0].quoted} is for, in the same breath."
-            raise IncompleteError(message, may_wait=held[0].one("paying") is not None)
+            is_all = not any(each.kind in _PLAYS for each in phrases)
+            raise IncompleteError(message, may_wait=is_all and held[0].one("paying") is not None)
         if held:
             whose = (subject._replace(kind="whose"),) if subject else ()
             plays[-1] = replace(plays[-1], details=(*plays[-1].details, *held, *whose))
@@ -152,8 +159,12 @@ def _arranged(phrases: Sequence[Phrase], hearing: Hearing, lean: str) -> list[Pl
                 give_back()
             follows = bool(plays) and bool(plays[-1].subject or plays[-1].joined) and not subject
             joined = follows and [each.text() for each in between] == ["and"]
-            around = _around(phrase, phrases, hearing)
-            plays.append(Play(phrase.parts[0], subject, (*held,), joined, *around))
+            beside, after = _around(phrase, phrases, hearing)
+            mentions = after & hearing.grammar.words_of("_mentioning") or {"look", "for"} <= after
+            mentions = mentions and phrase.first.value != "with"  # "Keeps it simple with a Snatch."
+            runs_on = not hearing.is_last(phrase.end - 1) and hearing.stem(phrase.end) in HELPING
+            play = Play(phrase.parts[0], subject, (*held,), joined, beside, after)
+            plays.append(replace(play, is_mention=bool(mentions), runs_on=runs_on))
             subject, held, between = None, [], []
         elif phrase.kind in ("filler", "left out"):
             between.append(phrase)
@@ -167,6 +178,7 @@ def _arranged(phrases: Sequence[Phrase], hearing: Hearing, lean: str) -> list[Pl
             or held
             or not plays
             or (lean == "forward" and _may_lead(phrase, between, pauses))
+            or (lean != "back" and _opens_a_clause(phrase, between, hearing))
         ):
             held.append(phrase.parts[0])
         else:
@@ -178,6 +190,14 @@ def _arranged(phrases: Sequence[Phrase], hearing: Hearing, lean: str) -> list[Pl
     if not plays:
         raise NoPlayError("That says no play.")
     return [replace(e, following=then.head.kind) for e, then in pairwise(plays)] + plays[-1:]
+
+
+def _opens_a_clause(detail: Phrase, between: Sequence[Phrase], hearing: Hearing) -> bool:
+    """In "and out of the arsenal comes X" the zone is that of the card which follows."""
+    is_new = hearing.words[detail.start].pause >= FULL_STOP or any(
+        each.says("and", "then") for each in between
+    )
+    return detail.parts[0].kind == "origin" and is_new and not hearing.ends_clause(detail.end - 1)
 
 
 def _may_lead(detail: Phrase, between: Sequence[Phrase], pauses: Sequence[float]) -> bool:

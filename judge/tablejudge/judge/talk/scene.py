@@ -82,8 +82,8 @@ class Scene:
     identities: dict[str, str] = field(default_factory=dict)
     """Those of them that were said outright, as in "I'm on Bravo"."""
     hero_pronouns: dict[str, str] = field(default_factory=dict)
-    mentioned: frozenset[str] = frozenset()
-    """The seats that the breath names. Whoever says "I" is unlikely to be one of them."""
+    mentioned: dict[str, int] = field(default_factory=dict)
+    """Where the breath first names each seat. Whoever says "I" is unlikely to be one of them."""
     likely_speaker: Callable[[Table], str] = lambda t: ""
 
     @cached_property
@@ -147,7 +147,7 @@ class Scene:
 
     def asking(self, verb: str, *words: object) -> "Scene":
         question = Declaration("", verb, (" ".join(map(str, words)),))
-        return replace(self, questions=(*self.questions, question))
+        return replace(self, questions=(*dict.fromkeys((*self.questions, question)),))
 
     def stating(self, *words: object) -> "Scene":
         """Add what the table shows: the position before play, and a check on the record after."""
@@ -221,8 +221,11 @@ class Scene:
             seats = [self.t.own_seat]
         if likely in seats or (likely and not seats):
             seats = [likely]
-        seats = seats or self._meant_by(_pronoun(subject))
+        seats = seats or self._meant_by(subject)
         found = [(self._acting(subject, seat, likely), seat) for seat in seats]
+        if play.beside and self.actor and not (subject or likely or self.begun or self.t.own_seat):
+            doubt = f"It is not clear whom {play.head.quoted} is about."
+            return [(each.doubting(doubt), seat) for each, seat in found]
         if subject and _pronoun(subject) in ("i", "you") and not (likely or self.named(subject)):
             return [(each._presuming(subject, seat, self), seat) for each, seat in found]
         return found
@@ -237,8 +240,9 @@ class Scene:
         strain = 0.05 * ((seat == speaker) != is_i)
         return self.straining(f"{subject.quoted} was taken to be {seat}.", strain)
 
-    def _meant_by(self, pronoun: str) -> Sequence[str]:
+    def _meant_by(self, subject: Phrase | None) -> Sequence[str]:
         """The seats that a pronoun can mean when it is nobody's moment."""
+        pronoun = _pronoun(subject)
         speaker = self.t.own_seat or self.pronouns.get("i")
         heroes = [seat for seat, each in self.hero_pronouns.items() if each == pronoun != ""]
         if speaker and pronoun not in ("", "i"):
@@ -247,6 +251,9 @@ class Scene:
             return heroes
         if known := self.pronouns.get(pronoun) or (pronoun in ("", *_THIRD_PERSON) and self.actor):
             return [known]
+        earlier = [seat for seat, at in self.mentioned.items() if subject and at < subject.start]
+        if pronoun in _THIRD_PERSON and len(earlier) == 1:
+            return earlier
         if pronoun == "i" and (rest := set(self.t.seats) - set(self.pronouns.values())):
             return sorted(rest)
         return self.t.seats

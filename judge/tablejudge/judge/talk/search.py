@@ -29,6 +29,8 @@ _RIVAL, _FAULTY, _RIVAL_STRAIN = 1.5, 0.5, 0.25
 """So is one within this cost, if they are faulty and it takes no more liberties with the words."""
 _KEPT, _KEPT_AT_LAST, _FURTHEST = 10, 40, 5.0
 """How many parses are tried, and how many and how much dearer at the last try."""
+_PLAYS_AT_LAST = 24
+"""How many plays it carries out before it gives up. A count is the same on any machine."""
 _EVERYDAY = 0.6
 """The share of a remark's words that must be everyday ones. With fewer, it may be garbled."""
 _PASSAGE = 2
@@ -56,7 +58,8 @@ class Search:
         try:
             found = self._as_written_or_heard()
         except UnreadableError as error:
-            if isinstance(error, IncompleteError | RemarkError) or not (found := self._with_gaps()):
+            may_continue = isinstance(error, IncompleteError) and self._start[0].begun
+            if may_continue or isinstance(error, RemarkError) or not (found := self._with_gaps()):
                 raise
             return found
         best = min(found, key=lambda each: each.faults)
@@ -108,9 +111,9 @@ class Search:
         lattice = mishearing.as_heard(self._hearing, with_gaps=True)
         parses = parsing.parses(self._hearing, lattice, _KEPT_AT_LAST, loosely=True)
         found: dict[object, Scene] = {}
-        limit = parses[0].cost + _FURTHEST
+        limit, most = parses[0].cost + _FURTHEST, len(self._done) + _PLAYS_AT_LAST
         for parse in parses:
-            if parse.cost > limit:
+            if parse.cost > limit or (len(self._done) > most and not found):
                 break
             for each in self._readings(parse.phrases, []):
                 if (each.lines or each.questions) and not (each.doubts or each.has_fault):

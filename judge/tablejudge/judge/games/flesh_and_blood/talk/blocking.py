@@ -19,16 +19,13 @@ from . import announced, moments, payment, playing, position, spoken_names
 from .moments import said
 from .spoken_names import Meant
 
-_ONLY_MENTIONING = {
-    "keep", "hold", "save", "show", "ask", "read", "mention", "draw", "about", "bluff", "represent",
-    "need", "afraid", "scared", "topdeck", "around", "respect", "reveal",
-}  # fmt: skip
 _UNDOING_A_NO = (
     "but", "and", "so", "not", "choice", "option", "hesitate", "hesitation", "problem", "trouble",
     "sure", "know", "remember", "i", "he", "she", "they", "wait", "sorry", "only", "fully", "full",
 )  # fmt: skip
 """In "no choice but to block" there is a block."""
 _BLOCKS = "{} was taken to defend."
+_SEVERAL = ("copy", "copies", "x", "both", "pair", "couple", "double", "triple")
 _COUNTED = ("unnamed", "blockers")
 _MOST_DEFENSE = 4
 _Slot = Meant | int | None
@@ -102,7 +99,7 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
                 return
         if (
             all("token" in each.card.types for each in meant)
-            and (play.subject or play.details)
+            and (play.subject or play.details or (not scene.begun and _is_a_count(scene, head)))
             and not (play.following == "attack" and any(e.card.power for e in meant))
             and not any(e.kind == "total" for e in play.details)
         ):
@@ -163,6 +160,10 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
     yield from playing.card_play(scene, play)
 
 
+def _is_a_count(scene: Scene, head: Phrase) -> bool:
+    return bool(head.one("count") or scene.lines)
+
+
 def _is_in_defense(play: Play) -> bool:
     return any(each.kind == "in_defense" for each in play.details)
 
@@ -174,7 +175,7 @@ def _stores_counters(card: Card) -> bool:
 def _with_no_verb(scene: Scene, play: Play, meant: list[Meant]) -> Scene:
     """A card that is only named is taken as played, unless the words around it say otherwise."""
     head, unclear = play.head, f"It is not clear what was done with {play.head.quoted}."
-    if play.after & _ONLY_MENTIONING or {"look", "for"} <= play.after:
+    if play.is_mention:
         return scene.doubting(unclear)
     # "She has the Glint!" is how coverage tells of a reaction, and of nothing else.
     reacts = moments.open_attack(scene.t) and all(
@@ -281,6 +282,8 @@ def _defenders(
                 continue
             slots += [[worth.number]] * count
         elif part.kind == "named":
+            if play.runs_on and part is parts[-1] and slots:
+                raise UnreadableError(f"It is not clear whether {part.quoted} blocks.")
             _check_is_listed(part, parts[place - 1] if place else part, is_last=part is parts[-1])
             meant = spoken_names.cards(t, seat, part, _can_block, shade)
             fitting = [e for e in meant if e.card.defense == each]
@@ -289,6 +292,8 @@ def _defenders(
             slots += [_without_idle_colours(fitting or meant)] * count
         elif part.kind == "gear" and (gear := spoken_names.gear(t, seat, part, "equipment")):
             slots += [[e] for e in gear] if count == len(gear) else [[*gear]] * count
+        elif part.kind == "gear" and spoken_names.gear(t, moments.turn_player(t), part, "weapon"):
+            raise UnreadableError(f"It is not clear whether {part.quoted} blocks.")
         elif part.kind in ("gear", "unnamed", "defenders", "blockers"):
             # No card blocks for 5, so after several defenders that is their total.
             is_total = count > 1 or bool(slots and each and each > _MOST_DEFENSE)
@@ -312,7 +317,7 @@ def _defenders(
     ]
     if counts and slots[0] == [len(slots) - 1] and len(slots) > 2:
         slots = slots[1:]  # In "two from hand, a 2 and a 3" the first number counts them.
-    if len(slots) > 1 and any(isinstance(e[0], int) and e[0] > 6 for e in slots):
+    if len(slots) > 1 and any(isinstance(e[0], int) and e[0] > 5 for e in slots):
         raise UnreadableError(f"It is not clear what the numbers in {play.head.quoted} are.")
     if not slots and play.head.says("double", "triple"):
         slots = [[None]] * (2 + play.head.says("triple"))
@@ -324,7 +329,7 @@ def _defenders(
 def _check_is_listed(named: Phrase, before: Phrase, *, is_last: bool) -> None:
     """In "blocks 3, red Snatch" the card is the next attack, and there are not three of it."""
     name = named.one("CARD")
-    plural = (name and name.typed.endswith("s")) or named.says("copy", "copies", "x", "both")
+    plural = (name and name.typed.endswith("s")) or named.says(*_SEVERAL) or before.says("with")
     runs_on = before.kind == "value" or (before.kind == "unnamed" and not before.says("card"))
     if (spoken_names.count(named) > 1 and not plural) or (is_last and runs_on):
         raise UnreadableError(f"It is not clear whether {named.quoted} blocks.")

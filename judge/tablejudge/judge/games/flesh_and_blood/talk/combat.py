@@ -16,6 +16,9 @@ from ..objects import characteristics
 from ..verbs.manual_effects import GAINED
 from . import announced, blocking, effects, moments, payment, playing, retelling, spoken_names
 
+_MOST_POWER = 14
+"""A greater number is more likely a life total, unless a verb says that it attacks."""
+
 
 def attack(scene: Scene, play: Play) -> Iterator[Scene]:
     power, words = play.head.one("power"), announced.keywords(play)
@@ -89,7 +92,7 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
         is_spent = seat != moments.turn_player(t) or not moments.ahead(acting).t.value(
             seat, "actions"
         )
-        is_wrong = (
+        is_wrong = ((power.number or 0) > _MOST_POWER and not play.head.one("attacking")) or (
             waiting and is_spent and not (play.head.one("attacking") or play.head.says("then"))
         )
         yield made.doubting(f"{play.head.quoted} may be no attack.") if is_wrong else made
@@ -129,6 +132,16 @@ def echoed(scene: Scene, said: Phrase, number: int | None) -> Scene:
         what = f"{link.target}'s life after the attack" if is_life else "the damage"
         return after.noting(f"{said.quoted} was taken to be {what}.")
     return scene.noting(f"{said.quoted} agrees with the record, and was left out.")
+
+
+def comes_to(scene: Scene, play: Play) -> Iterator[Scene]:
+    """ "That puts the sword at 5" gives the power of the attack that is on the table."""
+    link, name = moments.open_attack(scene.t), play.head.one("CARD")
+    power = next(each.number for each in play.head.parts if each.kind == "NUMBER")
+    is_it = link and (not name or any(e.name in link.context.name for e in name.matches))
+    if not is_it or (after := announced.announcing(scene, power)) is scene:
+        raise UnreadableError(f"It is not clear what {play.head.quoted} refers to.")
+    yield after
 
 
 def _by_the_weapon(scene: Scene, seat: str, play: Play, power: Phrase) -> list[Scene]:
@@ -248,4 +261,5 @@ MEANINGS: dict[str, Meaning] = {
     **dict.fromkeys(("attack", "numbers"), attack),
     **dict.fromkeys(("take", "hit", "lands"), take),
     "pump": pump,
+    "comes_to": comes_to,
 }

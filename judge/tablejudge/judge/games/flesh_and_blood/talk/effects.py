@@ -15,6 +15,7 @@ from ..objects import doubts
 from . import moments, payment, spoken_names
 
 _VALUES = {"resource": "resources", "action": "actions", "chi": "chi"}
+_DESTINATIONS = {"discard": "graveyard", "banish": "banished", "sink": "deck", "bottom": "deck"}
 _BARRIERS = ("arcane barrier", "spellvoid", "quell")
 _DISCARDED_TO_PREVENT = re.compile(r"Discard [^:.]*:[^\n]*prevent")
 
@@ -32,6 +33,8 @@ def by_hand(
         named = each.one("named")
         meant = spoken_names.cards(scene.t, seat, named) if named else []
         sources = [e.card.key for e in meant if len(meant) == 1] or sources
+    if not (scene.begun or play.subject or play.take("source")):
+        scene = scene.doubting(f"Nothing has been played that {play.head.quoted} could come from.")
     yield scene.then(seat, verb, *objects, **clauses, source=sources).straining(by=0.45)
 
 
@@ -155,6 +158,8 @@ def choose(scene: Scene, play: Play) -> Iterator[Scene]:
     names = {e.name for each in head.all("CARD") for e in each.matches}
     moved = _moved(moments.ahead(scene))
     happened = [e for e in moved if e.source and (not names or e.card.partition(" (")[0] in names)]
+    to = next((zone for word, zone in _DESTINATIONS.items() if head.says(word)), "")
+    happened = [each for each in happened if each.zone.endswith(to)]
     hidden = [e for e in happened if names or e.source.endswith(("hand", "deck", "arsenal"))]
     if head.kind == "decline" or (head.kind == "pick" and hidden):
         yield moments.known(scene, head)

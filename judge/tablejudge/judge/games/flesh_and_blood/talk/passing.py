@@ -67,6 +67,9 @@ def passes(scene: Scene, play: Play) -> Iterator[Scene]:
 
 def end(scene: Scene, play: Play) -> Iterator[Scene]:
     t = scene.t
+    if play.following == "close" and not play.head.says("turn", "pass", "end"):
+        yield scene.noting(f"{play.head.quoted} was taken to be about the chain, not the turn.")
+        return
     named = scene.named(play.subject) or (
         () if scene.lines or not play.subject else scene.mentioned
     )
@@ -107,7 +110,7 @@ def arsenal(scene: Scene, play: Play) -> Iterator[Scene]:
     head = play.head
     if head.text() == "arsenal" and play.beside and moments.awaits_defenders(scene.t):
         raise UnreadableError(f"It is not clear what {head.quoted} means.")
-    is_theirs = scene.mentioned == {moments.turn_player(scene.t)}
+    is_theirs = {*scene.mentioned} == {moments.turn_player(scene.t)}
     if moments.last_verb(scene) == "end":
         scene = scene.without_last()
     elif moments.has_just_ended(scene.t) and not (scene.lines or scene.t.own_seat or is_theirs):

@@ -18,6 +18,7 @@ from .spoken_names import Meant
 
 Clauses = dict[str, Sequence[str]]
 _COSTS = {"fuse": "reveal", "fusion": "reveal", "scrap": "banish", "put": "bottom"}
+_COSTS |= {"bin": "discard"}
 _COSTS |= dict.fromkeys(("tuck", "sink", "send"), "bottom")
 _COSTS |= {each: each for each in ("discard", "reveal", "banish", "charge", "bottom", "destroy")}
 _UNPAID = ("CR 5.1.7a", "CR 1.14.2c")
@@ -28,6 +29,7 @@ def is_a_pitch(t: Table, seat: str, named: Phrase, play: Play) -> bool:
     shades = [
         each for each in play.details if each.kind == "shade" and len(each.text().split()) < 3
     ]
+    shades = [each for each in shades if each.start > named.start]
     if not shades or play.take("pitch") or shades[0].says("in", "one", "version", "the", "be"):
         return False
     meant = spoken_names.cards(t, seat, named)

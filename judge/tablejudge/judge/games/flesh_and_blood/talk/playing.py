@@ -67,6 +67,12 @@ def card_play(scene: Scene, play: Play) -> Iterator[Scene]:
         raise UnreadableError(f"Say which attack {play.head.quoted} is for.")
     if is_bare and named and not is_card and not spoken_names.is_distinct(scene.t, named):
         raise UnreadableError(f"Say who does what with {named.quoted}.")
+    if "to" in play.after & play.beside and play.head.parts[-1].value == "it":
+        raise UnreadableError(f"It is not clear that {play.head.quoted} was done.")
+    is_retold = play.head.says("it") and play.head.one("attacking") and not play.head.says("again")
+    if is_retold and moments.has_just(scene, "play") and moments.awaits_defenders(scene.t):
+        yield moments.known(scene, play.head)
+        return
     if not (found := list(either(*(_by(scene, seat, play) for seat in scene.t.seats)))):
         raise UnreadableError(f"Name the card in {play.head.quoted}.")
     yield from found
@@ -77,7 +83,7 @@ def _by(scene: Scene, seat: str, play: Play) -> Iterator[Scene]:
     is_alone = play.head.kind == "bare" and not (
         play.subject or play.details or play.head.one("colour")
     )
-    for meant in _cards(scene.t, seat, play):
+    for meant in _just_named(scene, seat, play) or _cards(scene.t, seat, play):
         if is_vague and meant.strain >= spoken_names.UNLIKELY:
             continue
         likely = _whose_moment(scene, play, meant.card)
@@ -89,11 +95,29 @@ def _by(scene: Scene, seat: str, play: Play) -> Iterator[Scene]:
                     yield each.doubting(f"{play.head.quoted} may be no play.") if is_wrong else each
 
 
+def _just_named(scene: Scene, seat: str, play: Play) -> list[Meant]:
+    """In "and attacks with it", the card that was last aimed at, or said to be in arsenal."""
+    last = moments.last_play(scene)
+    if scene.refused or not (last and play.head.parts[-1].value == "it") or play.head.one("CARD"):
+        return []
+    if (
+        last.verb == "set"
+        and last.objects[0].startswith(f"{seat} arsenal ")
+        and not last.objects[0][-1].isdigit()
+    ):
+        return [Meant(queries.named(scene.t, last.objects[0].split(" ", 2)[2]))]
+    if last.actor != seat:
+        return []
+    aimed = (queries.named(scene.t, e) for e in last.clause("target") if e not in scene.t.seats)
+    return [Meant(each) for each in aimed if "weapon" in each.types]
+
+
 def _cards(t: Table, seat: str, play: Play) -> list[Meant]:
     head = play.head
+    is_answered = play.following in ("block", "no_block") and not moments.open_attack(t)
 
     def fits(card: Card) -> bool:
-        if head.one("attacking"):
+        if head.one("attacking") or is_answered:
             return card.power is not None
         if head.one("reacting"):
             return card.timing not in ("action", None) or bool(
@@ -188,6 +212,8 @@ def _verb(t: Table, seat: str, card: Card, play: Play) -> str:
 def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]:
     head, verb = play.head, _verb(scene.t, seat, card, play)
     last = moments.last_play(scene)
+    if head.one("attacking") and card.power is None and "equipment" in card.types:
+        raise UnreadableError(f"{card.name} cannot attack.")
     own = spoken_names.hero(scene.t, seat)
     is_first = not (last or moments.is_pending(scene.t) or play.beside or play.subject)
     if head.kind == "bare" and is_first and spoken_names.is_made_by_ability(own, card.name):
@@ -216,12 +242,16 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
     thing = head.one("named") or head.one("gear")
     for paid, clauses in payment.paying(scene, seat, card, play):
         origins = [zone_of(each) for each in moments.said(play, "origin")]
+        if last and last.objects == (f"{seat} arsenal {card.key}",) and not head.one("CARD"):
+            origins = ["arsenal"]
         if verb == "play" and origins not in ([], ["hand"]):
             clauses["from"] = origins[:1]
         if (play.take("respond") or head.says("response")) and _can_respond(paid.t, card):
             clauses["respond"] = ()
         for each in _with_modes(paid, seat, verb, card, play, clauses):
             if each.refused and "token" in card.types and not card.activations:
+                if not scene.begun:
+                    raise UnreadableError(f"Say who has {card.name}, or what made it.")
                 each = moments.unrecorded(scene, head).straining(by=0.3)
             elif each.refused and verb == "use" and moments.last_verb(paid) == "resolve":
                 # "It hits, and I break it" accepts an offer that `resolve` would pass over.

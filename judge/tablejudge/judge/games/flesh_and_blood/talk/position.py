@@ -219,7 +219,9 @@ def controls(scene: Scene, play: Play) -> Iterator[Scene]:
         return
     if play.head.says("there") and (named := play.head.one("named")):
         meant = spoken_names.cards(scene.t, moments.turn_player(scene.t), named)
-        if all(e.card.is_deck_card and not e.card.becomes_permanent for e in meant):
+        is_open = moments.open_attack(scene.t) and not play.head.says("equip", "play", "out")
+        is_used = is_open and all(e.card.is_equipped for e in meant)
+        if is_used or all(e.card.is_deck_card and not e.card.becomes_permanent for e in meant):
             # "And there's the Pummel!"
             yield from blocking.card(scene, play.as_(play.head._replace(kind="bare")))
             return
@@ -341,6 +343,10 @@ def floats(scene: Scene, play: Play) -> Iterator[Scene]:
     head = play.head
     value = effects.value_of(play).replace("life", "resources")
     for acting, seat in scene.actors(play, scene.actor or moments.turn_player(scene.t)):
+        if head.text() == f"leave {head.number}" and not (
+            moments.has_just(acting, "play", "use") and acting.t.value(seat, value) == head.number
+        ):
+            raise UnreadableError(f"It is not clear what {head.quoted} refers to.")
         # "With one floating" may be what paid for the card, or what is left afterwards.
         seen = [acting, *[acting.before] * bool(head.says("with") and acting.before)]
         if acting.begun and any(e and e.t.value(seat, value) == head.number for e in seen):

@@ -94,6 +94,8 @@ def _seats(scene: Scene, play: Play, topic: str, words: set[str]) -> tuple[Scene
         seat = moments.defender(t)
     elif who.says("i", "my", "me") and (scene.mentioned or not spender):
         seat = min(found, key=lambda each: each[0].faults)[1]
+    elif len(scene.mentioned) == 1 and not who.says("you", "your"):
+        (seat,) = scene.mentioned
     else:
         seat = spender or moments.defender(t)
     return scene.noting(f"{who.quoted} was taken to be {seat}."), [seat]

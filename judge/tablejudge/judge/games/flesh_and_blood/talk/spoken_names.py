@@ -77,6 +77,8 @@ def hero(t: Table, seat: str) -> Card:
 def seat_names(t: Table, seat: str) -> Iterator[str]:
     """A player also goes by the hero's class, and by what they are doing."""
     yield from hero(t, seat).types - {"hero", "young", "light", "shadow", "lightning", "royal"}
+    if title := hero(t, seat).name.partition(", ")[2]:
+        yield f"the {title.removeprefix('the ')}"
     yield "attacker" if seat == queries.flow(t).seat else "defender"
     yield "attacking player" if seat == queries.flow(t).seat else "defending player"
     place = t.seats.index(seat)
@@ -243,6 +245,8 @@ def gear(t: Table, seat: str, said: Phrase, kind: str) -> list[Meant]:
     usual = [*filter(is_called, usual_weapons(t, seat))]
     usual = [e for e in usual if not set(words).isdisjoint(e.name.casefold().split())] or usual
     note = "{} was taken to be {}, this hero's usual one."
+    if usual and "assassin" in hero(t, seat).types and {"dagger", "knife", "weapon"} & {*words}:
+        return [Meant(e, doubt=f"This hero has many daggers: name {said.quoted}.") for e in usual]
     keys = {e.key for word in said.all("word") for e in _nicknamed(own, fold(word.typed))}
     usual.sort(key=lambda each: each.key not in keys)
     # Otherwise they come in the order of how often each was printed beside the hero.
