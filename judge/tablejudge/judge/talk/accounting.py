@@ -19,7 +19,7 @@ MAY_MATTER = '"{}" was not understood, and may matter.'
 _FAULTS = {Outcome.ILLEGAL: "is illegal", Outcome.CONTRADICTION: "contradicts the record"}
 _COUNTING = ("count", "worth", "option", "sort")
 _SMALL_WORDS = frozenset(("a", "the", "to", "of", "with", "it", "that", "for", "on", "at", "in"))
-_UNSURE = re.compile(r"(?i)\b(maybe|perhaps|dunno|unsure|not sure)\b")
+_UNSURE = re.compile(r"(?i)\b(maybe|perhaps|dunno|unsure|not sure|know (the |its )?name)\b")
 
 
 def seen(scene: Scene) -> set[str]:
@@ -83,6 +83,7 @@ def for_faults(scene: Scene) -> Scene:
         or (each.outcome is Outcome.CONTRADICTION and not trial.line.has("from"))
     ]
     faults += (f"That disagrees with the record{unless}. {e}" for e in scene.disagreements)
+    faults += (f"That changes the start of the match{unless}." for e in scene.trials if e.early)
     return scene.doubting(" ".join((*scene.guesses[:1], faults[0]))) if faults else scene
 
 

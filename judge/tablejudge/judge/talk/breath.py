@@ -10,8 +10,9 @@ from tablejudge.judge.talk.grammar import Grammar
 JOINTS = ("and", "but", "so", "then", "because", "since", "cause", "cuz", "as", "before")
 ASKING = ("what", "how", "why", "whose", "which", "where", "who")
 HELPING = frozenset(("be", "do", "have", "can", "could", "will", "would", "should", "may"))
+_TERSE = 8
 _AWAITING = ("see", "wonder", "wondering", "out", "knows", "know")
-_CAPITALISED_NAME = re.compile(r"[a-z,] [A-Z][a-z']+ (of |the )*[A-Z][a-z]")
+_CAPITALISED_NAME = re.compile(r"([a-z,] |^(?=.*, ))[A-Z][a-z']+ (of |the )*[A-Z][a-z]")
 
 
 @lru_cache(maxsize=8192)
@@ -37,6 +38,11 @@ class Breath:
     def has_capitals(self) -> bool:
         """Whether it comes from someone who gives names their capitals."""
         return bool(_CAPITALISED_NAME.search(self.text))
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Whether it is a sentence of some length, with its capital and its punctuation."""
+        return len(self.words) > _TERSE and bool(re.fullmatch(r"[A-Z].*,.*[.!]", self.text))
 
     def is_capitalised(self, at: int) -> bool:
         """Whether a word has a capital that the start of a sentence does not explain."""
@@ -94,6 +100,8 @@ class Breath:
             is_awaited = word.text in (*ASKING, "if", "whether") and self.before(at) in _AWAITING
             if is_awaited:
                 yield range(at - 1, end)
+            if word.text == "because" and any(e.text in ("nt", "no") for e in self.words[at:end]):
+                yield range(at, next(e + 1 for e in range(at, end) if self.is_last(e)))
             if is_question or is_awaited or (word.text == "if" and word.pause):
                 yield range(at, end)
             if self.is_given_up(at):

@@ -2,9 +2,10 @@
 
 A grammar is text, a rule to a paragraph: `name = pattern`. A pattern has words in their dictionary
 form, `<rule>`, `[optional]`, `(this | that)` and `repeated*`. NUMBER, CARD and SEAT stand for what
-the reader finds, and WORD for any word. `^` forbids a pause, `$` needs the clause to end, and each
-`!` makes a reading a little less likely. A rule whose name begins with `_` leaves no phrase of its
-own. A rule that is given twice has both patterns, which is how a game adds to the common grammar.
+the reader finds, WORD for any word, and IDLE for one that cannot matter. `^` forbids a pause, `$`
+needs the clause to end, and each `!` makes a reading a little less likely. A rule whose name begins
+with `_` leaves no phrase of its own. A rule that is given twice has both patterns, which is how a
+game adds to the common grammar.
 
 Lark is not used, because here a word has several readings, each with its own cost.
 """
@@ -52,7 +53,9 @@ class Phrase(NamedTuple):
         return next((each for each in self.walk() if each.kind == kind), None)
 
     def says(self, *words: str) -> bool:
-        return any(each.kind in ("word", "WORD") and each.value in words for each in self.walk())
+        return any(
+            each.kind in ("word", "WORD", "IDLE") and each.value in words for each in self.walk()
+        )
 
     def text(self, kind: str = "") -> str:
         """The grammar's own words for this phrase, or for its first part of a kind."""

@@ -102,6 +102,9 @@ class Hearing(Breath):
                 self._find_card(at, end, text)
         self.unknown -= {at for at, plain in enumerate(self.plain) if plain}
         self._keep_names_whole()
+        for at, here in enumerate(self.lattice[:-1]):
+            if not (at in self.weighty or "SEAT" in here or self.is_name(at)):
+                self.add("IDLE", at, at + 1, 0.1, self.stem(at))
 
     def _keep_names_whole(self) -> None:
         """ "Lava Burst" is one card, though each of its words is a part of others."""
@@ -254,6 +257,16 @@ class Hearing(Breath):
         found = [match for names in self.cards for match in names.written(text)]
         if not (found := found or self._with_a_slip(at, end)):
             return
+        if self.typed(at, end).islower() and (self.has_capitals or self.is_prose):
+            is_plain = all(self.everyday[at:end])
+            found = [
+                e
+                for e in found
+                if (e.how <= How.NICKNAME and not is_plain)
+                or e.name in self._seen
+                or (e.how is How.PART and not self.is_prose and not is_plain)
+                or self.before(at) in ("my", "his", "her", *self.grammar.words_of("colour"))
+            ]
         stands = "SEAT" not in self.lattice[at] and self._stands_as_a_name(at, end)
         if stands and all(self.everyday[at:end]):
             found = [e for e in found if e.how <= How.NICKNAME or self.is_likely(e.name)]
@@ -308,6 +321,12 @@ class Hearing(Breath):
                 + 0.8 * vague
                 + 0.8 * (not likely and (how > How.NICKNAME or all(self.everyday[at:end])))
             )
+            if (
+                all(self.plain[at:end])
+                and self.typed(at, end).islower()
+                and not self.text.islower()
+            ):
+                cost += 1.5  # As "over the top" is, after a name with its capital.
             if all(self.everyday[at:end]):
                 # "Swing big" is the card where somebody may have it.
                 is_name = likely and how is How.WHOLE and end - at > 1

@@ -21,6 +21,8 @@ _SHORT_NAME, _SHORT_LIKENESS, _LONG_LIKENESS = 9, 80, 71
 """A short word is like some card by chance, so it must be more like it than a long one."""
 _PLAIN_LIKENESS = 80
 """Ordinary words, such as "head jam", are a name only if they are very like it."""
+_COMMON_LIKENESS = 85
+"""So are words in lower case, in a sentence that has its capital and its stops."""
 _AFTER_A_COLOUR = 6
 """A name is so likely there that it may be this much less like the words."""
 _NO_NAME_BEGINS = ("with", "and", "from", "he", "she", "i", "s", "then")
@@ -60,7 +62,8 @@ def _hear_word(h: Hearing, at: int) -> None:
     ahead = [each.text for each in h.words[at + 1 : at + 3]]
     is_itself = (h.stem(at).isdigit() and is_count) or (word == "and" and "turn" not in ahead)
     if usual in h.grammar.vocabulary and not is_itself:
-        if is_unknown or next(beside, None) is not None:
+        is_shade = usual in h.grammar.words_of("colour") and h.text.islower() and h.after(at)
+        if is_unknown or is_shade or next(beside, None) is not None:
             h.add("word", at, at + 1, 0.3 if is_unknown else 1.2, usual, misheard=True)
     elif is_unknown and not h.everyday[at]:
         for form in _misspelt(h.grammar, word):
@@ -102,7 +105,13 @@ def _hear_number(h: Hearing, at: int) -> None:
         counts = counts or (after and "CARD" in h.lattice[at + 1])
         is_counting = counts and (not is_a_word or is_due or before in ("with", "has", "have"))
         if before in _BEFORE_A_NUMBER[:2] or is_counting or (is_due and (ends or not is_a_word)):
-            cost = 1.5 if is_a_word else 0.1 if is_counting and h.text.islower() else 0.9
+            cost = (
+                1.5
+                if is_a_word
+                else 0.1
+                if (is_counting or at - 1 in h.weighty) and h.text.islower()
+                else 0.9
+            )
             h.add("NUMBER", at, at + 1, cost, str(number), misheard=True)
             if before in english.TENS:
                 whole = int(h.stem(at - 1)) + number
@@ -152,7 +161,8 @@ def _hear_card(h: Hearing, at: int, end: int, text: str, floor: int = 0) -> None
     listed = (e for e in range(at, end) if h.stem(e) in h.grammar.words_of("_weighty"))
     telling = [h.words[each].text for each in listed if not h.is_hedge(each)]
     least = _SHORT_LIKENESS if len(text) < _SHORT_NAME else _LONG_LIKENESS
-    least = max(least, floor, _PLAIN_LIKENESS * bool(telling))
+    is_common = h.is_prose and h.typed(at, end).islower()
+    least = max(least, floor, _PLAIN_LIKENESS * bool(telling), _COMMON_LIKENESS * is_common)
     if h.before(at) in h.grammar.words_of("colour") and not telling:
         least -= _AFTER_A_COLOUR * (not h.unknown.isdisjoint(range(at, end)))
 

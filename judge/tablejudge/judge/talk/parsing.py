@@ -95,9 +95,10 @@ def _omissions(hearing: Hearing, spans: list[list[Span]]) -> Iterator[tuple[int,
         weight = _HEDGE if hearing.is_hedge(at) else _WEIGHTY
         yield at, at + 1, weight if at in hearing.weighty else LEAVING_OUT
     yield from ((each.start, each.stop, _ASIDE) for each in hearing.suppositions())
-    yield from (
-        (each.start, each.stop, _DENIAL) for each in hearing.clauses() if _is_denial(hearing, each)
-    )
+    for clause in hearing.clauses():
+        whole = (e for e in spans[clause.start] if e.end == clause.stop)
+        if _is_denial(hearing, clause) and all(e.phrases[0].kind != "play" for e in whole):
+            yield clause.start, clause.stop, _DENIAL
     yield from ((each.start, each.stop, _RETELLING) for each in _retellings(hearing))
     # A remark such as "not much that he can do" is left out whole, if it tells of no play.
     for clause in hearing.clauses():
@@ -183,6 +184,7 @@ def left_out(hearing: Hearing, phrases: Sequence[Phrase]) -> Iterator[Omission]:
             or (each.end == run[0] and not hearing.is_last(each.end - 1))
         )
         words = hearing.typed(run[0], run[-1] + 1)
+        weighty.update(hearing.stem(at) for at in run if hearing.is_in("_telling", at))
         if not asides.issuperset(run):
             weighty.update(hearing.stem(at) for at in run if hearing.is_in("_bearing", at))
         # Without its subject, a play would be given to whoever's moment it is.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk.breath import HELPING
@@ -15,6 +15,7 @@ __all__ = ["IncompleteError", "Play"]
 _PLAYS = ("play", "fallback")
 _ANSWERS = ("answer", "answer_no", "taking")
 """The rules for ways to meet an attack. Any one of them can correct another."""
+_GOING_ON = (*HELPING, "get", "go", "come", "through")
 _CORRECTABLE = ("NUMBER", "colour", "CARD", "SEAT")
 
 
@@ -34,6 +35,8 @@ class Play:
     """Those words only speak of a card, as "he needs" does."""
     runs_on: bool = False
     """A verb such as "is" follows at once, so its last words may be that verb's subject."""
+    previous: Phrase | None = None
+    """The head of the play before it in the breath."""
     following: str = ""
     """The kind of the next play in the breath."""
     _taken: set[str] = field(default_factory=set, compare=False)
@@ -162,7 +165,7 @@ def _arranged(phrases: Sequence[Phrase], hearing: Hearing, lean: str) -> list[Pl
             beside, after = _around(phrase, phrases, hearing)
             mentions = after & hearing.grammar.words_of("_mentioning") or {"look", "for"} <= after
             mentions = mentions and phrase.first.value != "with"  # "Keeps it simple with a Snatch."
-            runs_on = not hearing.is_last(phrase.end - 1) and hearing.stem(phrase.end) in HELPING
+            runs_on = not hearing.is_last(phrase.end - 1) and hearing.stem(phrase.end) in _GOING_ON
             play = Play(phrase.parts[0], subject, (*held,), joined, beside, after)
             plays.append(replace(play, is_mention=bool(mentions), runs_on=runs_on))
             subject, held, between = None, [], []
@@ -189,7 +192,11 @@ def _arranged(phrases: Sequence[Phrase], hearing: Hearing, lean: str) -> list[Pl
     give_back()
     if not plays:
         raise NoPlayError("That says no play.")
-    return [replace(e, following=then.head.kind) for e, then in pairwise(plays)] + plays[-1:]
+    heads = [None, *(each.head for each in plays), None]
+    return [
+        replace(each, previous=before, following=after.kind if after else "")
+        for each, before, after in zip(plays, heads, heads[2:], strict=False)
+    ]
 
 
 def _opens_a_clause(detail: Phrase, between: Sequence[Phrase], hearing: Hearing) -> bool:

@@ -143,7 +143,8 @@ class Scene:
     def setting(self, first: str, *more: str) -> "Scene":
         """Add a line of the position. If play has begun, it will go in at the start."""
         scene = self.then("", "set", first, *more)
-        return replace(scene, trials=(*self.trials, scene.trials[-1]._replace(early=self.begun)))
+        trials = (*self.trials, scene.trials[-1]._replace(early=self.begun))
+        return replace(scene, trials=trials).straining(by=0.03 * self.begun)
 
     def asking(self, verb: str, *words: object) -> "Scene":
         question = Declaration("", verb, (" ".join(map(str, words)),))
@@ -223,7 +224,11 @@ class Scene:
             seats = [likely]
         seats = seats or self._meant_by(subject)
         found = [(self._acting(subject, seat, likely), seat) for seat in seats]
-        if play.beside and self.actor and not (subject or likely or self.begun or self.t.own_seat):
+        if (
+            play.beside & play.after
+            and self.actor
+            and not (subject or likely or self.begun or self.t.own_seat)
+        ):
             doubt = f"It is not clear whom {play.head.quoted} is about."
             return [(each.doubting(doubt), seat) for each, seat in found]
         if subject and _pronoun(subject) in ("i", "you") and not (likely or self.named(subject)):

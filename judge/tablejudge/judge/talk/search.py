@@ -69,7 +69,7 @@ class Search:
         first = None
         try:
             if not self._hearing.unknown:
-                return self._read(self._hearing.as_written(), loosely=False)
+                return self._unless_misheard(self._read(self._hearing.as_written(), loosely=False))
         except IncompleteError:
             raise
         except UnreadableError as error:
@@ -78,6 +78,15 @@ class Search:
             return self._read(mishearing.as_heard(self._hearing), loosely=True)
         except UnreadableError as error:
             raise first or error from None
+
+    def _unless_misheard(self, found: list[Scene]) -> list[Scene]:
+        """Dictation such as "blocks too and takes three" is all words, and yet misheard."""
+        is_dictated = self._hearing.text.islower() and self._start[0].hints
+        if is_dictated and all(each.has_fault for each in found):
+            with suppress(UnreadableError):
+                heard = self._read(mishearing.as_heard(self._hearing), loosely=True)
+                return [e for e in heard if not (e.has_fault or e.doubts or e.left_out)] or found
+        return found
 
     def _read(self, lattice: Lattice, *, loosely: bool) -> list[Scene]:
         if not (parses := parsing.parses(self._hearing, lattice, _KEPT, loosely=loosely)):

@@ -10,6 +10,7 @@ from . import (
     effects,
     moments,
     passing,
+    playing,
     position,
     questions,
     retelling,
@@ -24,7 +25,7 @@ TALK = Talk(
     | effects.MEANINGS
     | passing.MEANINGS
     | position.MEANINGS
-    | {"ask": questions.ask},
+    | {"ask": questions.ask, "series": playing.series},
     cards=spoken_names.indexes,
     is_likely=spoken_names.is_likely,
     echoes=retelling.echoes,

@@ -262,6 +262,8 @@ def _defenders(
         later = (e for e in parts[place + 1 : place + 4] if e.kind not in ("word", "origin"))
         each = next((e.number for e in [*later][:1] if e.kind == "each"), None)
         count = spoken_names.count(part)
+        if play.runs_on and part is parts[-1] and slots and part.kind in ("named", "value"):
+            raise UnreadableError(f"It is not clear whether {part.quoted} blocks.")
         if part.kind == "value":
             worth = part.one("each")
             assert worth
@@ -282,8 +284,6 @@ def _defenders(
                 continue
             slots += [[worth.number]] * count
         elif part.kind == "named":
-            if play.runs_on and part is parts[-1] and slots:
-                raise UnreadableError(f"It is not clear whether {part.quoted} blocks.")
             _check_is_listed(part, parts[place - 1] if place else part, is_last=part is parts[-1])
             meant = spoken_names.cards(t, seat, part, _can_block, shade)
             fitting = [e for e in meant if e.card.defense == each]
@@ -440,7 +440,7 @@ def _defense(scene: Scene) -> int:
 def no_block(scene: Scene, play: Play) -> Iterator[Scene]:
     check_about(scene, play.head)
     if aside := play.head.one("aside"):
-        if aside.says(*_UNDOING_A_NO) or any(e.isdigit() for e in aside.text().split()):
+        if aside.says(*_UNDOING_A_NO):
             raise UnreadableError(f"Say whether {play.head.quoted} is a block.")
         scene = scene.guessing(f"{play.head.quoted} was taken to mean that none defend.")
     for acting, seat in scene.actors(play, moments.defender(scene.t)):

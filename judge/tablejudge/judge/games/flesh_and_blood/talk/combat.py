@@ -58,6 +58,11 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
         t, waiting = acting.t, moments.open_attack(acting.t)
         again = play.head.says("again") and "go again" not in words
         more = again or play.head.says("another", "more", "second", "third") or play.take("pitch")
+        is_named = play.previous and play.previous.kind == "bare" and not (more or acting.lines)
+        is_old = waiting and seat == waiting.seat and (is_named or playing.is_retold(acting, play))
+        if is_old and (told := announced.announcing(acting, power.number)) is not acting:
+            yield told.noting(f"{play.head.quoted} was taken to be the attack on the table.")
+            continue
         if waiting and play.head.says("hit") and not (more or acting.lines):
             yield _landed(acting, play.head, waiting.target, power.number)
             continue
@@ -122,6 +127,8 @@ def echoed(scene: Scene, said: Phrase, number: int | None) -> Scene:
         return announced.announcing(scene, number)
     if number == characteristics.total(done.defense) and moments.has_just(scene, "defend"):
         return moments.known(scene, said)
+    if number == characteristics.total(done.defense) and moments.has_just(scene, "play"):
+        return scene.then("", "see", f"link defense {number}")
     last = moments.last_play(scene)
     if last and last.verb == "play" and not scene.refused:
         card = queries.named(scene.t, last.objects[0])
@@ -252,6 +259,28 @@ def take(scene: Scene, play: Play) -> Iterator[Scene]:
             yield after.stating(seat, "life", life).noting(note)
 
 
+def outcome(scene: Scene, play: Play) -> Iterator[Scene]:
+    """A clause that tells how the attack came out, whatever its other words."""
+    head, after = play.head, moments.ahead(scene)
+    is_nothing = head.says("no", "nothing", "none")
+    link = after.t.latest(Attack) if moments.open_attack(scene.t) else None
+    is_to_come = not {"to", "will", "gonna", "need"}.isdisjoint((*play.after, *head.text().split()))
+    if not link or is_to_come or is_nothing == bool(link.damage):
+        raise UnreadableError(f"It is not clear what {head.quoted} means.")
+    if head.number not in (None, link.damage):
+        raise UnreadableError(f"The record makes the damage {link.damage}, despite {head.quoted}.")
+    play.take("whose")
+    yield after.guessing(f"{head.quoted} was taken to be the end of the attack.")
+
+
+def idiom(scene: Scene, play: Play) -> Iterator[Scene]:
+    """With no attack to take, "takes the stage" is only a figure of speech."""
+    if moments.is_pending(scene.t) or play.head.says("card", "damage", "arcane", "life", "up"):
+        raise UnreadableError(f"It is not clear what {play.head.quoted} means.")
+    for acting, _ in scene.actors(play) if play.subject else [(scene, "")]:
+        yield acting.guessing(f"{play.head.quoted} was left out.")
+
+
 def _is_of_no_attack(scene: Scene, play: Play) -> bool:
     link, name = scene.t.latest(Attack), play.take("source")[0].one("CARD")
     return not (link and name and any(e.name in link.context.name for e in name.matches))
@@ -260,6 +289,5 @@ def _is_of_no_attack(scene: Scene, play: Play) -> bool:
 MEANINGS: dict[str, Meaning] = {
     **dict.fromkeys(("attack", "numbers"), attack),
     **dict.fromkeys(("take", "hit", "lands"), take),
-    "pump": pump,
-    "comes_to": comes_to,
+    **{each.__name__: each for each in (pump, comes_to, outcome, idiom)},
 }

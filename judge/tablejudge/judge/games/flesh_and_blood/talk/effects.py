@@ -33,7 +33,9 @@ def by_hand(
         named = each.one("named")
         meant = spoken_names.cards(scene.t, seat, named) if named else []
         sources = [e.card.key for e in meant if len(meant) == 1] or sources
-    if not (scene.begun or play.subject or play.take("source")):
+    if (play.beside or play.take("source") or not (scene.begun or play.subject)) and sources == [
+        UNNAMED
+    ]:
         scene = scene.doubting(f"Nothing has been played that {play.head.quoted} could come from.")
     yield scene.then(seat, verb, *objects, **clauses, source=sources).straining(by=0.45)
 

@@ -67,6 +67,8 @@ def passes(scene: Scene, play: Play) -> Iterator[Scene]:
 
 def end(scene: Scene, play: Play) -> Iterator[Scene]:
     t = scene.t
+    if play.head.text() in ("end", "done") and play.after & play.beside and not play.subject:
+        raise UnreadableError(f"It is not clear that {play.head.quoted} ends the turn.")
     if play.following == "close" and not play.head.says("turn", "pass", "end"):
         yield scene.noting(f"{play.head.quoted} was taken to be about the chain, not the turn.")
         return

@@ -76,7 +76,7 @@ def paying(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[tuple[Sc
             fixed["pay"] = [str(amount)]
         if not slots and amount > t.value(seat, "resources"):
             slots = [("pitch", [UNNAMED])] * min(9, -((t.value(seat, "resources") - amount) // 3))
-    boosts = [e for e in play.take("boost") if not e.says("no", "without", "not")]
+    boosts = [e for e in play.take("boost") if not e.says("no", "without", "not", "decline")]
     for each in (*boosts, *play.head.all("boosting"), *play.take("cost")):
         clause = next((_COSTS[e] for e in each.text().split() if e in _COSTS), "")
         clause = (

@@ -33,6 +33,8 @@ _ZONES = {
     "top": "deck",
 }
 _OF_A_PLAY = ("pitch", "floating", "total", "origin", "shade")
+_ANOTHER = ("again", "another", "other", "second")
+_ANSWERS = ("block", "no_block", "take", "hit", "lands", "listed")
 _PLACES = ("first", "second", "third", "fourth")
 _ACTIVATED = re.compile(r"(Action|Instant|Reaction)\W+[^.\n]*:")
 """A quick test for an activated ability, which spares compiling every card that is like a name."""
@@ -69,13 +71,36 @@ def card_play(scene: Scene, play: Play) -> Iterator[Scene]:
         raise UnreadableError(f"Say who does what with {named.quoted}.")
     if "to" in play.after & play.beside and play.head.parts[-1].value == "it":
         raise UnreadableError(f"It is not clear that {play.head.quoted} was done.")
-    is_retold = play.head.says("it") and play.head.one("attacking") and not play.head.says("again")
-    if is_retold and moments.has_just(scene, "play") and moments.awaits_defenders(scene.t):
+    is_it = play.head.says("it") and play.head.one("attacking") and not play.head.says("again")
+    if is_it and moments.has_just(scene, "play") and moments.awaits_defenders(scene.t):
         yield moments.known(scene, play.head)
+        return
+    link, name = moments.open_attack(scene.t), play.head.one("CARD")
+    is_same = link and name and any(e.name in link.context.name for e in name.matches)
+    if (
+        link
+        and is_same
+        and play.head.text("colour") in link.context.name
+        and is_retold(scene, play)
+    ):
+        told = scene.noting(f"{play.head.quoted} was taken to be the attack on the table.")
+        yield announced.checked(told, link.seat, queries.named(scene.t, link.context.name), play)
         return
     if not (found := list(either(*(_by(scene, seat, play) for seat in scene.t.seats)))):
         raise UnreadableError(f"Name the card in {play.head.quoted}.")
     yield from found
+
+
+def series(scene: Scene, play: Play) -> Iterator[Scene]:
+    """ "Two Snatches, a red and a blue" are played one after the other."""
+    head, scenes = play.head, [scene]
+    for colour in head.all("colour"):
+        named = head._replace(kind="named", parts=(colour, *head.all("CARD")))
+        one = play.as_(head._replace(kind="card_play", parts=(named,)))
+        scenes = [after for each in scenes for after in card_play(each, one)]
+    if any(each.kind == "pitch" for each in play.details):
+        raise UnreadableError(f"Say which card of {head.quoted} the pitch is for.")
+    yield from scenes
 
 
 def _by(scene: Scene, seat: str, play: Play) -> Iterator[Scene]:
@@ -222,6 +247,8 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
         return
     if head.kind == "bare" and "token" in card.types and not play.take("pitch"):
         raise UnreadableError(f"Say what happens to {head.quoted}.")
+    if head.says("make") and moments.has_just(scene, "use"):
+        raise UnreadableError(f"Say whether {head.quoted} is played.")
     if last and head.one("using") and not play.details and _is_a_cost(scene, last, card):
         yield moments.unrecorded(scene, head)
         return
@@ -286,12 +313,26 @@ def _is_a_cost(scene: Scene, last: Declaration, card: Card) -> bool:
 
 def _is_named_again(scene: Scene, card: Card, play: Play) -> bool:
     """In "the hammer, he swings Anothos off a blue" a weapon attacks once, and not twice."""
-    last = scene.lines[-1] if scene.lines else None
-    if not (last and last.objects == (card.key,) and UNNAMED in last.clause("pitch")):
+    last, before = scene.lines[-1] if scene.lines else None, play.previous
+    if not (last and before and last.verb == "use" and "weapon" in card.types):
         return False
+    if play.head.says(*_ANOTHER) or not {UNNAMED}.issuperset(last.clause("pitch")):
+        return False
+    if before.one("gear") and play.head.one("CARD") and not before.one("attacking"):
+        return last.objects == (card.key,) or before.kind == "bare"
     is_spent = not moments.ahead(scene).t.value(last.actor, "actions")
-    is_new = play.head.kind == "bare" or play.head.says("again", "another", "other", "second")
-    return "weapon" in card.types and is_spent and not is_new
+    is_new = play.head.kind == "bare" and not before.one("gear")
+    return last.objects == (card.key,) and is_spent and not is_new
+
+
+def is_retold(scene: Scene, play: Play) -> bool:
+    """Whether an attack that waits for its block is being told again, to lead up to the block."""
+    if scene.lines or not moments.awaits_defenders(scene.t) or play.head.says(*_ANOTHER, "then"):
+        return False
+    verb = play.head.one("attacking") or play.head
+    is_told = play.following in _ANSWERS or verb.first.typed.endswith("ing")
+    is_spent = not moments.ahead(scene).t.value(moments.turn_player(scene.t), "actions")
+    return is_told and is_spent and not any(each.kind == "pitch" for each in play.details)
 
 
 def _can_respond(t: Table, card: Card) -> bool:

@@ -172,6 +172,8 @@ def _owners(scene: Scene, play: Play) -> list[tuple[Scene, str]]:
 def holds(scene: Scene, play: Play) -> Iterator[Scene]:
     head = play.head
     zone = playing.zone_of(head) if head.one("zone") or head.one("set_aside") else "hand"
+    if zone == "arsenal" and _held(head) > 2:
+        raise UnreadableError(f"It is not clear what {head.quoted} counts.")
     if head.says("no") and head.says("in") and not head.says("card"):
         raise UnreadableError(f"Say what is missing in {head.quoted}.")
     for acting, seat in _owners(scene, play):
@@ -217,10 +219,13 @@ def controls(scene: Scene, play: Play) -> Iterator[Scene]:
     if any(each.kind == "pitch" for each in play.details):  # "He has the Pummel, pitching a blue."
         yield from playing.card_play(scene, play)
         return
-    if play.head.says("there") and (named := play.head.one("named")):
+    is_with = play.head.first.value == "with" and play.head.parts[-1].kind == "named"
+    if (play.head.says("there") or (is_with and len(play.head.parts) == 2)) and (
+        named := play.head.one("named")
+    ):
         meant = spoken_names.cards(scene.t, moments.turn_player(scene.t), named)
         is_open = moments.open_attack(scene.t) and not play.head.says("equip", "play", "out")
-        is_used = is_open and all(e.card.is_equipped for e in meant)
+        is_used = is_open and not is_with and all(e.card.is_equipped for e in meant)
         if is_used or all(e.card.is_deck_card and not e.card.becomes_permanent for e in meant):
             # "And there's the Pummel!"
             yield from blocking.card(scene, play.as_(play.head._replace(kind="bare")))

@@ -16,6 +16,7 @@ from . import moments, spoken_names
 
 _WORKED_OUT = ("pay", "gain", "lose", "create", "destroy", "token", "weapon", "reaction")
 """Words for what a card does by itself."""
+_OF_DAMAGE = ("through", "deal", "damage")
 _ECHOES = {
     "play": ("play", "cast", "use", "attack", "swing", "reaction"),
     "use": ("use", "activate", "attack", "swing", "weapon", "equipment"),
@@ -44,7 +45,9 @@ def text_of(t: Table, name: str) -> frozenset[str]:
         else card_of(spoken_names.printings(t, name)[0])
     )
     link = moments.open_attack(t)
-    return _words(f"{card.text} {link.context.name if link and card.power is None else ''}")
+    if card.power is not None:
+        return _words(card.text) - {"arsenal"}  # An attack may have come from there.
+    return _words(f"{card.text} {link.context.name if link else ''}")
 
 
 @lru_cache(maxsize=4096)
@@ -74,7 +77,13 @@ def echoes(scene: Scene) -> set[str]:
     found = {word for line in scene.lines for word in _ECHOES.get(line.verb, ())}
     found -= set() if scene.t.latest(Attack) else {"attack", "swing"}
     found.update(_WORKED_OUT if scene.lines else ())
-    found.update(map(str, _numbers(scene) if scene.begun else ()))
+    numbers = _numbers(scene) if scene.begun else []
+    # Once the blocks are in, to speak of the damage is to say that it was dealt.
+    if moments.open_attack(scene.t) and not moments.awaits_defenders(scene.t):
+        numbers = numbers[:-1]
+    else:
+        found.update(_OF_DAMAGE)
+    found.update(map(str, numbers))
     if any(
         UNNAMED in (*e.objects, *e.clause("arsenal"))
         or (e.objects[:1] and e.objects[0].isdigit() and e.verb == "defend")
@@ -92,7 +101,8 @@ def echoes(scene: Scene) -> set[str]:
         found.update(
             str(len(each) // 3) for each in re.findall(r"(?:\{r\})+", card.text if card else "")
         )
-    for each in (e for e in moments.ahead(scene).changes if isinstance(e, SeenValue)):
+    settled = moments.ahead(scene) if found.issuperset(_OF_DAMAGE) else scene
+    for each in (e for e in settled.changes if isinstance(e, SeenValue)):
         found.update(map(str, (each.before, abs(each.after - each.before))))
     found.update(
         str(len(scene.t.zone(seat, "hand")))

@@ -128,6 +128,8 @@ def cards(t: Table, seat: str, named: Phrase, fits: Fits = bool, shade: str = ""
     """The likeliest cards for a name, in each colour unless one was said."""
     name, shade = named.one("CARD"), colour(named) or shade
     assert name
+    if named.parts and named.parts[-1].typed.casefold() == "pitching":
+        raise UnreadableError(f"Say what is pitched in {named.quoted}.")
     zones = (*t.zone(seat, "arena"), *t.zone(seat, "hand"), *t.zone(seat, "arsenal"))
     known = {e.name for e in knowledge.known(t, zones)}
     known |= {t.state.definitions[key].name for key in position.decklist(t, seat)}
