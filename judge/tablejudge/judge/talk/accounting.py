@@ -68,6 +68,16 @@ def for_words(scene: Scene, omissions: Sequence[Omission], echoes: Echoes) -> Sc
     return scene
 
 
+def for_position(scene: Scene) -> Scene:
+    """A breath that gives one number two values has given one of them to the wrong seat."""
+    given: dict[str, str] = {}
+    for line in (each for each in scene.lines if each.verb == "set"):
+        what, _, number = line.objects[0].rpartition(" ")
+        if number.isdigit() and given.setdefault(what, number) != number:
+            return scene.doubting(f"That gives two numbers for `{what}`.")
+    return scene
+
+
 def for_faults(scene: Scene) -> Scene:
     """Nobody is flagged on a guess, or on a part of what was said: the rest may make it legal."""
     if scene.doubts or not scene.hints or not (scene.left_out or scene.guesses):

@@ -259,10 +259,12 @@ class Hearing(Breath):
             return
         if self.typed(at, end).islower() and (self.has_capitals or self.is_prose):
             is_plain = all(self.everyday[at:end])
+            is_a_verb = self.is_prose and self.has_capitals and text.endswith(("s", "ed"))
+            is_a_verb &= end - at == 1 and "SEAT" in self.lattice[at - 1]
             found = [
                 e
                 for e in found
-                if (e.how <= How.NICKNAME and not is_plain)
+                if (e.how <= How.NICKNAME and not is_plain and not is_a_verb)
                 or e.name in self._seen
                 or (e.how is How.PART and not self.is_prose and not is_plain)
                 or self.before(at) in ("my", "his", "her", *self.grammar.words_of("colour"))

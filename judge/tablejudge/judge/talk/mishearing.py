@@ -43,6 +43,9 @@ def as_heard(hearing: Hearing, *, with_gaps: bool = False) -> Lattice:
         is_who = "SEAT" in here or hearing.is_in("pronoun", at)
         is_inside = hearing.before(at) and hearing.after(at)
         matters = is_who or at in hearing.weighty or hearing.is_in("_mentioning", at)
+        # "With everything" is not "everything", nor is "down 5" the same as "5".
+        after = hearing.stem(at + 1) if is_inside else ""
+        matters |= after.isdigit() or after == "everything"
         if is_inside and not (matters or hearing.words[at].text in JOINTS):
             skipped[at] = _SMALL_GAP if hearing.is_in("_small", at) else LEAVING_OUT
     lattice = hearing.skipping(skipped)
@@ -161,9 +164,10 @@ def _hear_card(h: Hearing, at: int, end: int, text: str, floor: int = 0) -> None
     listed = (e for e in range(at, end) if h.stem(e) in h.grammar.words_of("_weighty"))
     telling = [h.words[each].text for each in listed if not h.is_hedge(each)]
     least = _SHORT_LIKENESS if len(text) < _SHORT_NAME else _LONG_LIKENESS
-    is_common = h.is_prose and h.typed(at, end).islower()
+    is_shaded = h.before(at) in h.grammar.words_of("colour")
+    is_common = h.is_prose and h.typed(at, end).islower() and not is_shaded
     least = max(least, floor, _PLAIN_LIKENESS * bool(telling), _COMMON_LIKENESS * is_common)
-    if h.before(at) in h.grammar.words_of("colour") and not telling:
+    if is_shaded and not telling:
         least -= _AFTER_A_COLOUR * (not h.unknown.isdisjoint(range(at, end)))
 
     def fits(match: Match) -> bool:

@@ -1,6 +1,6 @@
 """The cheapest ways to cover a breath with phrases, and what each of them leaves out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -28,6 +28,13 @@ _Way = tuple[float, tuple[Phrase, ...], tuple[int, ...]]
 """A cost, some phrases, and which of them say something. Ways that differ in fillers are one."""
 
 
+Place = tuple[str, int, int]
+
+
+def place(phrase: Phrase) -> Place:
+    return phrase.kind, phrase.start, phrase.end
+
+
 class Parse(NamedTuple):
     cost: float
     phrases: tuple[Phrase, ...] = ()
@@ -48,7 +55,9 @@ class Omission(NamedTuple):
     """The words in it that could change the record, unless the reading has them already."""
 
 
-def parses(hearing: Hearing, lattice: Lattice, most: int, *, loosely: bool) -> list[Parse]:
+def parses(
+    hearing: Hearing, lattice: Lattice, most: int, *, loosely: bool, without: Container[Place] = ()
+) -> list[Parse]:
     """Cheapest first. Fewer phrases cost less. `loosely` lets words be left out, at a price."""
     pauses = [each.pause for each in hearing.words]
     spans = [
@@ -63,7 +72,8 @@ def parses(hearing: Hearing, lattice: Lattice, most: int, *, loosely: bool) -> l
     for at, found in enumerate(spans):
         best = _cheapest(ways[at], most)
         for end, cost, (phrase,) in found if best else ():
-            if phrase.kind == "fragment" and not corrects and len(spans) > 2:
+            is_idle = phrase.kind == "fragment" and not corrects and len(spans) > 2
+            if is_idle or (phrase.parts and place(phrase.parts[0]) in without):
                 continue
             cost += _COST.get(phrase.kind, 1) + sum(pauses[at + 1 : end])
             gist = () if phrase.kind in ("filler", "left out") else (id(phrase),)
@@ -74,6 +84,8 @@ def parses(hearing: Hearing, lattice: Lattice, most: int, *, loosely: bool) -> l
 def _is_in_its_mood(hearing: Hearing, span: Span) -> bool:
     """Words that ask are never read as a play that was made, nor a statement as a question."""
     phrase = span.phrases[0]
+    if phrase.kind == "correction" and phrase.text() == "no" and hearing.after(phrase.start):
+        return not hearing.is_in("_nouns", phrase.end)  # "No block" corrects nothing.
     asks = phrase.kind == "play" and phrase.parts[0].kind.startswith("ask")
     if hearing.questions.isdisjoint(range(phrase.start, phrase.end)):
         return not (asks and hearing.stem(phrase.start) in (*ASKING, *HELPING))

@@ -1,5 +1,6 @@
 """Sorting the phrases of a breath into plays: who did what, with which details."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
@@ -91,16 +92,23 @@ def arrangements(phrases: Sequence[Phrase], hearing: Hearing) -> Iterator[list[P
     phrases, found = _corrected(phrases), []
     has_details = any(each.kind in ("detail", "lead") for each in phrases)
     for lean in ("usual", "forward", "back") if has_details else ("usual",):
-        if (way := _arranged(phrases, hearing, lean)) not in found:
+        way = _arranged(phrases, hearing, lean)
+        if any(_is_for_both(each) for play in way for each in play.details):
+            way = paying_earlier(way)  # What pays for two plays is pitched for the first.
+        if way not in found:
             found.append(way)
             yield way
+
+
+def _is_for_both(detail: Phrase) -> bool:
+    return bool(re.search(r"\b(for|pay|cover) both\b", detail.text()))
 
 
 def paying_earlier(way: list[Play]) -> list[Play]:
     """In "plays X, one floating, pitching a red" the pitch is for the play before last."""
     moved = [*way]
     for place, play in enumerate(way[1:]):
-        if costs := [each for each in play.details if each.one("paying")]:
+        if costs := [each for each in play.details if _is_for_both(each) or each.one("paying")]:
             rest = tuple(each for each in play.details if each not in costs)
             moved[place] = replace(moved[place], details=(*moved[place].details, *costs))
             moved[place + 1] = replace(play, details=rest)
@@ -164,14 +172,14 @@ def _arranged(phrases: Sequence[Phrase], hearing: Hearing, lean: str) -> list[Pl
             joined = follows and [each.text() for each in between] == ["and"]
             beside, after = _around(phrase, phrases, hearing)
             mentions = after & hearing.grammar.words_of("_mentioning") or {"look", "for"} <= after
-            mentions = mentions and phrase.first.value != "with"  # "Keeps it simple with a Snatch."
+            mentions = mentions and phrase.first.value != "with"  # As in "keeps on with X".
             runs_on = not hearing.is_last(phrase.end - 1) and hearing.stem(phrase.end) in _GOING_ON
             play = Play(phrase.parts[0], subject, (*held,), joined, beside, after)
             plays.append(replace(play, is_mention=bool(mentions), runs_on=runs_on))
             subject, held, between = None, [], []
         elif phrase.kind in ("filler", "left out"):
             between.append(phrase)
-        elif phrase.kind == "fragment":
+        elif phrase.kind == "fragment" or (phrase.text().isdigit() and _has_a_remark(between)):
             raise UnreadableError(f"It is not clear what {phrase.quoted} refers to.")
         elif phrase.kind == "lead":
             held.append(phrase.parts[0])
@@ -197,6 +205,12 @@ def _arranged(phrases: Sequence[Phrase], hearing: Hearing, lean: str) -> list[Pl
         replace(each, previous=before, following=after.kind if after else "")
         for each, before, after in zip(plays, heads, heads[2:], strict=False)
     ]
+
+
+def _has_a_remark(between: Sequence[Phrase]) -> bool:
+    """Whether so much has come since the last play that a bare number is no longer about it."""
+    omitted = sum(each.end - each.start for each in between if each.kind == "left out")
+    return omitted > 2 or (omitted > 0 and any(each.says("and") for each in between))
 
 
 def _opens_a_clause(detail: Phrase, between: Sequence[Phrase], hearing: Hearing) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
+from math import inf
 
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk import accounting, mishearing, parsing, plays
@@ -47,6 +48,7 @@ class Search:
     ) -> None:
         self._hearing, self._meanings, self._echoes = hearing, meanings, echoes
         self._start = [replace(scene, mentioned=hearing.seats_named())]
+        self._cheapest = inf
         self._done: dict[object, tuple[Play, list[Scene] | UnreadableError]] = {}
 
     def readings(self) -> list[Scene]:
@@ -92,6 +94,7 @@ class Search:
         if not (parses := parsing.parses(self._hearing, lattice, _KEPT, loosely=loosely)):
             raise NoPlayError("That says no play.")
         found: dict[object, Scene] = {}
+        self._cheapest = parses[0].cost
         errors: list[UnreadableError] = []
         first: Parse | None = None
         for parse in parses:
@@ -118,9 +121,14 @@ class Search:
 
     def _with_gaps(self) -> list[Scene]:
         lattice = mishearing.as_heard(self._hearing, with_gaps=True)
-        parses = parsing.parses(self._hearing, lattice, _KEPT_AT_LAST, loosely=True)
+        parses = parsing.parses(
+            self._hearing, lattice, _KEPT_AT_LAST, loosely=True, without=self._senseless()
+        )
         found: dict[object, Scene] = {}
-        limit, most = parses[0].cost + _FURTHEST, len(self._done) + _PLAYS_AT_LAST
+        limit, most = (
+            min(self._cheapest, parses[0].cost) + _FURTHEST,
+            len(self._done) + _PLAYS_AT_LAST,
+        )
         for parse in parses:
             if parse.cost > limit or (len(self._done) > most and not found):
                 break
@@ -129,6 +137,12 @@ class Search:
                     limit = min(limit, parse.cost + _TIE)
                     _keep(found, each)
         return [*found.values()]
+
+    def _senseless(self) -> set[parsing.Place]:
+        """The plays that failed in every parse, and with no details to blame for it."""
+        results = [(play, isinstance(each, list)) for play, each in self._done.values()]
+        failed = {parsing.place(play.head) for play, _ in results if not play.details}
+        return failed - {parsing.place(play.head) for play, is_read in results if is_read}
 
     def _readings(
         self, phrases: Sequence[Phrase], errors: list[UnreadableError]
@@ -150,7 +164,7 @@ class Search:
                     scenes = self._after(play, scenes)
                 for each in accounting.for_cards(scenes, way):
                     is_read, each = True, self._as_heard(each, phrases)
-                    each = accounting.for_numbers(each, way, self._echoes)
+                    each = accounting.for_numbers(accounting.for_position(each), way, self._echoes)
                     yield accounting.for_faults(accounting.for_words(each, omissions, self._echoes))
             except UnreadableError as error:
                 errors.append(_explained(error, self._hearing, omissions))

@@ -8,7 +8,9 @@ from . import (
     blocking,
     combat,
     effects,
+    life_totals,
     moments,
+    naming,
     passing,
     playing,
     position,
@@ -23,6 +25,8 @@ TALK = Talk(
     blocking.MEANINGS
     | combat.MEANINGS
     | effects.MEANINGS
+    | life_totals.MEANINGS
+    | naming.MEANINGS
     | passing.MEANINGS
     | position.MEANINGS
     | {"ask": questions.ask, "series": playing.series},

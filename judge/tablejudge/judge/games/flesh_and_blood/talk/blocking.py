@@ -1,21 +1,21 @@
-"""Blocks, and cards that are named with no verb to say that they block."""
+"""Blocks: which cards defend, and for how much."""
 
 import re
 from collections.abc import Iterator
-from itertools import chain, product, takewhile
+from itertools import product, takewhile
 
 from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.plays import IncompleteError, Play
 from tablejudge.judge.talk.scene import Scene
-from tablejudge.judge.talk.search import Meaning, either
+from tablejudge.judge.talk.search import Meaning
 
 from ..cards.card import Card
 from ..model import queries
 from ..model.records import Attack
 from ..objects import characteristics
-from . import announced, moments, payment, playing, position, spoken_names
+from . import moments, payment, playing, spoken_names
 from .moments import said
 from .spoken_names import Meant
 
@@ -24,10 +24,9 @@ _UNDOING_A_NO = (
     "sure", "know", "remember", "i", "he", "she", "they", "wait", "sorry", "only", "fully", "full",
 )  # fmt: skip
 """In "no choice but to block" there is a block."""
-_BLOCKS = "{} was taken to defend."
 _SEVERAL = ("copy", "copies", "x", "both", "pair", "couple", "double", "triple")
 _COUNTED = ("unnamed", "blockers")
-_MOST_DEFENSE = 4
+MOST_DEFENSE = 4
 _Slot = Meant | int | None
 """A defender: a card, a defense value, or nothing known."""
 
@@ -54,6 +53,8 @@ def block(scene: Scene, play: Play) -> Iterator[Scene]:
             raise UnreadableError(f"{play.head.quoted} cannot have two totals.")
         total = next(iter(totals), None)
         slots, total = _defenders(acting, seat, play, total)
+        if not slots and total is None and play.head.text().endswith("with everything"):
+            raise UnreadableError(f"Say which cards {play.head.quoted} are, or their total.")
         if total is None and play.head.says(
             "full", "fully", "all", "everything", "completely", "out", "exactly"
         ):
@@ -78,167 +79,8 @@ def block(scene: Scene, play: Play) -> Iterator[Scene]:
             yield from _defend(acting, seat, play, [*chosen], total, [*origins][:1])
 
 
-def card(scene: Scene, play: Play) -> Iterator[Scene]:
-    """A card that is named with no clear verb may be a mention, a position, a block or a play."""
-    if play.head.kind == "bare" and (verbs := play.take("doing")):
-        # In "plays from arsenal a red Snatch" a detail has come between the verb and the card.
-        parts = (*verbs[0].parts, *play.head.parts)
-        play = play.as_(play.head._replace(kind="card_play", parts=parts))
-    t, head, named = scene.t, play.head, play.head.one("named")
-    seat, link, is_bare = moments.defender(t), moments.open_attack(t), head.kind == "bare"
-    meant = spoken_names.cards(t, seat or t.seats[0], named) if named else []
-    if link and _is_in_defense(play) and all(_can_block(each.card) for each in meant):
-        yield from block(scene, play)
-        return
-    is_paid = any(each.kind in ("pitch", "keywords") for each in play.details)
-    if is_bare and meant and not is_paid:
-        if link and not head.one("colour") and any(e.card.key == link.context.name for e in meant):
-            attack_card = queries.named(t, link.context.name)
-            if not attack_card.is_equipped and not head.says("another", "second", "third"):
-                yield announced.checked(moments.known(scene, head), link.seat, attack_card, play)
-                return
-        if (
-            all("token" in each.card.types for each in meant)
-            and (play.subject or play.details or (not scene.begun and _is_a_count(scene, head)))
-            and not (play.following == "attack" and any(e.card.power for e in meant))
-            and not any(e.kind == "total" for e in play.details)
-        ):
-            if play.beside and scene.begun:
-                scene = scene.doubting(f"No verb says what was done with {head.quoted}.")
-            yield from position.controls(scene, play)
-            return
-        totals = (e.text() for e in play.details if e.kind == "total")
-        is_level = any(each.removeprefix("at ").isdigit() for each in totals)
-        if (
-            is_level
-            and not moments.awaits_defenders(t)
-            and all(_stores_counters(each.card) for each in meant)
-        ):  # "Tunic at 2."
-            parts = (*head.parts, play.take("total")[0]._replace(kind="held"))
-            yield from position.counters(scene, play.as_(head._replace(parts=parts)))
-            return
-    if is_bare and not any(
-        e.kind in ("pitch", "keywords") and e.start > head.start for e in play.details
-    ):
-        scene = _with_no_verb(scene, play, meant)
-    cards = [each.card for each in meant]
-    theirs = seat in scene.named(play.subject) or (
-        not scene.named(play.subject) and scene.actor == seat
-    )
-    idle = all(
-        e.timing in ("action", "attack reaction", None) and e.defense is not None for e in cards
-    )
-    if link and not is_paid and idle and (cards or head.one("gear")):
-        armour = all("equipment" in e.types and (is_bare or not e.activations) for e in cards)
-        is_card = not named or spoken_names.is_sure(named) or head.one("colour") or play.details
-        reacts = any(each.timing == "attack reaction" for each in cards)
-        is_due = moments.awaits_defenders(t) or (_may_block(scene) and not reacts)
-        offered = head.says("add", "throw", "toss", "drop") or bool(is_bare and is_due and is_card)
-        # The defender has no other use for an action card now, whatever the verb.
-        is_played = head.says("play", "cast") or head.one("attacking")
-        is_named = seat in scene.named(play.subject)
-        offered |= bool(
-            is_named
-            and is_due
-            and is_card
-            and not is_played
-            and all(e.timing == "action" for e in cards)
-            and cards
-        )
-        if theirs and ((armour and (cards or is_bare) and (is_card or not is_bare)) or offered):
-            yield from block(scene, play)
-            return
-        is_laid = is_bare or head.says(
-            "add", "throw", "toss", "drop", "put", "use", "lay", "spend", "sacrifice"
-        )
-        if is_laid and is_due and _are_the_defenders(scene, play):
-            # In the attacker's own breath it is more likely played, as a reaction always is.
-            onward = moments.has_just(scene, "play", "use") or reacts
-            blocks = block(scene.guessing(_BLOCKS.format(head.quoted), 0.35 * onward), play)
-            yield from either(playing.card_play(scene, play), blocks)
-            return
-    yield from playing.card_play(scene, play)
-
-
-def _is_a_count(scene: Scene, head: Phrase) -> bool:
-    return bool(head.one("count") or scene.lines)
-
-
-def _is_in_defense(play: Play) -> bool:
-    return any(each.kind == "in_defense" for each in play.details)
-
-
-def _stores_counters(card: Card) -> bool:
-    return "equipment" in card.types and " counter" in card.text
-
-
-def _with_no_verb(scene: Scene, play: Play, meant: list[Meant]) -> Scene:
-    """A card that is only named is taken as played, unless the words around it say otherwise."""
-    head, unclear = play.head, f"It is not clear what was done with {play.head.quoted}."
-    if play.is_mention:
-        return scene.doubting(unclear)
-    # "She has the Glint!" is how coverage tells of a reaction, and of nothing else.
-    reacts = moments.open_attack(scene.t) and all(
-        e.card.timing not in ("action", None) for e in meant
-    )
-    if "have" in play.after and not (meant and reacts):
-        raise UnreadableError(f"Say where {head.quoted} is.")
-    if (
-        play.beside
-        and spoken_names.is_weak(head)
-        and all(e.start < head.start for e in play.details)
-    ):
-        raise UnreadableError(unclear)
-    is_guess = play.beside or "have" in play.after
-    return (
-        scene.guessing(f"No verb says what was done with {head.quoted}.", 0.1)
-        if is_guess
-        else scene
-    )
-
-
-def _may_block(scene: Scene) -> bool:
-    """Whether nobody has blocked yet, or this breath is still naming the defenders."""
-    if moments.last_verb(scene) != "defend":
-        return moments.awaits_defenders(scene.t)
-    last = scene.lines[-1]
-    is_spent = not moments.ahead(scene).t.value(moments.turn_player(scene.t), "actions")
-    return last.objects == (UNNAMED,) or (is_spent and last.objects != ("none",))
-
-
-def _are_the_defenders(scene: Scene, play: Play) -> bool:
-    """Whether the defender may have every card that is named, and nobody else is the subject."""
-    t, seat = scene.t, moments.defender(scene.t)
-    names = (spoken_names.cards(t, seat, each, _can_block) for each in play.head.all("named"))
-    may_have = all(e.strain < spoken_names.UNLIKELY and _can_block(e.card) for e in chain(*names))
-    is_weapon = (gear := play.head.one("gear")) and spoken_names.gear(
-        t, moments.turn_player(t), gear, "weapon"
-    )
-    return may_have and not is_weapon and seat in (scene.named(play.subject) or [seat])
-
-
-def _can_block(card: Card) -> bool:
+def can_block(card: Card) -> bool:
     return card.defense is not None
-
-
-def listed(scene: Scene, play: Play) -> Iterator[Scene]:
-    """Some cards with no verb are a block, if one is due and they may be the defender's."""
-    named = moments.defender(scene.t) in scene.named(play.subject) or _is_in_defense(play)
-    cards = (
-        spoken_names.cards(scene.t, moments.defender(scene.t), e) for e in play.head.all("named")
-    )
-    if play.head.one("verb") and not (named and all(_can_block(e.card) for e in chain(*cards))):
-        raise UnreadableError(f"Say what is done with {play.head.quoted}.")
-    is_vague = not (
-        play.head.says("card", "hand") or play.head.one("CARD") or play.head.one("gear")
-    )
-    values = [each.number or 0 for each in play.head.all("each")]
-    is_vague |= play.head.text() == "card"
-    is_vague |= bool(play.beside) and not (named or play.head.one("CARD") or play.head.one("gear"))
-    is_vague &= not (len(values) > 1 and max(values) <= _MOST_DEFENSE)
-    if is_vague or not (_may_block(scene) and (named or _are_the_defenders(scene, play))):
-        raise UnreadableError(f"Say what is done with {play.head.quoted}.")
-    yield from block(scene if named else scene.guessing(_BLOCKS.format(play.head.quoted)), play)
 
 
 def check_about(scene: Scene, head: Phrase) -> None:
@@ -273,7 +115,7 @@ def _defenders(
             if not plural and part.one("count") and re.fullmatch(r'"\d \d"', part.quoted):
                 slots += [[part.number], [worth.number]]  # A thumb leaves the "and" out of "3 3".
                 continue
-            is_next_attack = part.says("another") and (worth.number or 0) > _MOST_DEFENSE
+            is_next_attack = part.says("another") and (worth.number or 0) > MOST_DEFENSE
             if is_next_attack or (part.one("count") and not plural):
                 raise UnreadableError(f"It is not clear what {part.quoted} means.")
             follows = place and parts[place - 1].kind in ("named", "gear") and part is parts[-1]
@@ -285,7 +127,7 @@ def _defenders(
             slots += [[worth.number]] * count
         elif part.kind == "named":
             _check_is_listed(part, parts[place - 1] if place else part, is_last=part is parts[-1])
-            meant = spoken_names.cards(t, seat, part, _can_block, shade)
+            meant = spoken_names.cards(t, seat, part, can_block, shade)
             fitting = [e for e in meant if e.card.defense == each]
             if each is not None and not fitting and total is None:
                 total = each
@@ -296,7 +138,7 @@ def _defenders(
             raise UnreadableError(f"It is not clear whether {part.quoted} blocks.")
         elif part.kind in ("gear", "unnamed", "defenders", "blockers"):
             # No card blocks for 5, so after several defenders that is their total.
-            is_total = count > 1 or bool(slots and each and each > _MOST_DEFENSE)
+            is_total = count > 1 or bool(slots and each and each > MOST_DEFENSE)
             slots += [[alike.number if alike else None if is_total else each]] * count
             total = each if is_total and total is None else total
     kinds = [e.kind for e in parts if e.kind in (*_COUNTED, "value", "named", "gear")]
@@ -317,6 +159,9 @@ def _defenders(
     ]
     if counts and slots[0] == [len(slots) - 1] and len(slots) > 2:
         slots = slots[1:]  # In "two from hand, a 2 and a 3" the first number counts them.
+    first = slots[0][0] if len(slots) == 1 else None
+    if isinstance(first, int) and play.head.one("origin") and total and first < min(total, 5):
+        slots = [[None]] * first  # And so it does in "two from hand, six in all".
     if len(slots) > 1 and any(isinstance(e[0], int) and e[0] > 5 for e in slots):
         raise UnreadableError(f"It is not clear what the numbers in {play.head.quoted} are.")
     if not slots and play.head.says("double", "triple"):
@@ -452,7 +297,4 @@ def no_block(scene: Scene, play: Play) -> Iterator[Scene]:
             yield acting.then(seat, "defend", "none")
 
 
-MEANINGS: dict[str, Meaning] = {
-    **dict.fromkeys(("card_play", "bare"), card),
-    **{e.__name__: e for e in (listed, block, no_block)},
-}
+MEANINGS: dict[str, Meaning] = {each.__name__: each for each in (block, no_block)}

@@ -42,12 +42,18 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
         return
     is_alone = play.head.kind == "numbers" and not (words or play.subject)
     if is_alone and retelling.repeats(scene, power.number):
-        yield echoed(scene, play.head, power.number)
+        yield echoed(scene, play, power.number)
         return
     defends = moments.defender(scene.t) in scene.named(play.subject)
     if play.head.kind == "numbers" and defends and moments.awaits_defenders(scene.t):
         doubt = f"It is not clear whether {play.head.quoted} is a block."
-        yield from blocking.block(scene.doubting(doubt), play.as_(power._replace(kind="sum")))
+        has_cards = any(each.kind == "defenders" for each in play.details)
+        scene = (
+            scene.guessing(f"{play.head.quoted} was taken to defend.")
+            if has_cards
+            else scene.doubting(doubt)
+        )
+        yield from blocking.block(scene, play.as_(power._replace(kind="sum")))
         return
     unmarked = play.head.kind == "numbers" and not words and power.text().isdigit()
     if unmarked and not (play.subject and play.head.says("for")):
@@ -118,9 +124,9 @@ def _landed(scene: Scene, said: Phrase, seat: str, number: int | None) -> Scene:
     return after.doubting(f"It is not clear what the number in {said.quoted} is.")
 
 
-def echoed(scene: Scene, said: Phrase, number: int | None) -> Scene:
+def echoed(scene: Scene, play: Play, number: int | None) -> Scene:
     """A number with no verb is whichever of the record's it matches, as in "Snatch, four"."""
-    after, link = moments.ahead(scene), moments.open_attack(scene.t)
+    said, after, link = play.head, moments.ahead(scene), moments.open_attack(scene.t)
     if not (link and (done := after.t.latest(Attack))):
         return moments.known(scene, said)
     if number == characteristics.total(done.power) and moments.has_just(scene, "play", "use"):
@@ -138,6 +144,8 @@ def echoed(scene: Scene, said: Phrase, number: int | None) -> Scene:
     if is_life or (number == done.damage and not moments.awaits_defenders(scene.t)):
         what = f"{link.target}'s life after the attack" if is_life else "the damage"
         return after.noting(f"{said.quoted} was taken to be {what}.")
+    if number == done.damage and not (scene.lines or play.following):
+        return after.doubting(f"It is not clear whether {said.quoted} is the damage.")
     return scene.noting(f"{said.quoted} agrees with the record, and was left out.")
 
 
@@ -265,6 +273,7 @@ def outcome(scene: Scene, play: Play) -> Iterator[Scene]:
     is_nothing = head.says("no", "nothing", "none")
     link = after.t.latest(Attack) if moments.open_attack(scene.t) else None
     is_to_come = not {"to", "will", "gonna", "need"}.isdisjoint((*play.after, *head.text().split()))
+    is_to_come |= head.says("for") and moments.awaits_defenders(scene.t)
     if not link or is_to_come or is_nothing == bool(link.damage):
         raise UnreadableError(f"It is not clear what {head.quoted} means.")
     if head.number not in (None, link.damage):

@@ -185,6 +185,9 @@ def clash(scene: Scene, play: Play) -> Iterator[Scene]:
     else:
         lost = head.says("lose") or (len(shown) > 1 and shown[0] < shown[1])
         play = play.of(head.one("winner") or play.subject)
+        is_known = scene.named(play.subject) or scene.pronouns or scene.mentioned
+        if play.subject and not is_known:  # Either player may be the one who says it.
+            scene = scene.doubting(f"It is not clear who {play.subject.quoted} is.")
         outcomes = [(e, e.others(seat)[0] if lost else seat) for e, seat in scene.actors(play)]
     for acting, winner in outcomes:
         answers = (_answering(acting, seat, winner) for seat in scene.t.seats)

@@ -1,13 +1,11 @@
-"""What players say of the table, before play or in the middle of it, and what they ask about it."""
+"""What players say of the table, before play or in the middle of it."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tablejudge.judge.kernel.declaration import JUDGE, UNNAMED
+from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.kernel.records import Default
-from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.plays import Play
 from tablejudge.judge.talk.scene import Scene
@@ -16,141 +14,12 @@ from tablejudge.judge.talk.search import Meaning
 from ..cards.card import Card
 from ..model import queries
 from ..verbs import set_and_see
-from . import blocking, combat, effects, moments, playing, retelling, spoken_names
-
-_FEW = 5
-"""With no word for it, a smaller number is more likely a count of cards than a life total."""
-_FAR = 12
-"""A number with no owner may be no life total, if it is further than this from the record."""
+from . import effects, moments, naming, playing, spoken_names
 
 
-def _about(play: Play, *kinds: str) -> Play:
+def about(play: Play, *kinds: str) -> Play:
     """The play with the seat that its own words name, as "her" does in "her life", as subject."""
     return play.of(next(filter(None, map(play.head.one, kinds)), play.subject))
-
-
-def _is_assumed(t: Table, seat: str) -> bool:
-    """Whether a seat has its hero's printed life only because nobody has given another."""
-    is_default = any(each.subject == f"{seat} life" for each in t.all(Default))
-    return is_default and t.value(seat, "life") == spoken_names.hero(t, seat).life
-
-
-def _life_is(scene: Scene, seat: str, life: int, *, falling: bool = False) -> Scene:
-    t = scene.t
-    if not scene.begun:
-        given = (e.objects[0] for e in scene.lines if e.objects[0].startswith(f"{seat} life "))
-        is_second = not falling and t.value(seat, "life") != life and any(given)
-        scene = scene.doubting(f"That gives {seat} two life totals.") if is_second else scene
-        return scene.setting(f"{seat} life {life}")
-    is_struck = moments.ahead(scene).t.value(seat, "life") == life != t.value(seat, "life")
-    if falling or is_struck or not moments.awaits_defenders(t):
-        after, at_once = moments.ahead(scene), scene.stating(seat, "life", life)
-        if at_once.faults == scene.faults and moments.open_attack(at_once.t):
-            return at_once
-        # Once the blocks are in, a lower total is a claim about what this attack leaves.
-        now, then = (each.value(seat, "life") for each in (t, after.t))
-        if falling or is_struck or (max(life, then) < now and not _is_assumed(t, seat)):
-            return after.stating(seat, "life", life)
-    if _is_assumed(t, seat) and t.value(seat, "life") != life:
-        note = f"Nobody had given {seat}'s life, so {life} is taken as what it was at the start."
-        return scene.setting(f"{seat} life {life}").straining(note, 0.1)
-    # Once the block is known, a disputed total is on whichever side of the hit it is nearer to.
-    nearest = min((scene, moments.ahead(scene)), key=lambda e: abs(e.t.value(seat, "life") - life))
-    return (scene if moments.awaits_defenders(t) else nearest).stating(seat, "life", life)
-
-
-def life(scene: Scene, play: Play) -> Iterator[Scene]:
-    head, was = play.head, play.head.one("was")
-    is_an_order = head.first.typed.casefold() == "put" and head.one("patient") and not play.joined
-    if is_an_order and not (
-        moments.is_pending(scene.t) or scene.lines or retelling.repeats(scene, head.number)
-    ):
-        yield from fix(scene, play)
-        return
-    number = next(e.number for e in head.parts if e.kind == "NUMBER") or 0
-    if head.kind == "loose_life" and (likewise := _likewise(scene, play, number)):
-        yield from likewise
-        return
-    if head.kind == "loose_life" and head.says("have") and number < _FEW and not scene.begun:
-        raise UnreadableError(f"Say what {head.quoted} counts.")
-    after_damage = head.says("to", "on", "at") and moments.last_verb(scene) == "resolve"
-    lives = (
-        (moments.ahead(scene).t.value(e, "life"), scene.t.value(e, "life")) for e in scene.t.seats
-    )
-    after_damage |= head.says("to") and any(number == then != now for then, now in lives)
-    is_introduced = scene.identities and not scene.begun
-    is_of_life = play.subject or head.says("life", "health", "hp") or after_damage or is_introduced
-    if head.kind == "loose_life" and not is_of_life and retelling.repeats(scene, number):
-        yield combat.echoed(scene, head, number)
-        return
-    is_bare = scene.begun and head.text().isdigit() and not retelling.repeats(scene, number)
-    if head.kind == "loose_life" and (not is_of_life or is_bare):
-        raise UnreadableError(f"It is not clear what {head.quoted} refers to.")
-    falling = bool(head.one("falling") or head.one("patient") or was or head.says("to"))
-    if head.says("say", "claim", "make") and not scene.begun:
-        raise UnreadableError(f"It is not clear what {head.quoted} refers to.")
-    falling |= head.says("say", "claim", "make")
-    hurt = [s for s in scene.t.seats if moments.steps_of(moments.ahead(scene), s, "life")]
-    if patient := head.one("patient"):
-        play = play.of(patient)
-    likely = (
-        hurt[0] if len(hurt) == 1 and (falling or moments.last_verb(scene) == "resolve") else ""
-    )
-    play.take("source")
-    for acting, seat in scene.actors(
-        _about(play, "lifes"), likely or moments.defender(scene.t) * falling * scene.begun
-    ):
-        if (
-            was
-            and was.number != acting.t.value(seat, "life")
-            and not (hurt and not moments.is_pending(scene.t))
-        ):
-            acting = _life_is(acting, seat, was.number or 0)
-        is_far = scene.begun and abs(number - moments.ahead(acting).t.value(seat, "life")) > _FAR
-        if is_far and not (play.subject or head.one("lifes") or head.says("life", "health", "hp")):
-            acting = acting.doubting(f"{head.quoted} is far from {seat}'s life in the record.")
-        yield _life_is(acting, seat, number, falling=falling)
-
-
-def _likewise(scene: Scene, play: Play, number: int) -> list[Scene]:
-    """In "Puffin has two Gold, and Gravy has one" the second number counts the same thing."""
-    last = scene.lines[-1] if moments.last_verb(scene) == "set" else None
-    if not (last and play.subject and number < _FEW + 2) or play.head.says("life", "on", "at"):
-        return []
-    first, what, thing = (*last.objects[0].split(" ", 2), "")[:3]
-    if what == "arena" and {thing, *last.objects[1:]} == {thing} and number:
-        said = [thing] * number
-    elif what in ("hand", "arsenal", "soul") and thing.isdigit():
-        said = [str(number)]
-    else:
-        return []
-    return [
-        acting.setting(f"{seat} {what} {said[0]}", *said[1:]).noting(
-            f"The {number} was taken to count the same for {seat}."
-        )
-        for acting, seat in scene.actors(play)
-        if seat != first
-    ]
-
-
-def lives(scene: Scene, play: Play) -> Iterator[Scene]:
-    numbers, seats = [int(each.value) for each in play.head.all("NUMBER")], scene.t.seats
-    if len(numbers) == 1:
-        numbers *= len(seats)
-    if len(numbers) != len(seats):
-        raise UnreadableError(f"Say whose totals {play.head.quoted} are.")
-    is_loose = not play.head.says("life", "health", "hp", "score", "on", "at")
-    lives = (moments.ahead(scene).t.value(seat, "life") for seat in seats)
-    if scene.begun and is_loose and sorted(numbers) != sorted(lives):
-        raise UnreadableError(f"It is not clear what {play.head.quoted} refers to.")
-    orders = [numbers, numbers[::-1]]
-    if leader := scene.named(play.head.one("patient") or play.head.one("lifes")):
-        orders = [each for each in orders if each[seats.index(leader[0])] == max(numbers)]
-    for order in orders:
-        after = scene
-        for seat, number in zip(seats, order, strict=True):
-            after = _life_is(after, seat, number)
-        yield after
 
 
 def _held(phrase: Phrase) -> int:
@@ -219,6 +88,8 @@ def controls(scene: Scene, play: Play) -> Iterator[Scene]:
     if any(each.kind == "pitch" for each in play.details):  # "He has the Pummel, pitching a blue."
         yield from playing.card_play(scene, play)
         return
+    if play.head.first.value == "with" and moments.last_verb(scene) == "defend":
+        raise UnreadableError(f"It is not clear whether {play.head.quoted} blocks.")
     is_with = play.head.first.value == "with" and play.head.parts[-1].kind == "named"
     if (play.head.says("there") or (is_with and len(play.head.parts) == 2)) and (
         named := play.head.one("named")
@@ -228,7 +99,7 @@ def controls(scene: Scene, play: Play) -> Iterator[Scene]:
         is_used = is_open and not is_with and all(e.card.is_equipped for e in meant)
         if is_used or all(e.card.is_deck_card and not e.card.becomes_permanent for e in meant):
             # "And there's the Pummel!"
-            yield from blocking.card(scene, play.as_(play.head._replace(kind="bare")))
+            yield from naming.card(scene, play.as_(play.head._replace(kind="bare")))
             return
     if play.head.first.typed.endswith("'s") and not play.head.says(
         "get", "wear", "hold", "sit", "up"
@@ -362,7 +233,7 @@ def floats(scene: Scene, play: Play) -> Iterator[Scene]:
 
 def marked(scene: Scene, play: Play) -> Iterator[Scene]:
     t = moments.ahead(scene).t
-    for acting, seat in scene.actors(_about(play, "patient"), moments.defender(t)):
+    for acting, seat in scene.actors(about(play, "patient"), moments.defender(t)):
         if queries.status(t, queries.hero(t, seat), "marked"):
             yield moments.known(acting, play.head)
         else:
@@ -373,7 +244,7 @@ def marked(scene: Scene, play: Play) -> Iterator[Scene]:
 
 def turn(scene: Scene, play: Play) -> Iterator[Scene]:
     scene, flow, head = replace(scene, knows_turn=True), queries.flow(scene.t), play.head
-    play = _about(play, "owner", "mine", "SEAT")
+    play = about(play, "owner", "mine", "SEAT")
     after_another = (
         scene.lines and scene.begun and play.subject and not moments.has_just_ended(scene.t)
     )
@@ -394,15 +265,6 @@ def _sets_turn(scene: Scene) -> bool:
     return moments.last_verb(scene) == "set" and scene.lines[-1].objects[0].startswith("turn ")
 
 
-def fix(scene: Scene, play: Play) -> Iterator[Scene]:
-    """Somebody asks outright for a life total to be changed."""
-    for acting, seat in scene.actors(_about(play, "lifes", "patient")):
-        words = f"{seat} life {play.head.number}"
-        yield acting.then(JUDGE, "set", words) if acting.begun else acting.setting(words)
-
-
 MEANINGS: dict[str, Meaning] = {
-    **dict.fromkeys(("life", "loose_life"), life),
-    **{e.__name__: e for e in (lives, holds, controls, counters, ticks, floats, marked, turn)},
-    "fix": fix,
+    e.__name__: e for e in (holds, controls, counters, ticks, floats, marked, turn)
 }
