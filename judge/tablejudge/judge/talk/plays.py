@@ -200,11 +200,23 @@ def _arranged(phrases: Sequence[Phrase], hearing: Hearing, lean: str) -> list[Pl
     give_back()
     if not plays:
         raise NoPlayError("That says no play.")
+    for place in range(1, len(plays)):
+        if _came_first(plays[place - 1].head, plays[place].head, hearing):
+            plays[place - 1 : place + 1] = plays[place], plays[place - 1]
     heads = [None, *(each.head for each in plays), None]
     return [
         replace(each, previous=before, following=after.kind if after else "")
         for each, before, after in zip(plays, heads, heads[2:], strict=False)
     ]
+
+
+def _came_first(told_first: Phrase, head: Phrase, hearing: Hearing) -> bool:
+    """As the card did in "swings after playing X" and in "swings, but first I play X"."""
+    words = " ".join(each.text for each in hearing.words[told_first.end : head.start])
+    is_after = hearing.before(head.start) == "after" and head.first.typed.endswith("ing")
+    is_after = is_after and hearing.before(head.start - 1) not in ("", "and", "then")
+    is_earlier = is_after or bool(re.search(r"\bbut (first|before)( that)?( \w+)?$", words))
+    return is_earlier and head.kind == told_first.kind == "card_play"
 
 
 def _has_a_remark(between: Sequence[Phrase]) -> bool:

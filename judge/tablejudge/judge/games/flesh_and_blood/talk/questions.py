@@ -41,6 +41,8 @@ _PLACES = ("first", "second", "third", "fourth", "fifth")
 
 def ask(scene: Scene, play: Play) -> Iterator[Scene]:
     head = play.head
+    if play.subject and head.first.typed in ("shows", "tells", "gives", "checks"):
+        raise UnreadableError(f"It is not clear what {head.quoted} means.")
     text = re.sub(r"\bif\b.*?(?=\bhow\b|\bwhat\b|$)", "", head.text())
     words = {*text.split()}
     if head.says("if"):
