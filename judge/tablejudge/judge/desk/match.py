@@ -151,7 +151,8 @@ class Match:
             self._requests[entry.recorder.request_key(entry.request)] = entry.number
         if entry.line.said and entry.line.said.settles:
             self.settled |= {entry.line.said.settles}
-        unsure = entry.verdict.outcome in _UNSURE if entry.verdict.findings else False
+        findings = entry.verdict.findings  # An illegal line can be unverified as well.
+        unsure = bool(findings) and any(each.outcome in _UNSURE for each in findings)
         if not entry.applied:
             # What a scribe records did happen, even where the record could not take it in.
             happened = self.timeline.setup.policy is Policy.RECORD and not entry.recorder.seat

@@ -40,6 +40,14 @@ def test_an_answer_lists_the_unverified_lines_as_doubts():
     assert doubted() == []
 
 
+def test_a_line_that_is_illegal_as_well_is_still_listed_as_a_doubt():
+    match = play("set A actions 0")
+    entry = scenarios.declare(match, "A play Siren's Bargain")
+    assert [each.outcome for each in entry.verdict.findings][-2:] == ["illegal", "unverified"]
+    _, doubts = explain.ask(match, "show B life", scenarios.JUDGE, len(match.timeline))
+    assert [(e.entry, e.outcome) for e in doubts if e.entry] == [(entry.number, "unverified")]
+
+
 # Primitive lines
 
 PRIMITIVES = {

@@ -8,7 +8,7 @@ from tablejudge.judge.desk.inquiry import outline
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import knowledge, redaction
 from tablejudge.judge.kernel.declaration import Declaration
-from tablejudge.judge.kernel.entry import Check, Entry, Kind, Outcome, Recorder
+from tablejudge.judge.kernel.entry import Check, Entry, Kind, Outcome, Recorder, Verdict
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import ValueSet
 from tablejudge.judge.kernel.game import Answer, Working
@@ -49,13 +49,20 @@ def of_line(match: Match, entry: Entry) -> list[Doubt]:
     return list(dict.fromkeys(found))
 
 
+def of_verdict(entry: Entry, verdict: Verdict) -> Doubt:
+    """Why a doubtful line is so. If it took effect though illegal, that is not the reason."""
+    unsure = (each for each in verdict.findings if each.outcome is Outcome.UNVERIFIED)
+    finding = next(unsure, verdict.findings[0]) if entry.applied else verdict.findings[0]
+    return Doubt(finding.message, entry.number, finding.outcome)
+
+
 def doubts(
     match: Match, at: EntryNumber, viewer: Viewer, defaults: Iterable[Default]
 ) -> list[Doubt]:
     found = []
     for entry in match.doubtful(at):
         if (verdict := redaction.redact_line(entry, viewer).verdict) and verdict.findings:
-            found.append(Doubt(verdict.findings[0].message, entry.number, verdict.outcome))
+            found.append(of_verdict(entry, verdict))
     return found + list(dict.fromkeys(of_defaults(defaults)))
 
 

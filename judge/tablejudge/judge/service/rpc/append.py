@@ -185,5 +185,5 @@ def _doubts(match: Match, entry: Entry, at: EntryNumber, viewer: Viewer) -> list
             if len(found) == MAX_DOUBTS:
                 found.append(Doubt(_EARLIER, each.number, verdict.outcome))
                 break
-            found.append(Doubt(verdict.findings[0].message, each.number, verdict.outcome))
+            found.append(explain.of_verdict(each, verdict))
     return found[::-1] + explain.of_line(match, entry)
