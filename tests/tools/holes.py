@@ -1,6 +1,6 @@
 """The hole test: the same lines, played with an effect automated and with it left as a hole.
 
-    python -m tools.holes [GAMES] [--first SEED] [--only effects|sentences] [--show]
+    python -m tools.holes [GAMES] [--first SEED] [--only effects|sentences] [--named] [--show]
 
 Every line whose result differs should be marked, and few others. docs/contributors/card-checks.md
 says what a result is. Nobody declares what the hole did, so its doubts stay for as long as they
@@ -47,6 +47,7 @@ EXCUSED = "may allow it"
 BOOKKEEPING = ("counted", "entered", "seen")
 """The record keeps these as states of a card, though no player could point to them."""
 ACCEPTED = ("legal", "unverified")
+UNNAMED = re.compile(r"nobody named 1 card (?:at random|off the top) from (\w)'s")
 
 
 # A table, and a scribe who writes down random legal play
@@ -108,7 +109,8 @@ def _draw(chance, hero, sets, count, fits):
 
 
 class Scribe:
-    def __init__(self, seed, sets):
+    def __init__(self, seed, sets, named=False):
+        self.named = named
         self.chance = chance = random.Random(seed)
         heroes = dict(zip("AB", chance.sample(_heroes(sets), 2), strict=True))
         header = "".join(f"seat {seat}: {hero.key}\n" for seat, hero in heroes.items())
@@ -136,12 +138,27 @@ class Scribe:
 
     def write(self, text):
         decision = self.table.decide(text)
+        if self.named and decision.verdict.outcome in ACCEPTED and self.name_a_card(decision):
+            decision = self.table.decide(text)
         if decision.verdict.outcome == "illegal":
             self.refused[len(self.lines)][text] = tried(self.table, decision)
         if decision.verdict.outcome not in ACCEPTED or self.table.state.winner:
             return False
         self.lines.append(text)
         self.results.append(played(self.table, decision))
+        return True
+
+    def name_a_card(self, decision):
+        """If the line would pass over a card that came up by chance, say first which it was."""
+        unnamed = next(filter(None, (UNNAMED.match(each.cause) for each in decision.steps)), None)
+        if not unnamed or self.chance.random() > KEEN:
+            return False
+        line = f"{unnamed[1]} choose {self.chance.choice(self.decks[unnamed[1]]).key}"
+        answer = self.table.decide(line)
+        if answer.verdict.outcome not in ACCEPTED:
+            return False
+        self.lines.append(line)
+        self.results.append(played(self.table, answer))
         return True
 
     def pay_for(self, seat, verb, card):
@@ -210,9 +227,11 @@ class Scribe:
 
 
 def _standing(t):
-    """What lies where, and what is on it. A deck's cards are only counted."""
+    """What lies where, and what is on it. The cards of a deck or a hand are only counted."""
     things = t.state.things.values()
-    found = Counter((each.zone, each.card * (not each.zone.endswith("deck"))) for each in things)
+    found = Counter(
+        (each.zone, each.card * (not each.zone.endswith(("deck", "hand")))) for each in things
+    )
     for each in (*t.all(records.Counters), *t.all(records.Status)):
         if each.name not in BOOKKEEPING:
             thing = t.thing(each.card)  # A hero is the same hero when it has become a copy.
@@ -265,6 +284,12 @@ def played(table, decision):
             (each.what, each.seat) for each in after.all(records.PastEvent) if each.id not in past
         )
         + Counter(filter(None, (_reordering(before, fact) for fact in facts))),
+        "cards seen to be drawn": Counter(
+            after.thing(each.thing).card
+            for each in facts
+            if isinstance(each, Moved) and after.zone_of(each.thing) == "hand"
+            if before.zone_of(each.thing) == "deck" and after.thing(each.thing).card
+        ),
         "drawn up": [step.cause for step in decision.steps if step.rule == "CR 4.4.3f"],
     }
 
@@ -275,7 +300,15 @@ def tried(table, decision):
 
 
 def differences(one, other):
-    parts = ("verdict", "cards and counters", "links", "effects", "events", "drawn up")
+    parts = (
+        "verdict",
+        "cards and counters",
+        "links",
+        "effects",
+        "events",
+        "drawn up",
+        "cards seen to be drawn",
+    )
     found = [each for each in parts if one[each] != other[each]]
     keys = sorted(one["values"] | other["values"])
     return found + [key for key in keys if one["totals"].get(key, 0) != other["totals"].get(key, 0)]
@@ -301,11 +334,19 @@ def _of_grants(grants):
     return (replace(hole, footprint=footprints.of_grants(grants, "this", "", hole.words)),)
 
 
-def _after_a_hole(effects, hole):
-    """A condition on a number that the hole was to work out can no longer be read."""
+def _leaning_on(first, effects, hole):
+    """The effects after one with a hole deep inside it are holes too, if that hole was reached."""
+    if not effects:
+        return (first,)
+    holed = effects_as_holes.as_holes(effects, hole)
     if any(v.within([each.condition for each in v.within(effects, v.If)], v.Variable)):
-        return (replace(hole, footprint=footprints.in_place(effects, hole.words)),)
-    return effects_as_holes.as_holes(effects, hole)
+        holed = (replace(hole, footprint=footprints.in_place(effects, hole.words)),)
+    noted = v.If(v.AllOf(()), (hole, v.Let("reached", 1)))
+    is_an_effect = hole in v.within(first, v.Unknown) and not any(v.within(first, v.Apply))
+    if not is_an_effect:
+        return first, *holed
+    reached = v.Compare(v.Variable("reached"))
+    return v.rewritten(first, lambda e: noted if e == hole else e), v.If(reached, holed, effects)
 
 
 def _each_holed(root):
@@ -323,7 +364,7 @@ def _each_holed(root):
                 yield *before, *effects_as_holes.as_holes((each, *leaning), _hole(each)), *rest
             for inner in _each_holed(each):
                 hole = next(footprints.holes(inner))
-                yield *before, inner, *_after_a_hole(leaning, hole), *rest
+                yield *before, *_leaning_on(inner, leaning, hole), *rest
     elif isinstance(root, v.Activated) and root.attack:
         for place, each in enumerate(root.effects):  # They are the attack's statics.
             given = v.Apply("this", (v.Keyword("go again"),)) if each == v.GoAgain() else each
@@ -392,8 +433,8 @@ class Tally:
             self.needless.append(f"{where}: {marks[0].partition(': ')[0]}")
 
 
-def game(seed, sets, tallies):
-    scribe = Scribe(seed, sets)
+def game(seed, sets, tallies, named):
+    scribe = Scribe(seed, sets, named)
     for turn in range(TURNS):
         scribe.turn(*("AB", "BA")[turn % 2])
     cards = dict.fromkeys([*scribe.used, *(gear[0] for gear in scribe.gear.values())])
@@ -420,12 +461,12 @@ def _compare(seed, scribe, definition, tally):
             break  # The two games have parted, and the later lines belong to only one.
 
 
-def run(seeds, sets=(), ways=tuple(WAYS)):
+def run(seeds, sets=(), ways=tuple(WAYS), named=False):
     """With no sets named, on the whole catalogue."""
     tallies = {way: Tally() for way in ways}
     with props.in_use():
         for seed in seeds:
-            game(seed, sets, tallies)
+            game(seed, sets, tallies, named)
     return tallies
 
 
@@ -434,13 +475,14 @@ def main():
     parser.add_argument("games", type=int, nargs="?", default=1000)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--only", choices=WAYS, help="make holes in this way alone")
+    parser.add_argument("--named", action="store_true", help="name the cards that chance turns up")
     parser.add_argument("--show", action="store_true", help="list the needless marks too")
     asked = parser.parse_args()
     if catalogue.installed() is None:
         sys.exit(f"No catalogue is installed: run {catalogue.UPDATE}.")
     gc.set_threshold(50_000)
     seeds = range(asked.first, asked.first + asked.games)
-    tallies = run(seeds, ways=[asked.only] if asked.only else WAYS)
+    tallies = run(seeds, ways=[asked.only] if asked.only else WAYS, named=asked.named)
     for way, tally in tallies.items():
         for each in tally.missed:
             print(f"{way}, not marked:", each)

@@ -125,7 +125,10 @@ def _sign(amount: v.Amount) -> int:
 
 
 def _then(effects: v.Effects, words: str, actor: Who = "you") -> Unknown:
-    return Unknown(words, of_effects(effects, words, actor), parsed=True)
+    first, *rest = effects or (None,)
+    if_so = (isinstance(e, v.If) and (e.condition, e.otherwise) == (v.Did(), ()) for e in rest)
+    optional = isinstance(first, v.May) and all(if_so)
+    return Unknown(words, of_effects(effects, words, actor), parsed=True, optional=optional)
 
 
 # Grants

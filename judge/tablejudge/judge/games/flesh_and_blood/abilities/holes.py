@@ -128,5 +128,7 @@ class Unknown(Node, frozen=True, tag="Unknown"):
     matches nothing, the hole does nothing."""
     declares: bool = False
     """It has targets or modes, which are due as its layer goes on the stack."""
+    optional: bool = False
+    """All that it does hangs on a "may", so it is offered and not just resolved."""
     card: str = ""
     """The card with those words, if the hole stands for another's effects that rest on them."""

@@ -10,7 +10,7 @@ from ..cards.card import Card
 from ..model import defaults, queries
 from ..model.instructions import Proposal
 from ..model.records import Context, Counters
-from ..objects import ability_index, characteristics, restrictions
+from ..objects import ability_index, characteristics, reads, restrictions
 from ..objects.history import Event
 from ..objects.objects import Object
 from . import moves, replacement, triggers
@@ -23,6 +23,7 @@ def draw(t: Table, seat: str, count: int, source: Object | None = None) -> int:
     drawn = t.zone(seat, "deck")[:count]
     if len(drawn) < count:
         defaults.of_zone(t, seat, "deck")
+    reads.draw(t, seat, drawn)
     t.claim(seat, *drawn)
     for thing in drawn:
         moves.reset(t, thing)

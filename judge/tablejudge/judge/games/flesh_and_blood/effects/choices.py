@@ -8,7 +8,7 @@ from tablejudge.judge.kernel.text import listing
 from .. import abilities as v
 from ..model.instructions import Ask, Question, QuestionKind, Reply, Result
 from ..model.records import Context
-from ..objects import amounts, doubts, references
+from ..objects import amounts, references, text_reads
 from . import picks, targets
 
 ANY_AMOUNT = 99
@@ -35,14 +35,15 @@ def _declined(effect: v.May, context: Context) -> Context:
 def may(t: Table, effect: v.May, context: Context, reply: Reply | None) -> Result:
     first = effect.effects[0]
     if reply is None:
-        if not _is_on_offer(t, effect, context):
-            return _declined(effect, context), []
-        raise Ask(_offer(t, effect, context))
+        if _is_on_offer(t, effect, context):
+            raise Ask(_offer(t, effect, context))
+        if hole := text_reads.offer_in_doubt(t, effect, context):
+            return context, [replace(effect, effects=(hole,))]
+        return _declined(effect, context), []
     if not reply.yes or not amounts.holds(t, effect.only_if, context):
         return _declined(effect, context), []
     context = replace(context, did=True)
-    if isinstance(first, v.Unknown):  # Nothing has checked that it could be carried out.
-        doubts.mark(t, doubts.Doubt(first, first.card or context.name), context.seat)
+    text_reads.accepted(t, effect, context)
     if isinstance(first, v.Pay):
         return replace(context, that=reply.number), list(effect.effects)
     if isinstance(first, v.Pick) and reply.cards:

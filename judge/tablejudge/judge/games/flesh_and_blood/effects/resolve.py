@@ -244,6 +244,8 @@ def _at_once(t: Table, effect: v.Effect, context: Context, reply: Reply | None) 
         case v.Reveal(look):
             return _reveal(t, look, context)
         case v.PutCounters():
+            if effect.remove:
+                text_reads.removal(t, effect, context)
             return statuses.put_counters(t, effect, context)
         case v.Note():
             _note(t, effect, context)

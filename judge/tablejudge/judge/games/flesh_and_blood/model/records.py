@@ -400,6 +400,13 @@ class Ordering(PublicRecord, frozen=True):
     cards: tuple[str, ...]
 
 
+@stored("UnsureAction")
+class UnsureAction(PublicRecord, frozen=True):
+    """The turn player may have an action point from this card, if an unnamed card suited it."""
+
+    card: str
+
+
 @stored("Shortfall")
 class Shortfall(PublicRecord, frozen=True):
     """What an illegal play left unpaid. It is shown until the turn ends, and never collected."""

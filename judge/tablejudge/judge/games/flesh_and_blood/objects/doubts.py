@@ -18,7 +18,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.facts import EVERYONE
-from tablejudge.judge.kernel.ids import NO_OBJECT
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -185,6 +185,12 @@ def _is_declared(t: Table, card: str, aspects: tuple[v.Aspect, ...]) -> bool:
     now = card, queries.flow(t).turn, moment(t)
     said = [each for each in t.all(ManualText) if (each.card, each.turn, each.declared) == now]
     return bool(said and aspects) and (said[0].nothing or v.UNDECLARABLE.isdisjoint(aspects))
+
+
+def of_working(t: Table, thing: ObjectId) -> list[Doubt]:
+    """The doubts about whether a permanent is still there, and still has its abilities."""
+    lost = (each for each in on(t, thing, "abilities") if each.change.word == "abilities")
+    return [*on(t, thing, "presence"), *lost]
 
 
 def of_seat(t: Table, seat: str, *aspects: v.Aspect) -> list[Doubt]:

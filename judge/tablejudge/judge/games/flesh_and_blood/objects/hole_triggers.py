@@ -150,7 +150,8 @@ def triggers(t: Table, pattern: v.EventPattern, event: history.Event, context: C
     """Whether an event could be the one that a pattern speaks of, for all that is in doubt."""
     with doubts.unread():
         answer = history.is_it(t, pattern, event, context)
-    if answer is None and event.subject and not objects.of(t, event.subject).card:
+    subject = objects.of(t, event.subject) if event.subject else None
+    if answer is None and subject and not subject.card and (subject.thing or not subject.past):
         amounts.depends_on_unknown(t, context.name)  # As if the event had been worked out.
         return False
     if answer is False:
@@ -199,7 +200,7 @@ def happen(t: Table, doubt: doubts.Doubt, context: Context) -> None:
         if doubt.change.at_once or "damage" in doubt.change.aspects:
             holes.resolve(t, then, context)
         else:
-            stack(t, (then,), context)
+            stack(t, (v.May((then,)) if then.optional else then,), context)
 
 
 def untrigger(t: Table, doubt: doubts.Doubt, effects: v.Effects, context: Context) -> None:

@@ -33,13 +33,21 @@ def stacked(t: Table, effects: v.Effects, context: Context) -> None:
     """A layer is being made, which may rest on a doubt or have a hole of its own."""
     if not doubts.possible(t):
         return
-    if t.zone_of(context.source) == "arena" and effects:
-        for doubt in spreading.each_hole(doubts.on(t, context.source, "presence")):
+    if t.zone_of(context.source) in ("arena", "hero") and effects:
+        for doubt in spreading.each_hole(doubts.of_working(t, context.source)):
             hole_triggers.untrigger(t, doubt, effects, context)
     for hole in effects:
-        # Words that could mean anything may have targets, modes or costs too.
-        if isinstance(hole, v.Unknown) and (hole.declares or hole.footprint == v.EVERYTHING):
+        if isinstance(hole, v.Unknown) and _acts_as_it_is_stacked(hole):
             doubts.mark(t, doubts.Doubt(hole, context.name), context.seat)
+
+
+def _acts_as_it_is_stacked(hole: v.Unknown) -> bool:
+    """Words that could mean anything may have targets, modes or costs too.
+
+    A contract is completed at once, and only its reward waits (CR 8.5.39a).
+    """
+    completes = any("completed contract" in each.events for each in hole.footprint)
+    return hole.declares or completes or hole.footprint == v.EVERYTHING
 
 
 def note(t: Table, card: str, declared: int = 0, nothing: bool = False) -> None:

@@ -7,8 +7,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from tablejudge.judge.kernel import knowledge
 from tablejudge.judge.kernel.facts import EVERYONE, Part
-from tablejudge.judge.kernel.ids import NO_OBJECT
+from tablejudge.judge.kernel.ids import NO_OBJECT, ObjectId
 from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
@@ -62,10 +63,6 @@ def notice(t: Table, event: history.Event) -> None:
             go_again(t, subject, characteristics.has_keyword(t, subject, "go again"))
         case "tapped" if subject:
             _set(t, subject, "tapped")
-        case "drew":
-            is_known = any(queries.card(t, each) for each in t.zone(event.seat, "hand")[-1:])
-            doubts.read_seat(t, event.seat, "deck" if is_known else "top", "top")
-            holes.stated(t, event.seat, "top")
     if event.what in _FORBIDDEN:
         action, counts = _FORBIDDEN[event.what]
         found = [e for e in _limits(t, event.seat, subject, "restriction", action) if e.change.word]
@@ -77,6 +74,16 @@ def notice(t: Table, event: history.Event) -> None:
         hole_triggers.fire(t, o, event)
     if subject and subject.past and not _FROM_HIDING.isdisjoint(event.tags):
         hole_triggers.fire(t, subject, event, own=True)  # Only now may its holes be named.
+
+
+def draw(t: Table, seat: str, things: Sequence[ObjectId]) -> None:
+    """Cards from a deck whose order is in doubt may not be those that the record has on top."""
+    if not (things and doubts.possible(t)):
+        return
+    is_known = any(queries.card(t, each) for each in things)
+    if doubts.read_seat(t, seat, "deck" if is_known else "top", "top"):
+        knowledge.blur(t, t.zone(seat, "deck"))
+    holes.stated(t, seat, "top")
 
 
 def _set(t: Table, o: objects.ObjectLike, state: str) -> None:
@@ -112,8 +119,8 @@ def _play(t: Table, event: history.Event, o: Object) -> None:
             or sum(doubts.may_fit(t, e, doubt) for e in plays) > doubt.change.most
         ):
             doubts.rest_on(t, (doubt,), event.seat)
-    if o.activation and t.zone_of(o.thing) == "arena":
-        doubts.read(t, o.thing, "presence")
+    if o.activation and t.zone_of(o.thing) in ("arena", "hero"):
+        doubts.rest_on(t, doubts.of_working(t, o.thing), event.seat)
     elif o.card and o.card.timing == "defense reaction" and (link := queries.active_link(t)):
         _defend(t, o, objects.of(t, link), joining=1)  # CR 7.4.2c
     # An effect that was waiting for this play has just given it power, which is an event.
@@ -274,6 +281,9 @@ def refill(t: Table, seat: str) -> None:
     if seat == queries.flow(t).seat:
         for thing in queries.permanents(t, seat):  # They have just been untapped.
             _set(t, thing, "tapped")
+        for each in t.seats:  # And their pitch has gone under their decks.
+            pitched = doubts.margin(doubts.read_seat(t, each, "pitch"))
+            spreading.spread(t, pitched.doubts, spreading.between("deck", pitched), Context(each))
     held, intellect = len(t.zone(seat, "hand")), characteristics.intellect(t, seat)
     hand = doubts.margin(doubts.of_seat(t, seat, "hand"))
     limit = doubts.margin(doubts.of_seat(t, seat, "intellect"))

@@ -38,6 +38,7 @@ from .objects import Object
 AMOUNT = "amount"
 """The word of a doubt in a seat's history that is only about how much damage there was."""
 _MOST_DAMAGE = 99
+_MOST_PITCH = 3
 _COUNTED_ONLY = ("hand", "deck", "arsenal")
 
 
@@ -99,7 +100,9 @@ class _Spreader:
             of = v.Hero("anyone")  # The line aimed it at its own hero.
         elif of == "about" and not self.context.about:
             of = v.ANY_OBJECT
-        if isinstance(of, v.Next) or (isinstance(of, v.Selector) and change.until != "cleared"):
+        # A token's static ability reaches whatever comes later, for as long as it may be there.
+        goes_on = change.until != "cleared" or "token" in change.aspects
+        if isinstance(of, v.Next) or (isinstance(of, v.Selector) and goes_on):
             self._give(change, of)
         elif isinstance(of, v.Selector) and of.zones and change.aspects == ("presence",):
             self._move_any(change, of)
@@ -198,6 +201,8 @@ class _Spreader:
         self._of_seat(gets, v.of_heroes(v.Hero(), goes, sign, 1, names))
         if to in ("defending", "attacking"):
             self._joins_the_link(o, sign)
+        elif to == "pitch":
+            self._of_seat(thing.owner, v.of_heroes(v.Hero(), ("resources",), sign, _MOST_PITCH))
         is_stacked = any(t.thing(each).card for each in t.zone(o.seat, "deck"))
         if (to == "top" and thing.card) or (origin == "deck" and is_stacked):
             self._of_seat(thing.owner, v.of_heroes(v.Hero(), ("top",)))
@@ -320,7 +325,16 @@ class _Spreader:
             subject = Object(NO_OBJECT, cards[0], Context(seat, name=cards[0].key), past=True)
         elif what in footprints.OF_THE_SOURCE:
             subject = objects.source(t, self.context)
-        self._heard(history.Event(what, seat, subject, cause=self.context.source), change.sign or 1)
+        other = self._sole_target(seat) if what == "hits" else None
+        event = history.Event(what, seat, subject, other, cause=self.context.source)
+        self._heard(event, change.sign or 1)
+
+    def _sole_target(self, seat: str) -> Object | None:
+        """The opposing hero, if the seat could have hit nothing else."""
+        t, others = self.t, queries.opponents(self.t, seat)
+        cards = (queries.card(t, each) for other in others for each in t.zone(other, "arena"))
+        has_allies = any(each and "ally" in each.types for each in cards)
+        return objects.hero(t, others[0]) if len(others) == 1 and not has_allies else None
 
 
 def dealt(t: Table, doubt: doubts.Doubt, damage: history.Event, margin: doubts.Margin) -> None:

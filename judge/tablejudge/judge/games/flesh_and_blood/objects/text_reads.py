@@ -136,6 +136,15 @@ def targets(t: Table, found: Sequence[Object], node: v.Target, context: Context)
         _follow(t, [e for o in found for e in doubts.on(t, o, "presence")], node, context)
 
 
+def removal(t: Table, node: v.PutCounters, context: Context) -> None:
+    """Counters are about to be removed, and later words may ask whether they were."""
+    if doubts.possible(t):
+        enough = v.Compare(v.CountersOn(node.on, node.counter), v.Bound(node.amount or 1))
+        with _whole(context):
+            found = _of_condition(t, enough, context)
+        _follow(t, found, node, context)
+
+
 def needs_one(t: Table, group: v.Selector, context: Context) -> None:
     """The line is legal only if there is such an object, and a hole may have taken the last."""
     if doubts.possible(t):
@@ -143,6 +152,37 @@ def needs_one(t: Table, group: v.Selector, context: Context) -> None:
             margin = _of_group(t, group, context)
             there = len(references.members(t, group, context, searching=True))
         _mark(t, margin.through(there, lambda count: count > 0).doubts, context)
+
+
+def _needed(offer: v.May) -> list[v.Selector]:
+    """The objects without which an optional effect is not on offer."""
+    first = offer.effects[0]
+    picked = [first.group] if isinstance(first, v.Pick) and first.how != "search" else []
+    return [*picked, *(each.group for each in v.within(first, v.Target))]
+
+
+def accepted(t: Table, offer: v.May, context: Context) -> None:
+    """An optional effect has been accepted, which a hole may not have left possible."""
+    if isinstance(first := offer.effects[0], v.Unknown):
+        doubts.mark(t, doubts.Doubt(first, first.card or context.name), context.seat)
+    for group in _needed(offer) if doubts.possible(t) else ():
+        needs_one(t, group, context)
+
+
+def offer_in_doubt(t: Table, offer: v.May, context: Context) -> v.Unknown | None:
+    """What stands in for an optional effect that only a hole can have made possible."""
+    if not doubts.possible(t) or t.setup.dealt:
+        return None
+    with _whole(context):
+        margin = _total(_of_group(t, each, context) for each in _needed(offer))
+    if any(each.to == "arsenal" for each in v.within(offer.effects[:2], v.Send)):
+        margin = margin.plus(doubts.margin(doubts.of_seat(t, context.doer, "arsenal")).times(-1))
+    if not margin.high:
+        return None
+    hole, card, *_ = margin.doubts[0]
+    return v.Unknown(
+        hole.words, footprints.of_effects(offer.effects, hole.words), parsed=True, card=card
+    )
 
 
 def unless_there(t: Table, message: str, rule: str, group: v.Selector, context: Context) -> bool:
@@ -435,6 +475,22 @@ def _doubt_part(
             spreading.leave(t, doubt, turned(footprints.in_place(part, words), False), context)
 
 
+def gives_an_action(t: Table, node: v.Condition, context: Context) -> bool:
+    """Whether the turn player's go again, or an action point of theirs, rests on the condition."""
+    if context.name not in t.state.definitions or context.seat != queries.flow(t).seat:
+        return False
+    changes = (
+        change
+        for part in _resting_on(queries.named(t, context.name), node)
+        for change in (
+            footprints.of_effects(part, "")
+            if isinstance(part, tuple)
+            else footprints.of_ability(part, "")
+        )
+    )
+    return any(e.sign > 0 and e.aspects in (("go again",), ("actions",)) for e in changes)
+
+
 def _aimed(changes: footprints.Changes, node: v.Node) -> Iterator[v.Change]:
     """If it is in doubt whether an effect's filter takes in an object, the doubt goes on that one.
 
@@ -470,7 +526,9 @@ def _parts(root: object, part: Part | None) -> Iterator[tuple[v.Node, Part]]:
         for place, each in enumerate(root):
             rest = root[place + 1 :]
             if isinstance(each, v.Effect) and not isinstance(each, v.DelayedTrigger):
-                yield from _parts(each, (each, *rest * effects_as_holes.leans(rest, each)))
+                may_fail = isinstance(each, v.PutCounters) and any(v.within(rest, v.Did))
+                leaning = rest * (may_fail or effects_as_holes.leans(rest, each))
+                yield from _parts(each, (each, *leaning))
             else:
                 yield from _parts(each, part)
     elif isinstance(root, v.Node) and not isinstance(root, v.Unknown):

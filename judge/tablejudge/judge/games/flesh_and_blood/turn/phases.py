@@ -33,6 +33,7 @@ from ..model.records import (
     Shortfall,
     Status,
     Step,
+    UnsureAction,
     Used,
 )
 from ..objects import amounts, characteristics, reads
@@ -191,6 +192,7 @@ def pass_turn(t: Table) -> None:
     extra = _take_extra_turn(t)
     durations.end(t, lambda each: each.last_turn <= flow.turn)
     t.drop(*t.all(Used), *t.all(Ordering), *t.all(Shortfall), *t.all(PastEvent))
+    t.drop(*t.all(UnsureAction))
     t.drop(*(each for each in t.all(Status) if each.name == "sharpened"))
     t.drop(*t.all(Attack)[:-1])  # The last is kept to answer `why link`.
     if not results.time_runs_out(t):

@@ -5,7 +5,8 @@ from typing import Any, cast
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel import position
-from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, number
+from tablejudge.judge.kernel.base import implied
+from tablejudge.judge.kernel.declaration import UNNAMED, Declaration, is_number, number
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Part
 from tablejudge.judge.kernel.ids import ObjectId
@@ -80,6 +81,9 @@ def answer(t: Table, d: Declaration) -> bool:
     for text in d.objects:  # The engine cannot tell whether the answer names a hidden card.
         t.line.confide(OBJECTS, text, (d.actor,))
     _answered(t, d, asking[0])
+    # It asks as it resolves. After a roll it has more to do, and may well ask again.
+    if implied(t) and not is_number(d.objects[0]) and (waiting := len(doubts.on_stack(t))):
+        passes.seek(t, lambda: len(doubts.on_stack(t)) < waiting)
     return True
 
 

@@ -18,7 +18,7 @@ from ...cards.card import Card, card_of
 from ...effects import picks, resolve
 from ...model import defaults, queries
 from ...model.instructions import Question
-from ...model.records import Context, LayerKind, Shortfall, Spent
+from ...model.records import Context, LayerKind, Shortfall, Spent, UnsureAction
 from ...objects import amounts, doubts, filters, holes, reads, text_reads
 from . import card_choices, card_names, passes, pitching
 
@@ -137,6 +137,13 @@ def pay_action_point(t: Table, seat: str, name: str, card: Card) -> None:
     if t.value(seat, "actions"):
         t.because(f"{seat} paid for {name}", "CR 5.1.7")
         t.add_value(seat, "actions", Part(-1, name, "CR 8.1.1c"))
+    elif (unsure := t.latest(UnsureAction)) and seat == queries.flow(t).seat:
+        t.drop(unsure)
+        t.unverified(
+            f"{seat} has an action point for {name} only if {unsure.card} gave one, which depends"
+            " on a card that nobody named. Amend a line to name it.",
+            "CR 8.1.1c",
+        )
     else:
         message = f"{seat} has no action point for {name}."
         doubts.unless_allowed(t, message, "CR 8.1.1c", seat, ("actions", "timing"), card)
