@@ -60,6 +60,7 @@ def test_players_keep_life_and_the_judge_who_is_called_starts_from_it(service, d
 def test_taps_without_a_network_are_kept_and_count_once(service, devices):
     service.head.create_match("m", matches.SEATS)
     table = devices.as_role(pb.ROLE_SEAT, seat="A")
+    press(table, "Life pad")
     expect(total(table, "Osk")).to_have_text("20")
 
     def lose_the_answer(route):
@@ -75,6 +76,40 @@ def test_taps_without_a_network_are_kept_and_count_once(service, devices):
         table.reload()
     expect(total(table, "Osk")).to_have_text("19")
     assert marks(service) == [("B", 20, 19)]
+
+
+def test_a_mis_tap_is_undone_from_the_history(service, devices):
+    service.head.create_match("m", matches.SEATS)
+    table = devices.as_role(pb.ROLE_TABLE_SCREEN)
+    tap(table, "Osk loses 1 life", 2)
+    press(table, "History")
+    with table.expect_response(lambda each: "MarkPad" in each.url and len(marks(service)) == 2):
+        press(table, "Undo the last change: Osk back to 20")
+    assert marks(service) == [("B", 20, 18), ("B", 18, 20)]
+
+
+def test_a_reported_result_reads_as_one_and_is_withdrawn_only_by_name(service, devices):
+    service.head.create_match("m", matches.SEATS)
+    service.role(pb.ROLE_TABLE_SCREEN, "m").pad.call_judge(match="m", winner="A")
+    table = devices.as_role(pb.ROLE_TABLE_SCREEN)
+    press(table, "Reported: Wren won")
+    check(table)
+    press(dialog(table), "It is right")
+    expect(table.get_by_text("It counts once a judge has confirmed it.")).to_be_visible()
+    press(table, "Reported: Wren won")
+    press(dialog(table), "Withdraw it, and play on")
+    see_button(table, "Call a judge")
+
+
+def test_the_table_sees_a_penalty_and_asks_to_appeal_it(service, devices):
+    service.head.create_match("m", matches.SEATS)
+    table = devices.as_role(pb.ROLE_TABLE_SCREEN)
+    service.head.declare("m", "judge penalty B slow-play; level warning")
+    expect(table.get_by_text("Osk: warning for slow play.")).to_be_visible()
+    check(table)
+    press(table, "Appeal")
+    press(dialog(table), "Osk appeals")
+    expect(table.get_by_text("Osk asks to appeal. A judge is called.")).to_be_visible()
 
 
 def test_the_overlay_is_transparent_and_follows_the_match(service, devices):

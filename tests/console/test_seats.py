@@ -56,15 +56,13 @@ def test_a_seat_plays_defends_and_signs_in_sentences(service, devices):
     check(a)
     commit(a, "Play Breaker")
     expect(b.get_by_label("What has happened")).to_contain_text("Wren played Breaker (red)")
-    for page in (a, b):
-        press(page, "Menu")
-        press(page, "Pass for me when I have no play")
-        press(dialog(page), "Pass for me")
-    expect(decision(b)).to_contain_text("Do not defend")
+    expect(decision(b)).to_contain_text("No block")
     pick(b, "Beachcomb")
     pick(b, "Beachcomb", 1)
     assert not NOTATION.search(b.locator("main").inner_text())
     commit(b, "Defend with Beachcomb")
+    for page in (a, b):
+        commit(page, "No reaction")
     # Breaker's 6 power, less two defenders of 2, takes B's last 2 life.
     expect(decision(a)).to_contain_text("You won.")
     press(a, "Sign")
@@ -99,12 +97,65 @@ def test_a_seat_at_a_table_names_its_cards(service, devices):
         a.declare("m", "A pass")
         b.declare("m", "B pass")
     page = devices.as_role(pb.ROLE_SEAT, seat="B")
-    press(page, "Table")
-    press(page, "Name defenders…")
+    press(page, "Block with…")
     page.keyboard.type("beach")
     dialog(page).get_by_role("button", name="Beachcomb").first.click()
     press(page, "Defend with Beachcomb (yellow)")
     expect(page.get_by_label("What has happened")).to_contain_text("Osk defended with Beachcomb")
+
+
+def name_card(page, words, name):
+    page.keyboard.type(words)
+    dialog(page).get_by_role("button", name=name).first.click()
+
+
+def test_a_new_game_is_played_from_two_phones_in_a_few_taps(service, devices):
+    form = start(devices, "flesh-and-blood")
+    for label, hero in (("The hero who goes first", "Wren"), ("The other hero", "Osk")):
+        form.get_by_label(label).fill(hero)
+        form.get_by_role("button", name=hero).first.click()
+    name = started(service, form)
+    expect(dialog(form).get_by_role("button", name="Seat A · Wren")).to_be_visible()
+    check(form)
+    assert name.startswith("Game ")
+    assert service.head.state(name).state.status.startswith("Turn 1 ")
+
+    a, b = (devices.as_role(pb.ROLE_SEAT, name, seat) for seat in "AB")
+    press(a, "Play a card…")
+    name_card(a, "breaker", "Breaker")
+    press(dialog(a), "Blue")
+    commit(b, "No block")
+    commit(a, "No reaction")
+    commit(b, "Take the damage")
+    expect(a.get_by_label("What has happened")).to_contain_text("Osk's life 20 to 14")
+    commit(a, "End turn")
+    press(a, "Arsenal a card, face down")
+    commit(a, "Draw up")
+    expect(decision(b)).to_contain_text("Your decision. Osk may take an action.")
+    check(b)
+
+
+def test_a_reaction_chosen_early_waits_for_its_moment(service, devices):
+    service.table("A play Skipping Stone")
+    a, b = (devices.as_role(pb.ROLE_SEAT, seat=seat) for seat in "AB")
+    commit(b, "No block")
+    expect(decision(a)).to_contain_text("No reaction")
+    press(b, "Play a card…")
+    name_card(b, "Sea Wall", "Sea Wall")
+    expect(b.get_by_text("is played as soon as it can be")).to_be_visible()
+    check(b)
+    commit(a, "No reaction")
+    expect(decision(a)).to_contain_text("may respond to Sea Wall")
+    assert all(each.applied for each in service.head.entries("m"))
+
+
+def test_a_seat_that_holds_priority_passes_nothing_unasked(service, devices):
+    service.table()
+    b = devices.as_role(pb.ROLE_SEAT, seat="B")
+    b.get_by_label("Hold priority").check()
+    service.seats()[0].declare("m", "A pass")
+    commit(b, "No response")
+    expect(decision(b)).to_contain_text("Waiting for Wren.")
 
 
 def test_clash_from_its_form_keeps_a_selection_and_shows_both_actions(service, devices):
@@ -134,6 +185,7 @@ def test_clash_from_its_form_keeps_a_selection_and_shows_both_actions(service, d
     # Haymaker deals 3, and Rest blocks nothing.
     expect(page.get_by_label("Last clash")).to_contain_text(re.compile("Haymaker.*Rest"))
     expect(decision(page)).to_contain_text("You won.")
+    expect(page.get_by_label("What has happened")).to_contain_text("Tobias took 3 damage")
 
 
 def test_first_blood_is_scored_by_taps_on_its_map(service, devices):
@@ -142,6 +194,7 @@ def test_first_blood_is_scored_by_taps_on_its_map(service, devices):
     page.get_by_label("Round", exact=True).fill("3")
     check(page)
     name = started(service, page)
+    press(dialog(page), "No phones: record it here")
     the_map = page.get_by_role("group", name="Map")
     the_map.get_by_role("button", name="Far Target").click()
     dialog(page).get_by_role("button", name="Red destroyed it").click()

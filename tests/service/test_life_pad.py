@@ -135,9 +135,21 @@ def test_a_report_takes_the_place_of_the_tables_own_call_and_of_no_ruling(servic
         docket_pb2.DISPUTE_STAGE_OPEN,
     ]
     assert docket.disputes[-1].reason == "The players report a draw"
+    assert [each.reported_winner for each in docket.disputes] == ["", "A", "draw"]
     service.head.declare("m", "judge propose: judge set A life 3; reason miscounted")
     with refused("BAD_REQUEST", "Tell them the result"):
         screen.pad.call_judge(match="m", winner="A")
+
+
+def test_a_table_asks_to_appeal_and_a_seat_only_for_itself(service, screen):
+    a, _ = service.seats()
+    with refused("BAD_REQUEST", "The appellant is A"):
+        a.pad.call_judge(match="m", appellant="B")
+    (asked,) = screen.pad.call_judge(match="m", appellant="B").docket.disputes
+    assert (asked.asks_to_appeal, asked.reported_winner) == ("B", "")
+    service.head.declare("m", "judge propose: judge set A life 3; reason miscounted")
+    (appealed,) = screen.pad.call_judge(match="m", appellant="A").docket.disputes
+    assert (appealed.stage, appealed.appeal.seat) == (docket_pb2.DISPUTE_STAGE_APPEALED, "A")
 
 
 def test_a_sanctioned_table_has_its_pad_and_still_no_log(service):

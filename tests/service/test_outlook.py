@@ -134,7 +134,7 @@ def test_a_decklist_is_offered_only_to_whoever_may_know_it(service):
 def test_a_seat_is_told_nothing_pending_and_at_a_sanctioned_table_nothing_at_all(service):
     service.table("A play Breaker; pitch blue")
     seen = look(service.seats()[1])
-    assert (lives(seen)[1], list(seen.moves)) == ((20, 20), [])
+    assert (lives(seen)[1], [each.line for each in seen.moves]) == ((20, 20), ["B play "])
     service.table(match="open", header=f"{matches.SEATS}level: competitive\n")
     with services.refused("NOT_PERMITTED"):
         service.seats("open")[0].outlook.get_outlook(match="open")

@@ -32,7 +32,7 @@ export function NewCall({ caller }: { caller: Grant }) {
             <Bar title={view === "game" ? "New game" : "New call"} caller={caller} back={link()} />
             <main class="page">
               {view === "game" && choosing}
-              <Start key={game.name} game={game} caller={caller} />
+              <Start key={game.name} game={game} caller={caller} isNew={view === "game"} />
               {view !== "game" && choosing}
             </main>
           </>

@@ -59,7 +59,12 @@ export function useSheet(): Pick<Sheet, "title" | "close"> | undefined {
 }
 
 /** Asks before something that cannot be undone. `action` names it, as in "Revoke it". */
-export function confirm(title: string, action: string, consequence: ComponentChildren) {
+export function confirm(
+  title: string,
+  action: string,
+  consequence: ComponentChildren,
+  decline = "Cancel",
+) {
   return new Promise<boolean>((answer) => {
     const agree = () => {
       answer(true);
@@ -70,7 +75,7 @@ export function confirm(title: string, action: string, consequence: ComponentChi
       <>
         <p>{consequence}</p>
         <div class="pairs">
-          <Button onClick={() => close()}>Cancel</Button>
+          <Button onClick={() => close()}>{decline}</Button>
           <Button kind="danger" onClick={agree}>
             {action}
           </Button>

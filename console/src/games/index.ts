@@ -23,14 +23,14 @@ export interface GameParts {
   Actions?: ComponentType<Live>;
   /** The verbs that the board takes by a tap, which a seat's options then need not list. */
   onBoard?: string[];
-  /** At a table, a seat's screen opens on the life pad. */
-  padFirst?: boolean;
+  /** The board leaves room, which a seat's screen gives to the account of play. */
+  isSmall?: boolean;
 }
 
 const OWN: Record<string, Partial<GameParts>> = {
-  "flesh-and-blood": { Start: FleshAndBloodStart, Board: FleshAndBloodBoard, padFirst: true },
+  "flesh-and-blood": { Start: FleshAndBloodStart, Board: FleshAndBloodBoard },
   "battle-cards": { Start: BattleCardsStart, Board: BattleCardsBoard },
-  clash: { Start: ClashStart, Board: ClashBoard },
+  clash: { Start: ClashStart, Board: ClashBoard, isSmall: true },
   "first-blood": { Start: FirstBloodStart, Board: FirstBloodBoard, onBoard: ["occupy", "destroy"] },
 };
 

@@ -2,21 +2,36 @@
 // opponent's move neither clears a selection nor puts another button under a finger.
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import { api, connected, type Card as Held, ifAllowed, type Option } from "@/api";
-import { Button, Card, CardName, classes, prose, useAction, useAnswer } from "@/design";
+import { api, connected, type Card as Held, ifAllowed, type Move, type Option } from "@/api";
+import {
+  Button,
+  Card,
+  CardName,
+  classes,
+  closeSheets,
+  prose,
+  useAction,
+  useAnswer,
+} from "@/design";
 import { partsOf } from "@/games";
 import type { Live } from "@/match";
 import { openCard } from "@/shared/lookup/CardPage";
+import { lineFrom } from "@/shared/moves/choosing";
 import { holds, keyOf, meant, picksOf, type Slot, slotsFor, withSlots } from "./choices";
-import { NameACard, narrow, play, sayIt } from "./playing";
+import { nameDefenders, narrow, play, sayIt } from "./playing";
+import { Awaiting, attempt, type Early, HoldSwitch, usePassing } from "./shortcuts";
 
 /** A tap that comes sooner than this after a new question was meant for the one before. */
 const REACTION_MS = 300;
 const BESIDE_A_HAND = 3;
 
 const isPass = ({ declaration }: Option) => declaration?.verb === "pass";
+const declines = ({ declaration }: Option) =>
+  ["defend", "choose none"].includes(
+    [declaration?.verb, ...(declaration?.objects ?? [])].join(" "),
+  );
 
-export function Decision({ live, passesAlone }: Live & { passesAlone: boolean }) {
+export function Decision({ live }: Live) {
   const { seats, present, name: match } = live;
   const { seat } = live.caller;
   const asked = useAnswer(
@@ -27,9 +42,19 @@ export function Decision({ live, passesAlone }: Live & { passesAlone: boolean })
   const seen = offered?.receipt.revision ?? 0;
   // Until the answer to this seat's own move has come, the options are those that it has spent.
   const isSpent = live.behind || seen < (live.outbox.latest?.receipt?.revision ?? 0);
-  const options = (!live.dispute && !isSpent && offered?.options) || [];
-  const pass = options.find(isPass);
-  const listed = options.filter((each) => each !== pass && !onBoard(live, each, !!pass));
+  const passing = usePassing(live);
+  const isOver = seen < live.receipt.revision && !!present.moment;
+  const options =
+    (!live.dispute && !isSpent && !isOver && !passing.passes && offered?.options) || [];
+  // Doing nothing takes one tap, in the same place every time.
+  const pass = options.find(declines) ?? options.find(isPass);
+  const moves = ((!live.dispute && live.outlook?.moves) || []).filter(
+    (each) => each.blank || options.length,
+  );
+  const hasButton = ({ text }: Option) => moves.some((each) => text.split(";")[0] === each.line);
+  const listed = options.filter(
+    (each) => each.label !== pass?.label && !hasButton(each) && !onBoard(live, each, !!pass),
+  );
   // What can be picked alone comes before what only adds to it.
   const ways = listed.map((each) => picksOf(each, seats)).sort((a, b) => a.length - b.length);
   const free = options.length && !offered?.complete ? (offered?.candidates ?? []) : [];
@@ -56,17 +81,52 @@ export function Decision({ live, passesAlone }: Live & { passesAlone: boolean })
   };
 
   const [busy, run] = useAction();
+  const [early, setEarly] = useState<Early>();
   const send = async (line: string | undefined) => {
     if (!line) return;
     await play(live, line, seen);
     setPicked([]);
+    setEarly((had) => (had && !had.isOld ? { ...had, isOld: true } : undefined));
   };
   const take = (some: Option[]) => () =>
     performance.now() - kept.since > REACTION_MS &&
     run(async () => send((await narrow(some))?.text));
-  const hasOnlyPass =
-    passesAlone && !busy && !!pass && options.length === 1 && !!asked.value?.complete;
-  useEffect(() => void (hasOnlyPass && run(() => send(pass?.text))), [hasOnlyPass, seen]);
+  const make = (move: Move) => () =>
+    run(async () => {
+      const line = await lineFrom(live, move);
+      if (!line) return;
+      const waits = await attempt(live, line);
+      if (waits) setEarly(waits);
+    });
+  const catchUp = async ({ card, line }: Early) => {
+    const ways = meant(listed, [card], seats).filter((e) => e.declaration?.verb === "play");
+    if (!(line ? (await live.tryOut(line)).entry?.applied : ways.length)) return;
+    setEarly(undefined);
+    await (line ? attempt(live, line) : send((await narrow(ways))?.text));
+  };
+  const tried = useRef(0);
+  const isDue = !!early && options.length > 0 && !busy && tried.current !== seen;
+  useEffect(() => {
+    if (!isDue) return;
+    tried.current = seen;
+    void run(() => catchUp(early));
+  }, [isDue, seen]);
+  const read = (card: Held) => {
+    const later = () => {
+      closeSheets();
+      setEarly({ card: card.name });
+    };
+    const canWait =
+      live.dealt && hand.includes(card.name) && !!live.game.verbs.find((e) => e.name === "play");
+    openCard(
+      card,
+      canWait && (
+        <Button kind="primary" onClick={later}>
+          Play it as soon as I can
+        </Button>
+      ),
+    );
+  };
 
   const slot = (each: Slot) => {
     const [card, can] = [cards.get(each.pick), fits([each.pick])];
@@ -79,7 +139,7 @@ export function Decision({ live, passesAlone }: Live & { passesAlone: boolean })
           <Card
             card={card}
             selected={can ? isPicked(each) : undefined}
-            onClick={() => (can ? tap(each) : openCard(card))}
+            onClick={() => (can ? tap(each) : read(card))}
           />
         ) : (
           <Button class="choice" aria-pressed={isPicked(each)} onClick={() => tap(each)}>
@@ -103,71 +163,83 @@ export function Decision({ live, passesAlone }: Live & { passesAlone: boolean })
   const isFree = !!offered && holds(free, names) && names.length >= offered.least;
   const only = !picked.length && (pass ?? (options.length === 1 && options[0]));
   return (
-    <section
-      class={classes(
-        "decision",
-        options.length > 0 && "mine",
-        hand.length > 0 && "with-hand",
-        partsOf(live.game.name).onBoard && "under-a-map",
-      )}
-      aria-label="Your decision"
-    >
-      <Question live={live} mine={options.length > 0} />
-      <ul class="choices">
-        {[...worded.filter((each) => !beside.includes(each)), ...held].map(slot)}
-        {options.length > 0 && !live.dealt && live.game.verbs.some((e) => e.name === "play") && (
-          <li class="worded">
-            <NameACard
-              live={live}
-              defends={options.some((e) => e.declaration?.verb === "defend")}
-            />
-          </li>
+    <>
+      {early && <Awaiting early={early} onDrop={() => setEarly(undefined)} />}
+      <section
+        class={classes(
+          "decision",
+          options.length > 0 && "mine",
+          hand.length > 0 && "with-hand",
+          partsOf(live.game.name).onBoard && "under-a-map",
         )}
-        {options.length > 0 && !offered?.complete && !free.length && (
-          <li class="worded">
-            <Button class="choice" onClick={() => sayIt(live)}>
-              Something else…
-            </Button>
-          </li>
-        )}
-      </ul>
-      <div class="commit">
-        {beside.length > 0 && !reading && <ul>{beside.map(slot)}</ul>}
-        {reading && <Button onClick={() => openCard(reading)}>Read</Button>}
-        {labels.map((label) => (
-          <Button
-            key={label}
-            kind="primary"
-            onClick={take(chosen.filter((e) => e.label === label))}
-          >
-            {beside.length > 0 && !reading && labels.length === 1 ? (
-              "Confirm"
-            ) : (
-              <Confirming options={chosen.filter((each) => each.label === label)} />
-            )}
-          </Button>
-        ))}
-        {picked.length > 0 &&
-          !labels.length &&
-          (isFree && names.length <= offered.most ? (
-            <Button kind="primary" onClick={() => send(`${seat} choose ${names.join(" + ")}`)}>
-              Choose these
-            </Button>
-          ) : (
-            <Button onClick={() => setPicked([])}>
-              {fits(names) ? "Pick more, or clear" : "Clear the selection"}
+        aria-label="Your decision"
+      >
+        <header>
+          <Question live={live} mine={options.length > 0} />
+          <HoldSwitch live={live} {...passing} />
+        </header>
+        <ul class="choices">
+          {moves.map((move) => (
+            <li key={move.label} class="worded">
+              <Button class="choice" kind={move.likely ? "soft" : undefined} onClick={make(move)}>
+                {move.label}
+              </Button>
+            </li>
+          ))}
+          {!live.dealt && options.some((e) => e.declaration?.verb === "defend") && (
+            <li class="worded">
+              <Button class="choice" kind="soft" onClick={() => nameDefenders(live)}>
+                Block with…
+              </Button>
+            </li>
+          )}
+          {[...worded.filter((each) => !beside.includes(each)), ...held].map(slot)}
+          {options.length > 0 && !offered?.complete && !free.length && (
+            <li class="worded">
+              <Button class="choice" onClick={() => sayIt(live)}>
+                Something else…
+              </Button>
+            </li>
+          )}
+        </ul>
+        <div class="commit">
+          {beside.length > 0 && !reading && <ul>{beside.map(slot)}</ul>}
+          {reading && <Button onClick={() => openCard(reading)}>Read</Button>}
+          {labels.map((label) => (
+            <Button
+              key={label}
+              kind="primary"
+              onClick={take(chosen.filter((e) => e.label === label))}
+            >
+              {beside.length > 0 && !reading && labels.length === 1 ? (
+                "Confirm"
+              ) : (
+                <Confirming options={chosen.filter((each) => each.label === label)} />
+              )}
             </Button>
           ))}
-        {options.length > 0 && !picked.length && !only && !beside.length && (
-          <small class="muted">Tap a choice, and then confirm it here.</small>
-        )}
-        {only && (
-          <Button key={only.label} kind="soft" onClick={take([only])}>
-            {only.label}
-          </Button>
-        )}
-      </div>
-    </section>
+          {picked.length > 0 &&
+            !labels.length &&
+            (isFree && names.length <= offered.most ? (
+              <Button kind="primary" onClick={() => send(`${seat} choose ${names.join(" + ")}`)}>
+                Choose these
+              </Button>
+            ) : (
+              <Button onClick={() => setPicked([])}>
+                {fits(names) ? "Pick more, or clear" : "Clear the selection"}
+              </Button>
+            ))}
+          {options.length > 0 && !picked.length && !only && !beside.length && (
+            <small class="muted">Tap a choice, and then confirm it here.</small>
+          )}
+          {only && (
+            <Button key={only.label} kind="soft" onClick={take([only])}>
+              {only.label}
+            </Button>
+          )}
+        </div>
+      </section>
+    </>
   );
 }
 
@@ -186,18 +258,19 @@ function Confirming({ options: [first, other] }: { options: Option[] }) {
 }
 
 function Question({ live, mine }: Live & { mine: boolean }) {
-  const { waitingFor, prompt, winner } = live.present;
+  const { waitingFor, prompt, moment, routine, winner } = live.present;
   const others = waitingFor.filter((each) => each !== live.caller.seat).map((e) => live.called(e));
   const whose = () => {
     if (live.outbox.lines.length && !connected.value) return "Your move is kept on this device.";
     if (winner) return winner === live.caller.seat ? "You won." : "The game is over.";
     if (live.dispute) return "Play is paused for a judge.";
     if (mine) return "Your decision.";
+    if (routine && !others.length) return "Playing on…";
     return others.length ? `Waiting for ${others.join(" and ")}.` : "";
   };
   return (
     <p class="question" role="status">
-      <b>{whose()}</b> {!live.dispute && live.named(prose(prompt))}
+      <b>{whose()}</b> {!live.dispute && (mine || !routine) && live.named(prose(moment || prompt))}
     </p>
   );
 }

@@ -7,8 +7,8 @@ import {
   type Action,
   Button,
   Clock,
-  capital,
   classes,
+  closeSheets,
   counted,
   Icon,
   openSheet,
@@ -21,6 +21,7 @@ import { PadHistory } from "@/shared/PadHistory";
 import { CallJudge, reporting } from "./CallJudge";
 import "./LifePad.css";
 import { type Marks, marksOf } from "./marks";
+import { TableNews } from "./TableNews";
 
 const TRAIL = 5;
 
@@ -52,15 +53,18 @@ export function LifePad({ live }: Live) {
       ))}
     </div>
   );
-  const { ended, judge } = live.docket;
+  const { ended } = live.docket;
   const isDecided = live.game.score === "life" && all.some((each) => marks.total(each.seat) <= 0);
-  const news =
-    (live.dispute && (judge ? `${capital(judge)} has taken your call.` : live.dispute.reason)) ||
-    ended;
-  const report = isDecided && !live.dispute?.reason && reporting(live);
+  const report = isDecided && !live.dispute?.reportedWinner && reporting(live);
   const history = () => {
     void marks.send();
-    openSheet("History", <PadHistory live={live} />);
+    openSheet(
+      "History",
+      <>
+        <Undo live={live} marks={marks} />
+        <PadHistory live={live} />
+      </>,
+    );
   };
   return (
     <div class={classes("pad", facing.value && "facing")}>
@@ -74,13 +78,28 @@ export function LifePad({ live }: Live) {
             {report[0]}
           </Button>
         )}
-        {news && <b role="status">{news}</b>}
+        <TableNews live={live} />
         {!connected.value && marks.unsent > 0 && (
           <small role="status">{counted(marks.unsent, "change")} kept on this device</small>
         )}
       </div>
       {side(columns.slice(near), true)}
     </div>
+  );
+}
+
+/** The history is evidence, so an undo is one more change in it. */
+function Undo({ live, marks }: Live & { marks: Marks }) {
+  const last = marks.pad?.marks.at(-1);
+  if (!last || marks.pad?.closed) return null;
+  const undo = () => {
+    marks.set(last.seat, last.before);
+    closeSheets();
+  };
+  return (
+    <Button onClick={undo}>
+      Undo the last change: {live.called(last.seat)} back to {last.before}
+    </Button>
   );
 }
 

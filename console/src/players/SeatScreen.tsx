@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { tab } from "@/api";
-import { type Action, Button, confirm } from "@/design";
+import { type Action, Button, classes, confirm } from "@/design";
 import { partsOf } from "@/games";
 import type { Live, LiveMatch } from "@/match";
 import { MatchBar } from "@/shared/MatchBar";
@@ -15,34 +15,31 @@ import { LifePad, turning } from "./LifePad";
 import { play, sayIt, Unsent } from "./playing";
 import "./SeatScreen.css";
 import { Story } from "./Story";
+import { appealing, TableNews } from "./TableNews";
 import { hasPad } from "./TableScreen";
 
 export function SeatScreen({ live }: Live) {
-  const { Board, padFirst } = partsOf(live.game.name);
+  const { Board, isSmall } = partsOf(live.game.name);
   const plays = live.dealt || !live.docket.restricted;
   const panes = [
     ...(plays || !hasPad(live) ? ["Table"] : []),
     ...(live.docket.restricted ? [] : ["Log"]),
   ];
-  if (hasPad(live)) panes.splice(padFirst ? 0 : panes.length, 0, "Life pad");
+  if (hasPad(live)) panes.push("Life pad");
   const [chosen, setChosen] = useState(tab.recall<string>(`seen/pane/${live.name}`));
   const pane = panes.find((each) => each === chosen) ?? panes[0];
   const choose = (name: string) => {
     tab.keep(`seen/pane/${live.name}`, name);
     setChosen(name);
   };
-  const [passesAlone, setPassesAlone] = useState(false);
-  const passing: Action = live.dealt && [
-    passesAlone ? "Ask me before every pass" : "Pass for me when I have no play",
-    async () => setPassesAlone(!passesAlone && (await mayPassAlone())),
-  ];
   return (
     <>
       <MatchBar
         live={live}
         actions={() => [
-          ...(plays ? [...menu(live), passing] : []),
-          pane === "Life pad" && reporting(live),
+          ...(plays ? menu(live) : []),
+          reporting(live),
+          appealing(live),
           pane === "Life pad" && turning(),
         ]}
       />
@@ -53,14 +50,16 @@ export function SeatScreen({ live }: Live) {
               {name}
             </Button>
           ))}
-          {pane !== "Life pad" && <CallJudge live={live} />}
+          {pane !== "Life pad" && <CallJudge live={live} short />}
         </nav>
         {pane === "Life pad" && <LifePad live={live} />}
         {pane !== "Life pad" && (
-          <div class="seat-panes">
+          <div class={classes("seat-panes", isSmall && pane === "Table" && "told-at-length")}>
             {/* biome-ignore lint/a11y/noNoninteractiveTabindex: A keyboard must be able to scroll it. */}
             <div class="seat-table" tabIndex={0}>
-              {live.dispute && <DisputeCard live={live} dispute={live.dispute} />}
+              {live.dispute && !live.dispute.reportedWinner && (
+                <DisputeCard live={live} dispute={live.dispute} />
+              )}
               {pane === "Log" ? <Story live={live} /> : <Board live={live} />}
             </div>
             {pane === "Table" && live.entries && (
@@ -73,18 +72,16 @@ export function SeatScreen({ live }: Live) {
         )}
         <div class="seat-notices">
           <Unsent live={live} />
+          {pane !== "Life pad" && (!live.dispute || live.dispute.reportedWinner) && (
+            <TableNews live={live} />
+          )}
           {!live.dispute && <Notices live={live} />}
           {pane === "Table" && <Offers live={live} />}
         </div>
-        {plays && pane !== "Life pad" && <Decision live={live} passesAlone={passesAlone} />}
+        {plays && pane !== "Life pad" && <Decision live={live} />}
       </main>
     </>
   );
-}
-
-function mayPassAlone() {
-  const cost = "A pass that comes at once can tell your opponent that you hold no reaction.";
-  return confirm("Pass whenever nothing else is possible?", "Pass for me", cost);
 }
 
 function menu(live: LiveMatch): Action[] {
@@ -100,7 +97,7 @@ function menu(live: LiveMatch): Action[] {
     !live.dispute &&
       !live.docket.signedOff &&
       !live.docket.takeBack &&
-      last && ["Ask to take back my last move", () => send(`takeback ${last.number}`)],
+      last && ["Ask to take back my last move", () => send("takeback")],
     goesOn && ["Concede", concede],
   ];
 }

@@ -1,7 +1,7 @@
 // The match so far, in sentences.
 
-import { type Change, type Entry, EntryKind, Outcome } from "@/api";
-import { capital, classes, prose, seatColour } from "@/design";
+import { type Change, type Entry, EntryKind, Origin, Outcome, type Step } from "@/api";
+import { capital, classes, prose, seatColour, signed } from "@/design";
 import { type Live, type LiveMatch, outcomeOf } from "@/match";
 
 const SHOWN = 60;
@@ -16,34 +16,61 @@ export function news({ entries = [] }: LiveMatch) {
   );
 }
 
+/** What followed from a line. The step that only repeats the line is left out. */
 function outcomes({ steps, declaration }: Entry) {
-  const isOwn = (cause: string) => cause.startsWith(`${declaration?.actor} `);
-  return steps.filter(
-    ({ cause, changes }) =>
-      changes.some(({ what }) => what.case === "value" && !isOwn(cause)) ||
-      (!isOwn(cause) && !/\bpassed\b/.test(cause) && cause),
-  );
+  const isOwn = ({ cause, origin }: Step) =>
+    origin === Origin.DECLARED && cause.startsWith(`${declaration?.actor} `);
+  return steps.filter((each) => each.cause && !isOwn(each) && !/\bpassed\b/.test(each.cause));
 }
 
 function headline(live: LiveMatch, entry: Entry) {
   const why = entry.verdict?.findings[0]?.message ?? "";
   if (!entry.applied) return live.named(prose(`Your move was refused. ${why}`));
   if (entry.kind === EntryKind.LOOK) return "A judge looked at the hidden cards.";
+  const { verb, actor } = entry.declaration ?? {};
+  const [first] = entry.steps;
+  // An answer such as "none" means little without its question, which its step has.
+  if (verb === "choose" && first?.cause.startsWith(`${actor} `) && !/ chose /.test(first.cause))
+    return `${capital(live.named(prose(first.cause)))}.`;
+  const target =
+    verb === "takeback" ? live.entries?.[Number(entry.declaration?.objects[0]) - 1] : undefined;
+  if (target?.sentence)
+    return `${live.called(actor ?? "")} asked to take back “${target.sentence}”`;
+  if (entry.kind === EntryKind.REWIND && !entry.sentence) return "Play went back.";
   return entry.sentence || `${capital(live.named(prose(entry.steps[0]?.cause ?? "")))}.`;
 }
 
-function changed(live: LiveMatch, { what }: Change) {
-  if (what.case !== "value" || what.value.before === what.value.after) return [];
-  const { seat, name, before, after } = what.value;
-  return `${seat && `${live.called(seat)}'s `}${name} ${before} to ${after}`;
+const isScore = (live: LiveMatch, { what }: Change) =>
+  what.case === "value" && what.value.name === live.game.score;
+
+/** A score comes with its arithmetic, which also says why it stayed as it was. */
+function changed(live: LiveMatch, change: Change) {
+  if (change.what.case !== "value") return [];
+  const { seat, name, before, after, working } = change.what.value;
+  const subject = `${seat && `${live.called(seat)}'s `}${name}`;
+  const parts = isScore(live, change) ? working.map((e) => `${signed(e.amount)} ${e.source}`) : [];
+  const why = parts.length ? ` (${live.named(parts.join(", "))})` : "";
+  if (before === after) return why ? `${subject} stays ${after}${why}` : [];
+  const isDie = live.present.sharedValues.some((each) => each.name === name && each.spans.length);
+  return isDie && !before
+    ? `${subject} starts at ${after}`
+    : `${subject} ${before} to ${after}${why}`;
 }
 
 export function Told({ live, entry }: Live & { entry: Entry }) {
   const actor = entry.declaration?.actor ?? "";
-  const told = (entry.sentence ? outcomes(entry) : []).map(({ cause, changes }) => {
+  const head = headline(live, entry);
+  const tell = ({ cause, changes }: Step) => {
     const numbers = changes.flatMap((each) => changed(live, each)).join(", ");
     return `${capital(live.named(prose(cause)))}${numbers && `: ${numbers}`}.`;
-  });
+  };
+  const steps = entry.sentence ? outcomes(entry) : [];
+  const scoring = steps.filter(({ changes }) => changes.some((each) => isScore(live, each)));
+  const told = steps
+    .filter((each) => !scoring.includes(each))
+    .map(tell)
+    .filter((each) => each !== head);
+  const isPass = entry.applied && entry.declaration?.verb === "pass";
   return (
     <li
       class={classes(
@@ -51,7 +78,11 @@ export function Told({ live, entry }: Live & { entry: Entry }) {
         entry.abandoned && entry.applied && "taken-back",
       )}
     >
-      <b>{headline(live, entry)}</b> {entry.abandoned && entry.applied && "It was taken back. "}
+      {!isPass && <b>{head} </b>}
+      {entry.abandoned && entry.applied && "It was taken back. "}
+      {scoring.map((each) => (
+        <small class="scored">{tell(each)}</small>
+      ))}
       {told.length > 0 && <small>{told.join(" ")}</small>}
     </li>
   );

@@ -5,6 +5,7 @@ import { headingOf, MatchBar } from "@/shared/MatchBar";
 import { CallJudge, reporting } from "./CallJudge";
 import { LifePad, turning } from "./LifePad";
 import "./SeatScreen.css";
+import { appealing, TableNews } from "./TableNews";
 
 /** Whether the players keep their own totals. A finished pad can still be read. */
 export function hasPad({ docket: { pad } }: LiveMatch) {
@@ -23,6 +24,7 @@ export function TableScreen({ live }: Live) {
           caller={live.caller}
           actions={() => [
             reporting(live),
+            appealing(live),
             turning(),
             [
               "What a judge has recorded",
@@ -51,6 +53,7 @@ export function TableScreen({ live }: Live) {
       <main class="seat-screen">
         <div class="seat-table">{board}</div>
         <div class="seat-foot">
+          <TableNews live={live} />
           <CallJudge live={live} />
         </div>
       </main>

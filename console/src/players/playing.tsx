@@ -5,7 +5,6 @@ import { Button, capital, Field, Form, openSheet, prose, Row, Rows, type Said } 
 import type { Live, LiveMatch } from "@/match";
 import { CardSearch } from "@/shared/lookup/CardSearch";
 import { prompt } from "@/shared/moves/choosing";
-import { enterTapped } from "@/shared/moves/entering";
 import { detailOf, undecided } from "./choices";
 
 /** Asks for a mode, a target or a pitch, one at a time, until one option is left. */
@@ -43,50 +42,38 @@ export function sayIt(live: LiveMatch) {
     "Say what you do",
     <Form action="Do it" onSubmit={submit}>
       <Field label="In your own words">
-        <textarea name="words" rows={2} required />
+        <textarea name="words" rows={2} required autofocus />
       </Field>
     </Form>,
   );
 }
 
 /** At a table the service cannot see the hand, so the player names the cards. */
-export function NameACard({ live, defends }: Live & { defends: boolean }) {
+export async function nameDefenders(live: LiveMatch, cards: string[] = []): Promise<void> {
   const { seat } = live.caller;
-  const ask = (title: string, done?: string) =>
-    prompt<string>(
-      title,
-      (answer) => (
-        <>
-          {done && (
-            <Button kind="primary" onClick={() => answer("")}>
-              {done}
-            </Button>
-          )}
-          <CardSearch
-            hero={live.present.seats.find((each) => each.name === seat)?.hero}
-            names={live.names.value}
-            onPick={(picked) => answer(picked.name)}
-          />
-        </>
-      ),
-      true,
-    );
-  const defend = async (cards: string[]): Promise<void> => {
-    const card = await (cards.length
-      ? ask("Another defender?", `Defend with ${cards.join(" and ")}`)
-      : ask("Defend with"));
-    if (card) return defend([...cards, card]);
-    if (card === "") await play(live, `${seat} defend ${cards.join(" + ")}`, live.receipt.revision);
-  };
-  const playOne = async () => {
-    const card = await ask("Play a card");
-    if (card) await enterTapped(live, `${seat} play ${card}`);
-  };
-  return (
-    <Button class="choice" onClick={defends ? () => defend([]) : playOne}>
-      {defends ? "Name defenders…" : "Play a card…"}
-    </Button>
+  const own = live.present.seats.find((each) => each.name === seat);
+  const worn = own?.zones.find((each) => each.name === "arena")?.cards ?? [];
+  const card = await prompt<string>(
+    cards.length ? "Another defender?" : "Defend with",
+    (answer) => (
+      <>
+        {cards.length > 0 && (
+          <Button kind="primary" onClick={() => answer("")}>
+            Defend with {cards.join(" and ")}
+          </Button>
+        )}
+        <CardSearch
+          hero={own?.hero}
+          likely={worn.filter((each) => each.traits.defense && !cards.includes(each.name))}
+          names={live.names.value}
+          onPick={(picked) => answer(picked.name)}
+        />
+      </>
+    ),
+    true,
   );
+  if (card) return nameDefenders(live, [...cards, card]);
+  if (card === "") await play(live, `${seat} defend ${cards.join(" + ")}`, live.receipt.revision);
 }
 
 /** A move that the service has yet to acknowledge. A player is not shown its notation. */

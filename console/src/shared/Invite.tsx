@@ -18,6 +18,7 @@ import {
   TextField,
   toast,
   useAnswer,
+  useSheet,
 } from "@/design";
 import { titleOf } from "@/match";
 import { link } from "@/routing";
@@ -27,7 +28,9 @@ import { prompt } from "./moves/choosing";
 type Offer = Pick<Grant, "role" | "seat" | "match">;
 
 /** Without a match, the token opens every match. */
-export function invite(match?: Match) {
+export function invite(match?: Match, playersOnly = false) {
+  if (match && playersOnly)
+    return void openSheet("The players' phones", <PlayersCodes match={match} />);
   openSheet(
     match ? `Invite to ${titleOf(match.name)}` : "Invite to every match",
     <Invitations match={match} />,
@@ -70,6 +73,36 @@ export function showCode(
   title = dotted(grant.name, roleName(grant), titleOf(grant.match)),
 ) {
   openSheet(title, <Code url={url} rows={rows} />);
+}
+
+/** What a new game needs first. */
+function PlayersCodes({ match }: { match: Match }) {
+  const close = useSheet()?.close;
+  const [shown, setShown] = useState<Offer[]>([]);
+  const [own] = useState(() =>
+    offers(match).filter(({ role }) => [Role.SEAT, Role.TABLE_SCREEN].includes(role)),
+  );
+  const show = async (offer: Offer) => {
+    showCode(await granted(offer));
+    setShown([...shown, offer]);
+  };
+  return (
+    <>
+      <p>Tap a seat, and let its player scan the code. These are also under Invite, in the menu.</p>
+      <Rows label="Seats">
+        {own.map((each) => (
+          <Row
+            title={dotted(roleName(each), heroIn(match, each.seat))}
+            detail={shown.includes(each) ? "Its code has been shown" : PURPOSES[each.role]}
+            onClick={() => show(each)}
+          />
+        ))}
+      </Rows>
+      <Button onClick={close}>
+        {shown.length || match.setup?.dealt ? "Done" : "No phones: record it here"}
+      </Button>
+    </>
+  );
 }
 
 function askDelay() {

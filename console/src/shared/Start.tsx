@@ -11,6 +11,8 @@ import { beginningOf, PositionFields, SettingsFields } from "./startFields";
 export interface StartProps {
   game: Game;
   caller: Grant;
+  /** A game from its start, and not a judge's call in the middle of one. */
+  isNew?: boolean;
 }
 
 export interface Beginning {
@@ -21,19 +23,21 @@ export interface Beginning {
   files?: Record<string, string>;
   /** What has happened since, in the players' words. It waits in the outbox until the match opens. */
   told?: string;
+  /** The players will use their own phones, so their codes are shown at once. */
+  invites?: boolean;
 }
 
-/** A name for a call that nobody named, such as "Call 31 Dec 14.05 a3f". */
-export function nameOfCall() {
+/** A name for a match that nobody named, such as "Call 31 Dec 14.05 a3f". */
+export function nameOfMatch(isNew?: boolean) {
   const now = new Date();
-  return `Call ${now.toLocaleDateString("en-GB", { day: "numeric", month: "short" })} ${now.toTimeString().slice(0, 5).replace(":", ".")} ${randomId().slice(0, 3)}`;
+  return `${isNew ? "Game" : "Call"} ${now.toLocaleDateString("en-GB", { day: "numeric", month: "short" })} ${now.toTimeString().slice(0, 5).replace(":", ".")} ${randomId().slice(0, 3)}`;
 }
 
 /** Creates the match, or nothing, and opens it. Keep `match` the same for a second try. */
 export async function startMatch(
   match: string,
   game: Game,
-  { header, position = [], files, told }: Beginning,
+  { header, position = [], files, told, invites }: Beginning,
 ) {
   const created = await api.judge.createMatch({
     match,
@@ -52,12 +56,13 @@ export async function startMatch(
   }
   await navigate({ match }, { replace: true });
   // Nothing happens in a dealt match until its players have their links.
-  if (created.match.setup?.dealt && isHeadJudge(await whoCalls())) invite(created.match);
+  if ((invites || created.match.setup?.dealt) && isHeadJudge(await whoCalls()))
+    invite(created.match, true);
 }
 
-export function Start({ game, caller }: StartProps) {
+export function Start({ game, caller, isNew }: StartProps) {
   const [count, setCount] = useState(game.leastSeats);
-  const [name] = useState(nameOfCall);
+  const [name] = useState(() => nameOfMatch(isNew));
   const seats = [..."ABCDEFGH".slice(0, count)];
   const start = (said: Said, fields: FormData) => {
     const { header, ...rest } = beginningOf(said, fields);

@@ -2,10 +2,10 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { type Game, isJudge } from "@/api";
+import { type Game, type Grant, isJudge } from "@/api";
 import { Form, type Said, Segments } from "@/design";
 import { inLine } from "@/match";
-import { type Beginning, nameOfCall, type StartProps, startMatch } from "./Start";
+import { type Beginning, nameOfMatch, type StartProps, startMatch } from "./Start";
 import { beginningOf, SettingsFields } from "./startFields";
 
 export function itemsOf(game: Game, list: string) {
@@ -23,8 +23,8 @@ interface Props extends StartProps {
   children: (dealt: boolean) => ComponentChildren;
 }
 
-export function Starting({ game, caller, seats, dealtAs, own, more, children }: Props) {
-  const [name] = useState(() => nameOfCall().replace("Call", "Game"));
+export function Starting({ game, caller, isNew, seats, dealtAs, own, more, children }: Props) {
+  const [name] = useState(() => nameOfMatch(isNew));
   const [dealt, setDealt] = useState(false);
   const start = (said: Said, fields: FormData) => {
     const [named, added] = [beginningOf(said, fields), more?.(said, fields)];
@@ -36,10 +36,31 @@ export function Starting({ game, caller, seats, dealtAs, own, more, children }: 
       header: [...seated, ...others, ...(added?.header ?? [])],
       position: [...(added?.position ?? []), ...named.position],
       files: named.files,
+      invites: isNew,
     });
   };
   return (
     <Form action="Start" about={game.name} onSubmit={start}>
+      <Played caller={caller} dealtAs={dealtAs} dealt={dealt} onChoose={setDealt} />
+      {children(dealt)}
+      <details>
+        <summary>Name, files and options</summary>
+        <SettingsFields game={game} caller={caller} seats={seats} without={own} dealt={dealt} />
+      </details>
+    </Form>
+  );
+}
+
+interface Playing {
+  caller: Grant;
+  dealtAs: string;
+  dealt: boolean;
+  onChoose: (dealt: boolean) => void;
+}
+
+export function Played({ caller, dealtAs, dealt, onChoose }: Playing) {
+  return (
+    <>
       {isJudge(caller) && (
         <Segments
           label="Played"
@@ -49,19 +70,14 @@ export function Starting({ game, caller, seats, dealtAs, own, more, children }: 
             ["table", "At a table"],
             ["dealt", dealtAs],
           ]}
-          onChoose={(kind) => setDealt(kind === "dealt")}
+          onChoose={(kind) => onChoose(kind === "dealt")}
         />
       )}
       <small>
         {dealt
-          ? "Each player plays on their own phone, by a link that you give them next."
-          : "The players use their own cards and dice, and you record what happens."}
+          ? "Each player plays on their own phone, by a code that you show them next."
+          : "The players use their own cards and dice. They enter their moves on their own phones, by a code that you show them next, or you record them here."}
       </small>
-      {children(dealt)}
-      <details>
-        <summary>Name, files and options</summary>
-        <SettingsFields game={game} caller={caller} seats={seats} without={own} dealt={dealt} />
-      </details>
-    </Form>
+    </>
   );
 }

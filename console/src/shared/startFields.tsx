@@ -18,7 +18,10 @@ import { inLine, type LiveMatch } from "@/match";
 import type { Beginning } from "./Start";
 
 /** The lines that these fields come to. An empty field has none. */
-export function beginningOf(said: Said, fields: FormData): Required<Omit<Beginning, "told">> {
+export function beginningOf(
+  said: Said,
+  fields: FormData,
+): Required<Omit<Beginning, "told" | "invites">> {
   const filled = (kind: RegExp) =>
     [...fields.keys()].filter((name) => kind.test(name) && said(name));
   const files = filled(/^(deck|file) /);
@@ -158,6 +161,9 @@ export function correctHero(live: LiveMatch) {
   );
 }
 
+/** Alone, this name would read as the form's own button. */
+const LABELS: Record<string, string> = { start: "Decks" };
+
 interface Settings {
   game: Game;
   caller: Grant;
@@ -172,7 +178,7 @@ export function SettingsFields({ game, caller, seats, without = [], dealt: told 
   const dealt = told ?? chosen;
   const option = ({ name, summary, choices }: GameOption) => {
     const field = {
-      label: capital(name.replace(/[-_]/g, " ")),
+      label: LABELS[name] ?? capital(name.replace(/[-_]/g, " ")),
       name: `option ${name}`,
       hint: summary,
     };
@@ -206,14 +212,9 @@ export function SettingsFields({ game, caller, seats, without = [], dealt: told 
           onChoose={(kind) => setDealt(kind === "dealt")}
         />
       )}
-      {game.zones.some((zone) => zone.name === "deck") &&
-        seats.map((seat) => (
-          <Pasted
-            name={`deck ${seat}`}
-            label={`${seat}'s decklist`}
-            hint="One card a line, as 3x Name (red)."
-          />
-        ))}
+      {game.zones.some((zone) => zone.name === "deck") && !without.includes("deck") && (
+        <Decklists seats={seats} />
+      )}
       {documents}
       <Select
         label="An illegal play is"
@@ -231,6 +232,20 @@ export function SettingsFields({ game, caller, seats, without = [], dealt: told 
       {game.rules.length > 1 && <Select label="Rules" name="rules" choices={game.rules} />}
       {game.options.filter(({ name }) => !without.includes(name)).map(option)}
     </div>
+  );
+}
+
+export function Decklists({ seats }: { seats: string[] }) {
+  return (
+    <>
+      {seats.map((seat) => (
+        <Pasted
+          name={`deck ${seat}`}
+          label={`${seat}'s decklist`}
+          hint="One card a line, as 3x Name (red)."
+        />
+      ))}
+    </>
   );
 }
 

@@ -100,6 +100,7 @@ class Docket(_message.Message):
     PAD_FIELD_NUMBER: _builtins.int
     JUDGE_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
+    APPEAL_FIELD_NUMBER: _builtins.int
     signed_off: _builtins.bool
     """Whether the result is signed off. It is then final, and the match's secrets are open."""
     restricted: _builtins.bool
@@ -108,6 +109,8 @@ class Docket(_message.Message):
     """At an event: the judge who is taking a call at this table, if one is."""
     ended: _builtins.str
     """At an event: a sentence if the floor has the table as finished, or its round as over."""
+    appeal: _builtins.str
+    """At an event: a sentence if a call at this table has been appealed, with how that stands."""
     @_builtins.property
     def disputes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Dispute]:
         """Oldest first. At most the last one is open."""
@@ -150,10 +153,11 @@ class Docket(_message.Message):
         pad: Global___LifePad | None = ...,
         judge: _builtins.str = ...,
         ended: _builtins.str = ...,
+        appeal: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "pad", b"pad", "take_back", b"take_back"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "disputes", b"disputes", "ended", b"ended", "judge", b"judge", "pad", b"pad", "penalties", b"penalties", "players", b"players", "restricted", b"restricted", "signatures", b"signatures", "signed_off", b"signed_off", "take_back", b"take_back"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeal", b"appeal", "clock", b"clock", "disputes", b"disputes", "ended", b"ended", "judge", b"judge", "pad", b"pad", "penalties", b"penalties", "players", b"players", "restricted", b"restricted", "signatures", b"signatures", "signed_off", b"signed_off", "take_back", b"take_back"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -298,6 +302,8 @@ class Dispute(_message.Message):
     CLOSING_ENTRY_FIELD_NUMBER: _builtins.int
     CALLER_FIELD_NUMBER: _builtins.int
     RULING_SENTENCES_FIELD_NUMBER: _builtins.int
+    REPORTED_WINNER_FIELD_NUMBER: _builtins.int
+    ASKS_TO_APPEAL_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """The entry that opened it."""
     stage: Global___DisputeStage.ValueType
@@ -318,6 +324,10 @@ class Dispute(_message.Message):
     """The entry that closed it, or 0. The ruling's own entries follow that one."""
     caller: _builtins.str
     """The seat that called, "judge", or empty for the table screen."""
+    reported_winner: _builtins.str
+    """If it only brings a result for a judge to confirm: the winner's seat, or "draw"."""
+    asks_to_appeal: _builtins.str
+    """If it was opened to ask for an appeal of a ruling that has been given: the seat that asks."""
     @_builtins.property
     def statements(self) -> _containers.RepeatedCompositeFieldContainer[Global___Statement]:
         """What the players said. A text is sent only to its own seat, judges and scribes."""
@@ -356,10 +366,12 @@ class Dispute(_message.Message):
         closing_entry: _builtins.int = ...,
         caller: _builtins.str = ...,
         ruling_sentences: _abc.Iterable[_builtins.str] | None = ...,
+        reported_winner: _builtins.str = ...,
+        asks_to_appeal: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["appeal", b"appeal", "open_time", b"open_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeal", b"appeal", "awaits", b"awaits", "caller", b"caller", "closing_entry", b"closing_entry", "confirmed", b"confirmed", "first_entry", b"first_entry", "last_entry", b"last_entry", "number", b"number", "open_time", b"open_time", "proposer_id", b"proposer_id", "reason", b"reason", "ruling", b"ruling", "ruling_sentences", b"ruling_sentences", "stage", b"stage", "statements", b"statements"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeal", b"appeal", "asks_to_appeal", b"asks_to_appeal", "awaits", b"awaits", "caller", b"caller", "closing_entry", b"closing_entry", "confirmed", b"confirmed", "first_entry", b"first_entry", "last_entry", b"last_entry", "number", b"number", "open_time", b"open_time", "proposer_id", b"proposer_id", "reason", b"reason", "reported_winner", b"reported_winner", "ruling", b"ruling", "ruling_sentences", b"ruling_sentences", "stage", b"stage", "statements", b"statements"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1016,6 +1016,8 @@ class State(_message.Message):
     PANELS_FIELD_NUMBER: _builtins.int
     SHARED_VALUES_FIELD_NUMBER: _builtins.int
     SEED_CHOSEN_FIELD_NUMBER: _builtins.int
+    MOMENT_FIELD_NUMBER: _builtins.int
+    ROUTINE_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     """That entry."""
     status: _builtins.str
@@ -1026,6 +1028,12 @@ class State(_message.Message):
     """A seat, "draw", "nobody" (all lost), or empty while the game goes on."""
     seed_chosen: _builtins.bool
     """As in Match. A client shows this with the board."""
+    moment: _builtins.str
+    """The prompt in a player's words, such as "Reaction step: A may react." Empty if it needs none."""
+    routine: _builtins.bool
+    """Whether players pass here without a word, so that the awaited seat's device may declare its
+    `pass` unasked. It never depends on a hidden card.
+    """
     @_builtins.property
     def waiting_for(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The seats that can act."""
@@ -1059,10 +1067,12 @@ class State(_message.Message):
         panels: _abc.Iterable[Global___Panel] | None = ...,
         shared_values: _abc.Iterable[Global___Value] | None = ...,
         seed_chosen: _builtins.bool = ...,
+        moment: _builtins.str = ...,
+        routine: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "panels", b"panels", "prompt", b"prompt", "seats", b"seats", "seed_chosen", b"seed_chosen", "shared_values", b"shared_values", "shared_zones", b"shared_zones", "status", b"status", "waiting_for", b"waiting_for", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "moment", b"moment", "panels", b"panels", "prompt", b"prompt", "routine", b"routine", "seats", b"seats", "seed_chosen", b"seed_chosen", "shared_values", b"shared_values", "shared_zones", b"shared_zones", "status", b"status", "waiting_for", b"waiting_for", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -102,7 +102,7 @@ class GetOutlookResponse(_message.Message):
 
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___Move]:
-        """The likely next lines, for a judge or scribe of a table match. Not every game gives any."""
+        """The likely next lines, in a table match. A seat is given only its own. Not every game gives any."""
 
     @_builtins.property
     def offers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Offer]:

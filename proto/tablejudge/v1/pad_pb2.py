@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from tablejudge.v1 import docket_pb2 as tablejudge_dot_v1_dot_docket__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17tablejudge/v1/pad.proto\x12\rtablejudge.v1\x1a\x1atablejudge/v1/docket.proto\"n\n\x0eMarkPadRequest\x12\r\n\x05match\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\t\x12\x10\n\x06\x63hange\x18\x03 \x01(\x05H\x00\x12\x0f\n\x05total\x18\x04 \x01(\x05H\x00\x12\x12\n\nrequest_id\x18\x05 \x01(\tB\x08\n\x06\x61mount\"8\n\x0fMarkPadResponse\x12%\n\x06\x64ocket\x18\x01 \x01(\x0b\x32\x15.tablejudge.v1.Docket\"W\n\x10\x43\x61llJudgeRequest\x12\r\n\x05match\x18\x01 \x01(\t\x12\x10\n\x08withdraw\x18\x02 \x01(\x08\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0e\n\x06winner\x18\x04 \x01(\t\":\n\x11\x43\x61llJudgeResponse\x12%\n\x06\x64ocket\x18\x01 \x01(\x0b\x32\x15.tablejudge.v1.Docket\" \n\x0fWatchPadRequest\x12\r\n\x05match\x18\x01 \x01(\t\"9\n\x10WatchPadResponse\x12%\n\x06\x64ocket\x18\x01 \x01(\x0b\x32\x15.tablejudge.v1.Docket2\xf5\x01\n\nPadService\x12H\n\x07MarkPad\x12\x1d.tablejudge.v1.MarkPadRequest\x1a\x1e.tablejudge.v1.MarkPadResponse\x12N\n\tCallJudge\x12\x1f.tablejudge.v1.CallJudgeRequest\x1a .tablejudge.v1.CallJudgeResponse\x12M\n\x08WatchPad\x12\x1e.tablejudge.v1.WatchPadRequest\x1a\x1f.tablejudge.v1.WatchPadResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17tablejudge/v1/pad.proto\x12\rtablejudge.v1\x1a\x1atablejudge/v1/docket.proto\"n\n\x0eMarkPadRequest\x12\r\n\x05match\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\t\x12\x10\n\x06\x63hange\x18\x03 \x01(\x05H\x00\x12\x0f\n\x05total\x18\x04 \x01(\x05H\x00\x12\x12\n\nrequest_id\x18\x05 \x01(\tB\x08\n\x06\x61mount\"8\n\x0fMarkPadResponse\x12%\n\x06\x64ocket\x18\x01 \x01(\x0b\x32\x15.tablejudge.v1.Docket\"j\n\x10\x43\x61llJudgeRequest\x12\r\n\x05match\x18\x01 \x01(\t\x12\x10\n\x08withdraw\x18\x02 \x01(\x08\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0e\n\x06winner\x18\x04 \x01(\t\x12\x11\n\tappellant\x18\x05 \x01(\t\":\n\x11\x43\x61llJudgeResponse\x12%\n\x06\x64ocket\x18\x01 \x01(\x0b\x32\x15.tablejudge.v1.Docket\" \n\x0fWatchPadRequest\x12\r\n\x05match\x18\x01 \x01(\t\"9\n\x10WatchPadResponse\x12%\n\x06\x64ocket\x18\x01 \x01(\x0b\x32\x15.tablejudge.v1.Docket2\xf5\x01\n\nPadService\x12H\n\x07MarkPad\x12\x1d.tablejudge.v1.MarkPadRequest\x1a\x1e.tablejudge.v1.MarkPadResponse\x12N\n\tCallJudge\x12\x1f.tablejudge.v1.CallJudgeRequest\x1a .tablejudge.v1.CallJudgeResponse\x12M\n\x08WatchPad\x12\x1e.tablejudge.v1.WatchPadRequest\x1a\x1f.tablejudge.v1.WatchPadResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,13 +37,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_MARKPADRESPONSE']._serialized_start=182
   _globals['_MARKPADRESPONSE']._serialized_end=238
   _globals['_CALLJUDGEREQUEST']._serialized_start=240
-  _globals['_CALLJUDGEREQUEST']._serialized_end=327
-  _globals['_CALLJUDGERESPONSE']._serialized_start=329
-  _globals['_CALLJUDGERESPONSE']._serialized_end=387
-  _globals['_WATCHPADREQUEST']._serialized_start=389
-  _globals['_WATCHPADREQUEST']._serialized_end=421
-  _globals['_WATCHPADRESPONSE']._serialized_start=423
-  _globals['_WATCHPADRESPONSE']._serialized_end=480
-  _globals['_PADSERVICE']._serialized_start=483
-  _globals['_PADSERVICE']._serialized_end=728
+  _globals['_CALLJUDGEREQUEST']._serialized_end=346
+  _globals['_CALLJUDGERESPONSE']._serialized_start=348
+  _globals['_CALLJUDGERESPONSE']._serialized_end=406
+  _globals['_WATCHPADREQUEST']._serialized_start=408
+  _globals['_WATCHPADREQUEST']._serialized_end=440
+  _globals['_WATCHPADRESPONSE']._serialized_start=442
+  _globals['_WATCHPADRESPONSE']._serialized_end=499
+  _globals['_PADSERVICE']._serialized_start=502
+  _globals['_PADSERVICE']._serialized_end=747
 # @@protoc_insertion_point(module_scope)

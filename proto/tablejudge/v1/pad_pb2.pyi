@@ -91,6 +91,7 @@ class CallJudgeRequest(_message.Message):
     WITHDRAW_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     WINNER_FIELD_NUMBER: _builtins.int
+    APPELLANT_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """The match's name."""
     withdraw: _builtins.bool
@@ -101,6 +102,10 @@ class CallJudgeRequest(_message.Message):
     """To report a result for a judge to confirm: the winner's seat, or "draw". It takes the place of
     the caller's own open call or report, and is refused during any other dispute.
     """
+    appellant: _builtins.str
+    """To ask for an appeal: the seat that wants it. It takes the place of the caller's own open call.
+    While a ruling is proposed, it appeals that ruling.
+    """
     def __init__(
         self,
         *,
@@ -108,10 +113,11 @@ class CallJudgeRequest(_message.Message):
         withdraw: _builtins.bool = ...,
         request_id: _builtins.str = ...,
         winner: _builtins.str = ...,
+        appellant: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "request_id", b"request_id", "winner", b"winner", "withdraw", b"withdraw"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appellant", b"appellant", "match", b"match", "request_id", b"request_id", "winner", b"winner", "withdraw", b"withdraw"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -47,6 +47,36 @@ def pad(scene):
     yield "pad-history", page
 
 
+def result(scene):
+    scene.record("Table 5", f"{matches.SEATS}judge clock 50\npad A -9\npad B -20")
+    head = scene.service.head
+    head.declare("Table 5", "judge penalty B slow-play; level warning")
+    page = scene.visit("Table 5", pb.ROLE_TABLE_SCREEN)
+    yield "pad-penalty", page
+    screen = scene.service.role(pb.ROLE_TABLE_SCREEN, "Table 5")
+    screen.pad.call_judge(match="Table 5", winner="A")
+    page.get_by_role("button", name="Reported").wait_for()
+    yield "pad-reported", page
+    press(page, "Reported: Wren won")
+    yield "pad-report", page
+    press(page, "Report another result")
+    yield "report-the-result", page
+
+
+def table_seat(scene):
+    scene.record("Kitchen", f"{matches.TABLE}set A arena Driftwood Sabre")
+    yield "table-seat", scene.visit("Kitchen", pb.ROLE_SEAT, "A")
+    scene.service.head.declare_batch(
+        "Kitchen", ["A play Skipping Stone", *["A pass", "B pass"] * 2]
+    )
+    page = scene.visit("Kitchen", pb.ROLE_SEAT, "B")
+    choose(page, "Play a card")
+    page.keyboard.type("Sea Wall")
+    page.get_by_role("dialog").get_by_role("button", name="Sea Wall").first.click()
+    page.get_by_text("as soon as it can be").wait_for()
+    yield "table-seat-early", page
+
+
 def seat(scene):
     scene.record("Duel", matches.dealt(3))
     page = scene.visit("Duel", pb.ROLE_SEAT, "A")
@@ -93,7 +123,7 @@ def games(scene):
 def forms(scene):
     page = scene.visit()
     page.get_by_role("link", name="New game").click()
-    for game in ("first-blood", "clash", "battle-cards"):
+    for game in ("flesh-and-blood", "first-blood", "clash", "battle-cards"):
         page.locator("select[name=game]").select_option(game)
         if game == "battle-cards":
             page.get_by_label("Dealt here").check()
@@ -101,5 +131,5 @@ def forms(scene):
         yield f"start-{game}", page
 
 
-VIEWS = [pad, seat, overlay, games, forms]
+VIEWS = [pad, result, table_seat, seat, overlay, games, forms]
 PICTURES = {"pad-phone-dark": "judges/life-pad.png", "seat-phone-light": "judges/seat.png"}

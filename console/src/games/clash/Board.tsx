@@ -29,8 +29,10 @@ export function Board({ live }: Live) {
         {sharedValues.map((die) => (
           <Momentum live={live} die={die} />
         ))}
+        <Status live={live} />
         {faceUp.length > 0 && (
           <section class="pairs revealed" aria-label={isRevealed ? "This clash" : "Last clash"}>
+            <h3 class="label">{isRevealed ? "This clash" : "Last clash"}</h3>
             {faceUp.map((tile) => (
               <div class={seatColour(live.seats, tile.seat)}>
                 <span class="unseen">{live.called(tile.seat)}: </span>
@@ -39,7 +41,6 @@ export function Board({ live }: Live) {
             ))}
           </section>
         )}
-        <Status live={live} />
         {!live.caller.seat && sheets?.rows.map((row) => <small>{live.named(row)}</small>)}
       </div>
     </div>
@@ -95,6 +96,7 @@ function Momentum({ live, die: { name, amount, spans } }: Live & { die: Value })
   faces.sort((a, b) => (isHighFirst ? b.face - a.face : a.face - b.face));
   return (
     <div class="momentum" role="img" aria-label={`${capital(name)} ${amount || "not yet set"}`}>
+      <small>{capital(name)}</small>
       {faces.map(({ seat, face }) => (
         <span class={classes(seatColour(live.seats, seat), face === amount && "shown")}>
           {face}

@@ -34,11 +34,14 @@ export function Board({ live }: Live) {
       {seats.map((each) => each !== own && <Side key={each.name} live={live} seat={each} />)}
       <div class="felt">
         <Chain live={live} onCard={(card) => touch(live, card)} />
-        {!!live.outlook?.moves.length && live.entries && !live.plays.length && (
-          <p class="outcome">
-            Tap what {live.called(live.state.waitingFor[0] ?? "")} did first, or say it.
-          </p>
-        )}
+        {!live.caller.seat &&
+          !!live.outlook?.moves.length &&
+          live.entries &&
+          !live.plays.length && (
+            <p class="outcome">
+              Tap what {live.called(live.state.waitingFor[0] ?? "")} did first, or say it.
+            </p>
+          )}
         <Status live={live} />
         {panels.map((each) => !each.tiles.length && <Listed live={live} panel={each} />)}
       </div>
@@ -54,7 +57,12 @@ function touch(live: LiveMatch, card: Pick<Held, "name">, seat?: string, more?: 
       ? [[move.line, label]]
       : move.choices.flatMap((each) => within(each, label));
   const ways = new Map(
-    live.outlook?.moves.flatMap((each) => within(each, each.card ? "Attack" : each.label)),
+    // A seat's search also offers what it cannot use yet.
+    live.outlook?.moves
+      .filter((each) => !live.caller.seat || each.card)
+      .flatMap((each) =>
+        within(each, each.card && !/^Use /.test(each.label) ? "Attack" : each.label),
+      ),
   );
   const take = (line: string) => {
     closeSheets();

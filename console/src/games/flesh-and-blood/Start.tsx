@@ -1,4 +1,4 @@
-// A new call: two heroes, and then whatever else is known.
+// A new call or game: two heroes, and then whatever else is known.
 
 import { useState } from "preact/hooks";
 import { api, Problem, tab } from "@/api";
@@ -12,8 +12,9 @@ import {
   seatColour,
   useAnswer,
 } from "@/design";
-import { nameOfCall, type StartProps, startMatch } from "@/shared/Start";
-import { beginningOf, PositionFields, SettingsFields } from "@/shared/startFields";
+import { nameOfMatch, type StartProps, startMatch } from "@/shared/Start";
+import { Played } from "@/shared/Starting";
+import { beginningOf, Decklists, PositionFields, SettingsFields } from "@/shared/startFields";
 import { FormatSelect, GAME, HeroField, heroesIn, type Roster, useRoster } from "./heroes";
 import { pasteLog } from "./Talishar";
 
@@ -27,9 +28,10 @@ interface Seat {
 
 const EMPTY: Seat = { hero: "", weapons: [] };
 
-export function Start({ game, caller }: StartProps) {
+export function Start({ game, caller, isNew }: StartProps) {
   const roster = useRoster();
-  const [name] = useState(nameOfCall);
+  const [name] = useState(() => nameOfMatch(isNew));
+  const [dealt, setDealt] = useState(false);
   const [chosen, setChosen] = useState(tab.recall<Seat[]>(KEPT) ?? [EMPTY, EMPTY]);
   const [passage, setPassage] = useState("");
   const keep = (all: Seat[]) => {
@@ -46,7 +48,9 @@ export function Start({ game, caller }: StartProps) {
 
   const start = async (said: Said, fields: FormData) => {
     if (sitting.some((each) => !each.hero))
-      throw new Problem("Choose both heroes, or name them in what you say.");
+      throw new Problem(
+        isNew ? "Choose both heroes." : "Choose both heroes, or name them in what you say.",
+      );
     const { header, position, files } = beginningOf(said, fields);
     const armed = sitting.flatMap(({ weapons }, at) =>
       weapons.length && said("cards") !== "dealt" && !said(`set ${seats[at]} arena`)
@@ -62,12 +66,14 @@ export function Start({ game, caller }: StartProps) {
       position: [...position, ...armed],
       files,
       told: said("passage"),
+      invites: isNew,
     });
     tab.forget(KEPT);
   };
   const next = passage ? -1 : sitting.findIndex((each) => !each.hero);
   return (
     <Form action="Start" about={game.name} onSubmit={start}>
+      {isNew && <Played caller={caller} dealtAs="Dealt here" dealt={dealt} onChoose={setDealt} />}
       <FormatSelect roster={roster} />
       {sitting.map((seat, at) => (
         <SeatBox
@@ -76,31 +82,44 @@ export function Start({ game, caller }: StartProps) {
           seats={seats}
           at={at}
           seat={seat}
-          focused={at === next}
+          label={
+            at ? "The other hero" : `The hero ${isNew ? "who goes first" : "whose turn it is"}`
+          }
+          dealt={dealt}
+          focused={at === next && (!isNew || at > 0)}
           onChange={(changed) => keep(sitting.map((each) => (each === seat ? changed : each)))}
         />
       ))}
-      <Field label="What happened, if you would rather say it">
-        <textarea
-          name="passage"
-          rows={2}
-          placeholder="Dictate or type the players' own words"
-          onInput={(event) => setPassage(event.currentTarget.value)}
-        />
-      </Field>
-      <Button small onClick={pasteLog}>
-        Paste a Talishar log
-      </Button>
+      {dealt && <Decklists seats={seats} />}
+      {!isNew && (
+        <>
+          <Field label="What happened, if you would rather say it">
+            <textarea
+              name="passage"
+              rows={2}
+              placeholder="Dictate or type the players' own words"
+              onInput={(event) => setPassage(event.currentTarget.value)}
+            />
+          </Field>
+          <Button small onClick={pasteLog}>
+            Paste a Talishar log
+          </Button>
+        </>
+      )}
       <details>
-        <summary>More of the position, and options</summary>
+        <summary>{isNew ? "Name, seats and options" : "More of the position, and options"}</summary>
         <div class="stack">
-          <NumberField
-            label="Turn"
-            name="turn"
-            defaultValue="3"
-            hint="Leave it empty to record a game from its start."
-          />
-          <PositionFields game={game} seats={seats} without={[game.score]} />
+          {!isNew && (
+            <>
+              <NumberField
+                label="Turn"
+                name="turn"
+                defaultValue="3"
+                hint="Leave it empty to record a game from its start."
+              />
+              <PositionFields game={game} seats={seats} without={[game.score]} />
+            </>
+          )}
           <div class="starts">
             {seats.length < game.mostSeats && (
               <Button onClick={() => keep([...sitting, EMPTY])}>Add a seat</Button>
@@ -109,7 +128,13 @@ export function Start({ game, caller }: StartProps) {
               <Button onClick={() => keep(sitting.slice(0, -1))}>Remove a seat</Button>
             )}
           </div>
-          <SettingsFields game={game} caller={caller} seats={seats} without={["format"]} />
+          <SettingsFields
+            game={game}
+            caller={caller}
+            seats={seats}
+            without={dealt ? ["format", "deck"] : ["format"]}
+            dealt={isNew ? dealt : undefined}
+          />
         </div>
       </details>
     </Form>
@@ -121,11 +146,23 @@ interface Seating {
   seats: string[];
   at: number;
   seat: Seat;
+  label: string;
+  /** The decklist then gives the weapons, and the hero the life. */
+  dealt: boolean;
   focused: boolean;
   onChange: (seat: Seat) => void;
 }
 
-function SeatBox({ roster, seats, at, seat: { hero, weapons }, focused, onChange }: Seating) {
+function SeatBox({
+  roster,
+  seats,
+  at,
+  seat: { hero, weapons },
+  label,
+  dealt,
+  focused,
+  onChange,
+}: Seating) {
   const [letter = "", { format }] = [seats[at], roster];
   const page = useAnswer(
     async () => (hero ? api.lookup.getHero({ game: GAME, hero, format }) : undefined),
@@ -141,20 +178,22 @@ function SeatBox({ roster, seats, at, seat: { hero, weapons }, focused, onChange
   return (
     <section class={`box hero-slot ${seatColour(seats, letter)}`} aria-label={`Seat ${letter}`}>
       <HeroField
-        label={at ? "The other hero" : "The hero whose turn it is"}
+        label={label}
         roster={roster}
         hero={hero}
         focused={focused}
         mark={<SeatMark seats={seats} seat={letter} />}
         onChoose={(name) => onChange({ hero: name, weapons: [] })}
       >
-        <NumberField
-          label="Life"
-          name={`set ${letter} life`}
-          placeholder={page?.hero.traits.life}
-        />
+        {!dealt && (
+          <NumberField
+            label="Life"
+            name={`set ${letter} life`}
+            placeholder={page?.hero.traits.life}
+          />
+        )}
       </HeroField>
-      {!!page?.usualWeapons.length && (
+      {!dealt && !!page?.usualWeapons.length && (
         <div class="wrap" role="group" aria-label="Weapons">
           {page.usualWeapons.slice(0, 4).map(({ name }) => (
             <Button small aria-pressed={weapons.includes(name)} onClick={() => toggle(name)}>

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { api, type ConvertLogResponse, type LogRemark, Problem, randomId } from "@/api";
 import { Button, counted, Form, openSheet, prose, Row, Rows, type Said, TextField } from "@/design";
 import { navigate } from "@/routing";
-import { nameOfCall } from "@/shared/Start";
+import { nameOfMatch } from "@/shared/Start";
 import { Pasted } from "@/shared/startFields";
 import { HeroField, useRoster } from "./heroes";
 
@@ -56,7 +56,7 @@ function Checked({
   made: ConvertLogResponse;
 }) {
   // A second try must repeat the first, so the name and the request ids are made once.
-  const [[match, id]] = useState([nameOfCall().replace("Call", "Talishar"), randomId()] as const);
+  const [[match, id]] = useState([nameOfMatch().replace("Call", "Talishar"), randomId()] as const);
   const keep = async () => {
     await api.judge.createMatch({ match, inputs: { case: "header", value: header } });
     const all = lines.map((value, at) => ({

@@ -2,7 +2,18 @@
 
 import { useState } from "preact/hooks";
 import { api } from "@/api";
-import { Button, Card, dotted, openSheet, Pending, printed, Row, Rows, useAnswer } from "@/design";
+import {
+  Button,
+  Card,
+  dotted,
+  folded,
+  openSheet,
+  Pending,
+  printed,
+  Row,
+  Rows,
+  useAnswer,
+} from "@/design";
 import { openCard } from "./CardPage";
 import { playOut } from "./PlayedOut";
 import { openRule } from "./Rule";
@@ -37,6 +48,9 @@ function Results() {
   );
   const cited = /^([a-z]{2,3} ?)?\d+(\.\d+[a-z]?)+$/i.test(words);
   const faces = cards.latest?.cards ?? [];
+  // Where the words name a card, rules that have only some of them are beside the point.
+  const isCard = faces.some((each) => folded(each.name).includes(folded(words)));
+  const hasRules = !(isCard && rules.latest?.partial);
   return (
     <>
       <SearchField label="A card, a rule or a question" onSearch={search} />
@@ -88,7 +102,7 @@ function Results() {
             ))}
         </section>
       )}
-      {words && !cited && (
+      {words && !cited && hasRules && (
         <section class="stack close" aria-label="Rules">
           <h3 class="label">
             {dotted("Rules", rules.latest?.partial && "with only some of the words")}

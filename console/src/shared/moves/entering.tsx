@@ -20,9 +20,8 @@ async function lacking(live: LiveMatch, line: string) {
   }
 }
 
-/** Records a line that a button made. If the person backs out, it waits in the field. */
-export async function enterTapped(live: LiveMatch, tapped: string) {
-  const seen = live.receipt.revision;
+/** The line with all that it lacked. If the person backs out, it waits in the field. */
+export async function completed(live: LiveMatch, tapped: string) {
   let line = tapped;
   for (let offer = await lacking(live, line); offer; offer = await lacking(live, line)) {
     const [only, other] = offer.moves;
@@ -31,6 +30,14 @@ export async function enterTapped(live: LiveMatch, tapped: string) {
     if (answer === line) break;
     line = answer;
   }
+  return line;
+}
+
+/** Records a line that a button made. */
+export async function enterTapped(live: LiveMatch, tapped: string) {
+  const seen = live.receipt.revision;
+  const line = await completed(live, tapped);
+  if (!line) return;
   const placed = await place(live, line);
   if (!placed) return;
   closeSheets();

@@ -53,7 +53,8 @@ def outlook(preview: Match, at: EntryNumber, who: Recorder) -> Outlook:
         return Outlook(_scores(preview, at, at, who))
     if who.seat or preview.timeline.setup.dealt:
         offers = game.suggestions.offers(_table(preview, at, who))
-        return Outlook(_scores(preview, at, at, who), offers=offers)
+        own = _seat_moves(preview, at, who, game.suggestions)
+        return Outlook(_scores(preview, at, at, who), moves=own, offers=offers)
     offers = game.suggestions.offers(_asking(preview, at, who, game.suggestions))
     if at == preview.timeline.last and not preview.docket.signed:
         offers += tuple(islice(_passed_over(preview, at, who, game.suggestions), MAX_PASSED_OVER))
@@ -81,6 +82,30 @@ def complete(preview: Match, at: EntryNumber, who: Recorder, text: str) -> Offer
         evolve_by(state, decision.steps)
         after = preview.referee_for(preview.viewer(who), at).table(state)
     return game.suggestions.complete(before, text, said, after)
+
+
+def _seat_moves(
+    match: Match, at: EntryNumber, who: Recorder, game: Suggestions
+) -> tuple[Move, ...]:
+    if match.timeline.setup.dealt:
+        return ()
+    viewer = match.viewer(who)
+    referee, state = match.referee_for(viewer, at), _table(match, at, who).state
+
+    def is_allowed(line: str) -> bool:
+        said = match.parse(line)[0]
+        decision = referee.decide(state, said, match.timeline.next, who.seat, viewer.sees)
+        return decision.verdict.outcome is not Outcome.ILLEGAL
+
+    def can_work(move: Move) -> bool:
+        """What the line lacks, such as its pitch, is asked for after the tap."""
+        if is_allowed(move.line):
+            return True
+        lacking = complete(match, at, who, move.line)
+        return any(is_allowed(e.line) for e in (lacking.moves if lacking else ()) if not e.blank)
+
+    found = game.seat_moves(_table(match, at, who), who.seat)
+    return tuple(each for each in found if each.blank or can_work(each))
 
 
 def _table(match: Match, at: EntryNumber, who: Recorder) -> Table:

@@ -67,6 +67,10 @@ class Board:
     """The status for a sanctioned table, with no turn number, count or reminder."""
     spans: dict[str, dict[str, range]] = field(default_factory=dict)
     """For a shared value that is a die, the faces that favour each seat."""
+    moment: str = ""
+    """What the awaited seat is deciding, where a player needs plainer words than the prompt."""
+    routine: bool = False
+    """Players pass here without a word. It must follow from what every seat can see."""
 
 
 @dataclass(frozen=True)

@@ -114,6 +114,8 @@ def redact_board(board: Board, sheet: Sheet, setup: Setup, viewer: Viewer) -> Bo
         board,
         status=board.brief if sheet.guide else board.status,
         prompt=board.prompt if plays else "",
+        moment=board.moment if plays else "",
+        routine=board.routine and plays,
         waiting_for=board.waiting_for if setup.dealt else (),
         panels=tuple(panel for panel in board.panels if not panel.hint),
     )

@@ -76,3 +76,5 @@ class TournamentContext:
     """The judge who is taking a call at the table."""
     ended: str = ""
     """A sentence if the floor has the table as finished, or its round as over."""
+    appeal: str = ""
+    """A sentence if a call at the table has been appealed."""

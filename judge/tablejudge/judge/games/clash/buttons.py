@@ -27,6 +27,8 @@ def lists() -> dict[str, dict[str, str]]:
 
 
 def _in_context(t: Table, said: Declaration) -> dict[str, str]:
+    if said.verb == "choose" and said.objects in (("high",), ("low",)):
+        return {SUMMARY: "Optional: your end of the momentum die"}
     named = (e for e in t.state.definitions.values() if e.name in said.objects[:1])
     text = next((dict(each.traits)["text"] for each in named), "")
     return {SUMMARY: text.removeprefix("Basic, ").replace("?", "Known by name only")}

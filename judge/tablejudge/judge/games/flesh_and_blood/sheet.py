@@ -185,7 +185,9 @@ _OPTIONS = (
     Option("games", "The match is the best of this many games.", ("1", "3", "5")),
     Option("round", "An elimination round cannot be drawn.", ("swiss", "elimination")),
     Option(
-        "start", "Whether the first game waits for each seat to `present`.", ("listed", "present")
+        "start",
+        "Play begins with the decks as listed, or once each player has presented one.",
+        ("listed", "present"),
     ),
     Option(
         "pitches", "Unseen, as in a broadcast, every play is taken as paid.", ("seen", "unseen")

@@ -56,6 +56,10 @@ class Suggestions(Protocol):
     def moves(self, t: Table, last: LastPlay | None) -> tuple[Move, ...]:
         return ()
 
+    def seat_moves(self, t: Table, seat: str) -> tuple[Move, ...]:
+        """A seat's own buttons in a table match. A whole line that would be wrong is dropped."""
+        return ()
+
     def offers(self, t: Table) -> tuple[Offer, ...]:
         return ()
 

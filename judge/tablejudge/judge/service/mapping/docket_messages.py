@@ -11,6 +11,7 @@ from tablejudge.judge.desk.tournament.match_context import Clock, Offence
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Level
+from tablejudge.judge.kernel.facts import DRAW
 from tablejudge.judge.kernel.guide import Sanction
 from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.redaction import Viewer
@@ -40,6 +41,7 @@ def docket(match: Match, viewer: Viewer) -> pb.Docket:
         pad=_pad(match),
         judge=match.tournament.judge,
         ended=match.tournament.ended,
+        appeal=match.tournament.appeal,
     )
     if (request := held.take_back) and not request.stale:
         message.take_back.MergeFrom(
@@ -100,6 +102,12 @@ def _dispute(match: Match, dispute: Dispute, viewer: Viewer) -> pb.Dispute:
     def statement(number: EntryNumber) -> pb.Statement:
         return pb.Statement(entry=number, seat=said(number).actor, text=said(number).single("text"))
 
+    def meant(reasons: dict[str, str]) -> str:
+        """Only the service's own wording counts, since a player's own is for judges alone."""
+        call = match.timeline[dispute.number].line.full
+        given = call.single(lines.REASON) if call else ""
+        return next((key for key, reason in reasons.items() if reason == given), "")
+
     ruling = [said(each).single(lines.NESTED) for each in dispute.steps]
     return pb.Dispute(
         number=dispute.number,
@@ -117,7 +125,20 @@ def _dispute(match: Match, dispute: Dispute, viewer: Viewer) -> pb.Dispute:
         open_time=match_messages.time(match.timeline[dispute.number].time),
         closing_entry=dispute.closed,
         caller=said(dispute.number).actor,
+        reported_winner=meant(reports(match)),
+        asks_to_appeal=meant(appeals(match)),
     )
+
+
+def reports(match: Match) -> dict[str, str]:
+    """The reason of a call that only brings a result, by the winner."""
+    wins = {seat: f"{REPORTED} a win for {name}" for seat, name in sentences.names(match).items()}
+    return {**wins, DRAW: f"{REPORTED} a draw"}
+
+
+def appeals(match: Match) -> dict[str, str]:
+    """The reason of a call that asks for an appeal, by the seat that wants it."""
+    return {seat: f"{name} asks to appeal" for seat, name in sentences.names(match).items()}
 
 
 def penalty(offence: Offence, *, confided: bool = True, carried: bool = False) -> pb.Penalty:

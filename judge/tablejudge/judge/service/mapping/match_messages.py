@@ -265,6 +265,7 @@ def fill_state(message: pb.State, of: Match, at: EntryNumber, viewer: Viewer, zo
 
     message.entry, message.winner, message.seed_chosen = at, seen.winner, setup.seed_chosen
     message.status, message.prompt = board.status, board.prompt
+    message.moment, message.routine = board.moment, board.routine
     message.waiting_for.extend(board.waiting_for)
     add_values(message.shared_values, "", sheet.shared_values)
     for panel in board.panels:

@@ -76,7 +76,18 @@ class Place:
             doubts,
             judge.title if judge else "",
             self._ended(),
+            self._appeal(),
         )
+
+    def _appeal(self) -> str:
+        here = self.round.number, self.table
+        for each in reversed(self.event.referrals.values()):
+            if not each.referred.penalty and (each.referred.round, each.referred.table) == here:
+                if each.decided is None:
+                    return "An appeal waits for the head judge."
+                decided = "upheld" if each.decided.upheld else "overturned"
+                return f"The head judge {decided} the ruling."
+        return ""
 
     def _ended(self) -> str:
         state, told = self.round.state(self.table), []

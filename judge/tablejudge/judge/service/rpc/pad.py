@@ -2,14 +2,13 @@
 
 from collections.abc import AsyncIterator
 
-from tablejudge.judge.desk import sentences, verbs
+from tablejudge.judge.desk import verbs
 from tablejudge.judge.desk.corrections.rewind import CannotError
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.desk.rulings import disputes, sign_off
 from tablejudge.judge.desk.rulings.desk_line import DeskLine
 from tablejudge.judge.kernel.declaration import MAX_NUMBER, Clause, Declaration
 from tablejudge.judge.kernel.entry import Line, Recorder
-from tablejudge.judge.kernel.facts import DRAW
 from tablejudge.judge.kernel.text import listing
 from tablejudge.judge.notation import lines
 from tablejudge.judge.service.auth.roles import AT_THE_TABLE, require, seat_in, viewer_of
@@ -54,19 +53,23 @@ class PadServicer(Servicer):
         def work(cached: CachedMatch) -> docket_pb2.Docket:
             match = cached.match
             said = Declaration(who.seat, verb.name)
-            reports = bool(request.winner) and not request.withdraw
-            if reports:
-                reason = Clause(lines.REASON, (_reported(match, request.winner),))
-                said = Declaration(who.seat, verb.name, (), (reason,))
-            is_open = bool(match.docket.dispute)
-            if (reports or is_open == request.withdraw) and not match.answered(who, asked):
+            act, dispute = (
+                disputes.drop_call if request.withdraw else disputes.open_,
+                match.docket.dispute,
+            )
+            reason = "" if request.withdraw else _reason(match, request, who)
+            if reason and request.appellant and dispute and dispute.steps:
+                act, said = disputes.appeal, Declaration(request.appellant, verbs.APPEAL.name)
+            elif reason:
+                said = Declaration(who.seat, verb.name, (), (Clause(lines.REASON, (reason,)),))
+            if (reason or bool(dispute) == request.withdraw) and not match.answered(who, asked):
                 append.check_room(cached, who)
                 line = DeskLine(match, said, who, Line(lines.write(said)), asked)
                 try:
                     sign_off.check_not_final(match, said, verb)
-                    if reports and is_open:
-                        _make_way(match, who)
-                    (disputes.drop_call if request.withdraw else disputes.open_)(line)
+                    if dispute and act is disputes.open_:
+                        _make_way(match, who, "the result" if request.winner else "that you appeal")
+                    act(line)
                 except CannotError as error:
                     raise requests.bad(str(error)) from None
             return _docket(cached, caller)
@@ -93,18 +96,25 @@ def _docket(cached: CachedMatch, caller: Grant) -> docket_pb2.Docket:
     return docket_messages.docket(cached.match, viewer_of(cached, caller))
 
 
-def _make_way(match: Match, who: Recorder) -> None:
+def _make_way(match: Match, who: Recorder, news: str) -> None:
     """A report brings a judge too, so it takes the place of the caller's own call or report."""
     said = Declaration(who.seat, verbs.DROP.name)
     try:
         disputes.drop_call(DeskLine(match, said, who, Line(lines.write(said)), ""))
     except CannotError:
-        raise CannotError("A judge is already called or ruling. Tell them the result.") from None
+        raise CannotError(f"A judge is already called or ruling. Tell them {news}.") from None
 
 
-def _reported(match: Match, winner: str) -> str:
-    told = {seat: f"a win for {name}" for seat, name in sentences.names(match).items()}
-    told[DRAW] = "a draw"
-    if winner not in told:
-        raise requests.bad(f"The winner is {listing([*told])}.")
-    return f"{docket_messages.REPORTED} {told[winner]}"
+def _reason(match: Match, request: rpc.CallJudgeRequest, who: Recorder) -> str:
+    if request.winner and request.appellant:
+        raise requests.bad("Give a `winner` or an `appellant`, and not both.")
+    if request.winner:
+        reports = docket_messages.reports(match)
+        if request.winner not in reports:
+            raise requests.bad(f"The winner is {listing([*reports])}.")
+        return reports[request.winner]
+    appeals = docket_messages.appeals(match)
+    seats = [who.seat] if who.seat else [*appeals]
+    if request.appellant and request.appellant not in seats:
+        raise requests.bad(f"The appellant is {listing(seats)}.")
+    return appeals.get(request.appellant, "")

@@ -84,6 +84,7 @@ def _answer_next_question(t: Table, d: Declaration) -> None:
             order(t, d)
         case QuestionKind.ARSENAL if word in NO:
             t.line.say(OBJECTS, "none")
+            passes.declared(t, f"{d.actor} put no card into arsenal", "CR 4.4.3b")
             priority.resume(t, asked, Reply())
         case QuestionKind.ARSENAL:
             priority.resume(t, asked, end.arsenal(t, asked, d.only("one card"), OBJECTS))

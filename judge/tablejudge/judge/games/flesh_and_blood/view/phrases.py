@@ -11,9 +11,8 @@ from ..cards.card import Card, card_of
 from ..model import queries
 from ..model.instructions import QuestionKind
 from ..model.match_records import Request
-from ..model.records import Step
+from . import stops
 
-_PASSES = {Step.ACTION: "End the turn", Step.RESOLUTION: "Close the combat chain"}
 _ANSWERS = {
     QuestionKind.ARSENAL: ("Put {} in arsenal", "No arsenal"),
     QuestionKind.BOTTOM: ("{}", "None"),
@@ -35,8 +34,8 @@ def mode_text(card: Card, verb: str, mode: int) -> str:
 def _in_context(t: Table, said: Declaration) -> dict[str, str]:
     if said.verb == "choose" and (asked := queries.question(t)) and asked.kind in _ANSWERS:
         return {"": _ANSWERS[asked.kind][said.objects == ("none",)]}
-    if said.verb == "pass" and queries.flow(t).seat == said.actor and not queries.stack(t):
-        return {"": _PASSES.get(queries.flow(t).step, "")}
+    if said.verb == "pass":
+        return {"": stops.passing(t, said.actor)}
     if said.has("mode") and (found := t.state.definitions.get(said.objects[0].partition(" @")[0])):
         modes = (int(each) - 1 for each in said.clause("mode") if each.isdecimal())
         return {"mode": " and ".join(mode_text(card_of(found), said.verb, e) for e in modes)}
@@ -46,7 +45,7 @@ def _in_context(t: Table, said: Declaration) -> dict[str, str]:
 PHRASES = Phrasebook(
     verbs={
         "defend": ("Defend with {}", "defended with {}"),
-        "defend ": ("Do not defend", "did not defend"),
+        "defend ": ("No block", "did not defend"),
         "attack": ("Attack for {}", "attacked for {}"),
         "react": ("React for {}", "reacted for {}"),
         "order": ("Resolve {} in that order", "put {} in order"),

@@ -10,7 +10,7 @@ from ..model.match_records import Agreed, IntellectPenalty, Request, Result, Sta
 from ..model.records import Step
 from ..turn import results, start_of_game
 from ..verbs import present
-from . import phrases
+from . import phrases, stops
 
 
 def heading(t: Table) -> Board:
@@ -28,9 +28,10 @@ def heading(t: Table) -> Board:
     if asked := t.latest(Request):
         prompt = phrases.request(asked)
         return Board(status, asked.awaited, prompt, brief=f"{brief} {prompt}")
-    if flow.asking:
-        return Board(status, (flow.asking,), f"{flow.asking} chooses {flow.prompt}.", brief=brief)
-    return Board(status, (flow.priority,), f"{flow.priority} has priority.", brief=brief)
+    seat = flow.asking or flow.priority
+    prompt = f"{seat} chooses {flow.prompt}." if flow.asking else f"{seat} has priority."
+    moment = "" if flow.asking else stops.prompt(t)
+    return Board(status, (seat,), prompt, brief=brief, moment=moment, routine=stops.is_routine(t))
 
 
 def _sentences(*sentences: str) -> str:

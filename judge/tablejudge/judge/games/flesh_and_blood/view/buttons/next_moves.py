@@ -19,7 +19,7 @@ from ...verbs.reading import card_names
 
 BLOCKS = (2, 3, 4)
 MAX_LIKELY = 24
-_ORIGINS = ("from arsenal", "from banished")
+ORIGINS = ("from arsenal", "from banished")
 _SEEN_IN = ("hand", "arsenal", "graveyard", "pitch", "banished")
 
 
@@ -46,9 +46,9 @@ def moves(t: Table, last: LastPlay | None) -> tuple[Move, ...]:
     if results.stopped(t):
         return () if t.over else (Move("Begin the next game", "begin", likely=True),)
     seat, attack = queries.flow(t).seat, _unresolved(t)
-    weapons = _uses(t, seat, attacking=True)
+    weapons = uses(t, seat, attacking=True)
     unnamed = Move("Just a number", f"{seat} attack ", "number")
-    attacks = _play(t, "Attack", seat, "attack action", lambda e: e.is_attack, [*weapons, unnamed])
+    attacks = play(t, "Attack", seat, "attack action", lambda e: e.is_attack, [*weapons, unnamed])
     if attack and attack.target:
         first = [*_blocks(t, attack, last)]
         first = first or [Move("Resolve", "resolve", likely=True)]
@@ -91,29 +91,29 @@ def _blocks(t: Table, attack: Attack, last: LastPlay | None) -> Iterator[Move]:
 
 def _react(t: Table, attack: Attack) -> Move:
     def side(seat: str, timing: str) -> Move:
-        uses = _uses(t, seat, timings=(timing, "instant"))
-        uses.append(Move("Just a number", f"{seat} react ", "number"))
+        ways = uses(t, seat, timings=(timing, "instant"))
+        ways.append(Move("Just a number", f"{seat} react ", "number"))
         label = f"{_called(t, seat)} ({seat})"
-        return _play(t, label, seat, timing, lambda e: e.timing in (timing, "instant"), uses)
+        return play(t, label, seat, timing, lambda e: e.timing in (timing, "instant"), ways)
 
     sides = side(attack.seat, "attack reaction"), side(attack.target, "defense reaction")
     return Move("React", choices=sides)
 
 
 def _other_action(t: Table, seat: str) -> Move:
-    uses = _uses(t, seat, timings=("action", "instant"))
-    return _play(t, "Play or use", seat, "", lambda e: not e.is_attack, uses)
+    ways = uses(t, seat, timings=("action", "instant"))
+    return play(t, "Play or use", seat, "", lambda e: not e.is_attack, ways)
 
 
 def _more(t: Table, seat: str, *first: Move) -> Move:
     instants = (
-        _play(
+        play(
             t,
             f"{_called(t, each)} ({each}) plays an instant",
             each,
             "instant",
             lambda e: e.timing == "instant",
-            _uses(t, each, timings=("instant",)),
+            uses(t, each, timings=("instant",)),
         )
         for each in (seat, *seating.opponents(t, seat))
     )
@@ -140,12 +140,12 @@ def _called(t: Table, seat: str) -> str:
     return t.name(queries.hero(t, seat)).partition(",")[0].partition(" of the ")[0]
 
 
-def _play(
-    t: Table, label: str, seat: str, type_: str, fits: Callable[[Card], bool], uses: list[Move]
+def play(
+    t: Table, label: str, seat: str, type_: str, fits: Callable[[Card], bool], ways: list[Move]
 ) -> Move:
     cards = _likely(t, seat, lambda e: bool(e.timing) and fits(e))
-    known = (*uses, *(Move(e.key, f"{seat} play {e.key}", card=e) for e in cards))
-    clauses = (*_ORIGINS, *("respond",) * bool(queries.stack(t)))
+    known = (*ways, *(Move(e.key, f"{seat} play {e.key}", card=e) for e in cards))
+    clauses = (*ORIGINS, *("respond",) * bool(queries.stack(t)))
     return Move(label, f"{seat} play ", "card", "", known, None, seat, type_, clauses)
 
 
@@ -158,7 +158,7 @@ def _likely(t: Table, seat: str, fits: Callable[[Card], bool]) -> list[Definitio
     return [each for each in dict.fromkeys((*seen, *listed)) if fits(card_of(each))][:MAX_LIKELY]
 
 
-def _uses(
+def uses(
     t: Table, seat: str, *, attacking: bool = False, timings: tuple[str, ...] = ("action",)
 ) -> list[Move]:
     """While a hand may hold a weapon that is not on record, the hero's usual ones are offered."""

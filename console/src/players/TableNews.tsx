@@ -1,0 +1,68 @@
+// What the judges have told a table: who is coming, its penalties, its appeal and its result.
+
+import { api, DisputeStage, type Penalty, randomId } from "@/api";
+import { type Action, Actions, Button, capital, openSheet } from "@/design";
+import type { Live, LiveMatch } from "@/match";
+
+function told(live: LiveMatch, { seat, level, infraction, deferred }: Penalty) {
+  const what = `${level} for ${infraction.replaceAll("-", " ")}`;
+  return `${live.called(seat)}: ${what}${deferred ? ", in their next match" : ""}.`;
+}
+
+function waiting(live: LiveMatch) {
+  const { dispute, docket } = live;
+  if (!dispute) return docket.appeal;
+  if (dispute.stage === DisputeStage.APPEALED) return "An appeal waits for the head judge.";
+  if (dispute.reportedWinner) return "It counts once a judge has confirmed it.";
+  if (docket.judge) return `${capital(docket.judge)} has taken your call.`;
+  if (dispute.asksToAppeal)
+    return `${live.called(dispute.asksToAppeal)} asks to appeal. A judge is called.`;
+  return dispute.reason;
+}
+
+/** For the menu, since a ruling that is only spoken leaves nothing on the screen to appeal from. */
+export function appealing(live: LiveMatch): Action {
+  const { ended, signedOff } = live.docket;
+  const isAtAnEvent = live.seats.some((seat) => live.player(seat));
+  return isAtAnEvent && !ended && !signedOff && ["Appeal a ruling", () => askToAppeal(live)];
+}
+
+function askToAppeal(live: LiveMatch) {
+  const send = (appellant: string) => async () => {
+    await api.pad.callJudge({ match: live.name, appellant, requestId: randomId() });
+    await live.refresh();
+  };
+  const seats = live.caller.seat ? [live.caller.seat] : live.seats;
+  openSheet(
+    "Appeal to the head judge",
+    <>
+      <Actions actions={seats.map((seat) => [`${live.called(seat)} appeals`, send(seat)])} />
+      <small>A judge comes, and takes the ruling to the head judge, whose word is final.</small>
+    </>,
+  );
+}
+
+export function TableNews({ live }: Live) {
+  const { dispute, docket } = live;
+  const ruled = dispute?.rulingSentences ?? [];
+  const lines = [...docket.penalties.slice(-2).map((each) => told(live, each)), ...ruled];
+  const isAsked = dispute ? !!dispute.appeal || !ruled.length : !!docket.appeal;
+  const news = [docket.ended, waiting(live)].filter(Boolean);
+  if (!lines.length && !news.length) return null;
+  return (
+    <div class="table-news" role="status">
+      {lines.length > 0 && (
+        <div class="spread">
+          <small>{lines.join(" ")}</small>
+          {!isAsked && !docket.ended && !docket.signedOff && (
+            <Button small onClick={() => askToAppeal(live)}>
+              Appeal
+            </Button>
+          )}
+        </div>
+      )}
+      {news.length > 0 && <b>{news.join(" ")}</b>}
+      {docket.ended && <small>For the next round, scan the code at your next table.</small>}
+    </div>
+  );
+}
