@@ -490,9 +490,9 @@ def main():
             print(f"{way}, needless:", each)
     for way, tally in tallies.items():
         print(f"{asked.games:,} games, {way}: {tally}")
+    # The footprint of a sentence is a guess, so that kind is measured and has no target.
     exact = tallies.get("effects", Tally())
-    too_many = len(exact.needless) >= NEEDLESS * max(1, exact.marked)
-    sys.exit(too_many or any(each.missed for each in tallies.values()))
+    sys.exit(bool(exact.missed) or len(exact.needless) >= NEEDLESS * max(1, exact.marked))
 
 
 if __name__ == "__main__":

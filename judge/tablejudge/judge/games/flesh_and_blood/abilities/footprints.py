@@ -336,7 +336,7 @@ def _of_effect(effect: v.Effect, words: str) -> Changes:
             made = _of_effect(v.Create(into), words) if into else ()
             return *_moved(what, "under"), *made
         case v.Control(what):
-            return _moved(what, "arena")
+            return *_moved(what, "arena"), *ending(effect.until, words)
         case v.Copy(what, of=Target() as hero_) if isinstance(widened(hero_), Hero):
             lasts = effect.until or "cleared"
             return (
@@ -350,7 +350,7 @@ def _of_effect(effect: v.Effect, words: str) -> Changes:
 
 
 def ending(until: Until, words: str) -> Changes:
-    """When a copy ends, the card that everyone sees changes back."""
+    """When a copy or a change of control ends, the card that everyone sees changes back."""
     when = (EventPattern("end phase", by="opponents" if until.endswith("starts") else "anyone"),)
     return (Change((), Hero(), until, when, Unknown(words, ()), at_once=True),) * bool(until)
 

@@ -205,6 +205,11 @@ EventKind = Literal[
     "stole", "prevented all", "destroyed uncontrolled", "threatened",
 ]  # fmt: skip
 TURN_EVENTS = ("start of game", "start of turn", "action phase", "end phase")
+FORGOTTEN = frozenset((
+    *TURN_EVENTS, "link resolves", "chain closes", "defended", "targeted", "state", "triggered",
+    "reaction step",
+))  # fmt: skip
+"""The turn's history does not keep these, so text cannot count them."""
 
 
 class EventPattern(Node, frozen=True, tag="Event"):

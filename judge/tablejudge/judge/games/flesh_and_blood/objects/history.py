@@ -14,18 +14,6 @@ from ..model.records import Attack, AttackStatus, Context, PastEvent, Step, Turn
 from . import amounts, filters, last_known, objects, references
 from .objects import Answer, Object, ObjectLike
 
-_FORGOTTEN = {
-    *v.TURN_EVENTS,
-    "link resolves",
-    "chain closes",
-    "defended",
-    "targeted",
-    "state",
-    "triggered",
-    "reaction step",
-}
-"""No text asks about these afterwards."""
-
 
 class Event(Struct, frozen=True, gc=False):
     """Something that has happened (CR 1.9)."""
@@ -51,7 +39,7 @@ def effect_tags(t: Table, context: Context, seat: str) -> tuple[str, ...]:
 
 def remember(t: Table, happened: Event) -> None:
     h = happened
-    if h.what in _FORGOTTEN or t.all(TurnState)[-1].step is Step.OPENING:
+    if h.what in v.FORGOTTEN or t.all(TurnState)[-1].step is Step.OPENING:
         return
     subject = None if h.subject is None else last_known.brief(t, objects.of(t, h.subject))
     other = None if h.other is None else last_known.brief(t, objects.of(t, h.other))

@@ -77,7 +77,7 @@ def heard(
         elif way:
             stack(t, effects_as_holes.as_holes(effects, v.Unknown(words, card=doubt.card)), told)
     for o in bearers(t, event) if sign > 0 else ():
-        fire(t, o, event, depth)
+        fire(t, o, event, depth, cause=doubt)
 
 
 def _way(
@@ -166,10 +166,24 @@ def bearers(t: Table, event: history.Event) -> list[Object]:
     return list({o.id: o for o in (*objects.in_play(t), *chain, *subject) if not o.past}.values())
 
 
-def fire(t: Table, o: Object, event: history.Event, depth: int = 0, *, own: bool = False) -> None:
-    """Resolve the object's holes that wait for the event. With a `depth` it only may have come."""
+def fire(
+    t: Table,
+    o: Object,
+    event: history.Event,
+    depth: int = 0,
+    *,
+    own: bool = False,
+    cause: doubts.Doubt | None = None,
+) -> None:
+    """Resolve the object's holes that wait for the event.
+
+    With a `depth` it only may have come, on account of the `cause`.
+    """
     for doubt in doubts.on(t, o):
         change = doubt.change
+        is_cause = cause and (cause.card, cause.hole.words) == (doubt.card, doubt.hole.words)
+        if is_cause and depth > 1 and not doubt.hole.parsed:
+            continue  # A guessed footprint has no limits, so going round again would add nothing.
         if not any(each.what == event.what and each.own >= own for each in change.when):
             continue
         # A hero holds the delayed triggers of others, whose words speak of their own source.

@@ -4,6 +4,8 @@ A restriction on a hero binds that player. One on any other object binds what is
 object or, if it says `on_link`, what is done on that attack's chain link.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -46,7 +48,7 @@ def forbidding(
     action: v.Action,
     seat: str,
     o: Object | None = None,
-    event: "history.Event | None" = None,
+    event: history.Event | None = None,
     by: Object | None = None,
 ) -> Granted[v.Forbid] | None:
     """The effect that forbids the seat this action with that object, if there is one."""
@@ -73,7 +75,7 @@ def is_unpreventable(t: Table, damage: history.Event) -> bool:
     )
 
 
-def _is_about(t: Table, forbid: v.Forbid, event: "history.Event", context: Context) -> Answer:
+def _is_about(t: Table, forbid: v.Forbid, event: history.Event, context: Context) -> Answer:
     pattern = forbid.event
     what = pattern if isinstance(pattern, str) else pattern.what
     if (what, event.what) == ("hits", "deals") and "physical" in event.tags:
@@ -83,7 +85,7 @@ def _is_about(t: Table, forbid: v.Forbid, event: "history.Event", context: Conte
     return history.is_it(t, pattern, event, context)
 
 
-def use_up(t: Table, hit: "history.Event") -> None:
+def use_up(t: Table, hit: history.Event) -> None:
     """End the restrictions that waited for this one hit."""
     for each in queries.in_force(t) if ability_index.is_given(t, v.Forbid) else ():
         waiting = (e for e in each.grants if isinstance(e, v.Forbid) and e.once)

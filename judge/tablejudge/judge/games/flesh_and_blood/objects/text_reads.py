@@ -180,9 +180,7 @@ def offer_in_doubt(t: Table, offer: v.May, context: Context) -> v.Unknown | None
     if not margin.high:
         return None
     hole, card, *_ = margin.doubts[0]
-    return v.Unknown(
-        hole.words, footprints.of_effects(offer.effects, hole.words), parsed=True, card=card
-    )
+    return v.Unknown(hole.words, footprints.of_effects(offer.effects, hole.words), card=card)
 
 
 def unless_there(t: Table, message: str, rule: str, group: v.Selector, context: Context) -> bool:

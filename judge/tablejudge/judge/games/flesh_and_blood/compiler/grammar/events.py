@@ -295,7 +295,9 @@ rules(
         # Cards before 2022 begin a trigger with "if" (CR 6.6.1).
         "if <event>": lambda events: only(not _is_a_condition(events[0]), events),
         "<moment> [or <trigger>]": lambda one, other: one + (other or ()),
-        "the <ordinal> time <event> each turn": lambda nth, events: changed(events, nth=nth),
+        "the <ordinal> time <event> each turn": lambda nth, events: changed(
+            only(v.FORGOTTEN.isdisjoint(each.what for each in events), events), nth=nth
+        ),
         # The engine counts within a turn, which is as long as an attack is there (CR 6.6.5d).
         "the <ordinal> time <event>": lambda nth, events: changed(
             only(all(each.own and each.what == "deals" for each in events), events), nth=nth

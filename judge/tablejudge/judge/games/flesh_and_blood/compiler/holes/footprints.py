@@ -120,12 +120,16 @@ class Reader:
         self.sentence, words = words, phrases.without_asides(words)
         told = not words or bool(re.search(terms.CHANGES_NOTHING, said(words)))
         whose: v.Who = "you"
+        moving = False
         for clause in phrases.clauses(words):
             stems = said(clause)
             # With no subject it may go on about another hero, or be an order to you.
             whose = self._whose(stems) or (whose if whose == "you" else "anyone")
             found = [*self._of_objects(clause, until), *self._of_heroes(clause, whose, until)]
+            was_moving, moving = moving, bool(re.search(terms.MOVES, stems))
             if zones := terms.found(terms.ZONES, stems):
+                if was_moving and not found:  # "Put this and your hand into your soul."
+                    found += v.of_heroes(v.Hero(whose), zones)
                 self.zones += zones
                 if not re.search(r"\bthis\b(?! turn| way)", stems) and self.it == "this":
                     self.it = v.ANY_OBJECT  # It may be the card that was just spoken of.
@@ -164,7 +168,7 @@ class Reader:
     def _of_objects(self, clause: Words, until: v.Until) -> Changes:
         stems = said(clause)
         aspects, to = terms.found(terms.OF_OBJECTS, stems), self._recipient(clause)
-        if re.search(r"^(you |your hero )?become\b", stems):
+        if re.search(r"^(you |your hero )?become\b|copy of \w+ hero", stems):
             raise _CannotTellError  # Another hero may do anything.
         if re.search(terms.BECOMES, stems):
             yield from footprints.anything(to, until, self.text)
@@ -259,7 +263,9 @@ class Reader:
             if "copy" in stems:
                 raise _CannotTellError
             maker = v.Hero("anyone") if "wager" in stems else hero
-            yield v.Change(("arena",), maker, "cleared", tokens=phrases.names(clause))
+            # One change each, since one kind of token can be used up while another stays.
+            for name in phrases.names(clause) or ("",):
+                yield v.Change(("arena",), maker, "cleared", tokens=(name,) * bool(name))
             yield from v.of_heroes(hero, terms.found(terms.ZONES, stems))
         if re.search(terms.MOVES, stems):
             yield from self._moved(stems, hero)
@@ -267,10 +273,11 @@ class Reader:
     def _moved(self, stems: str, hero: v.Hero) -> Changes:
         named = terms.found(terms.ZONES, stems)
         itself = re.search(rf"({terms.MOVES}) this\b(?! turn)", stems)
-        by_pronoun = re.search(r"\b(it|them|rest|the (\w+ )?card)\b|\b1$", stems)
+        by_pronoun = re.search(r"\b(it|them|rest|the (\w+ )?card)\b|\b(1$|a card)", stems)
         zones = named + (self.zones if by_pronoun else ())
         if re.search(r"steal|give|exchange|(gain|take) control", stems):
             hero = v.Hero("anyone")
+            yield from footprints.ending("turn", self.text) * ("until" in stems)
         is_it = re.search(r"\bit\b", stems) and not self.zones and self.it in ("this", "about")
         if itself or is_it:
             to = "defending" * ("as a defending card" in stems)

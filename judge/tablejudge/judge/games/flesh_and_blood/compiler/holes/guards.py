@@ -55,7 +55,8 @@ _CUES: dict[str, tuple[v.EventKind, ...]] = {
 }
 _OPENING = r"(when(ever)?|if|each time|the \w+ time( each turn)?|once per turn)"
 _OWN = re.compile(
-    rf"{_OPENING} (this|it) (?!turn|'s)|(with|play|discard|pitch|equip|banish) this\b(?! turn)"
+    rf"{_OPENING} (this|it) (?!turn|'s|chain link)"
+    r"|(with|play|discard|pitch|equip|banish) this\b(?! turn)"
 )
 _BY_YOU = re.compile(rf"{_OPENING} you (?!is |would be )|of (each of )?your (turn|action|end|next)")
 _OF_THE_TURN = (*v.TURN_EVENTS, "chain closes")
@@ -70,8 +71,10 @@ def guard(head: str) -> tuple[v.EventPattern, ...]:
     kinds = [what for cue, whats in _CUES.items() if re.search(cue, head) for what in whats]
     if not kinds:
         return ANY_EVENT
-    own = bool(_OWN.search(head)) and not re.search(r" or a|(is|be) dealt", head)
-    by: v.Who = "you" if _BY_YOU.search(head) and not re.search(r"\bor\b", head) else "anyone"
+    own = bool(_OWN.search(head)) and not re.search(r" or a|(is|be) dealt|and when", head)
+    by: v.Who = (
+        "you" if _BY_YOU.search(head) and not re.search(r"\bor\b|and when", head) else "anyone"
+    )
     return tuple(
         v.EventPattern(what, own=True)
         if own and what not in _OF_THE_TURN

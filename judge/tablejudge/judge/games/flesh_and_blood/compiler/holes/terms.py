@@ -36,7 +36,8 @@ FOR_GOOD: Terms = {
 """These stay as they are when the turn ends."""
 OF_HEROES: Terms = {
     r"\b(gain|lose|pay|set) [^,]*\{h\}|^\{h\}|\{h\} (is|become)|(lose|win) the game": ("life",),
-    r"\b(gain|lose|pay) [^,]*\{[rc]\}|^\{[rcx]\}|\bpitch\b(?! zone| value)": ("resources",),
+    r"\b(gain|lose|pay) [^,]*\{[rc]\}|^\{[rcx]\}": ("resources",),
+    r"\bpitch\b(?! zone| value)": ("resources", "pitch"),
     r"action point": ("actions",),
     r"\bdraw\b": ("hand", "deck"),
     r"\bdiscard\b": ("hand", "graveyard"),
@@ -109,7 +110,7 @@ WAITS = (
 )
 ANYONE = (
     r"\b(each|all|any|every) (hero|arsenal|graveyard)|winner|(?<!hit )(?<!attack )\ba hero|^hero\b"
-    r"|its (owner|control)"
+    r"|its (owner|control)|chosen hero|target hero (gain|draw|create)"
 )
 OTHERS = r"\b(opponent|opposing|any target|((an)?other|target|that|defending|attacking) hero)"
 
