@@ -127,11 +127,11 @@ def test_a_new_game_is_played_from_two_phones_in_a_few_taps(service, devices):
     commit(b, "No block")
     commit(a, "No reaction")
     commit(b, "Take the damage")
-    expect(a.get_by_label("What has happened")).to_contain_text("Osk's life 20 to 14")
+    expect(a.get_by_label("What has happened")).to_contain_text("life 20 to 14")
     commit(a, "End turn")
     press(a, "Arsenal a card, face down")
     commit(a, "Draw up")
-    expect(decision(b)).to_contain_text("Your decision. Osk may take an action.")
+    expect(decision(b)).to_contain_text("Your decision. You may take an action.")
     check(b)
 
 

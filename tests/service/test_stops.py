@@ -74,3 +74,19 @@ def test_a_seat_has_a_button_for_its_weapon_only_while_it_can_attack(service):
     assert play_on(service) == ("A", "No arsenal")
     say(service, a.outlook.get_outlook(match="m").moves[0].line)
     assert service.head.ask("m", "show A arsenal").number == 1
+
+
+def test_a_seat_can_accept_an_effect_that_takes_a_card_from_its_unknown_hand(service):
+    service.table()
+    say(service, "A play Skipping Stone")
+    for _ in range(2):
+        say(service, f"{play_on(service)[0]} pass")
+    say(service, "B play Sea Wall")
+    assert play_on(service) == ("A", "No response")
+    say(service, "A pass")
+    assert play_on(service) == ("B", "No")
+    yes, named = service.seats()[1].outlook.get_outlook(match="m").moves
+    assert (yes.label, named.line) == ("Yes", "B choose ")
+    say(service, yes.line)
+    told = service.head.state("m").state
+    assert "whether to" not in told.prompt

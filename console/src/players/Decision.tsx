@@ -43,6 +43,7 @@ export function Decision({ live }: Live) {
   // Until the answer to this seat's own move has come, the options are those that it has spent.
   const isSpent = live.behind || seen < (live.outbox.latest?.receipt?.revision ?? 0);
   const passing = usePassing(live);
+  const playsCards = live.game.verbs.some((each) => each.name === "play");
   const isOver = seen < live.receipt.revision && !!present.moment;
   const options =
     (!live.dispute && !isSpent && !isOver && !passing.passes && offered?.options) || [];
@@ -116,8 +117,7 @@ export function Decision({ live }: Live) {
       closeSheets();
       setEarly({ card: card.name });
     };
-    const canWait =
-      live.dealt && hand.includes(card.name) && !!live.game.verbs.find((e) => e.name === "play");
+    const canWait = live.dealt && playsCards && hand.includes(card.name);
     openCard(
       card,
       canWait && (
@@ -170,7 +170,7 @@ export function Decision({ live }: Live) {
           "decision",
           options.length > 0 && "mine",
           hand.length > 0 && "with-hand",
-          partsOf(live.game.name).onBoard && "under-a-map",
+          (partsOf(live.game.name).onBoard || (!live.dealt && playsCards)) && "low",
         )}
         aria-label="Your decision"
       >
@@ -260,6 +260,10 @@ function Confirming({ options: [first, other] }: { options: Option[] }) {
 function Question({ live, mine }: Live & { mine: boolean }) {
   const { waitingFor, prompt, moment, routine, winner } = live.present;
   const others = waitingFor.filter((each) => each !== live.caller.seat).map((e) => live.called(e));
+  const addressed = (words: string) =>
+    words
+      .replace(new RegExp(`^${live.caller.seat} may\\b`), "You may")
+      .replace(`: ${live.caller.seat} may `, ": you may ");
   const whose = () => {
     if (live.outbox.lines.length && !connected.value) return "Your move is kept on this device.";
     if (winner) return winner === live.caller.seat ? "You won." : "The game is over.";
@@ -270,7 +274,8 @@ function Question({ live, mine }: Live & { mine: boolean }) {
   };
   return (
     <p class="question" role="status">
-      <b>{whose()}</b> {!live.dispute && (mine || !routine) && live.named(prose(moment || prompt))}
+      <b>{whose()}</b>{" "}
+      {!live.dispute && (mine || !routine) && live.named(prose(addressed(moment || prompt)))}
     </p>
   );
 }

@@ -23,7 +23,7 @@ function outcomes({ steps, declaration }: Entry) {
   return steps.filter((each) => each.cause && !isOwn(each) && !/\bpassed\b/.test(each.cause));
 }
 
-function headline(live: LiveMatch, entry: Entry) {
+function headline(live: LiveMatch, entry: Entry): string {
   const why = entry.verdict?.findings[0]?.message ?? "";
   if (!entry.applied) return live.named(prose(`Your move was refused. ${why}`));
   if (entry.kind === EntryKind.LOOK) return "A judge looked at the hidden cards.";
@@ -34,8 +34,7 @@ function headline(live: LiveMatch, entry: Entry) {
     return `${capital(live.named(prose(first.cause)))}.`;
   const target =
     verb === "takeback" ? live.entries?.[Number(entry.declaration?.objects[0]) - 1] : undefined;
-  if (target?.sentence)
-    return `${live.called(actor ?? "")} asked to take back “${target.sentence}”`;
+  if (target) return `${live.called(actor ?? "")} asked to take back “${headline(live, target)}”`;
   if (entry.kind === EntryKind.REWIND && !entry.sentence) return "Play went back.";
   return entry.sentence || `${capital(live.named(prose(entry.steps[0]?.cause ?? "")))}.`;
 }
@@ -44,10 +43,10 @@ const isScore = (live: LiveMatch, { what }: Change) =>
   what.case === "value" && what.value.name === live.game.score;
 
 /** A score comes with its arithmetic, which also says why it stayed as it was. */
-function changed(live: LiveMatch, change: Change) {
+function changed(live: LiveMatch, change: Change, cause: string) {
   if (change.what.case !== "value") return [];
   const { seat, name, before, after, working } = change.what.value;
-  const subject = `${seat && `${live.called(seat)}'s `}${name}`;
+  const subject = `${seat && !cause.startsWith(`${seat} `) ? `${live.called(seat)}'s ` : ""}${name}`;
   const parts = isScore(live, change) ? working.map((e) => `${signed(e.amount)} ${e.source}`) : [];
   const why = parts.length ? ` (${live.named(parts.join(", "))})` : "";
   if (before === after) return why ? `${subject} stays ${after}${why}` : [];
@@ -61,7 +60,7 @@ export function Told({ live, entry }: Live & { entry: Entry }) {
   const actor = entry.declaration?.actor ?? "";
   const head = headline(live, entry);
   const tell = ({ cause, changes }: Step) => {
-    const numbers = changes.flatMap((each) => changed(live, each)).join(", ");
+    const numbers = changes.flatMap((each) => changed(live, each, cause)).join(", ");
     return `${capital(live.named(prose(cause)))}${numbers && `: ${numbers}`}.`;
   };
   const steps = entry.sentence ? outcomes(entry) : [];

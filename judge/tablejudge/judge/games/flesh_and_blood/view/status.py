@@ -30,8 +30,8 @@ def heading(t: Table) -> Board:
         return Board(status, asked.awaited, prompt, brief=f"{brief} {prompt}")
     seat = flow.asking or flow.priority
     prompt = f"{seat} chooses {flow.prompt}." if flow.asking else f"{seat} has priority."
-    moment = "" if flow.asking else stops.prompt(t)
-    return Board(status, (seat,), prompt, brief=brief, moment=moment, routine=stops.is_routine(t))
+    moment, routine = stops.prompt(t), stops.is_routine(t)
+    return Board(status, (seat,), prompt, brief=brief, moment=moment, routine=routine)
 
 
 def _sentences(*sentences: str) -> str:

@@ -17,6 +17,12 @@ _UNANSWERED = {
     QuestionKind.BOTTOM: "Leave the order unsaid",
     QuestionKind.REFILL: "Draw up",
 }
+_ASKED = {
+    QuestionKind.DEFEND: "Defend step: {} may block.",
+    QuestionKind.ARSENAL: "End of turn: {} may put a card into arsenal.",
+    QuestionKind.BOTTOM: "Tap the pitched cards in the order that they will be drawn.",
+    QuestionKind.REFILL: "End of turn: {} may draw up.",
+}
 
 
 def is_routine(t: Table) -> bool:
@@ -75,8 +81,11 @@ def _unanswered(asked: Question) -> str:
 
 
 def prompt(t: Table) -> str:
-    """What the seat with priority is deciding."""
+    """What the awaited seat is deciding, unless its question says so well enough."""
     flow = queries.flow(t)
+    if flow.asking:
+        asked = queries.question(t)
+        return _ASKED.get(asked.kind, "").format(asked.seat) if asked else ""
     seat = flow.priority
     if stack := queries.stack(t):
         return f"{seat} may respond to {stack[-1].context.name}."
