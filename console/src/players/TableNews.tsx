@@ -1,12 +1,12 @@
 // What the judges have told a table: who is coming, its penalties, its appeal and its result.
 
 import { api, DisputeStage, type Penalty, randomId } from "@/api";
-import { type Action, Actions, Button, capital, openSheet } from "@/design";
+import { type Action, Actions, Button, capital, nameOf, openSheet } from "@/design";
 import type { Live, LiveMatch } from "@/match";
 
-function told(live: LiveMatch, { seat, level, infraction, deferred }: Penalty) {
+function told(live: LiveMatch, { seat, player, level, infraction, deferred }: Penalty) {
   const what = `${level} for ${infraction.replaceAll("-", " ")}`;
-  return `${live.called(seat)}: ${what}${deferred ? ", in their next match" : ""}.`;
+  return `${seat ? live.called(seat) : nameOf(player)}: ${what}${deferred ? ", in their next match" : ""}.`;
 }
 
 function waiting(live: LiveMatch) {
@@ -45,7 +45,10 @@ function askToAppeal(live: LiveMatch) {
 export function TableNews({ live }: Live) {
   const { dispute, docket } = live;
   const ruled = dispute?.rulingSentences ?? [];
-  const lines = [...docket.penalties.slice(-2).map((each) => told(live, each)), ...ruled];
+  const penalties = [...docket.penalties, ...docket.floorPenalties].sort((a, b) =>
+    Number((a.time?.seconds ?? 0n) - (b.time?.seconds ?? 0n)),
+  );
+  const lines = [...penalties.slice(-2).map((each) => told(live, each)), ...ruled];
   const isAsked = dispute ? !!dispute.appeal || !ruled.length : !!docket.appeal;
   const news = [docket.ended, waiting(live)].filter(Boolean);
   if (!lines.length && !news.length) return null;

@@ -101,6 +101,7 @@ class Docket(_message.Message):
     JUDGE_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
     APPEAL_FIELD_NUMBER: _builtins.int
+    FLOOR_PENALTIES_FIELD_NUMBER: _builtins.int
     signed_off: _builtins.bool
     """Whether the result is signed off. It is then final, and the match's secrets are open."""
     restricted: _builtins.bool
@@ -139,6 +140,10 @@ class Docket(_message.Message):
     def pad(self) -> Global___LifePad:
         """The players' own totals."""
 
+    @_builtins.property
+    def floor_penalties(self) -> _containers.RepeatedCompositeFieldContainer[Global___Penalty]:
+        """At an event: the penalties that judges gave at this table from the floor, oldest first."""
+
     def __init__(
         self,
         *,
@@ -154,10 +159,11 @@ class Docket(_message.Message):
         judge: _builtins.str = ...,
         ended: _builtins.str = ...,
         appeal: _builtins.str = ...,
+        floor_penalties: _abc.Iterable[Global___Penalty] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "pad", b"pad", "take_back", b"take_back"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeal", b"appeal", "clock", b"clock", "disputes", b"disputes", "ended", b"ended", "judge", b"judge", "pad", b"pad", "penalties", b"penalties", "players", b"players", "restricted", b"restricted", "signatures", b"signatures", "signed_off", b"signed_off", "take_back", b"take_back"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeal", b"appeal", "clock", b"clock", "disputes", b"disputes", "ended", b"ended", "floor_penalties", b"floor_penalties", "judge", b"judge", "pad", b"pad", "penalties", b"penalties", "players", b"players", "restricted", b"restricted", "signatures", b"signatures", "signed_off", b"signed_off", "take_back", b"take_back"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -192,6 +192,15 @@ def test_a_logged_call_answers_the_players_and_is_counted_once(desk, judge, cloc
     assert (docket.judge, docket.clock.extension_minutes) == ("", 2)
     assert len(judge.floor.list_calls(**OPEN).calls) == 1
 
+    asked = [{"player": "bo", "infraction": "slow-play", "reason": "a long think"}]
+    call = judge.floor.log_call(**OPEN, table=1, penalties=asked).call
+    (given,) = screen.state(name).docket.floor_penalties
+    assert (given.player, given.infraction, given.reason) == ("Bo Marsh", "slow-play", "")
+    appeal = judge.floor.appeal_call(**OPEN, entry=call.entry).referral
+    assert screen.state(name).docket.appeal == "An appeal waits for the head judge."
+    desk("DecideReferral", entry=appeal.entry, reason="Play was not slow")
+    assert screen.state(name).docket.appeal == "The head judge overturned the ruling."
+
     judge.floor.set_table_status(**OPEN, table=1, winner="Ada Lind")
     assert screen.state(name).docket.ended == "Ada Lind won."
     clock("2026-06-13T11:00:00Z")

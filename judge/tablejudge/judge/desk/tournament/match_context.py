@@ -78,3 +78,5 @@ class TournamentContext:
     """A sentence if the floor has the table as finished, or its round as over."""
     appeal: str = ""
     """A sentence if a call at the table has been appealed."""
+    floor_penalties: Sequence[Offence] = ()
+    """Those that were given at this table, and are in the tournament's log and not the match's."""

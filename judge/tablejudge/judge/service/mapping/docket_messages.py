@@ -42,6 +42,7 @@ def docket(match: Match, viewer: Viewer) -> pb.Docket:
         judge=match.tournament.judge,
         ended=match.tournament.ended,
         appeal=match.tournament.appeal,
+        floor_penalties=[penalty(e, confided=confided) for e in match.tournament.floor_penalties],
     )
     if (request := held.take_back) and not request.stale:
         message.take_back.MergeFrom(

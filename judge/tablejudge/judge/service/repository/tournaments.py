@@ -77,6 +77,11 @@ class Place:
             judge.title if judge else "",
             self._ended(),
             self._appeal(),
+            [
+                each
+                for each in self.event.offences.values()
+                if (each.round, each.table) == (self.round.number, self.table)
+            ],
         )
 
     def _appeal(self) -> str:
