@@ -250,3 +250,42 @@ def test_an_open_question_names_no_card_that_the_judge_cannot_see(service):
     offers = str(look(service.head).offers)
     assert "Sink Below" in offers
     assert "Pummel" not in offers
+
+
+@pytest.mark.usefixtures("real_cards")
+@pytest.mark.parametrize(
+    ("lines", "question", "card"),
+    [
+        (
+            ["A use Harmonized Kodachi; pitch blue"],
+            "Which blue card was pitched for Harmonized Kodachi?",
+            "Flic Flak (blue)",
+        ),
+        (
+            ["A use Harmonized Kodachi; pitch blue", "B defend 2", "A play Snatch (red)"],
+            "Which blue card was pitched for Harmonized Kodachi?",
+            "Flic Flak (blue)",
+        ),
+        (
+            ["A play Spears of Surreality (red); pitch blue", "B defend 3", "resolve"],
+            "Which card did B block with for 3?",
+            "Command and Conquer (red)",
+        ),
+        (
+            ["A play Savage Feast (red); pitch blue; discard ?", "resolve"],
+            "Which card was discarded for Savage Feast (red)?",
+            "Command and Conquer (red)",
+        ),
+    ],
+)
+def test_the_unnamed_card_that_a_result_turns_on_is_asked_for(service, lines, question, card):
+    seats = "seat A: Katsu, the Wanderer\nseat B: Bravo, Showstopper\n"
+    service.head.create_match("m", f"game: flesh-and-blood\n{seats}")
+    service.head.declare_batch("m", ["set turn 3 A", "set A arena Harmonized Kodachi", *lines])
+    (offer,) = [each for each in look(service.head).offers if each.entry]
+    assert offer.title == question
+    (name,) = offer.moves
+    assert service.head.declare("m", name.line + card + name.rest).entry.applied
+    seen = look(service.head)
+    assert not [each for each in seen.offers if each.entry]
+    assert "nobody named" not in str(seen.scores)

@@ -478,6 +478,7 @@ class Penalty(_message.Message):
     SERVED_FIELD_NUMBER: _builtins.int
     DUE_ROUND_FIELD_NUMBER: _builtins.int
     DUE_TABLE_FIELD_NUMBER: _builtins.int
+    STRIKE_FIELD_NUMBER: _builtins.int
     player: _builtins.str
     """The player or, outside an event, the seat."""
     seat: _builtins.str
@@ -516,6 +517,10 @@ class Penalty(_message.Message):
     def time(self) -> _timestamp_pb2.Timestamp:
         """When it was given."""
 
+    @_builtins.property
+    def strike(self) -> Global___Strike:
+        """In an event's ledger: set if it was struck, and so no longer counts."""
+
     def __init__(
         self,
         *,
@@ -536,14 +541,47 @@ class Penalty(_message.Message):
         served: _builtins.bool = ...,
         due_round: _builtins.int = ...,
         due_table: _builtins.int = ...,
+        strike: Global___Strike | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["strike", b"strike", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["carried", b"carried", "circumstance", b"circumstance", "deferred", b"deferred", "due_round", b"due_round", "due_table", b"due_table", "entry", b"entry", "infraction", b"infraction", "judge", b"judge", "judge_id", b"judge_id", "level", b"level", "player", b"player", "reason", b"reason", "round", b"round", "seat", b"seat", "served", b"served", "table", b"table", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["carried", b"carried", "circumstance", b"circumstance", "deferred", b"deferred", "due_round", b"due_round", "due_table", b"due_table", "entry", b"entry", "infraction", b"infraction", "judge", b"judge", "judge_id", b"judge_id", "level", b"level", "player", b"player", "reason", b"reason", "round", b"round", "seat", b"seat", "served", b"served", "strike", b"strike", "table", b"table", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Penalty: _TypeAlias = Penalty  # noqa: Y015
+
+@_typing.final
+class Strike(_message.Message):
+    """How a penalty was taken back."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    JUDGE_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    judge: _builtins.str
+    """Who struck it, as in Penalty."""
+    reason: _builtins.str
+    """Why."""
+    @_builtins.property
+    def time(self) -> _timestamp_pb2.Timestamp:
+        """When."""
+
+    def __init__(
+        self,
+        *,
+        judge: _builtins.str = ...,
+        time: _timestamp_pb2.Timestamp | None = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["judge", b"judge", "reason", b"reason", "time", b"time"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Strike: _TypeAlias = Strike  # noqa: Y015
 
 @_typing.final
 class Clock(_message.Message):

@@ -1409,6 +1409,7 @@ class DecideReferralRequest(_message.Message):
     LEVEL_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    STRIKE_FIELD_NUMBER: _builtins.int
     event: _builtins.str
     """The event's name."""
     entry: _builtins.int
@@ -1421,6 +1422,10 @@ class DecideReferralRequest(_message.Message):
     """Why. It must be given to overturn, or to deviate from the guide."""
     request_id: _builtins.str
     """Makes a retry safe."""
+    @_builtins.property
+    def strike(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In overturning an appealed call: the entries of its penalties to strike, for the same reason."""
+
     def __init__(
         self,
         *,
@@ -1430,10 +1435,11 @@ class DecideReferralRequest(_message.Message):
         level: _builtins.str = ...,
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        strike: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "event", b"event", "level", b"level", "reason", b"reason", "request_id", b"request_id", "uphold", b"uphold"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "event", b"event", "level", b"level", "reason", b"reason", "request_id", b"request_id", "strike", b"strike", "uphold", b"uphold"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1563,6 +1569,7 @@ class ListPenaltiesResponse(_message.Message):
 
     PENALTIES_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    STRUCK_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def penalties(self) -> _containers.RepeatedCompositeFieldContainer[_docket_pb2.Penalty]:
         """Oldest first."""
@@ -1571,15 +1578,20 @@ class ListPenaltiesResponse(_message.Message):
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Each damaged match whose penalties are missing."""
 
+    @_builtins.property
+    def struck(self) -> _containers.RepeatedCompositeFieldContainer[_docket_pb2.Penalty]:
+        """The penalties that were struck, oldest first. They count for nothing."""
+
     def __init__(
         self,
         *,
         penalties: _abc.Iterable[_docket_pb2.Penalty] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        struck: _abc.Iterable[_docket_pb2.Penalty] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["penalties", b"penalties", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["penalties", b"penalties", "struck", b"struck", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -79,6 +79,7 @@ class Call(_message.Message):
     PENALTIES_FIELD_NUMBER: _builtins.int
     REFERRALS_FIELD_NUMBER: _builtins.int
     MATCH_FIELD_NUMBER: _builtins.int
+    STRUCK_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     """Its entry in the event's log or, for a dispute, in its match's."""
     round: _builtins.int
@@ -111,6 +112,10 @@ class Call(_message.Message):
     def referrals(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Referral]:
         """Its appeal, and its penalties that were referred to the head judge."""
 
+    @_builtins.property
+    def struck(self) -> _containers.RepeatedCompositeFieldContainer[_docket_pb2.Penalty]:
+        """Its penalties that were struck."""
+
     def __init__(
         self,
         *,
@@ -127,10 +132,11 @@ class Call(_message.Message):
         penalties: _abc.Iterable[_docket_pb2.Penalty] | None = ...,
         referrals: _abc.Iterable[_event_pb2.Referral] | None = ...,
         match: _builtins.str = ...,
+        struck: _abc.Iterable[_docket_pb2.Penalty] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "extension_minutes", b"extension_minutes", "judge", b"judge", "judge_id", b"judge_id", "kind", b"kind", "match", b"match", "note", b"note", "penalties", b"penalties", "referrals", b"referrals", "round", b"round", "seconds", b"seconds", "table", b"table", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "extension_minutes", b"extension_minutes", "judge", b"judge", "judge_id", b"judge_id", "kind", b"kind", "match", b"match", "note", b"note", "penalties", b"penalties", "referrals", b"referrals", "round", b"round", "seconds", b"seconds", "struck", b"struck", "table", b"table", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

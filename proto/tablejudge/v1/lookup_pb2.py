@@ -23,57 +23,58 @@ _sym_db = _symbol_database.Default()
 
 
 from tablejudge.v1 import match_pb2 as tablejudge_dot_v1_dot_match__pb2
+from tablejudge.v1 import ruling_pb2 as tablejudge_dot_v1_dot_ruling__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atablejudge/v1/lookup.proto\x12\rtablejudge.v1\x1a\x19tablejudge/v1/match.proto\"i\n\x04Rule\x12\x10\n\x08\x63itation\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\r\n\x05place\x18\x04 \x01(\t\x12\x12\n\nreferences\x18\x05 \x03(\t\x12\x0f\n\x07\x65xcerpt\x18\x06 \x01(\t\"0\n\x0eGetRuleRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x10\n\x08\x63itation\x18\x02 \x01(\t\"\xb5\x01\n\x0fGetRuleResponse\x12!\n\x04rule\x18\x01 \x01(\x0b\x32\x13.tablejudge.v1.Rule\x12%\n\x08subrules\x18\x02 \x03(\x0b\x32\x13.tablejudge.v1.Rule\x12#\n\x06parent\x18\x03 \x01(\x0b\x32\x13.tablejudge.v1.Rule\x12#\n\x06others\x18\x04 \x03(\x0b\x32\x13.tablejudge.v1.Rule\x12\x0e\n\x06source\x18\x05 \x01(\t\"V\n\x12SearchRulesRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\t\x12\x10\n\x08\x64ocument\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\x05\"J\n\x13SearchRulesResponse\x12\"\n\x05rules\x18\x01 \x03(\x0b\x32\x13.tablejudge.v1.Rule\x12\x0f\n\x07partial\x18\x02 \x01(\x08\":\n\x0eGetCardRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04\x64\x61te\x18\x03 \x01(\t\"\x98\x01\n\x0fGetCardResponse\x12)\n\x05\x63\x61rds\x18\x01 \x03(\x0b\x32\x1a.tablejudge.v1.CardDetails\x12$\n\x07\x63hoices\x18\x02 \x03(\x0b\x32\x13.tablejudge.v1.Card\x12%\n\x08keywords\x18\x03 \x03(\x0b\x32\x13.tablejudge.v1.Rule\x12\r\n\x05notes\x18\x04 \x03(\t\"}\n\x0b\x43\x61rdDetails\x12!\n\x04\x63\x61rd\x18\x01 \x01(\x0b\x32\x13.tablejudge.v1.Card\x12)\n\x08legality\x18\x02 \x03(\x0b\x32\x17.tablejudge.v1.Legality\x12\x11\n\tautomated\x18\x03 \x01(\x08\x12\r\n\x05notes\x18\x04 \x03(\t\"f\n\x08Legality\x12\x0e\n\x06\x66ormat\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x0c\n\x04rule\x18\x05 \x01(\t\x12\r\n\x05\x61s_of\x18\x06 \x01(\t\"\xa4\x01\n\x12SearchCardsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\t\x12\x12\n\ncard_class\x18\x03 \x01(\t\x12\x0c\n\x04type\x18\x04 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x05 \x01(\t\x12\x0c\n\x04hero\x18\x06 \x01(\t\x12\x0e\n\x06\x63olour\x18\x07 \x01(\t\x12\x11\n\tpage_size\x18\x08 \x01(\x05\x12\x0e\n\x06offset\x18\t \x01(\x05\"H\n\x13SearchCardsResponse\x12\"\n\x05\x63\x61rds\x18\x01 \x03(\x0b\x32\x13.tablejudge.v1.Card\x12\r\n\x05total\x18\x02 \x01(\x05\"<\n\x0eGetHeroRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04hero\x18\x02 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\"\xb4\x01\n\x0fGetHeroResponse\x12!\n\x04hero\x18\x01 \x01(\x0b\x32\x13.tablejudge.v1.Card\x12*\n\rusual_weapons\x18\x02 \x03(\x0b\x32\x13.tablejudge.v1.Card\x12*\n\rother_weapons\x18\x03 \x03(\x0b\x32\x13.tablejudge.v1.Card\x12&\n\tequipment\x18\x04 \x03(\x0b\x32\x13.tablejudge.v1.Card\"\xa4\x01\n\x0fWorkBackRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x10\n\x08\x61ttacker\x18\x02 \x01(\t\x12\x10\n\x08\x64\x65\x66\x65nder\x18\x03 \x01(\t\x12\x0e\n\x06played\x18\x04 \x03(\t\x12\x10\n\x08\x64\x65\x66\x65nded\x18\x05 \x03(\t\x12\x0e\n\x06\x62\x65\x66ore\x18\x06 \x01(\x05\x12\x0e\n\x06totals\x18\x07 \x03(\x05\x12\r\n\x05given\x18\x08 \x03(\t\x12\x0e\n\x06\x66ormat\x18\t \x01(\t\"\x94\x01\n\x10WorkBackResponse\x12+\n\x06totals\x18\x01 \x03(\x0b\x32\x1b.tablejudge.v1.TotalAccount\x12\x30\n\x08question\x18\x02 \x01(\x0b\x32\x1e.tablejudge.v1.TellingQuestion\x12\x10\n\x08\x63omplete\x18\x03 \x01(\x08\x12\x0f\n\x07\x61ssumed\x18\x04 \x03(\t\"G\n\x0cTotalAccount\x12\r\n\x05total\x18\x01 \x01(\x05\x12(\n\x05lines\x18\x02 \x03(\x0b\x32\x19.tablejudge.v1.LineOfPlay\"\x8f\x01\n\nLineOfPlay\x12\x10\n\x08supposes\x18\x01 \x03(\t\x12\r\n\x05slips\x18\x02 \x03(\t\x12\x13\n\x0bright_total\x18\x03 \x01(\x05\x12\'\n\x07\x63hanges\x18\x04 \x03(\x0b\x32\x16.tablejudge.v1.Working\x12\x0e\n\x06\x64oubts\x18\x05 \x03(\t\x12\x12\n\nmatch_file\x18\x06 \x01(\t\"N\n\x0fTellingQuestion\x12\x0c\n\x04text\x18\x01 \x01(\t\x12-\n\x07\x61nswers\x18\x02 \x03(\x0b\x32\x1c.tablejudge.v1.TellingAnswer\"1\n\rTellingAnswer\x12\x11\n\tstatement\x18\x01 \x01(\t\x12\r\n\x05total\x18\x02 \x01(\x05\")\n\nAskRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\t\"\xa6\x01\n\x0b\x41skResponse\x12\x0f\n\x07\x61ssumed\x18\x01 \x03(\t\x12%\n\x07\x65ntries\x18\x02 \x03(\x0b\x32\x14.tablejudge.v1.Entry\x12\'\n\x07working\x18\x03 \x03(\x0b\x32\x16.tablejudge.v1.Working\x12\"\n\x05rules\x18\x04 \x03(\x0b\x32\x13.tablejudge.v1.Rule\x12\x12\n\nmatch_file\x18\x05 \x01(\t2\xa4\x04\n\rLookupService\x12H\n\x07GetRule\x12\x1d.tablejudge.v1.GetRuleRequest\x1a\x1e.tablejudge.v1.GetRuleResponse\x12T\n\x0bSearchRules\x12!.tablejudge.v1.SearchRulesRequest\x1a\".tablejudge.v1.SearchRulesResponse\x12H\n\x07GetCard\x12\x1d.tablejudge.v1.GetCardRequest\x1a\x1e.tablejudge.v1.GetCardResponse\x12T\n\x0bSearchCards\x12!.tablejudge.v1.SearchCardsRequest\x1a\".tablejudge.v1.SearchCardsResponse\x12H\n\x07GetHero\x12\x1d.tablejudge.v1.GetHeroRequest\x1a\x1e.tablejudge.v1.GetHeroResponse\x12K\n\x08WorkBack\x12\x1e.tablejudge.v1.WorkBackRequest\x1a\x1f.tablejudge.v1.WorkBackResponse\x12<\n\x03\x41sk\x12\x19.tablejudge.v1.AskRequest\x1a\x1a.tablejudge.v1.AskResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atablejudge/v1/lookup.proto\x12\rtablejudge.v1\x1a\x19tablejudge/v1/match.proto\x1a\x1atablejudge/v1/ruling.proto\"i\n\x04Rule\x12\x10\n\x08\x63itation\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\r\n\x05place\x18\x04 \x01(\t\x12\x12\n\nreferences\x18\x05 \x03(\t\x12\x0f\n\x07\x65xcerpt\x18\x06 \x01(\t\"0\n\x0eGetRuleRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x10\n\x08\x63itation\x18\x02 \x01(\t\"\xe4\x01\n\x0fGetRuleResponse\x12!\n\x04rule\x18\x01 \x01(\x0b\x32\x13.tablejudge.v1.Rule\x12%\n\x08subrules\x18\x02 \x03(\x0b\x32\x13.tablejudge.v1.Rule\x12#\n\x06parent\x18\x03 \x01(\x0b\x32\x13.tablejudge.v1.Rule\x12#\n\x06others\x18\x04 \x03(\x0b\x32\x13.tablejudge.v1.Rule\x12\x0e\n\x06source\x18\x05 \x01(\t\x12-\n\ninfraction\x18\x06 \x01(\x0b\x32\x19.tablejudge.v1.Infraction\"V\n\x12SearchRulesRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\t\x12\x10\n\x08\x64ocument\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\x05\"J\n\x13SearchRulesResponse\x12\"\n\x05rules\x18\x01 \x03(\x0b\x32\x13.tablejudge.v1.Rule\x12\x0f\n\x07partial\x18\x02 \x01(\x08\":\n\x0eGetCardRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04\x64\x61te\x18\x03 \x01(\t\"\x98\x01\n\x0fGetCardResponse\x12)\n\x05\x63\x61rds\x18\x01 \x03(\x0b\x32\x1a.tablejudge.v1.CardDetails\x12$\n\x07\x63hoices\x18\x02 \x03(\x0b\x32\x13.tablejudge.v1.Card\x12%\n\x08keywords\x18\x03 \x03(\x0b\x32\x13.tablejudge.v1.Rule\x12\r\n\x05notes\x18\x04 \x03(\t\"}\n\x0b\x43\x61rdDetails\x12!\n\x04\x63\x61rd\x18\x01 \x01(\x0b\x32\x13.tablejudge.v1.Card\x12)\n\x08legality\x18\x02 \x03(\x0b\x32\x17.tablejudge.v1.Legality\x12\x11\n\tautomated\x18\x03 \x01(\x08\x12\r\n\x05notes\x18\x04 \x03(\t\"f\n\x08Legality\x12\x0e\n\x06\x66ormat\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x0c\n\x04rule\x18\x05 \x01(\t\x12\r\n\x05\x61s_of\x18\x06 \x01(\t\"\xa4\x01\n\x12SearchCardsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\t\x12\x12\n\ncard_class\x18\x03 \x01(\t\x12\x0c\n\x04type\x18\x04 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x05 \x01(\t\x12\x0c\n\x04hero\x18\x06 \x01(\t\x12\x0e\n\x06\x63olour\x18\x07 \x01(\t\x12\x11\n\tpage_size\x18\x08 \x01(\x05\x12\x0e\n\x06offset\x18\t \x01(\x05\"H\n\x13SearchCardsResponse\x12\"\n\x05\x63\x61rds\x18\x01 \x03(\x0b\x32\x13.tablejudge.v1.Card\x12\r\n\x05total\x18\x02 \x01(\x05\"<\n\x0eGetHeroRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04hero\x18\x02 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\"\xb4\x01\n\x0fGetHeroResponse\x12!\n\x04hero\x18\x01 \x01(\x0b\x32\x13.tablejudge.v1.Card\x12*\n\rusual_weapons\x18\x02 \x03(\x0b\x32\x13.tablejudge.v1.Card\x12*\n\rother_weapons\x18\x03 \x03(\x0b\x32\x13.tablejudge.v1.Card\x12&\n\tequipment\x18\x04 \x03(\x0b\x32\x13.tablejudge.v1.Card\"\xa4\x01\n\x0fWorkBackRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x10\n\x08\x61ttacker\x18\x02 \x01(\t\x12\x10\n\x08\x64\x65\x66\x65nder\x18\x03 \x01(\t\x12\x0e\n\x06played\x18\x04 \x03(\t\x12\x10\n\x08\x64\x65\x66\x65nded\x18\x05 \x03(\t\x12\x0e\n\x06\x62\x65\x66ore\x18\x06 \x01(\x05\x12\x0e\n\x06totals\x18\x07 \x03(\x05\x12\r\n\x05given\x18\x08 \x03(\t\x12\x0e\n\x06\x66ormat\x18\t \x01(\t\"\x94\x01\n\x10WorkBackResponse\x12+\n\x06totals\x18\x01 \x03(\x0b\x32\x1b.tablejudge.v1.TotalAccount\x12\x30\n\x08question\x18\x02 \x01(\x0b\x32\x1e.tablejudge.v1.TellingQuestion\x12\x10\n\x08\x63omplete\x18\x03 \x01(\x08\x12\x0f\n\x07\x61ssumed\x18\x04 \x03(\t\"G\n\x0cTotalAccount\x12\r\n\x05total\x18\x01 \x01(\x05\x12(\n\x05lines\x18\x02 \x03(\x0b\x32\x19.tablejudge.v1.LineOfPlay\"\x8f\x01\n\nLineOfPlay\x12\x10\n\x08supposes\x18\x01 \x03(\t\x12\r\n\x05slips\x18\x02 \x03(\t\x12\x13\n\x0bright_total\x18\x03 \x01(\x05\x12\'\n\x07\x63hanges\x18\x04 \x03(\x0b\x32\x16.tablejudge.v1.Working\x12\x0e\n\x06\x64oubts\x18\x05 \x03(\t\x12\x12\n\nmatch_file\x18\x06 \x01(\t\"N\n\x0fTellingQuestion\x12\x0c\n\x04text\x18\x01 \x01(\t\x12-\n\x07\x61nswers\x18\x02 \x03(\x0b\x32\x1c.tablejudge.v1.TellingAnswer\"1\n\rTellingAnswer\x12\x11\n\tstatement\x18\x01 \x01(\t\x12\r\n\x05total\x18\x02 \x01(\x05\")\n\nAskRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x01(\t\"\xa6\x01\n\x0b\x41skResponse\x12\x0f\n\x07\x61ssumed\x18\x01 \x03(\t\x12%\n\x07\x65ntries\x18\x02 \x03(\x0b\x32\x14.tablejudge.v1.Entry\x12\'\n\x07working\x18\x03 \x03(\x0b\x32\x16.tablejudge.v1.Working\x12\"\n\x05rules\x18\x04 \x03(\x0b\x32\x13.tablejudge.v1.Rule\x12\x12\n\nmatch_file\x18\x05 \x01(\t2\xa4\x04\n\rLookupService\x12H\n\x07GetRule\x12\x1d.tablejudge.v1.GetRuleRequest\x1a\x1e.tablejudge.v1.GetRuleResponse\x12T\n\x0bSearchRules\x12!.tablejudge.v1.SearchRulesRequest\x1a\".tablejudge.v1.SearchRulesResponse\x12H\n\x07GetCard\x12\x1d.tablejudge.v1.GetCardRequest\x1a\x1e.tablejudge.v1.GetCardResponse\x12T\n\x0bSearchCards\x12!.tablejudge.v1.SearchCardsRequest\x1a\".tablejudge.v1.SearchCardsResponse\x12H\n\x07GetHero\x12\x1d.tablejudge.v1.GetHeroRequest\x1a\x1e.tablejudge.v1.GetHeroResponse\x12K\n\x08WorkBack\x12\x1e.tablejudge.v1.WorkBackRequest\x1a\x1f.tablejudge.v1.WorkBackResponse\x12<\n\x03\x41sk\x12\x19.tablejudge.v1.AskRequest\x1a\x1a.tablejudge.v1.AskResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tablejudge.v1.lookup_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_RULE']._serialized_start=72
-  _globals['_RULE']._serialized_end=177
-  _globals['_GETRULEREQUEST']._serialized_start=179
-  _globals['_GETRULEREQUEST']._serialized_end=227
-  _globals['_GETRULERESPONSE']._serialized_start=230
-  _globals['_GETRULERESPONSE']._serialized_end=411
-  _globals['_SEARCHRULESREQUEST']._serialized_start=413
-  _globals['_SEARCHRULESREQUEST']._serialized_end=499
-  _globals['_SEARCHRULESRESPONSE']._serialized_start=501
-  _globals['_SEARCHRULESRESPONSE']._serialized_end=575
-  _globals['_GETCARDREQUEST']._serialized_start=577
-  _globals['_GETCARDREQUEST']._serialized_end=635
-  _globals['_GETCARDRESPONSE']._serialized_start=638
-  _globals['_GETCARDRESPONSE']._serialized_end=790
-  _globals['_CARDDETAILS']._serialized_start=792
-  _globals['_CARDDETAILS']._serialized_end=917
-  _globals['_LEGALITY']._serialized_start=919
-  _globals['_LEGALITY']._serialized_end=1021
-  _globals['_SEARCHCARDSREQUEST']._serialized_start=1024
-  _globals['_SEARCHCARDSREQUEST']._serialized_end=1188
-  _globals['_SEARCHCARDSRESPONSE']._serialized_start=1190
-  _globals['_SEARCHCARDSRESPONSE']._serialized_end=1262
-  _globals['_GETHEROREQUEST']._serialized_start=1264
-  _globals['_GETHEROREQUEST']._serialized_end=1324
-  _globals['_GETHERORESPONSE']._serialized_start=1327
-  _globals['_GETHERORESPONSE']._serialized_end=1507
-  _globals['_WORKBACKREQUEST']._serialized_start=1510
-  _globals['_WORKBACKREQUEST']._serialized_end=1674
-  _globals['_WORKBACKRESPONSE']._serialized_start=1677
-  _globals['_WORKBACKRESPONSE']._serialized_end=1825
-  _globals['_TOTALACCOUNT']._serialized_start=1827
-  _globals['_TOTALACCOUNT']._serialized_end=1898
-  _globals['_LINEOFPLAY']._serialized_start=1901
-  _globals['_LINEOFPLAY']._serialized_end=2044
-  _globals['_TELLINGQUESTION']._serialized_start=2046
-  _globals['_TELLINGQUESTION']._serialized_end=2124
-  _globals['_TELLINGANSWER']._serialized_start=2126
-  _globals['_TELLINGANSWER']._serialized_end=2175
-  _globals['_ASKREQUEST']._serialized_start=2177
-  _globals['_ASKREQUEST']._serialized_end=2218
-  _globals['_ASKRESPONSE']._serialized_start=2221
-  _globals['_ASKRESPONSE']._serialized_end=2387
-  _globals['_LOOKUPSERVICE']._serialized_start=2390
-  _globals['_LOOKUPSERVICE']._serialized_end=2938
+  _globals['_RULE']._serialized_start=100
+  _globals['_RULE']._serialized_end=205
+  _globals['_GETRULEREQUEST']._serialized_start=207
+  _globals['_GETRULEREQUEST']._serialized_end=255
+  _globals['_GETRULERESPONSE']._serialized_start=258
+  _globals['_GETRULERESPONSE']._serialized_end=486
+  _globals['_SEARCHRULESREQUEST']._serialized_start=488
+  _globals['_SEARCHRULESREQUEST']._serialized_end=574
+  _globals['_SEARCHRULESRESPONSE']._serialized_start=576
+  _globals['_SEARCHRULESRESPONSE']._serialized_end=650
+  _globals['_GETCARDREQUEST']._serialized_start=652
+  _globals['_GETCARDREQUEST']._serialized_end=710
+  _globals['_GETCARDRESPONSE']._serialized_start=713
+  _globals['_GETCARDRESPONSE']._serialized_end=865
+  _globals['_CARDDETAILS']._serialized_start=867
+  _globals['_CARDDETAILS']._serialized_end=992
+  _globals['_LEGALITY']._serialized_start=994
+  _globals['_LEGALITY']._serialized_end=1096
+  _globals['_SEARCHCARDSREQUEST']._serialized_start=1099
+  _globals['_SEARCHCARDSREQUEST']._serialized_end=1263
+  _globals['_SEARCHCARDSRESPONSE']._serialized_start=1265
+  _globals['_SEARCHCARDSRESPONSE']._serialized_end=1337
+  _globals['_GETHEROREQUEST']._serialized_start=1339
+  _globals['_GETHEROREQUEST']._serialized_end=1399
+  _globals['_GETHERORESPONSE']._serialized_start=1402
+  _globals['_GETHERORESPONSE']._serialized_end=1582
+  _globals['_WORKBACKREQUEST']._serialized_start=1585
+  _globals['_WORKBACKREQUEST']._serialized_end=1749
+  _globals['_WORKBACKRESPONSE']._serialized_start=1752
+  _globals['_WORKBACKRESPONSE']._serialized_end=1900
+  _globals['_TOTALACCOUNT']._serialized_start=1902
+  _globals['_TOTALACCOUNT']._serialized_end=1973
+  _globals['_LINEOFPLAY']._serialized_start=1976
+  _globals['_LINEOFPLAY']._serialized_end=2119
+  _globals['_TELLINGQUESTION']._serialized_start=2121
+  _globals['_TELLINGQUESTION']._serialized_end=2199
+  _globals['_TELLINGANSWER']._serialized_start=2201
+  _globals['_TELLINGANSWER']._serialized_end=2250
+  _globals['_ASKREQUEST']._serialized_start=2252
+  _globals['_ASKREQUEST']._serialized_end=2293
+  _globals['_ASKRESPONSE']._serialized_start=2296
+  _globals['_ASKRESPONSE']._serialized_end=2462
+  _globals['_LOOKUPSERVICE']._serialized_start=2465
+  _globals['_LOOKUPSERVICE']._serialized_end=3013
 # @@protoc_insertion_point(module_scope)

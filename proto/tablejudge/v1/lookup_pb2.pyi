@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from tablejudge.v1 import match_pb2 as _match_pb2
+from tablejudge.v1 import ruling_pb2 as _ruling_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -100,6 +101,7 @@ class GetRuleResponse(_message.Message):
     PARENT_FIELD_NUMBER: _builtins.int
     OTHERS_FIELD_NUMBER: _builtins.int
     SOURCE_FIELD_NUMBER: _builtins.int
+    INFRACTION_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     """The document, and where and when it was installed from."""
     @_builtins.property
@@ -118,6 +120,10 @@ class GetRuleResponse(_message.Message):
     def others(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rule]:
         """The other rules that have this number or heading."""
 
+    @_builtins.property
+    def infraction(self) -> _ruling_pb2.Infraction:
+        """For a section of the penalty guide: its infraction, in brief."""
+
     def __init__(
         self,
         *,
@@ -126,10 +132,11 @@ class GetRuleResponse(_message.Message):
         parent: Global___Rule | None = ...,
         others: _abc.Iterable[Global___Rule] | None = ...,
         source: _builtins.str = ...,
+        infraction: _ruling_pb2.Infraction | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["parent", b"parent", "rule", b"rule"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["infraction", b"infraction", "parent", b"parent", "rule", b"rule"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["others", b"others", "parent", b"parent", "rule", b"rule", "source", b"source", "subrules", b"subrules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["infraction", b"infraction", "others", b"others", "parent", b"parent", "rule", b"rule", "source", b"source", "subrules", b"subrules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

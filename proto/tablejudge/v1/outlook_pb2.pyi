@@ -271,8 +271,8 @@ class Offer(_message.Message):
     quiet: _builtins.bool
     """Whether it can wait until somebody opens that card."""
     entry: _builtins.int
-    """The entry that passed over this choice, and is in doubt for it. Each answer is inserted before
-    that entry. 0 for a choice that is still to come.
+    """The entry that is in doubt for want of the answer. Each answer goes in before that entry, or
+    amends the line that left a card unnamed. 0 for a choice that is still to come.
     """
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___Move]:

@@ -136,6 +136,37 @@ def test_play_stands_is_appealed_once(desk, judge):
     assert rows(judge.floor.export_calls(**OPEN).csv)[1][-2] == "appeal: overturned"
 
 
+def test_an_overturned_calls_penalty_is_struck_with_it_and_stays_in_sight(desk, judge):
+    both = [{"player": each, "infraction": "GRV"} for each in "AB"]
+    call = judge.floor.log_call(**OPEN, table=1, penalties=both).call
+    ada, bo = (each.entry for each in call.penalties)
+    appeal = {"entry": judge.floor.appeal_call(**OPEN, entry=call.entry).referral.entry}
+    with refused("BAD_REQUEST", "Only the penalties of a call that is overturned"):
+        desk("DecideReferral", **appeal, uphold=True, strike=[ada])
+    desk("DecideReferral", **appeal, reason="It was legal", strike=[ada])
+    ledger, (call,) = desk("ListPenalties"), judge.floor.list_calls(**OPEN).calls
+    for each in (ledger, call):
+        assert [e.entry for e in each.penalties] == [bo]
+        assert [(e.entry, e.strike.reason) for e in each.struck] == [(ada, "It was legal")]
+    assert {(each[7], each[-1]) for each in rows(desk("ExportPenalties").csv)[1:]} == {
+        ("warning (struck)", "It was legal"),
+        ("warning", ""),
+    }
+    assert ": It was legal)" in rows(judge.floor.export_calls(**OPEN).csv)[1][-3]
+
+
+def test_a_penalty_that_is_struck_in_a_match_stays_in_sight(desk, judge):
+    (match,) = desk("OpenTables", table=1, heroes=["Wren", "Osk"]).matches
+    say(desk.head, "judge penalty A GRV", match=match)
+    (given,) = desk("ListPenalties").penalties
+    say(desk.head, f"judge strike {given.entry}; reason The wrong player", match=match)
+    ledger = desk("ListPenalties")
+    assert not ledger.penalties
+    assert [(e.player, e.table, e.strike.reason) for e in ledger.struck] == [
+        ("Ada Lind", 1, "The wrong player")
+    ]
+
+
 def test_a_finished_table_earns_no_time_and_serves_no_penalty(desk, judge):
     with refused("BAD_REQUEST", "Di Marsh is not at table 1"):
         judge.floor.set_table_status(**OPEN, table=1, winner="Di Marsh")

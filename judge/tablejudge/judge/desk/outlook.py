@@ -9,7 +9,14 @@ from tablejudge.judge.desk.inquiry import explain
 from tablejudge.judge.desk.inquiry.explain import Doubt
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import redaction
-from tablejudge.judge.kernel.aids.suggestions import LastPlay, Move, Offer, Suggestions, Suggests
+from tablejudge.judge.kernel.aids.suggestions import (
+    BLANK,
+    LastPlay,
+    Move,
+    Offer,
+    Suggestions,
+    Suggests,
+)
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder
 from tablejudge.judge.kernel.errors import UnreadableError
@@ -17,6 +24,7 @@ from tablejudge.judge.kernel.game import Working
 from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.state import evolve_by
 from tablejudge.judge.kernel.table import Table
+from tablejudge.judge.notation import lines
 
 MAX_CHANGES = 50
 MAX_DOUBTS = 20
@@ -56,11 +64,14 @@ def outlook(preview: Match, at: EntryNumber, who: Recorder) -> Outlook:
         own = _seat_moves(preview, at, who, game.suggestions)
         return Outlook(_scores(preview, at, at, who), moves=own, offers=offers)
     offers = game.suggestions.offers(_asking(preview, at, who, game.suggestions))
-    if at == preview.timeline.last and not preview.docket.signed:
+    is_open = at == preview.timeline.last and not preview.docket.signed
+    if is_open:
         offers += tuple(islice(_passed_over(preview, at, who, game.suggestions), MAX_PASSED_OVER))
-    moves = game.suggestions.moves(_table(preview, at, who), _last_play(preview, at, who))
+    moves = game.suggestions.moves(_table(preview, at, who), next(_plays(preview, at, who), None))
     pending = game.suggestions.pending(_table(preview, at, who))
     resolved_at = _resolve(preview, at, who) if pending else NO_ENTRY
+    if is_open and (card := _unnamed(preview, at, resolved_at or at, who, game.suggestions)):
+        offers += (card,)
     scores = _scores(preview, at, resolved_at or at, who)
     return Outlook(scores, pending, resolved_at, moves, offers)
 
@@ -145,24 +156,44 @@ def _passed_over(
 ) -> Iterator[Offer]:
     """The choices that recent lines are in doubt for, latest first."""
     for entry in islice(match.timeline.lineage(at), MAX_LINES_BACK):
-        if not (entry.is_move and entry.applied and entry.verdict.findings):
+        if not (doubts := _doubts(match, entry, who)):
             continue
-        verdict = redaction.redact_line(entry, match.viewer(who)).verdict
-        doubts = [each.message for each in verdict.findings] if verdict else []
         if offer := game.passed_over(partial(_asking, match, entry.parent, who, game), doubts):
             lead = f"judge insert {entry.number}: "
             moves = tuple(replace(each, line=lead + each.line) for each in offer.moves)
             yield replace(offer, moves=moves, entry=entry.number)
 
 
-def _last_play(match: Match, at: EntryNumber, who: Recorder) -> LastPlay | None:
+def _unnamed(
+    match: Match, at: EntryNumber, then: EntryNumber, who: Recorder, game: Suggestions
+) -> Offer | None:
+    """The card to name for the latest line that is in doubt for one, up to the preview's `then`."""
+    for entry in islice(match.timeline.lineage(then), MAX_LINES_BACK):
+        if not (doubts := _doubts(match, entry, who)):
+            continue
+        plays = [*filter(None, islice(_plays(match, min(entry.number, at), who), MAX_LINES_BACK))]
+        if gap := game.unnamed(_table(match, at, who), doubts, plays):
+            lead, _, rest = f"judge amend {gap.number}: {lines.write(gap.blanked)}".partition(BLANK)
+            move = Move("Name the card", lead, "card", rest, seat=gap.blanked.actor, likely=True)
+            return Offer(gap.question, (move,), entry=min(entry.number, at))
+    return None
+
+
+def _doubts(match: Match, entry: Entry, who: Recorder) -> list[str]:
+    if not (entry.is_move and entry.applied and entry.verdict.findings):
+        return []
+    verdict = redaction.redact_line(entry, match.viewer(who)).verdict
+    return [each.message for each in verdict.findings] if verdict else []
+
+
+def _plays(match: Match, at: EntryNumber, who: Recorder) -> Iterator[LastPlay | None]:
+    """The lines of play, latest first, with None for one that this caller cannot amend."""
     for entry in match.timeline.lineage(at):
         if entry.is_move and entry.applied:
             said = redaction.redact_line(entry, match.viewer(who)).declaration
             # An amend writes the line again, so it must not be one with a part hidden.
             whole = said == entry.line.full and match.timeline.stands(entry.number)
-            return LastPlay(entry.number, said) if said and whole else None
-    return None
+            yield LastPlay(entry.number, said) if said and whole else None
 
 
 def _resolve(preview: Match, at: EntryNumber, who: Recorder) -> EntryNumber:

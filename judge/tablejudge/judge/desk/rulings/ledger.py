@@ -1,21 +1,24 @@
 """A match's penalties: giving one by the guide, and reading back those that stand."""
 
 from dataclasses import dataclass
+from dataclasses import replace as evolved
 
 from msgspec.structs import replace
 
 from tablejudge.judge.desk import match as matches
+from tablejudge.judge.desk import verbs
 from tablejudge.judge.desk.corrections.rewind import CannotError
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.desk.rulings.desk_line import DeskLine
 from tablejudge.judge.desk.rulings.penalty_policy import Advice, Policy
-from tablejudge.judge.desk.tournament.match_context import Offence
+from tablejudge.judge.desk.tournament.match_context import Offence, Strike
 from tablejudge.judge.kernel import penalties
 from tablejudge.judge.kernel.declaration import Clause, Declaration, number
 from tablejudge.judge.kernel.entry import Entry, Finding, Kind, Level, Outcome, Recorder, Role
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import NOBODY, Ended
 from tablejudge.judge.kernel.guide import Sanction
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.notation.lines import REASON
 
 MAX_EARLIER = 99
@@ -38,28 +41,48 @@ def policy_of(match: Match) -> Policy | None:
 
 def offences(match: Match, *, carried: bool = False) -> list[Offence]:
     """The penalties given in this match or, with `carried`, those brought into it."""
-    timeline, found = match.timeline, []
-    for entry in (timeline[n] for n in match.docket.penalties if timeline.stands(n)):
-        said, first = entry.line.full, timeline[timeline.lives(entry)[-1]]
-        assert said
-        seats, infraction = penalties.offenders(said, timeline.setup.names)
-        found += [
-            Offence(
-                match.tournament.players.get(seat, seat),
-                infraction,
-                Sanction.read(said.single("level")),
-                first.time,
-                entry.recorder,
-                said.single(REASON),
-                said.single("circumstance"),
-                said.has("next"),
-                seat=seat,
-                entry=entry.number,
-            )
-            for seat in seats
-            if said.has("carried") == carried
-        ]
-    return found
+    standing = filter(match.timeline.stands, match.docket.penalties)
+    return [each for number in standing for each in _offences_of(match, number, carried)]
+
+
+def struck(match: Match) -> list[Offence]:
+    """The penalties that were given in this match and then struck."""
+    timeline, found = match.timeline, {}
+    given = {str(number): number for number in match.docket.penalties}
+    for entry in timeline.entries if given else ():
+        said = entry.line.full
+        if not (said and entry.applied and verbs.says(said, verbs.STRIKE)):
+            continue
+        if number := given.get("".join(said.objects)):
+            strike = Strike(entry.time, entry.recorder, said.single(REASON))
+            found |= {e.key: evolved(e, strike=strike) for e in _offences_of(match, number)}
+    # A strike can itself be undone.
+    standing = {each.key for each in offences(match)}
+    return [each for key, each in found.items() if key not in standing]
+
+
+def _offences_of(match: Match, number: EntryNumber, carried: bool = False) -> list[Offence]:
+    timeline = match.timeline
+    entry = timeline[number]
+    said, first = entry.line.full, timeline[timeline.lives(entry)[-1]]
+    assert said
+    seats, infraction = penalties.offenders(said, timeline.setup.names)
+    return [
+        Offence(
+            match.tournament.players.get(seat, seat),
+            infraction,
+            Sanction.read(said.single("level")),
+            first.time,
+            entry.recorder,
+            said.single(REASON),
+            said.single("circumstance"),
+            said.has("next"),
+            seat=seat,
+            entry=entry.number,
+        )
+        for seat in seats
+        if said.has("carried") == carried
+    ]
 
 
 def ended_at(match: Match) -> int:

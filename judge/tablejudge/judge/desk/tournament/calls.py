@@ -33,6 +33,7 @@ class Logged:
     call: Call
     penalties: Sequence[Offence] = ()
     referrals: Sequence[Referral] = ()
+    struck: Sequence[Offence] = ()
 
 
 def earned(event: Tournament, round_: Round, kind: CallKind, seconds: int) -> int:
@@ -53,7 +54,9 @@ def logged(event: Tournament, calls: Iterable[Call]) -> list[Logged]:
     for call in calls:
         own = referrals.get(call.entry, [])
         given = (*call.called.penalties, *(e.decided.penalty for e in own if e.decided))
-        found.append(Logged(call, [event.offences[n] for n in given if n in event.offences], own))
+        standing = [event.offences[n] for n in given if n in event.offences]
+        struck = [event.struck[n] for n in given if n in event.struck]
+        found.append(Logged(call, standing, own, struck))
     return found
 
 
@@ -88,7 +91,11 @@ def disputes(
         )
         judge = dispute.proposer or (closing or opening).recorder
         by_judge = judge if judge.role not in (Role.SEAT, Role.TABLE_SCREEN) else None
-        yield Logged(Call(dispute.number, opening.time, by_judge, called, name), penalties)
+        yield Logged(
+            Call(dispute.number, opening.time, by_judge, called, name),
+            [each for each in penalties if not each.strike],
+            struck=[each for each in penalties if each.strike],
+        )
 
 
 def answer(match: Match, time: int, who: Recorder) -> None:

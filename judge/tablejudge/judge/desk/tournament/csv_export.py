@@ -51,7 +51,8 @@ def results(rows: Sequence[Result]) -> bytes:
 
     def cells(row: Result) -> list[str | int]:
         players = [*row.players, *[Player("")] * len(seats)][: len(seats)]
-        winner, signed = row.winner or Player(""), "yes" if row.signed_off else "no"
+        winner = row.winner or Player("")
+        signed = "yes" if row.signed_off else "no" * bool(row.receipt)
         return [
             *(row.round, row.table or ""),
             *(each for player in players for each in (player.name, player.id)),
@@ -66,23 +67,36 @@ def penalties(event: Tournament, offences: Iterable[Offence]) -> bytes:
 
     def cells(each: Offence) -> list[str | int]:
         player = players.get(each.player, Player(each.player))
-        time = _time(event, each.time)
+        time, strike = _time(event, each.time), each.strike
+        level = f"{each.sanction} (struck)" if strike else str(each.sanction)
+        struck = strike and (_time(event, strike.time), strike.judge.title, strike.reason)
         return [
             *(time, each.round, each.table or "", player.name, player.id, each.infraction),
-            *(each.circumstance, str(each.sanction), "next match" * each.deferred),
+            *(each.circumstance, level, "next match" * each.deferred),
             *(each.reason, each.judge.title, each.judge.id, "yes" * each.served),
+            *(struck or ("", "", "")),
         ]
 
     where = ("Time", "Round", "Table", "Player", "Player ID")
     what = ("Infraction", "Circumstance", "Penalty", "Served in", "Reason", "Judge")
-    return _written((*where, *what, "Judge ID", "Served by hand"), map(cells, offences))
+    since = ("Served by hand", "Struck", "Struck by", "Why struck")
+    rows = map(cells, sorted(offences, key=lambda each: each.time))
+    return _written((*where, *what, "Judge ID", *since), rows)
+
+
+def _told(of: Offence) -> str:
+    given = f"{of.player}: {of.sanction} for {of.infraction}"
+    if not of.strike:
+        return given
+    why = of.strike.reason and f": {of.strike.reason}"
+    return f"{given} (struck by {of.strike.judge.title}{why})"
 
 
 def calls(event: Tournament, logged: Iterable[Logged]) -> bytes:
     def cells(each: Logged) -> list[str | int]:
         call, called = each.call, each.call.called
         pairing = event.rounds[called.round].tables.get(called.table)
-        penalties = (f"{e.player}: {e.sanction} for {e.infraction}" for e in each.penalties)
+        penalties = map(_told, (*each.penalties, *each.struck))
         referrals = (
             ("appeal" if e.referred.penalty is None else "penalty")
             + (" waiting" if not e.decided else ": upheld" if e.decided.upheld else ": overturned")

@@ -9,6 +9,14 @@ from tablejudge.judge.kernel.guide import Sanction
 from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 
 
+class Strike(NamedTuple):
+    """How a penalty was taken back."""
+
+    time: int
+    judge: Recorder
+    reason: str
+
+
 @dataclass(frozen=True)
 class Offence:
     """One row of a penalty ledger."""
@@ -29,6 +37,7 @@ class Offence:
     """Its entry in the match's log or, if it has no seat, in the tournament's."""
     served: bool = False
     """A judge has seen it served by hand."""
+    strike: Strike | None = None
 
     @property
     def key(self) -> tuple[str, str, int]:

@@ -14,7 +14,7 @@ from msgspec import structs
 
 from tablejudge.judge.desk.tournament import log
 from tablejudge.judge.desk.tournament.log import Pairing, Player, RoundSettings, Settings, Status
-from tablejudge.judge.desk.tournament.match_context import Clock, Extension, Offence
+from tablejudge.judge.desk.tournament.match_context import Clock, Extension, Offence, Strike
 from tablejudge.judge.desk.tournament.roster import Roster, matching, spelling
 from tablejudge.judge.kernel.entry import Level, Recorder
 from tablejudge.judge.kernel.errors import FormatError
@@ -146,6 +146,8 @@ class Tournament:
         self.rounds: dict[int, Round] = {}
         self.offences: dict[int, Offence] = {}
         """The standing penalties that were given away from any recorded match, by entry."""
+        self.struck: dict[int, Offence] = {}
+        """Those that no longer stand."""
         self.served: frozenset[tuple[str, str, int]] = frozenset()
         """The keys of the penalties that have been served by hand."""
         self.calls: dict[int, Call] = {}
@@ -163,6 +165,7 @@ class Tournament:
         }
         twin.calls, twin.referrals = dict(self.calls), dict(self.referrals)
         twin.offences, twin.requests = dict(self.offences), dict(self.requests)
+        twin.struck = dict(self.struck)
         return twin
 
     def add(self, entry: log.TournamentEntry) -> None:
@@ -223,8 +226,9 @@ class Tournament:
                 given[table] = tuple(e for e in given.get(table, ()) if e.call != call.entry)
                 kept = self.referrals.items()
                 self.referrals = {n: e for n, e in kept if e.referred.call != call.entry}
-            case log.Struck():
-                self.offences.pop(change.entry, None)
+            case log.Struck() if offence := self.offences.pop(change.entry, None):
+                strike = Strike(entry.time, entry.by, change.reason)
+                self.struck[change.entry] = replace(offence, strike=strike)
 
     def _enrol(self, change: log.HeroesListed | log.Ranked | log.Decklist) -> None:
         roster = self.roster = self.roster.copy()
@@ -248,9 +252,10 @@ class Tournament:
             each.tables = {n: structs.replace(e, players=renamed(e.players)) for n, e in tables}
             each.byes = renamed(each.byes)
             each.seated = {names.get(name, name): table for name, table in each.seated.items()}
-        for number, offence in self.offences.items():
-            if offence.player in names:
-                self.offences[number] = replace(offence, player=names[offence.player])
+        for offences in (self.offences, self.struck):
+            for number, offence in offences.items():
+                if offence.player in names:
+                    offences[number] = replace(offence, player=names[offence.player])
         for number, referral in self.referrals.items():
             if (penalty := referral.referred.penalty) and penalty.player in names:
                 penalty = structs.replace(penalty, player=names[penalty.player])

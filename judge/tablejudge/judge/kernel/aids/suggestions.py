@@ -37,10 +37,21 @@ class Offer:
 
 
 class LastPlay(NamedTuple):
-    """The latest line of play, which a button may amend."""
+    """A recent line of play, which a button may amend."""
 
     number: EntryNumber
     said: Declaration
+
+
+BLANK = "\0"
+
+
+class Gap(NamedTuple):
+    """A line that left a card unnamed. `blanked` is that line with BLANK in the card's place."""
+
+    question: str
+    number: EntryNumber
+    blanked: Declaration
 
 
 class Suggestions(Protocol):
@@ -69,6 +80,10 @@ class Suggestions(Protocol):
 
     def passed_over(self, before: Callable[[], Table], doubts: Sequence[str]) -> Offer | None:
         """The choice that a line's doubts are about. `before` makes the table that it met."""
+        return None
+
+    def unnamed(self, t: Table, doubts: Sequence[str], plays: Sequence[LastPlay]) -> Gap | None:
+        """The card that a line's doubts turn on. `plays` begins with that line, and goes back."""
         return None
 
     def complete(self, t: Table, line: str, said: Declaration, after: Table | None) -> Offer | None:

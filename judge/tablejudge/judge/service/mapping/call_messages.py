@@ -24,6 +24,7 @@ def call(event: Tournament, logged: Logged) -> pb.Call:
         penalties=map(docket_messages.penalty, logged.penalties),
         referrals=[referral(event, each) for each in logged.referrals],
         match=of.match,
+        struck=map(docket_messages.penalty, logged.struck),
     )
 
 

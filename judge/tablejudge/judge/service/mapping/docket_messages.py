@@ -7,7 +7,7 @@ from tablejudge.judge.desk.match import Match, now
 from tablejudge.judge.desk.rulings import clocks, disputes, ledger, life_pad, take_backs
 from tablejudge.judge.desk.rulings.docket import Dispute
 from tablejudge.judge.desk.rulings.penalty_policy import Advice, severities
-from tablejudge.judge.desk.tournament.match_context import Clock, Offence
+from tablejudge.judge.desk.tournament.match_context import Clock, Offence, Strike
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Level
@@ -159,7 +159,12 @@ def penalty(offence: Offence, *, confided: bool = True, carried: bool = False) -
         round=offence.round,
         table=offence.table,
         entry=offence.entry,
+        strike=_strike(offence.strike) if offence.strike else None,
     )
+
+
+def _strike(of: Strike) -> pb.Strike:
+    return pb.Strike(judge=of.judge.title, time=match_messages.time(of.time), reason=of.reason)
 
 
 def clock(of: Clock, moment: int = 0) -> pb.Clock:

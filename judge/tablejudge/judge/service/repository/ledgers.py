@@ -35,6 +35,8 @@ class Ledger:
 
     offences: list[Offence] = field(default_factory=list)
     """Oldest first."""
+    struck: list[Offence] = field(default_factory=list)
+    """Those that no longer count, oldest first."""
     damaged: list[Place] = field(default_factory=list)
     """The players' matches that cannot be read."""
     due: defaultdict[str, list[Offence]] = field(default_factory=lambda: defaultdict(list))
@@ -68,6 +70,7 @@ class _Summary:
     players: tuple[Player, ...]
     offences: tuple[Offence, ...] = ()
     ended: int = 0
+    struck: tuple[Offence, ...] = ()
     damaged: bool = False
     searched_to: Link | None = None
     """Set if the log was only searched for penalties, and had none. `ended` is then unknown."""
@@ -105,7 +108,10 @@ class Ledgers:
                     opened.add(place.match)
                     summary = await self._summary(place, length)
                     found.offences += summary.offences
+                    found.struck += summary.struck
                     found.damaged += [place] * summary.damaged
+        struck = sorted((*event.struck.values(), *found.struck), key=lambda each: each.time)
+        found.struck = [each for each in struck if players is None or each.player in players]
         every = (*event.offences.values(), *found.offences)
         wanted = [each for each in every if players is None or each.player in players]
         marked = (replace(e, served=True) if e.key in event.served else e for e in wanted)
@@ -169,8 +175,12 @@ class Ledgers:
     async def _replayed(self, place: Place) -> _Summary:
         def summarise(cached: CachedMatch) -> _Summary:
             match, number = cached.match, place.round.number
-            given = (replace(e, round=number, table=place.table) for e in ledger.offences(match))
-            return _Summary(match.timeline.last, place.paired, (*given,), ledger.ended_at(match))
+            given, struck = (
+                tuple(replace(each, round=number, table=place.table) for each in some)
+                for some in (ledger.offences(match), ledger.struck(match))
+            )
+            ended = ledger.ended_at(match)
+            return _Summary(match.timeline.last, place.paired, given, ended, struck)
 
         try:
             return await self.tournaments.visit(place, summarise) or _Summary(0, place.paired)

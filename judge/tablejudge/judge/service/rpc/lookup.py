@@ -20,6 +20,7 @@ from tablejudge.judge.service import scheduler
 from tablejudge.judge.service.auth.tokens import Grant
 from tablejudge.judge.service.errors import ApiError, Reason
 from tablejudge.judge.service.mapping import (
+    guide_messages,
     lookup_messages,
     match_messages,
     requests,
@@ -49,7 +50,13 @@ class LookupServicer(Servicer):
         _short(request.citation)
 
         def work(reference: Reference) -> rpc.GetRuleResponse:
-            return rpc.GetRuleResponse(**asdict(reference.rule(request.citation)))
+            response = rpc.GetRuleResponse(**asdict(reference.rule(request.citation)))
+            names = [request.game] if request.game else registry.names()
+            guides = filter(None, (registry.load(name).sheet.guide for name in names))
+            for each in (each for guide in guides for each in guide.infractions):
+                if each.rule == response.rule.citation:
+                    response.infraction.CopyFrom(guide_messages.infraction(each))
+            return response
 
         return await _look_up(request.game, work)
 

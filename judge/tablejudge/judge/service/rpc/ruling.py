@@ -5,13 +5,18 @@ from tablejudge.judge.desk.rulings import ledger
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Level
 from tablejudge.judge.kernel.errors import SetupError
-from tablejudge.judge.kernel.guide import Infraction, Sanction, Severity
+from tablejudge.judge.kernel.guide import Severity
 from tablejudge.judge.notation import lines
 from tablejudge.judge.service import scheduler
 from tablejudge.judge.service.auth.roles import JUDGES, require, seat_in, viewer_of
 from tablejudge.judge.service.auth.tokens import Grant
 from tablejudge.judge.service.errors import ApiError, Reason
-from tablejudge.judge.service.mapping import docket_messages, match_messages, requests
+from tablejudge.judge.service.mapping import (
+    docket_messages,
+    guide_messages,
+    match_messages,
+    requests,
+)
 from tablejudge.judge.service.repository.matches import CachedMatch
 from tablejudge.judge.service.rpc.base import Servicer
 from tablejudge.v1 import ruling_pb2 as rpc
@@ -41,8 +46,12 @@ class RulingServicer(Servicer):
         query = requests.limited(request.query, MAX_NAME, "The query").strip()
         found = () if not guide else guide.search(query) if query else guide.infractions
         return rpc.ListInfractionsResponse(
-            infractions=map(_infraction, found),
-            levels=[_level(each) for each in Severity if guide or each is not Severity.INTELLECT],
+            infractions=map(guide_messages.infraction, found),
+            levels=[
+                guide_messages.level(each)
+                for each in Severity
+                if guide or each is not Severity.INTELLECT
+            ],
         )
 
     async def suggest_penalty(
@@ -67,22 +76,3 @@ class RulingServicer(Servicer):
             )
 
         return await self.on(request.match, caller, read, with_ledger=True)
-
-
-def _level(severity: Severity) -> str:
-    return str(Sanction.of(severity))
-
-
-def _infraction(each: Infraction) -> rpc.Infraction:
-    return rpc.Infraction(
-        name=each.name,
-        title=each.title,
-        rule=each.rule,
-        level=_level(each.ladder[0]),
-        fix=each.fix,
-        initials=next(iter(each.initials), ""),
-        circumstances=[
-            rpc.Circumstance(name=found.name, summary=found.summary, level=_level(found.severity))
-            for found in each.circumstances
-        ],
-    )

@@ -28,7 +28,12 @@ from tablejudge.judge.service import scheduler
 from tablejudge.judge.service.auth.roles import HEAD_JUDGE, JUDGES, STAFF, require_everywhere
 from tablejudge.judge.service.auth.tokens import Grant
 from tablejudge.judge.service.errors import ApiError, Reason, public
-from tablejudge.judge.service.mapping import call_messages, requests, tournament_messages
+from tablejudge.judge.service.mapping import (
+    call_messages,
+    docket_messages,
+    requests,
+    tournament_messages,
+)
 from tablejudge.judge.service.repository import matches
 from tablejudge.judge.service.repository.tournaments import PREFIX, Place
 from tablejudge.judge.service.rpc.base import Servicer
@@ -310,7 +315,11 @@ class EventServicer(Servicer):
         players = [str(await scheduler.run(event.player, named))] if named else None
         ledger = await self.deps.ledgers.read(event, players)
         penalties = await tournament_messages.penalties(self.deps.ledgers, event, ledger)
-        return rpc.ListPenaltiesResponse(penalties=penalties, warnings=ledger.doubts())
+        return rpc.ListPenaltiesResponse(
+            penalties=penalties,
+            warnings=ledger.doubts(),
+            struck=map(docket_messages.penalty, ledger.struck),
+        )
 
     async def export_results(
         self, request: rpc.ExportResultsRequest, caller: Grant
@@ -329,7 +338,9 @@ class EventServicer(Servicer):
     ) -> rpc.ExportPenaltiesResponse:
         event = await self.event(request.event, caller, JUDGES, "export penalties")
         ledger = await self.deps.ledgers.read(event)
-        written = await scheduler.run(csv_export.penalties, event, ledger.offences)
+        written = await scheduler.run(
+            csv_export.penalties, event, (*ledger.offences, *ledger.struck)
+        )
         return rpc.ExportPenaltiesResponse(csv=written, warnings=ledger.doubts())
 
 

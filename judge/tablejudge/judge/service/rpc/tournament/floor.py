@@ -295,7 +295,7 @@ def _called(
 
 def _disputes(place: Place, ledger: Ledger, cached: CachedMatch) -> list[Logged]:
     where = place.match, place.round.number, place.table
-    return list(calls.disputes(cached.match, *where, ledger.offences))
+    return list(calls.disputes(cached.match, *where, (*ledger.offences, *ledger.struck)))
 
 
 def _day(text: str) -> date | None:

@@ -7,7 +7,7 @@ from functools import partial
 
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.desk.rulings.ledger import offences
-from tablejudge.judge.desk.tournament import carried, penalties
+from tablejudge.judge.desk.tournament import calls, carried, penalties
 from tablejudge.judge.desk.tournament.log import Change, Decided, Player, Referred, Served, Struck
 from tablejudge.judge.desk.tournament.penalties import Asked, Progress
 from tablejudge.judge.desk.tournament.state import Tournament, TournamentError
@@ -114,7 +114,17 @@ async def decide(
     if not request.uphold and not reason:
         raise requests.bad("Say why it is overturned.")
     proposed = event.referrals[number].referred.penalty if request.uphold else None
-    players = [proposed.player] if proposed else []
+    call = event.calls.get(event.referrals[number].referred.call)
+    is_appeal = not (request.uphold or event.referrals[number].referred.penalty)
+    own = {
+        each.entry: each.player
+        for logged in calls.logged(event, [call] if call and is_appeal else [])
+        for each in (*logged.penalties, *logged.struck)
+    }
+    if not set(request.strike) <= set(own):
+        raise requests.bad("Only the penalties of a call that is overturned are struck with it.")
+    struck = [each for each in own if each in request.strike]
+    players = [proposed.player] if proposed else list({own[each] for each in struck})
     async with ledgers.holding(event, players):
         ledger = await ledgers.read(event, players)
         recorded = Progress()
@@ -125,7 +135,8 @@ async def decide(
             if number not in event.referrals or event.referrals[number].decided:
                 raise TournamentError(f"Referral {number} no longer waits for a decision.")
             if not proposed:
-                return [Decided(number, request.uphold, reason)]
+                strikes = (Struck(each, reason) for each in struck if each in event.offences)
+                return [*strikes, Decided(number, request.uphold, reason)]
             level = note(request.level, "It") or str(Sanction(proposed.severity, proposed.turns))
             what = proposed.infraction, proposed.circumstance, level, reason or proposed.reason
             asked, round_ = (

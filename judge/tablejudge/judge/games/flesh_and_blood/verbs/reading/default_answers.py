@@ -51,7 +51,10 @@ def reply(t: Table, asked: Question, *, unreported: bool = False) -> Reply:
         if t.setup.dealt:
             card_choices.must_answer(t, asked)
         taken = f"{asked.words[0]} was taken" if asked.words else "it did nothing"
-        t.unverified(f"{asked.seat} chooses {asked.text}; {taken}. Insert a `choose` line.")
+        told = f"{asked.seat} chooses {asked.text}; {taken}"
+        if asked.words and asked.text.startswith("who "):
+            told = f"It was not said {asked.text}, so the record has {asked.words[0]}"
+        t.unverified(f"{told}. Insert a `choose` line.")
     if asked.kind is QuestionKind.DEFEND and (link := queries.active_link(t)):
         for each in restrictions.requiring(t, link, "defend"):
             if amounts.amount(t, each.grant.amount, each.context):

@@ -15,6 +15,7 @@ from tablejudge.judge.kernel.table import Table
 from ...model import queries
 from ...model.instructions import OF_EFFECTS, Question, QuestionKind, Task, TaskName
 from ...objects import doubts, holes
+from ...objects.amounts import doubt_about
 from ...turn import results
 from ...verbs.reading import passes
 from .. import legal_moves
@@ -53,11 +54,15 @@ def hides_question(t: Table) -> bool:
 
 def passed_over(before: Callable[[], Table], doubts: Sequence[str]) -> Offer | None:
     unanswered = " ".join(each for each in doubts if "`choose`" in each)
-    if not unanswered or hides_question(t := before()):
+    if not (unanswered or any("nobody named" in each for each in doubts)) or hides_question(
+        t := before()
+    ):
         return None
 
     def is_meant() -> bool:
         asked = queries.question(t)
+        if asked and asked.kind is QuestionKind.CARDS and doubt_about(asked.context.name) in doubts:
+            return True
         return asked is not None and asked.text in unanswered
 
     with suppress(RefusedError, UnreadableError, WithheldError):
