@@ -252,6 +252,60 @@ def test_a_line_is_changed_deleted_and_inserted_with_a_preview(service, devices)
     expect(log.get_by_role("button", name="added later")).to_contain_text("defend 4")
 
 
+def test_a_line_is_corrected_and_a_fix_made_with_no_notation(service, devices):
+    service.table("A play Breaker; pitch blue", "B defend 2", "A end")
+    page = devices.open(match="m", device=LAPTOP)
+    log = page.get_by_role("list", name="Log")
+    log.get_by_role("button", name="defend 2").click()
+    press(dialog(page), "4")
+    check(page)
+    submit(page, "Change it")
+    see_button(page, f"B life {20 - (6 - 4)}")
+    log.get_by_role("button", name="defend 4").click()
+    press(dialog(page), "Name the card")
+    page.keyboard.type("beach")
+    pick(page, "Beachcomb")
+    submit(page, "Change it")
+    see_button(page, f"B life {20 - (6 - 2)}")
+    for name in ("Ruling", "Another fix"):
+        press(page, name)
+    dialog(page).get_by_role("button", name=re.compile("^Move")).click()
+    press(dialog(page), "Osk", "radio")
+    press(page, "Not seen")
+    page.get_by_role("combobox", name="From").select_option("hand")
+    page.get_by_role("combobox", name="To").select_option("deck")
+    check(page)
+    submit(page, "Fix it")
+    assert standing(service)[-1] == "judge move B ?; from hand; to deck"
+    press(page, "Log")
+    expect(log).to_contain_text("went to corrections")
+
+
+def test_a_hit_is_shown_under_its_own_attack_and_offline_says_what_works(service, devices):
+    service.table(*TURN)
+    page = devices.open(match="m", device=LAPTOP)
+    block = page.get_by_role("list", name="Log").get_by_role("button", name="defend Beachcomb")
+    expect(block).to_contain_text("B life 20 → 19")
+    page.context.set_offline(True)
+    expect(page.get_by_text("Say or type what happened in plain words")).to_be_visible()
+    expect(page.get_by_role("group", name="Next word")).to_have_count(0)
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_the_pitched_card_that_go_again_turns_on_is_asked_for(service, devices):
+    seats = "game: flesh-and-blood\nseat A: Katsu, the Wanderer\nseat B: Bravo, Showstopper"
+    kit = ("set turn 3 A", "set A arena Harmonized Kodachi")
+    service.table(*kit, "A use Harmonized Kodachi; pitch blue", "resolve", header=seats)
+    page = devices.open(match="m")
+    asked = page.get_by_role("region", name="Which blue card was pitched for Harmonized Kodachi?")
+    see_button(page, "Attack")
+    press(asked, "Name the card")
+    page.keyboard.type("flic flak")
+    pick(page, "Flic Flak (blue)")
+    expect(asked).to_have_count(0)
+    assert "A use Harmonized Kodachi; pitch Flic Flak (blue)" in standing(service)
+
+
 def test_on_a_short_screen_both_totals_stay_in_sight(service, devices):
     service.table("set A arena Driftwood Sabre", "set B arena Slate Maul", *TURN)
     page = devices.open(match="m", device={**PHONE, "viewport": {"width": 360, "height": 600}})

@@ -273,10 +273,11 @@ def test_the_ledger_the_call_log_and_the_players(devices, head):
         page.get_by_label("Search").fill(sought)
         expect(players).to_have_count(1)
         row(page, " for ").click()
-        press(page, "Strike")
+        press(page, "Strike this penalty")
         page.get_by_label("Why").fill("The wrong player")
         submit(page, "Strike it")
         assert len(head.event.list_penalties(**HERE).penalties) == left
+        expect(row(page, " for ")).to_contain_text(re.compile("Struck by.*The wrong player"))
 
     press(page, "Calls")
     row(page, "Play stands").click()
@@ -293,9 +294,52 @@ def test_the_ledger_the_call_log_and_the_players(devices, head):
     check(page)
 
 
+def test_a_penalty_is_appealed_at_once_and_struck_as_it_is_overturned(devices, service, head):
+    head.join.set_name(name="Mo")
+    kim = enter_event(devices.open(head.grant(pb.ROLE_JUDGE, name="Kim").token))
+    tap_table(kim, 1)
+    press(kim, "Start a call")
+    kim.get_by_label("Note").fill("Drew two")
+    add_penalty(kim, "Lind, Ada", "extra card", "Hidden Card Error")
+    press(kim, "Add it to the call")
+    submit(kim, "End the call")
+    press(kim, "Appeal")
+    kim.go_back()
+    tap_table(kim, 1)
+    press(kim, "Appeal a ruling")
+    submit(kim, "Send it")
+
+    page = enter_event(devices.open())
+    row(page, "Kim asks you to decide").click()
+    expect(dialog(page)).to_contain_text("Kim wrote: “Drew two · extra card”")
+    press(page, "Overturn it", "radio")
+    expect(page.get_by_label("Strike Lind, Ada: warning")).to_be_checked()
+    page.get_by_role("textbox", name="Reason (required)").fill("It was one card")
+    check(page)
+    submit(page, "Decide")
+    assert not head.event.list_penalties(**HERE).penalties
+    press(page, "Calls")
+    row(page, "Lind, Ada: warning for hidden card error (struck)").click()
+    expect(dialog(page)).to_contain_text(re.compile("Struck by Mo at .*: It was one card"))
+
+
+def test_a_call_about_life_leads_to_the_record_and_waits_meanwhile(devices, head):
+    page = enter_event(devices.open())
+    tap_table(page, 1)
+    press(page, "Start a call")
+    press(page, "Life total", "radio")
+    page.get_by_text("Another length").click()
+    expect(page.get_by_label("Extension")).to_be_in_viewport(ratio=1)
+    submit(page, "Work out the life totals")
+    see_button(page, "Attack")
+    page.go_back()
+    expect(row(page, "Your call at table 1")).to_be_visible()
+
+
 def test_rounds_are_followed_chosen_changed_and_deleted(devices, head):
     page = enter_event(devices.open())
     shown = page.get_by_label("Round", exact=True)
+    press(page, "Event")
     press(page, "Import")
     page.get_by_label("Or paste").fill("Table 1\tLind, Ada (4101)\tFenn, Rho (4118)\t-")
     press(page, "Preview")
@@ -304,6 +348,7 @@ def test_rounds_are_followed_chosen_changed_and_deleted(devices, head):
     check(page)
     submit(page, "Import")
     expect(shown).to_have_value("2")
+    see_button(page, "Start the clock")
     shown.select_option("1")
     expect(page.get_by_text("This is an earlier round.")).to_be_visible()
     head.event.import_pairings(**HERE, round=3, csv=b"1,Al,Bo")
@@ -400,12 +445,19 @@ def test_a_tables_call_is_taken_and_ended_on_the_floor(devices, service, head):
     expect(row(page, "The players report a win for Lind, Ada")).to_be_visible()
     head.floor.log_call(**HERE, table=1, length="0:30")
     row(page, "The players report a win for Lind, Ada").click()
-    expect(dialog(page)).to_contain_text("Tap the result below to confirm it.")
+    expect(row(page, "Result to confirm")).to_have_count(1)
     expect(dialog(page).get_by_role("button", name="Take their call")).to_have_count(0)
-    submit(page, "Lind won")
+    submit(page, "Confirm: Lind, Ada won")
     expect(screen.get_by_text("Lind, Ada won.")).to_be_visible()
     expect(screen.get_by_role("timer")).to_have_count(0)
     assert len(head.floor.list_calls(**HERE).calls) == 2
+    head.event.open_tables(**HERE, table=2)
+    head.floor.set_table_status(**HERE, table=2, winner="B")
+    tap_table(page, 2)
+    press(page, "Sign off")
+    press(page, "Sign it off")
+    expect(dialog(page)).to_contain_text("Navarro, Di won · signed off")
+    page.go_back()
 
     head.event.import_pairings(**HERE, round=2, csv=b"1,Al,Bo")
     expect(page.get_by_label("Round", exact=True)).to_have_value("2")

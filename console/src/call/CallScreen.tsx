@@ -19,7 +19,7 @@ import { openQuestions, Question } from "@/shared/Doubts";
 import { Log } from "@/shared/log/Log";
 import { MatchBar } from "@/shared/MatchBar";
 import { enterTapped } from "@/shared/moves/entering";
-import { Offers } from "@/shared/moves/Offers";
+import { Asked, Offers, openOffer } from "@/shared/moves/Offers";
 import { PadButton } from "@/shared/PadHistory";
 import { Notices } from "@/shared/ruling/Notices";
 import { correctHero, statePosition } from "@/shared/startFields";
@@ -98,7 +98,7 @@ function TablePane({ live }: Live) {
     );
   });
   // One question at a time leaves the chain in sight.
-  const asked = staff ? live.outlook?.offers.find((each) => !each.quiet) : undefined;
+  const asked = staff ? openOffer(live) : undefined;
   const [question] = live.at || asked ? [] : openQuestions(live, doubts ?? []);
   const unbegun =
     staff &&
@@ -119,7 +119,8 @@ function TablePane({ live }: Live) {
             Start from the middle of a game
           </Button>
         )}
-        {asked && <Offers live={live} entry={asked.entry} />}
+        {asked &&
+          (asked.entry ? <Asked live={live} offer={asked} /> : <Offers live={live} entry={0} />)}
         {question && <Question key={question.question} live={live} doubt={question} />}
       </div>
     </div>

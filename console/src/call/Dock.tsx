@@ -10,6 +10,7 @@ import { openEntry } from "@/shared/log/EntrySheet";
 import { Written } from "@/shared/log/Log";
 import { Moves } from "@/shared/moves/choosing";
 import { enterTapped } from "@/shared/moves/entering";
+import { openOffer } from "@/shared/moves/Offers";
 import { Findings, toneOf } from "@/shared/verdicts";
 import { Waiting } from "@/shared/Waiting";
 import { Heard } from "./Heard";
@@ -51,8 +52,14 @@ export function Dock({ live, buttons }: Live & { buttons: boolean }) {
             onLine={(line) => enterTapped(live, line)}
           />
         )}
-        {(typing || (buttons && !Actions && (stale || !moves.length) && !live.dispute)) && (
+        {(typing || (buttons && !Actions && !stale && !moves.length && !live.dispute)) && (
           <Completions live={live} />
+        )}
+        {!typing && !connected.value && (
+          <small class="unconnected">
+            The buttons need a connection. Say or type what happened in plain words, such as “blocks
+            for 3”. It is kept here, and checked once you are back online.
+          </small>
         )}
         <TalkField live={live} />
       </div>
@@ -70,6 +77,8 @@ function Latest({ live }: Live) {
   if (!entry || live.at || live.paused) return null;
   const outcome = outcomeOf(entry);
   const seen = live.receipt.revision;
+  // Its doubt is already on the screen, as a question.
+  const isAsked = outcome === Outcome.UNVERIFIED && openOffer(live)?.entry === entry.number;
   const undo = async () => {
     if (entry.applied) return (await isMeant(live, breath)) && live.say("undo", seen);
     // A line that changed nothing would leave a doubt, so it is struck and its words come back.
@@ -89,7 +98,7 @@ function Latest({ live }: Live) {
           {breath.length > 1 && (
             <small class="muted">One of {breath.length} lines said together</small>
           )}
-          {!entry.reading?.choices.length && <Findings verdict={entry.verdict} inert />}
+          {!entry.reading?.choices.length && !isAsked && <Findings verdict={entry.verdict} inert />}
         </span>
       </Button>
       <IconButton

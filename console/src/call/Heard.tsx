@@ -16,23 +16,32 @@ export function Heard({
     ? entry?.verdict?.findings[0]?.message.replace(/(That could be|To record it as) .*/s, "")
     : "";
   if (!reading?.notes.length && !reading?.choices.length) return null;
+  const [only] = reading.choices.length === 1 ? reading.choices : [];
   return (
-    <div class="heard stack close">
-      {[...reading.notes, ...(doubt ? [doubt] : [])].map((each) => (
-        <span class="finding unsure">{prose(each)}</span>
-      ))}
-      {reading.choices.length > 0 && (
-        <b>{reading.choices.length > 1 ? "Which was it?" : "Was it this?"}</b>
+    <>
+      <div class="heard stack close">
+        {[...reading.notes, ...(doubt ? [doubt] : [])].map((each) => (
+          <span class="finding unsure">{prose(each)}</span>
+        ))}
+        {reading.choices.length > 1 && <b>Which was it?</b>}
+        {reading.choices.map((choice) => (
+          <Button kind="soft" keepsFocus onClick={() => onChoose(choice)}>
+            <span class="said">
+              {choice.split(" / ").map((line) => (
+                <Written live={live} line={line} />
+              ))}
+            </span>
+          </Button>
+        ))}
+      </div>
+      {only && (
+        <p class="spread">
+          <b>Was it this?</b>
+          <Button small kind="primary" keepsFocus onClick={() => onChoose(only)}>
+            Yes, record it
+          </Button>
+        </p>
       )}
-      {reading.choices.map((choice) => (
-        <Button kind="soft" keepsFocus onClick={() => onChoose(choice)}>
-          <span class="said">
-            {choice.split(" / ").map((line) => (
-              <Written live={live} line={line} />
-            ))}
-          </span>
-        </Button>
-      ))}
-    </div>
+    </>
   );
 }

@@ -12,7 +12,7 @@ import {
   Select,
   TextField,
 } from "@/design";
-import { clause, inLine, type Live, type LiveMatch } from "@/match";
+import { clause, type Live, type LiveMatch } from "@/match";
 import { Audit, comparePad } from "@/shared/ruling/Audit";
 import { DisputeCard, openDispute } from "@/shared/ruling/Dispute";
 import { Missed } from "@/shared/ruling/Missed";
@@ -20,6 +20,7 @@ import { Penalties, penalise } from "@/shared/ruling/Penalty";
 import { rewind } from "@/shared/ruling/Rewind";
 import { ask, proposed, SeatSelect } from "@/shared/ruling/saying";
 import { whatIf } from "@/shared/ruling/WhatIf";
+import { chooseFix } from "./fixes";
 
 export function RulingPane({ live }: Live) {
   const { docket, dispute, caller } = live;
@@ -67,7 +68,7 @@ export function RulingPane({ live }: Live) {
 
 function tools(live: LiveMatch): Action[] {
   const open = !live.docket.signedOff;
-  const { score, values, verbs } = live.game;
+  const { score, values } = live.game;
   const reason = <TextField label="Reason" name="reason" />;
   const action = live.dispute ? "Propose it" : "Fix it";
   const setNumber = () =>
@@ -94,38 +95,13 @@ function tools(live: LiveMatch): Action[] {
         {reason}
       </>,
     );
-  const fixes = verbs.filter((each) => /^judge \w+ SEAT/.test(each.usage));
-  const otherFix = () =>
-    ask(
-      live,
-      "Another fix",
-      action,
-      (said) =>
-        proposed(
-          live,
-          `judge ${inLine(said("line")).replace(/^judge /, "")}${clause("reason", said("reason"))}`,
-        ),
-      <>
-        <TextField label="The fix" name="line" required autocapitalize="off" spellcheck={false} />
-        <details>
-          <summary>The forms of a fix</summary>
-          {fixes.map((each) => (
-            <p>
-              <code>{each.usage.replaceAll("judge ", "")}</code>
-              <span class="gist">{each.summary}</span>
-            </p>
-          ))}
-        </details>
-        {reason}
-      </>,
-    );
   return [
     open && ["Rewind", () => rewind(live)],
     ["Penalty", () => penalise(live)],
     ["What if", () => whatIf(live)],
     ["Check a pad", () => comparePad(live)],
     open && values.length > 0 && ["Fix a number", setNumber],
-    open && ["Another fix", otherFix],
+    open && ["Another fix", () => chooseFix(live)],
   ];
 }
 

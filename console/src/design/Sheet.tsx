@@ -39,6 +39,12 @@ function keepOnly(staying: Sheet[]) {
   }
 }
 
+// What unfolds at the foot of a sheet would otherwise do so out of sight.
+addEventListener("click", ({ target }) => {
+  const folded = target instanceof Element && target.closest(".sheet summary")?.parentElement;
+  if (folded) setTimeout(() => folded.scrollIntoView({ block: "nearest" }));
+});
+
 whenGoneBack((depth) => keepOnly(sheets.peek().slice(0, depth)));
 
 /** Returns a function that closes it. */

@@ -3,8 +3,14 @@ import { Button } from "./Button";
 import "./Toast.css";
 import { prose } from "./words";
 
+interface Offered {
+  undo?: () => unknown;
+  /** A step that often follows what was just done. */
+  next?: readonly [label: string, act: () => unknown];
+}
+
 const [SHOWN_MS, UNDOABLE_MS] = [6000, 10_000];
-const shown = signal<{ message: string; undo?: () => unknown } | undefined>(undefined);
+const shown = signal<(Offered & { message: string }) | undefined>(undefined);
 let fading = 0;
 
 export function dismissToast() {
@@ -12,28 +18,32 @@ export function dismissToast() {
 }
 
 /** A passing message. What can be taken back should offer `undo` rather than ask first. */
-export function toast(message: string, { undo }: { undo?: () => unknown } = {}) {
-  shown.value = { message, undo };
+export function toast(message: string, { undo, next }: Offered = {}) {
+  shown.value = { message, undo, next };
   clearTimeout(fading);
-  fading = setTimeout(dismissToast, undo ? UNDOABLE_MS : SHOWN_MS);
+  fading = setTimeout(dismissToast, undo || next ? UNDOABLE_MS : SHOWN_MS);
 }
 
 export function Toasts() {
-  const { message, undo } = shown.value ?? {};
-  const takeBack = () => {
-    dismissToast();
-    return undo?.();
-  };
+  const { message, undo, next } = shown.value ?? {};
+  const button = (label: string, act: () => unknown) => (
+    <Button
+      small
+      onClick={() => {
+        dismissToast();
+        return act();
+      }}
+    >
+      {label}
+    </Button>
+  );
   return (
     <div class="toasts" aria-live="assertive">
       {message && (
         <p class="toast">
           {prose(message)}
-          {undo && (
-            <Button small onClick={takeBack}>
-              Undo
-            </Button>
-          )}
+          {undo && button("Undo", undo)}
+          {next && button(...next)}
         </p>
       )}
     </div>

@@ -10,14 +10,20 @@ export type Choice = readonly [value: string, label: string];
 interface Labelled {
   label: string;
   hint?: ComponentChildren;
+  required?: boolean;
 }
 
-export function Field({ label, hint, children }: Labelled & { children: ComponentChildren }) {
+export function Field({
+  label,
+  hint,
+  required,
+  children,
+}: Labelled & { children: ComponentChildren }) {
   return (
     <div class="field">
       {/* biome-ignore lint/a11y/noLabelWithoutControl: The children are the control. */}
       <label>
-        <span>{label}</span>
+        <span class={classes(required && "required")}>{label}</span>
         {children}
       </label>
       {hint && <small>{hint}</small>}
@@ -29,7 +35,7 @@ type InputProps = InputHTMLAttributes<HTMLInputElement>;
 
 export function TextField({ label, hint, ...input }: Labelled & InputProps) {
   return (
-    <Field label={label} hint={hint}>
+    <Field label={label} hint={hint} required={!!input.required}>
       <input {...input} />
     </Field>
   );
@@ -111,7 +117,7 @@ export function Select(props: Choosing & { hint?: string; bare?: boolean }) {
   return bare ? (
     control
   ) : (
-    <Field label={label} hint={hint}>
+    <Field label={label} hint={hint} required={required}>
       {control}
     </Field>
   );

@@ -1,7 +1,6 @@
 // An event: its floor, calls, ledger, players and set-up, a thumb's reach apart.
 
-import { useState } from "preact/hooks";
-import { type Grant, isJudge, tab } from "@/api";
+import { type Grant, isJudge } from "@/api";
 import { AwaitScreen, Bar, Button, Clock, DeadEnd, dismissToast, Icon } from "@/design";
 import { link } from "@/routing";
 import { Calls } from "./calls/Calls";
@@ -30,13 +29,10 @@ export function FloorScreen({ caller, name }: { caller: Grant; name: string }) {
 }
 
 function Parts({ floor }: OnFloor) {
-  const key = `seen/part/${floor.name}`;
-  const [shown, setShown] = useState(tab.recall<string>(key));
-  const [title, , Part] = PARTS.find(([each]) => each === shown) ?? PARTS[0];
+  const [title, , Part] = PARTS.find(([each]) => each === floor.part.value) ?? PARTS[0];
   const round = floor.round.value;
   const show = (part: string) => {
-    tab.keep(key, part);
-    setShown(part);
+    floor.turnTo(part);
     dismissToast();
   };
   if (floor.ended.value)

@@ -12,6 +12,7 @@ import {
   type Round,
   refusal,
   type Table,
+  tab,
   type WatchFloorResponse,
 } from "@/api";
 import { tick } from "@/design";
@@ -27,6 +28,8 @@ export interface OnFloor {
 
 export class Floor {
   readonly event;
+  /** The tab that is on show. */
+  readonly part;
   readonly round = signal<Timed<Round> | undefined>(undefined);
   readonly tables = signal<Timed<Table>[]>([]);
   readonly referrals = signal<Referral[]>([]);
@@ -48,6 +51,7 @@ export class Floor {
     private readonly closed: AbortSignal,
   ) {
     this.event = signal(event);
+    this.part = signal(tab.recall<string>(`seen/part/${event.name}`));
     closed.addEventListener("abort", () => this.#watch.abort());
   }
 
@@ -78,6 +82,11 @@ export class Floor {
   show(round: number) {
     this.chosen.value = round === this.current ? 0 : round;
     this.refresh();
+  }
+
+  turnTo(part: string) {
+    tab.keep(`seen/part/${this.name}`, part);
+    this.part.value = part;
   }
 
   refresh() {

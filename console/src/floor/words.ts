@@ -41,7 +41,8 @@ export const infractionOf = ({ infraction }: { infraction: string }) =>
 
 export function penaltyOf(penalty: Penalty) {
   const when = penalty.deferred ? ", in their next match" : "";
-  return `${nameOf(penalty.player)}: ${penalty.level} for ${infractionOf(penalty)}${when}`;
+  const since = penalty.strike ? " (struck)" : when;
+  return `${nameOf(penalty.player)}: ${penalty.level} for ${infractionOf(penalty)}${since}`;
 }
 
 /** What the service stored of a call, as lines for a confirmation. */

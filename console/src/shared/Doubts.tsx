@@ -1,26 +1,17 @@
 // What a number rests on, each with the way to settle it.
 
-import { signal } from "@preact/signals";
-import { type Doubt, device, isStaff, Outcome } from "@/api";
+import { type Doubt, isStaff, Outcome } from "@/api";
 import { Button, capital, classes, prose } from "@/design";
 import type { Live, LiveMatch } from "@/match";
 import { openEntry } from "./log/EntrySheet";
-import { CardSearch } from "./lookup/CardSearch";
-import { askNumber, prompt } from "./moves/choosing";
-import { Asked } from "./moves/Offers";
+import { askCard, askNumber } from "./moves/choosing";
+import { Asked, isOfAName } from "./moves/Offers";
+import { pass, passed } from "./moves/passed";
 import { toneOf, withoutAdvice } from "./verdicts";
-
-const confirmations = signal(0);
-
-/** Confirming a default changes nothing in the record, so only this device needs to remember it. */
-function confirmed(live: LiveMatch) {
-  confirmations.value;
-  return device.recall<string[]>(`seen/confirmed/${live.name}`) ?? [];
-}
 
 /** The assumptions behind the scores that nobody here has confirmed yet. */
 export function openQuestions(live: LiveMatch, doubts: Doubt[]) {
-  const known = confirmed(live);
+  const known = passed(live);
   const asked = doubts.filter((each) => each.question && !known.includes(each.question));
   return isStaff(live.caller) && !live.docket.signedOff
     ? [...new Map(asked.map((each) => [each.question, each])).values()]
@@ -34,20 +25,13 @@ async function correct(live: LiveMatch, { question, correction, assumesNo }: Dou
     blank === "N"
       ? await askNumber(`${title} ${assumesNo ? "this many" : "it was"}:`)
       : blank
-        ? await prompt<string>(
-            `${title} there was:`,
-            (answer) => <CardSearch names={live.names.value} onPick={({ name }) => answer(name)} />,
-            true,
-          )
+        ? await askCard(live, `${title} there was:`)
         : "";
   if (filling !== undefined) await live.say(lead + filling);
 }
 
 export function Question({ live, doubt }: Live & { doubt: Doubt }) {
-  const agree = () => {
-    device.keep(`seen/confirmed/${live.name}`, [...confirmed(live), doubt.question]);
-    confirmations.value++;
-  };
+  const agree = () => pass(live, doubt.question);
   const differ = doubt.correction ? () => correct(live, doubt) : undefined;
   const [yes, no] = doubt.assumesNo ? [differ, agree] : [agree, differ];
   return (
@@ -75,8 +59,12 @@ export function Doubts({ live, doubts }: Live & { doubts: Doubt[] }) {
   );
   const line = (doubt: Doubt) => {
     const entry = live.entries?.[doubt.entry - 1];
-    const choice = entry && live.outlook?.offers.find((each) => each.entry === entry.number);
-    if (choice && doubt.text.includes("`choose`")) return <Asked live={live} offer={choice} />;
+    // A doubt about what is pending has no entry yet.
+    const choice = live.outlook?.offers.find((each) =>
+      entry ? each.entry === entry.number : isOfAName(each),
+    );
+    if (choice && /`choose`|nobody named/.test(doubt.text))
+      return <Asked live={live} offer={choice} />;
     return (
       <div class={classes("callout doubt", toneOf(doubt.outcome))}>
         <p>{live.named(withoutAdvice(doubt.text))}</p>

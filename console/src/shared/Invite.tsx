@@ -32,9 +32,13 @@ export function invite(match?: Match, playersOnly = false) {
   if (match && playersOnly)
     return void openSheet("The players' phones", <PlayersCodes match={match} />);
   openSheet(
-    match ? `Invite to ${titleOf(match.name)}` : "Invite to every match",
+    match ? `Invite to ${titleOf(match.name)}` : "Invite someone",
     <Invitations match={match} />,
   );
+}
+
+export function inviteJudge() {
+  openSheet("Invite a judge", <Invitations only={[Role.JUDGE, Role.SCRIBE]} />);
 }
 
 function offers(match?: Match): Offer[] {
@@ -117,7 +121,9 @@ function askDelay() {
   ));
 }
 
-function Invitations({ match }: { match?: Match }) {
+/** With `only`, it offers those roles, and the code takes its place. */
+function Invitations({ match, only }: { match?: Match; only?: Role[] }) {
+  const sheet = useSheet();
   const [changes, setChanges] = useState(0);
   const [name, setName] = useState("");
   const changed = () => setChanges((count) => count + 1);
@@ -126,7 +132,9 @@ function Invitations({ match }: { match?: Match }) {
       throw new Problem("Give their name first. Calls, penalties and reports show it.");
     const delaySeconds = offer.role === Role.BROADCAST ? await askDelay() : 0;
     if (delaySeconds === undefined) return;
-    showCode(await granted({ ...offer, name, delaySeconds }));
+    const code = await granted({ ...offer, name, delaySeconds });
+    if (only) sheet?.close();
+    showCode(code);
     changed();
     setName("");
   };
@@ -168,13 +176,15 @@ function Invitations({ match }: { match?: Match }) {
         onInput={(event) => setName(event.currentTarget.value)}
       />
       <Rows label="Roles">
-        {offers(match).map((each) => (
-          <Row
-            title={dotted(roleName(each), heroIn(match, each.seat))}
-            detail={PURPOSES[each.role]}
-            onClick={() => grant(each)}
-          />
-        ))}
+        {offers(match)
+          .filter(({ role }) => only?.includes(role) ?? true)
+          .map((each) => (
+            <Row
+              title={dotted(roleName(each), heroIn(match, each.seat))}
+              detail={PURPOSES[each.role]}
+              onClick={() => grant(each)}
+            />
+          ))}
       </Rows>
       {!!standing.length && <h3 class="label">Already invited</h3>}
       {listed.latest ? (

@@ -37,7 +37,10 @@ export function Badge({ outcome }: { outcome: Outcome }) {
 /** A message may end with the notation that settles it. Here that is buttons. */
 export function withoutAdvice(message: string) {
   return prose(
-    message.replace(/(: declare what it did|: enter `see |\. Insert a `choose` line).*/s, "."),
+    message.replace(
+      /(: declare what it did|: enter `see |\. Insert a `choose` line|\. Amend a line to name it).*/s,
+      ".",
+    ),
   );
 }
 

@@ -136,6 +136,14 @@ def panels(scene):
     yield from sheets(page, "Invite", under="Menu")
     press(page, "Ruling")
     yield from sheets(page, "Open a dispute", "Check a pad", "Fix a number", "Another fix")
+    yield from sheets(page, "Move", under="Another fix")
+    yield from sheets(page, "Clock", "Award")
+    press(page, "Open a dispute")
+    submit(page, "Pause play")
+    yield from sheets(page, "Appeal")
+    page = scene.visit()
+    page.get_by_role("link", name="New call").click()
+    yield from sheets(page, "Paste a Talishar log")
 
 
 VIEWS = [starting, call, ruling, aside, panels]

@@ -101,12 +101,35 @@ def files(scene):
     dialog(page).get_by_role("button", name="Takes calls").click()
     yield "code", page
     page.go_back()
+    press(page, "Invite judges")
     yield "invite", page
     page.go_back()
     page.get_by_role("button", name="Print the players' codes").click()
     press(page, "Make them")
     page.frame_locator("iframe").get_by_role("img").first.wait_for()
     yield "codes", page
+
+
+def appeal(scene):
+    kim, head = _under_way(scene, 12), scene.service.head
+    call = kim.floor.list_calls(event=EVENT).calls[1]
+    kim.floor.appeal_call(event=EVENT, entry=call.entry, note="It had go again")
+    head.event.open_tables(event=EVENT, table=2)
+    screen = head.grant(pb.ROLE_TABLE_SCREEN, match=f"{EVENT}/1/2")
+    scene.service.client(screen.token).pad.call_judge(match=f"{EVENT}/1/2", winner="A")
+    page = _open(scene)
+    page.get_by_role("button", name="Result to confirm").click()
+    yield "reported", page
+    page.go_back()
+    page.get_by_role("button", name="asks you to decide").click()
+    press(page, "Overturn it", "radio")
+    page.get_by_label("Reason").fill("It did have go again")
+    yield "overturn", page
+    press(page, "Decide")
+    page.get_by_text("2 penalties struck").wait_for()
+    yield "overturned", page
+    press(page, "Ledger")
+    yield "struck", page
 
 
 def hall(scene):
@@ -125,7 +148,9 @@ def floor_panels(scene):
     _under_way(scene, 12)
     page = _open(scene)
     tap_table(page, 1)
-    yield from sheets(page, "Extra time", "Who is covering?", "Code for the players")
+    yield from sheets(
+        page, "Appeal a ruling", "Extra time", "Who is covering?", "Code for the players"
+    )
     page.go_back()
     for part, names in {
         "Calls": ("Call at no table", "Table 1"),
@@ -137,5 +162,5 @@ def floor_panels(scene):
         yield from sheets(page, *names)
 
 
-VIEWS = [floor, time, files, hall, floor_panels]
+VIEWS = [floor, time, files, appeal, hall, floor_panels]
 PICTURES = {"floor-phone-light": "judges/floor.png", "time-phone-dark": "judges/time.png"}

@@ -20,7 +20,9 @@ import { askPenalty } from "../ledger/penalties";
 import type { Floor, OnFloor } from "../live";
 import { Decklists } from "../players/Decklist";
 import { Stopwatch } from "../Stopwatch";
+import { record } from "../tables/opening";
 import { infractionOf, kindOf, length, stored } from "../words";
+import { appeal } from "./appeal";
 import "./calls.css";
 import { type Draft, drafts, forget, keep } from "./draft";
 
@@ -90,6 +92,9 @@ function CallSheet({ floor, id }: OnFloor & { id: string }) {
   const draft = latest();
   if (!draft) return null;
   const change = (part: Partial<Draft>) => keep({ ...(latest() ?? draft), ...part });
+  const isOnShow = floor.round.value?.number === draft.round;
+  const table = isOnShow && floor.tables.value.find((each) => each.number === draft.table);
+  const isAboutLife = draft.kind === CallKind.LIFE_TOTAL;
   const addPenalty = () =>
     askPenalty(floor, draft.round, draft.players, "Add it to the call", (penalty) => {
       const others = draft.penalties.filter((each) => each.player !== penalty.player);
@@ -127,6 +132,11 @@ function CallSheet({ floor, id }: OnFloor & { id: string }) {
       />
       {draft.kind === CallKind.DECK_CHECK && draft.table > 0 && (
         <Decklists floor={floor} players={draft.players} />
+      )}
+      {table && draft.kind !== CallKind.DECK_CHECK && (
+        <Button kind={isAboutLife ? "primary" : undefined} onClick={() => record(floor, table)}>
+          {isAboutLife ? "Work out the life totals" : "Record what happened"}
+        </Button>
       )}
       <TextField
         label="Note"
@@ -219,9 +229,10 @@ async function log(floor: Floor, draft: Draft) {
     await api.floor.strikeCall({ event, entry: answer.call.entry, reason: "undone at once" });
     keep({ ...draft, requestId: randomId() });
   };
+  const next = ["Appeal", () => appeal(floor, answer.call)] as const;
   // Only the head judge takes a penalty back, so a call that gave one has no quick way out.
   const canUndo = !answer.call.penalties.length;
-  toast([...stored(answer.call), ...answer.notes].join("\n"), canUndo ? { undo } : {});
+  toast([...stored(answer.call), ...answer.notes].join("\n"), canUndo ? { undo } : { next });
 }
 
 async function discard(floor: Floor, draft: Draft) {

@@ -1,7 +1,7 @@
 // The call log, with its summary.
 
 import { useState } from "preact/hooks";
-import { api, type Call, type CallCount, CallKind, isHeadJudge, randomId } from "@/api";
+import { api, type Call, type CallCount, CallKind, isHeadJudge } from "@/api";
 import {
   Button,
   Callout,
@@ -10,23 +10,22 @@ import {
   confirm,
   counted,
   dotted,
-  Form,
   openSheet,
   prose,
   Row,
   Rows,
-  type Said,
   Search,
   Tag,
-  TextField,
   timeOfDay,
   toast,
 } from "@/design";
 import { link } from "@/routing";
 import { Latest } from "../Latest";
+import { PenaltyRow } from "../ledger/penalties";
 import { outcomeOf } from "../ledger/Referrals";
 import type { Floor, OnFloor } from "../live";
-import { fits, kindOf, length, penaltyOf, whereOf } from "../words";
+import { fits, kindOf, length, penaltyOf } from "../words";
+import { appeal, canAppeal } from "./appeal";
 import { KINDS, OwnCalls, takeCall } from "./CallSheet";
 
 const MAX_SHOWN = 200;
@@ -38,7 +37,13 @@ export function Calls({ floor }: OnFloor) {
     calls.filter((each) =>
       /^\d+$/.test(sought.trim())
         ? each.table === Number(sought)
-        : fits(sought, each.note, each.judge, kindOf(each.kind), ...each.penalties.map(penaltyOf)),
+        : fits(
+            sought,
+            each.note,
+            each.judge,
+            kindOf(each.kind),
+            ...penaltiesOf(each).map(penaltyOf),
+          ),
     );
   return (
     <div class="stack floor-narrow">
@@ -108,10 +113,10 @@ function Summary({ counts }: { counts: CallCount[] }) {
   );
 }
 
-function outcomes(call: Call) {
-  const referred = call.referrals.filter((each) => !each.penalty || !each.upheld);
-  return [...call.penalties.map(penaltyOf), ...referred.map(outcomeOf)];
-}
+const penaltiesOf = (call: Call) => [...call.penalties, ...call.struck];
+
+const referralsOf = (call: Call) =>
+  call.referrals.filter((each) => !each.penalty || !each.upheld).map(outcomeOf);
 
 export function CallRows({ floor, calls }: OnFloor & { calls: Call[] }) {
   const row = (call: Call) => (
@@ -120,7 +125,9 @@ export function CallRows({ floor, calls }: OnFloor & { calls: Call[] }) {
       title={dotted(call.table > 0 && `Table ${call.table}`, kindOf(call.kind))}
       detail={
         <>
-          {[call.note, ...outcomes(call)].map((each) => each && <div>{each}</div>)}
+          {[call.note, ...penaltiesOf(call).map(penaltyOf), ...referralsOf(call)].map(
+            (each) => each && <div>{each}</div>,
+          )}
           {dotted(`Round ${call.round}`, call.judge, timeOfDay(call.time))}
         </>
       }
@@ -148,27 +155,14 @@ function openCall(floor: Floor, call: Call) {
   const which = { event: floor.name, entry: call.entry };
   const more = call.extensionMinutes && `${counted(call.extensionMinutes, "minute")} more`;
   const strike = async () => {
-    const consequence = `It leaves the log${more ? ", and the table loses its extension" : ""}.`;
+    const stays = call.penalties.length ? " Its penalties stay until they are struck." : "";
+    const consequence = `It leaves the log${more ? ", and the table loses its extension" : ""}.${stays}`;
     if (!(await confirm("Strike this call?", "Strike it", consequence))) return;
     const { notes } = await api.floor.strikeCall(which);
     closeSheets();
     toast(["The call is struck.", ...notes].join("\n"));
   };
-  const appeal = () => {
-    const requestId = randomId();
-    const send = async (said: Said) => {
-      const { referral } = await api.floor.appealCall({ ...which, requestId, note: said("note") });
-      closeSheets();
-      toast(`${whereOf(referral)}: the appeal waits for the head judge.`);
-    };
-    openSheet(
-      "Appeal to the head judge",
-      <Form action="Send it" about={call.entry} onSubmit={send}>
-        <TextField label="What does the player object to?" name="note" />
-      </Form>,
-    );
-  };
-  openSheet(
+  const close = openSheet(
     `${kindOf(call.kind)}${call.table ? ` at table ${call.table}` : ""}`,
     <>
       <p class="muted">
@@ -180,18 +174,21 @@ function openCall(floor: Floor, call: Call) {
           more,
         )}
       </p>
-      {[call.note, ...outcomes(call)].map((each) => each && <p>{capital(each)}</p>)}
+      {[call.note, ...referralsOf(call)].map((each) => each && <p>{capital(each)}</p>)}
+      <Rows label="Penalties">
+        {penaltiesOf(call).map((each) => (
+          <PenaltyRow floor={floor} penalty={each} named onChange={() => close()} />
+        ))}
+      </Rows>
       <div class="starts">
         {call.match && (
           <a class="button" href={link({ match: call.match })}>
             Open the match
           </a>
         )}
-        {!call.match && call.referrals.every((each) => each.penalty) && (
-          <Button onClick={appeal}>Appeal</Button>
-        )}
+        {canAppeal(call) && <Button onClick={() => appeal(floor, call)}>Appeal</Button>}
         {!call.match && (isHeadJudge(caller) || caller.id === call.judgeId) && (
-          <Button onClick={strike}>Strike</Button>
+          <Button onClick={strike}>Strike this call</Button>
         )}
       </div>
     </>,

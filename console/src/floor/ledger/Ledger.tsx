@@ -29,10 +29,11 @@ export function Ledger({ floor }: OnFloor) {
         )}
       </div>
       <Latest floor={floor} ask={ask}>
-        {([{ penalties, warnings }, { infractions }]) => {
+        {([{ penalties, struck, warnings }, { infractions }]) => {
           const initials = new Map(infractions.map((each) => [each.name, each.initials]));
-          const fitting = penalties.filter(({ player, infraction, level, judge, reason }) =>
-            fits(sought, player, infraction, initials.get(infraction), level, judge, reason),
+          const fitting = [...struck, ...penalties].filter(
+            ({ player, infraction, level, judge, reason }) =>
+              fits(sought, player, infraction, initials.get(infraction), level, judge, reason),
           );
           return (
             <>

@@ -1,13 +1,16 @@
 // What waits for the head judge: penalties to confirm, and appeals.
 
 import { useState } from "preact/hooks";
-import { api, isHeadJudge, type Referral, randomId } from "@/api";
+import { api, type Call, isHeadJudge, type Referral, randomId } from "@/api";
 import {
   Await,
+  Check,
   capital,
+  counted,
   dotted,
   Form,
   openSheet,
+  Pending,
   Row,
   Rows,
   type Said,
@@ -16,10 +19,10 @@ import {
   TextField,
   timeOfDay,
   toast,
+  useAnswer,
 } from "@/design";
-import { Latest } from "../Latest";
 import type { OnFloor } from "../live";
-import { penaltyOf, whereOf } from "../words";
+import { kindOf, length, penaltyOf, whereOf } from "../words";
 
 export function outcomeOf({ penalty, upheld, reason, note }: Referral) {
   const what = penalty ? penaltyOf(penalty) : `Appeal${note && ` (${note})`}`;
@@ -52,35 +55,55 @@ export function Referrals({ floor }: OnFloor) {
   );
 }
 
+function Appealed({ call }: { call: Call }) {
+  const { judge, time, seconds, note } = call;
+  const accounts = new Set([note, ...call.penalties.map((each) => each.reason)].filter(Boolean));
+  return (
+    <div class="box stack close">
+      <small>{dotted(kindOf(call.kind), judge, timeOfDay(time), `took ${length(seconds)}`)}</small>
+      {call.penalties.map((each) => (
+        <b>{penaltyOf(each)}</b>
+      ))}
+      <p>{accounts.size ? `${judge} wrote: “${dotted(...accounts)}”` : `${judge} left no note.`}</p>
+    </div>
+  );
+}
+
 function Decision({ floor, referral }: OnFloor & { referral: Referral }) {
   const { penalty, entry, round } = referral;
   const [requestId] = useState(randomId);
   const [decision, setDecision] = useState("");
-  const send = async (said: Said) => {
+  const listed = useAnswer(() => api.floor.listCalls({ event: floor.name, round }), [entry]);
+  const call = listed.value?.calls.find(
+    (each) => !penalty && !each.match && each.entry === referral.call,
+  );
+  const send = async (said: Said, form: FormData) => {
     const fields = { uphold: decision === "uphold", level: said("level"), reason: said("reason") };
+    const strike = [...form.keys()]
+      .flatMap((each) => /^strike (\d+)$/.exec(each)?.[1] ?? [])
+      .map(Number);
     const told = await api.events.decideReferral({
       event: floor.name,
       entry,
       requestId,
       ...fields,
+      strike,
     });
     const outcome = told.penalty ? penaltyOf(told.penalty) : outcomeOf(told.referral);
-    toast([`${outcome}.`, ...told.notes].join("\n"));
+    const struck = strike.length
+      ? [`${counted(strike.length, "penalty", "penalties")} struck.`]
+      : [];
+    toast([`${outcome}.`, ...struck, ...told.notes].join("\n"));
   };
   return (
     <Form action="Decide" about={entry} onSubmit={send}>
       <h3>{penalty ? penaltyOf(penalty) : "The appealed call"}</h3>
       {penalty?.reason && <p>{penalty.reason}</p>}
-      {!penalty && (
-        <Latest floor={floor} ask={() => api.floor.listCalls({ event: floor.name, round })}>
-          {({ calls }) => {
-            const call = calls.find((each) => !each.match && each.entry === referral.call);
-            const said = [call?.note, ...(call?.penalties.map(penaltyOf) ?? [])];
-            return said.map((each) => each && <p>{each}</p>);
-          }}
-        </Latest>
-      )}
-      {referral.note && <p class="muted">{penalty ? referral.note : `“${referral.note}”`}</p>}
+      {!penalty && (call ? <Appealed call={call} /> : <Pending answer={listed} />)}
+      {referral.note && <p>{penalty ? referral.note : `The player says: “${referral.note}”`}</p>}
+      <small>
+        Sent by {referral.judge} at {timeOfDay(referral.time)}
+      </small>
       <Segments
         label="Your decision"
         name="decision"
@@ -105,9 +128,12 @@ function Decision({ floor, referral }: OnFloor & { referral: Referral }) {
           )}
         </Await>
       )}
-      {!penalty && decision === "overturn" && (
-        <p class="muted">A penalty of that call stays until you strike it in the ledger.</p>
-      )}
+      {decision === "overturn" &&
+        call?.penalties.map((each) => (
+          <Check key={each.entry} name={`strike ${each.entry}`} defaultChecked>
+            Strike {penaltyOf(each)}
+          </Check>
+        ))}
       <TextField label="Reason" name="reason" required={decision === "overturn"} />
     </Form>
   );

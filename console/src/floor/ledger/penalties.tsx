@@ -5,7 +5,6 @@ import {
   Button,
   Check,
   capital,
-  closeSheets,
   dotted,
   Form,
   nameOf,
@@ -16,11 +15,14 @@ import {
   TextField,
   timeOfDay,
   toast,
+  useAnswer,
 } from "@/design";
 import { clause } from "@/match";
 import { link } from "@/routing";
 import { choosePenalty } from "@/shared/ruling/Penalty";
+import { appeal, canAppeal } from "../calls/appeal";
 import type { DraftPenalty } from "../calls/draft";
+import { declareAt } from "../declare";
 import type { Floor, OnFloor } from "../live";
 import { infractionOf, penaltyOf, whereOf } from "../words";
 
@@ -78,29 +80,55 @@ export async function markServed(floor: Floor, { player, entry }: Penalty, undo 
   toast([told, ...notes].join("\n"), { undo: () => markServed(floor, penalty, !undo) });
 }
 
-export function PenaltyRow({ floor, penalty }: OnFloor & { penalty: Penalty }) {
+const struckOf = ({ strike }: Penalty) =>
+  strike &&
+  `Struck by ${strike.judge} at ${timeOfDay(strike.time)}${strike.reason && `: ${strike.reason}`}`;
+
+interface Listed extends OnFloor {
+  penalty: Penalty;
+  /** Whether the row must say whose it is. */
+  named?: boolean;
+  /** For a list that does not follow the ledger by itself. */
+  onChange?: () => void;
+}
+
+export function PenaltyRow({ floor, penalty, named, onChange }: Listed) {
+  const what = `${named ? `${nameOf(penalty.player)}: ${penalty.level}` : capital(penalty.level)} for ${infractionOf(penalty)}`;
   return (
     <Row
-      title={`${capital(penalty.level)} for ${infractionOf(penalty)}`}
-      detail={dotted(whereOf(penalty), penalty.judge, penalty.reason)}
+      title={penalty.strike ? <s>{what}</s> : what}
+      detail={dotted(whereOf(penalty), penalty.judge, penalty.reason, struckOf(penalty))}
       aside={
-        penalty.dueRound ? (
+        penalty.strike ? (
+          <Tag>Struck</Tag>
+        ) : penalty.dueRound ? (
           <Tag tone="bad">Due at table {penalty.dueTable}</Tag>
         ) : (
           penalty.served && <Tag tone="good">Served</Tag>
         )
       }
-      onClick={() => openPenalty(floor, penalty)}
+      onClick={() => openPenalty(floor, penalty, onChange)}
     />
   );
 }
 
-function openPenalty(floor: Floor, penalty: Penalty) {
+/** It is the penalty's call that is appealed, so one that was given with no call has no button. */
+function Appeal({ floor, penalty: { round, entry } }: OnFloor & { penalty: Penalty }) {
+  const { value } = useAnswer(() => api.floor.listCalls({ event: floor.name, round }), [entry]);
+  const call = value?.calls.find((e) => canAppeal(e) && e.penalties.some((p) => p.entry === entry));
+  return call ? <Button onClick={() => appeal(floor, call)}>Appeal</Button> : null;
+}
+
+function openPenalty(floor: Floor, penalty: Penalty, onChange?: () => void) {
   const { dueRound, dueTable, served } = penalty;
   const match = penalty.seat && `${floor.name}/${penalty.round}/${penalty.table}`;
+  const done = () => {
+    close();
+    onChange?.();
+  };
   const serve = async () => {
     await markServed(floor, penalty, served);
-    close();
+    done();
   };
   const close = openSheet(
     nameOf(penalty.player),
@@ -110,12 +138,19 @@ function openPenalty(floor: Floor, penalty: Penalty) {
       </h3>
       <p class="muted">{dotted(whereOf(penalty), penalty.judge, timeOfDay(penalty.time))}</p>
       {penalty.reason && <p>{penalty.reason}</p>}
+      {penalty.strike && (
+        <p>
+          <b>{struckOf(penalty)}</b>
+        </p>
+      )}
       {dueRound > 0 && (
         <p>
           It is due at table {dueTable} of round {dueRound}.
         </p>
       )}
-      {penalty.deferred && !dueRound && !served && <p>It is for their next match.</p>}
+      {penalty.deferred && !penalty.strike && !dueRound && !served && (
+        <p>It is for their next match.</p>
+      )}
       <div class="starts">
         {(dueRound > 0 || served) && (
           <Button kind={served ? undefined : "primary"} onClick={serve}>
@@ -127,37 +162,30 @@ function openPenalty(floor: Floor, penalty: Penalty) {
             Open the match
           </a>
         )}
-        {isHeadJudge(floor.caller) && (
-          <Button onClick={() => strike(floor, penalty, match)}>Strike</Button>
+        {!penalty.strike && isHeadJudge(floor.caller) && (
+          <Button onClick={() => strike(floor, penalty, match, done)}>Strike this penalty</Button>
         )}
+        {!match && <Appeal floor={floor} penalty={penalty} />}
       </div>
     </>,
   );
 }
 
 /** One that was given in a recorded match is struck there. */
-function strike(floor: Floor, penalty: Penalty, match: string) {
-  const inMatch = async (reason: string) => {
-    const value = `judge strike ${penalty.entry}${clause("reason", reason)}`;
-    const line = { requestId: randomId(), form: { case: "text", value } as const };
-    const { entry } = (await api.judge.declare({ match, line })).acknowledgement;
-    const told = entry?.verdict?.findings.map((each) => each.message) ?? [];
-    if (!entry?.applied) throw new Problem(told.join(" "));
-    return told;
-  };
+function strike(floor: Floor, penalty: Penalty, match: string, then: () => void) {
   const send = async (said: Said) => {
     const asked = { event: floor.name, entry: penalty.entry, reason: said("reason") };
     const notes = match
-      ? await inMatch(asked.reason)
+      ? await declareAt(match, `judge strike ${penalty.entry}${clause("reason", asked.reason)}`)
       : (await api.events.strikePenalty(asked)).notes;
     floor.refresh();
-    closeSheets();
+    then();
     toast([`Struck. ${penaltyOf(penalty)}.`, ...notes].join("\n"));
   };
   openSheet(
     "Strike this penalty?",
     <Form action="Strike it" about={`${match}/${penalty.entry}`} onSubmit={send}>
-      <p>{penaltyOf(penalty)}. It will no longer count, and the log keeps that it was struck.</p>
+      <p>{penaltyOf(penalty)}. It will no longer count, and the ledger will show it as struck.</p>
       <TextField label="Why" name="reason" required />
     </Form>,
   );

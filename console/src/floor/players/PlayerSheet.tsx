@@ -18,7 +18,7 @@ export function openPlayer(floor: Floor, player: string) {
   openSheet(
     nameOf(player),
     <Latest floor={floor} ask={ask}>
-      {([{ players }, { penalties }]) => {
+      {([{ players }, { penalties, struck }]) => {
         const own = players.find((each) => each.player === player);
         if (!own) return null;
         const where = own.dropped ? "dropped" : own.table > 0 && `table ${own.table}`;
@@ -26,7 +26,7 @@ export function openPlayer(floor: Floor, player: string) {
           <>
             <p class="muted">{dotted(own.id, own.hero, where, standingOf(own))}</p>
             <Rows label="Penalties">
-              {penalties.map((each) => (
+              {[...penalties, ...struck].map((each) => (
                 <PenaltyRow floor={floor} penalty={each} />
               ))}
             </Rows>

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { api } from "@/api";
-import { Await, counted, Field, Form, openSheet, Segments } from "@/design";
+import { Await, counted, Field, Form, openSheet, Segments, toast } from "@/design";
 import type { Floor, OnFloor } from "../live";
 import { DecklistsPreview } from "./DecklistsPreview";
 import "./import.css";
@@ -36,13 +36,14 @@ async function inTurns(files: Picked[]) {
   return [...alone.map((each) => [each]), files.filter((each) => !alone.includes(each))];
 }
 
-function preview(floor: Floor, [files = [], ...later]: Picked[][]) {
+function preview(floor: Floor, [files = [], ...later]: Picked[][], done = "") {
   const title = files.length > 1 ? `${files.length} decklists` : files[0]?.name;
-  if (!title) return;
+  if (!title) return void (done && toast(done));
   const left = later.flat().length;
   openSheet(
     title,
-    <NextImport.Provider value={() => preview(floor, later)}>
+    <NextImport.Provider value={(told) => preview(floor, later, told)}>
+      {done && <small>The last file is imported. {done}</small>}
       {left > 0 && <small>{counted(left, "more file")} will follow this one.</small>}
       <Preview floor={floor} files={files} />
     </NextImport.Provider>,

@@ -17,7 +17,7 @@ import {
   TextField,
   toast,
 } from "@/design";
-import { invite, rename } from "@/shared/Invite";
+import { inviteJudge, rename } from "@/shared/Invite";
 import { Latest } from "../Latest";
 import type { Floor, OnFloor } from "../live";
 import { printCodes } from "../tables/codes";
@@ -47,7 +47,7 @@ export function Setup({ floor }: OnFloor) {
           <Button kind="primary" onClick={() => importFiles(floor)}>
             Import
           </Button>
-          <Button kind="soft" onClick={() => invite()}>
+          <Button kind="soft" onClick={inviteJudge}>
             Invite judges
           </Button>
         </div>
@@ -66,6 +66,10 @@ export function Setup({ floor }: OnFloor) {
       <Rows label="Rounds">{event.rounds.map(round)}</Rows>
       <h2 class="floor-heading">Export</h2>
       <Exports floor={floor} />
+      <small>
+        In the results, only a recorded match is signed off. Its receipt is a fingerprint of its
+        log, by which anyone can later check that the record was not altered.
+      </small>
       <h2 class="floor-heading">Settings</h2>
       <Latest floor={floor} ask={() => api.join.getCaller({})}>
         {({ grant }) => (

@@ -23,8 +23,8 @@ import { playersOf, resultOf } from "../words";
 
 const MAX_SHOWN = 200;
 
-/** Opens the next of the files that were chosen together. */
-export const NextImport = createContext(() => {});
+/** Opens the next of the files that were chosen together, with what came of the last. */
+export const NextImport = createContext<(told: string) => void>(toast);
 
 interface Committing extends OnFloor {
   action: string;
@@ -40,8 +40,7 @@ export function Commit({ floor, action, commit, disabled, children }: Committing
     const told = await commit();
     floor.show(0);
     closeSheets();
-    toast(told);
-    next();
+    next(told);
   };
   return (
     <div class="import-commit">
@@ -120,8 +119,12 @@ function Pairings({ floor, csv, round }: File & { round: number }) {
     <Await ask={preview} inputs={[round]}>
       {(read) => {
         const replace = read.notes.length > 0;
-        const commit = async () =>
-          pairingsOf(await api.events.importPairings({ ...asked, replace }));
+        const commit = async () => {
+          const stored = await api.events.importPairings({ ...asked, replace });
+          // The new round's clock is started there.
+          floor.turnTo("Floor");
+          return pairingsOf(stored);
+        };
         return (
           <>
             <Commit

@@ -1,4 +1,4 @@
-// The tables that hold the round up, in the order in which their time runs out.
+// The tables that hold the round up, at time in the order in which they must end.
 
 import { isJudge, type Table, TableStatus } from "@/api";
 import { Button, Clock, dotted } from "@/design";
@@ -12,7 +12,8 @@ export function StillOut({ floor, tables }: OnFloor & { tables: Timed<Table>[] }
     Number(clock?.startTime?.seconds ?? 0) / 60 +
     (clock?.minutes ?? 0) +
     (clock?.extensionMinutes ?? 0);
-  const ordered = [...tables].sort((a, b) => endOf(a) - endOf(b));
+  // Until time is up, a judge looks for a table by its number.
+  const ordered = floor.isTime.value ? [...tables].sort((a, b) => endOf(a) - endOf(b)) : tables;
   return (
     <ul class="rows still-out" aria-label="Tables that are still out">
       {ordered.map((table) => (

@@ -8,7 +8,6 @@ import {
   isHeadJudge,
   isJudge,
   isStaff,
-  Problem,
   randomId,
   type Table,
   TableStatus,
@@ -18,33 +17,33 @@ import {
   Callout,
   Clock,
   closeSheets,
+  confirm,
   counted,
   dotted,
   Form,
-  folded,
   nameOf,
   openSheet,
   prose,
   Row,
   Rows,
-  type Said,
   TextField,
   toast,
-  useAnswer,
   useSheet,
 } from "@/design";
-import { link, navigate } from "@/routing";
-import { askNumber, prompt } from "@/shared/moves/choosing";
+import { link } from "@/routing";
+import { askNumber } from "@/shared/moves/choosing";
+import { appealAt } from "../calls/appeal";
 import { hasCall, takeCall } from "../calls/CallSheet";
 import { CallRows } from "../calls/Calls";
+import { declareAt } from "../declare";
 import { Latest } from "../Latest";
 import { markServed } from "../ledger/penalties";
 import type { Floor, OnFloor, Timed } from "../live";
 import { openPlayer } from "../players/PlayerSheet";
 import { Stopwatch } from "../Stopwatch";
-import { optionsOf } from "../setup/fields";
 import { isOut, penaltyOf, resultOf, surname } from "../words";
 import { showTableCode } from "./codes";
+import { openMatch, record } from "./opening";
 import { setStatus } from "./status";
 
 interface AtTable extends OnFloor {
@@ -85,9 +84,7 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
         ))}
       </Rows>
       <Notices floor={floor} table={table} />
-      {judges && table.report && (
-        <Callout advice>{table.report}. Tap the result below to confirm it.</Callout>
-      )}
+      {judges && table.report && <Reported floor={floor} table={table} />}
       {/* A table that has reported needs its result confirmed, and no call. */}
       {judges && (ongoing || !table.report) && (
         <div class="table-starts">
@@ -107,13 +104,23 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
       )}
       {judges && <Status floor={floor} table={table} />}
       <div class="starts">
+        {judges && table.calls > 0 && (
+          <Button small onClick={() => appealAt(floor, round, number)}>
+            Appeal a ruling
+          </Button>
+        )}
+        {judges && table.opened && table.winner && !table.signedOff && (
+          <Button small onClick={() => signOff({ floor, table })}>
+            Sign off
+          </Button>
+        )}
         {judges && isOut(table) && !!table.clock?.minutes && (
           <Button small onClick={() => extend({ floor, table })}>
             Extra time
           </Button>
         )}
         {isHeadJudge(floor.caller) && isOut(table) && (
-          <Button small onClick={() => open({ floor, table }, "Show the code", showTableCode)}>
+          <Button small onClick={() => openMatch(floor, table, "Show the code", showTableCode)}>
             Code for the players
           </Button>
         )}
@@ -128,12 +135,7 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
           </a>
         )}
         {!table.opened && isStaff(floor.caller) && (
-          <Button
-            small
-            onClick={() =>
-              open({ floor, table }, "Record the match", (match) => navigate({ match }))
-            }
-          >
+          <Button small onClick={() => record(floor, table)}>
             Record the match
           </Button>
         )}
@@ -147,6 +149,37 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
       )}
     </>
   );
+}
+
+function Reported({ floor, table }: AtTable) {
+  const won = table.seats.find(({ player }) => table.report.endsWith(` for ${player}`));
+  const winner = won?.player ?? (table.report.endsWith(" a draw") && "draw");
+  const agree = (winner: string) => async () => {
+    await setStatus(floor, table, { winner });
+    closeSheets();
+  };
+  return (
+    <>
+      <Callout advice>{table.report}.</Callout>
+      {winner && (
+        <Button kind="primary" onClick={agree(winner)}>
+          Confirm: {resultOf({ seats: table.seats, winner: won?.seat ?? winner })}
+        </Button>
+      )}
+    </>
+  );
+}
+
+/** Only a recorded result can be signed, so one that the floor alone has is awarded first. */
+async function signOff({ floor, table }: AtTable) {
+  const { match, winner } = table;
+  const consequence = "The result becomes final, and the record's hidden cards are shown.";
+  if (!(await confirm(`${resultOf(table)}. Sign it off?`, "Sign it off", consequence))) return;
+  if (!(await api.judge.getState({ match })).state.winner)
+    await declareAt(match, `judge award ${winner}; reason As reported on the floor`);
+  await declareAt(match, "judge sign");
+  floor.refresh();
+  toast(`Table ${table.number} is signed off.`);
 }
 
 function Notices({ floor, table }: AtTable) {
@@ -265,58 +298,4 @@ async function extend({ floor, table }: AtTable) {
   floor.put(here.round, extended);
   const inAll = counted(extended.clock?.extensionMinutes ?? 0, "minute");
   toast(`Table ${table.number} has ${inAll} of extra time.`);
-}
-
-/** A table whose heroes are known opens at once. The service says if it needs to be told them. */
-async function open({ floor, table }: AtTable, action: string, then: (match: string) => unknown) {
-  const here = { ...floor.here, table: table.number };
-  const attempt = async (heroes: string[]) => {
-    const { matches, problems } = await api.events.openTables({ ...here, heroes });
-    if (matches[0]) await then(matches[0]);
-    return problems[0];
-  };
-  if (!(await attempt([]))) return;
-  const submit = async (said: Said) => {
-    const heroes = [];
-    for (const { seat, player } of table.seats) {
-      const hero = await heroMeant(floor, player, said(seat));
-      if (hero === undefined) throw new Problem(`Say which hero ${nameOf(player)} plays.`);
-      heroes.push(hero);
-    }
-    const problem = await attempt(heroes);
-    if (problem) throw new Problem(problem);
-  };
-  openSheet(
-    `Heroes at table ${table.number}`,
-    <Form action={action} about={here.round} onSubmit={submit}>
-      {table.seats.map(({ seat, player, hero }) => (
-        <TextField label={nameOf(player)} name={seat} defaultValue={hero} list="heroes" />
-      ))}
-      <Heroes game={floor.event.peek().game} />
-    </Form>,
-  );
-}
-
-/** A first name may be one hero's whole name too, and only a format would say which is meant. */
-async function heroMeant(floor: Floor, player: string, typed: string) {
-  const { game, header } = floor.event.peek();
-  if (optionsOf(header).has("format")) return typed;
-  const { names } = await api.join.listHeroes({ game });
-  const isTyped = (name: string) => folded(name) === folded(typed);
-  const namesakes = names.filter((each) => isTyped(each.split(/[ ,]/)[0] ?? ""));
-  if (namesakes.length < 2 || !namesakes.some(isTyped)) return typed;
-  return prompt<string>(`Which hero does ${nameOf(player)} play?`, (answer) =>
-    namesakes.map((each) => <Button onClick={() => answer(each)}>{each}</Button>),
-  );
-}
-
-function Heroes({ game }: { game: string }) {
-  const { value } = useAnswer(() => api.join.listHeroes({ game }), [game]);
-  return (
-    <datalist id="heroes">
-      {value?.names.map((name) => (
-        <option key={name} value={name} />
-      ))}
-    </datalist>
-  );
 }

@@ -13,7 +13,6 @@ import {
   Field,
   Form,
   openSheet,
-  Pips,
   plain,
   prose,
   Segments,
@@ -27,9 +26,9 @@ import { openDispute } from "../ruling/Dispute";
 import { rewind } from "../ruling/Rewind";
 import { whatIf } from "../ruling/WhatIf";
 import { Badge, Findings, Steps } from "../verdicts";
+import { LineParts } from "./LineParts";
 import { Written } from "./Log";
 
-const COLOUR = /\b(red|yellow|blue)\b/;
 const WAYS = [
   ["amend", "Change"],
   ["insert", "Insert before"],
@@ -120,6 +119,7 @@ function Editor({ live, entry }: Live & { entry: Entry }) {
     <div class="box">
       <Form action={ACTIONS[way] ?? ""} onSubmit={send}>
         <Segments label="" name="way" choices={WAYS} chosen={way} onChoose={setWay} />
+        {way === "amend" && <LineParts live={live} line={text} onChange={write} />}
         {way !== "strike" && (
           <Field label={way === "amend" ? "The line" : "The missing line"}>
             <input
@@ -134,19 +134,6 @@ function Editor({ live, entry }: Live & { entry: Entry }) {
               onInput={(event) => write(event.currentTarget.value)}
             />
           </Field>
-        )}
-        {way === "amend" && COLOUR.test(text) && (
-          <div class="colours">
-            {["red", "yellow", "blue"].map((each) => (
-              <Button
-                small
-                aria-pressed={COLOUR.exec(text)?.[0] === each}
-                onClick={() => write(text.replace(COLOUR, each))}
-              >
-                <Pips colour={each} />
-              </Button>
-            ))}
-          </div>
         )}
         {way === "insert" && (
           <Button

@@ -55,8 +55,14 @@ export function Log({ live }: Live) {
         </div>
         {!shown.length && <p class="empty">Nothing has been recorded yet.</p>}
         <ol aria-label="Log">
-          {shown.slice(-most).map((each) => (
-            <EntryRow key={each.number} live={live} entry={each} />
+          {shown.slice(-most).map((each, at, all) => (
+            <EntryRow
+              key={each.number}
+              live={live}
+              entry={each}
+              before={all[at - 1]}
+              after={all[at + 1]}
+            />
           ))}
         </ol>
       </div>
@@ -64,16 +70,41 @@ export function Log({ live }: Live) {
   );
 }
 
-export function EntryRow({ live, entry }: Live & { entry: Entry }) {
-  const { number, takesBack, verdictBefore, ruling } = entry;
-  const steps = entry.kind === EntryKind.PLAY && !entry.abandoned ? entry.steps : [];
-  // A play first lets the attack before it resolve, and that hit is not this play's.
+const isPlay = (entry?: Entry) => entry?.kind === EntryKind.PLAY && !entry.abandoned;
+
+/** A play first lets the attack before it resolve. Those steps come first, and then its own. */
+function stepsOf(entry?: Entry) {
+  const steps = entry && isPlay(entry) ? entry.steps : [];
   const begins = Math.max(
     steps.findIndex((each) => each.origin === Origin.DECLARED),
     0,
   );
+  return [steps.slice(0, begins), steps.slice(begins)] as const;
+}
+
+/** With its neighbours, a hit is shown under the line that it followed. */
+export function EntryRow({
+  live,
+  entry,
+  before,
+  after,
+}: Live & { entry: Entry; before?: Entry; after?: Entry }) {
+  const { number, takesBack, verdictBefore, ruling } = entry;
+  const [earlier, own] = stepsOf(entry);
+  const skipped = before
+    ? (live.entries ?? []).slice(live.lineNumber(before.number), live.lineNumber(number) - 1)
+    : [];
+  const isAfterCorrections =
+    skipped.length > 1 &&
+    !isInserted(live, entry) &&
+    skipped.every((each) => isCorrection(each) || each.replaces);
   return (
     <li>
+      {isAfterCorrections && (
+        <small class="log-gap">
+          Numbers {runs(skipped.map((each) => each.number))} went to corrections.
+        </small>
+      )}
       <Button
         class={classes("entry", entry.abandoned && "abandoned")}
         aria-current={number === live.at || undefined}
@@ -81,7 +112,7 @@ export function EntryRow({ live, entry }: Live & { entry: Entry }) {
       >
         <span class="number">{live.lineNumber(number)}</span>
         <span class="said">
-          <Gist steps={steps.slice(0, begins)} game={live.game} />
+          {!isPlay(before) && <Gist steps={earlier} game={live.game} />}
           <span class="spread">
             <Written live={live} line={lineOf(entry)} />
             {![Outcome.LEGAL, Outcome.UNSPECIFIED].includes(outcomeOf(entry)) && (
@@ -90,7 +121,7 @@ export function EntryRow({ live, entry }: Live & { entry: Entry }) {
           </span>
           <Findings verdict={entry.verdict} inert />
           {entry.abandoned && <span class="gist">taken back</span>}
-          <Gist steps={steps.slice(begins)} game={live.game} />
+          <Gist steps={[...own, ...(isPlay(entry) ? stepsOf(after)[0] : [])]} game={live.game} />
           {takesBack.length > 0 && (
             <span class="gist">
               {entry.kind === EntryKind.AMEND ? "goes over" : "takes back"}{" "}

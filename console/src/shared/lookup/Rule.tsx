@@ -1,14 +1,15 @@
-import { api, type Rule } from "@/api";
-import { Await, Button, openSheet, printed } from "@/design";
+import { api, type Infraction, type Rule } from "@/api";
+import { Await, Bullets, Button, Callout, capital, openSheet, printed } from "@/design";
 import "./lookup.css";
 
 export function openRule(citation: string) {
   openSheet(
     citation,
     <Await ask={() => api.lookup.getRule({ citation })}>
-      {({ rule, parent, subrules, others, source }) => (
+      {({ rule, parent, subrules, others, source, infraction }) => (
         <>
           <small>{rule.place}</small>
+          {infraction && <InBrief infraction={infraction} />}
           {parent && (
             <div class="muted">
               <RuleText rule={parent} />
@@ -23,6 +24,22 @@ export function openRule(citation: string) {
         </>
       )}
     </Await>,
+  );
+}
+
+function InBrief({ infraction: { title, level, circumstances, fix } }: { infraction: Infraction }) {
+  return (
+    <Callout advice title={`${title}, in brief`}>
+      <p>
+        <b>Penalty.</b> {capital(level)}, for a first offence at Competitive level.
+      </p>
+      <Bullets items={circumstances.map((each) => `${capital(each.summary)}: ${each.level}.`)} />
+      {fix && (
+        <p>
+          <b>Remedy.</b> {fix}
+        </p>
+      )}
+    </Callout>
   );
 }
 

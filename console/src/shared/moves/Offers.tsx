@@ -2,10 +2,24 @@
 
 import type { Offer } from "@/api";
 import { Button, prose } from "@/design";
-import type { Live } from "@/match";
+import type { Live, LiveMatch } from "@/match";
 import { openCard } from "../lookup/CardPage";
 import { Moves } from "./choosing";
 import { enterTapped } from "./entering";
+import { pass, passed } from "./passed";
+
+/** Whether it asks which card a line left unnamed, which the table may no longer know. */
+export const isOfAName = ({ entry, moves }: Offer) => entry > 0 && moves.length === 1;
+
+const keyOf = (live: LiveMatch, { title, moves }: Offer) =>
+  `${live.lineNumber(Number(/\d+/.exec(moves[0]?.line ?? "")))} ${title}`;
+
+/** The one to ask unprompted. */
+export function openOffer(live: LiveMatch) {
+  return live.outlook?.offers.find(
+    (each) => !each.quiet && !passed(live).includes(keyOf(live, each)),
+  );
+}
 
 /**
  * For a judge or a seat. With `card`, only those about it, the quiet ones too. With `entry`, only
@@ -25,7 +39,8 @@ export function Offers({ live, card, entry }: Live & { card?: string; entry?: nu
   );
 }
 
-export function Asked({ live, offer: { title, card, moves } }: Live & { offer: Offer }) {
+export function Asked({ live, offer }: Live & { offer: Offer }) {
+  const { title, card, moves } = offer;
   return (
     <section class="asked" aria-label={title}>
       <header class="spread">
@@ -33,6 +48,11 @@ export function Asked({ live, offer: { title, card, moves } }: Live & { offer: O
         {card && (
           <Button small onClick={() => openCard(card)}>
             Read it
+          </Button>
+        )}
+        {isOfAName(offer) && offer === openOffer(live) && (
+          <Button small onClick={() => pass(live, keyOf(live, offer))}>
+            Not known
           </Button>
         )}
       </header>

@@ -193,6 +193,17 @@ export function NumberPad({ onNumber }: { onNumber: (number: number) => unknown 
   );
 }
 
+export function askCard(live: LiveMatch, title: string, seat = "") {
+  const hero = live.state.seats.find((each) => each.name === seat)?.hero;
+  return prompt<string>(
+    title,
+    (answer) => (
+      <CardSearch hero={hero} names={live.names.value} onPick={({ name }) => answer(name)} />
+    ),
+    true,
+  );
+}
+
 export function askNumber(title: string) {
   return prompt<number>(title, (answer) => <NumberPad onNumber={answer} />);
 }

@@ -110,12 +110,13 @@ function PenaltyForm({
         <TextField label="Infraction" name="infraction" required />
       )}
       {circumstances.length > 0 && (
-        <Select
+        <Segments
           key={offence.infraction}
-          label="You found"
+          label="Does any of this apply? It changes the penalty."
           name="circumstance"
+          chosen=""
           choices={[
-            ["", "Nothing more"],
+            ["", "No, the usual case"],
             ...circumstances.map((each) => [each.name, capital(each.summary)] as const),
           ]}
           onChoose={(circumstance) => change({ circumstance })}

@@ -1,0 +1,104 @@
+// Buttons for each number and card of a line, so that correcting it takes no notation.
+
+import { Button, CardName, capital, Pips } from "@/design";
+import type { Live } from "@/match";
+import { askCard, askNumber } from "../moves/choosing";
+
+const COLOURS = ["red", "yellow", "blue"];
+const COLOUR = /\b(red|yellow|blue)\b(?=\)?$)/;
+const UNNAMED = /(\?|\b(red|yellow|blue))$/;
+const NUMBER = /\b\d+$/;
+
+interface Props extends Live {
+  line: string;
+  onChange: (line: string) => void;
+}
+
+export function LineParts({ live, line, onChange }: Props) {
+  // The even pieces are the line's parts, and the odd ones what joins them.
+  const pieces = line.split(/(; | \+ )/);
+  const [seat = "", verb, ...objects] = pieces[0]?.split(" ") ?? [];
+  const names = new Set(live.names.value);
+  const isList = live.game.verbs.some((each) => each.usage === `SEAT ${verb} CARDS`);
+  const clauses = pieces.includes("; ") ? pieces.indexOf("; ") : pieces.length;
+  const splice = (at: number, count: number, text: string) =>
+    onChange([...pieces.slice(0, at), text, ...pieces.slice(at + count)].join(""));
+
+  const part = (piece: string, at: number) => {
+    const words = piece.split(" ");
+    const card = words.map((_, from) => words.slice(from).join(" ")).find((e) => names.has(e));
+    const number = card ? undefined : NUMBER.exec(piece)?.[0];
+    const value = card ?? number ?? UNNAMED.exec(piece)?.[0];
+    if (at % 2 || !value) return null;
+    const lead = piece.slice(0, -value.length);
+    const put = (next?: string | number) => next !== undefined && splice(at, 1, lead + next);
+    const pick = async () => put(await askCard(live, "Which card was it?", seat));
+    const isListed = isList && at < clauses;
+    const isJoined = pieces[at - 1] === " + ";
+    const colour = COLOUR.exec(value)?.[0];
+    const least = Math.max(Number(number) - 2, isListed ? 1 : 0);
+    return (
+      <fieldset class="line-part">
+        <legend>{isJoined ? "And" : capital(lead.replace(`${seat} `, "").trim())}</legend>
+        {card && (
+          <Button small aria-label={`Another card than ${card}`} onClick={pick}>
+            <CardName name={card.replace(/ \(\w+\)$/, "")} />…
+          </Button>
+        )}
+        {number &&
+          [0, 1, 2, 3, 4].map((step) => (
+            <Button
+              small
+              aria-pressed={least + step === Number(number)}
+              onClick={() => put(least + step)}
+            >
+              {least + step}
+            </Button>
+          ))}
+        {number && (
+          <Button small onClick={async () => put(await askNumber("What was the number?"))}>
+            Other
+          </Button>
+        )}
+        {(colour || (value === "?" && at > clauses)) &&
+          COLOURS.map((each) => (
+            <Button
+              small
+              aria-pressed={each === colour}
+              onClick={() => put(colour ? value.replace(COLOUR, each) : each)}
+            >
+              <Pips colour={each} />
+            </Button>
+          ))}
+        {!card && (!number || isListed) && (
+          <Button small onClick={pick}>
+            Name the card
+          </Button>
+        )}
+        {isJoined && (
+          <Button small onClick={() => splice(at - 1, 2, "")}>
+            Remove
+          </Button>
+        )}
+      </fieldset>
+    );
+  };
+
+  const add = (more?: string | number) =>
+    more !== undefined && splice(clauses, 0, `${objects.length ? " +" : ""} ${more}`);
+  return (
+    <>
+      {pieces.map(part)}
+      {isList && (
+        <div class="line-part">
+          <Button small onClick={async () => add(await askCard(live, "Which card?", seat))}>
+            Add a card
+          </Button>
+          <Button small onClick={async () => add(await askNumber("For how much?"))}>
+            Add a number
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}
