@@ -47,7 +47,7 @@ def offences(match: Match, *, carried: bool = False) -> list[Offence]:
 
 def struck(match: Match) -> list[Offence]:
     """The penalties that were given in this match and then struck."""
-    timeline, found = match.timeline, {}
+    timeline, found = match.timeline, dict[tuple[str, str, int], Offence]()
     given = {str(number): number for number in match.docket.penalties}
     for entry in timeline.entries if given else ():
         said = entry.line.full
