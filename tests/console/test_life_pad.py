@@ -95,7 +95,7 @@ def test_a_reported_result_reads_as_one_and_is_withdrawn_only_by_name(service, d
     press(table, "Reported: Wren won")
     check(table)
     press(dialog(table), "It is right")
-    expect(table.get_by_text("It counts once a judge has confirmed it.")).to_be_visible()
+    expect(table.get_by_text("A judge will confirm it.", exact=True)).to_be_visible()
     press(table, "Reported: Wren won")
     press(dialog(table), "Withdraw it, and play on")
     see_button(table, "Call a judge")

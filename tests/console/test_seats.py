@@ -135,6 +135,15 @@ def test_a_new_game_is_played_from_two_phones_in_a_few_taps(service, devices):
     check(b)
 
 
+def test_a_tap_on_a_seats_own_weapon_picks_it_in_a_dealt_match(service, devices):
+    service.head.create_match("m", matches.dealt(1, a="Oyster Knife + 12 Breaker"))
+    a = devices.as_role(pb.ROLE_SEAT, seat="A")
+    expect(decision(a)).to_contain_text("End turn")
+    a.get_by_role("group", name="A arena").get_by_role("button").click()
+    commit(a, "Use Oyster Knife")
+    expect(a.get_by_label("What has happened")).to_contain_text("Wren used Oyster Knife")
+
+
 def test_a_reaction_chosen_early_waits_for_its_moment(service, devices):
     service.table("A play Skipping Stone")
     a, b = (devices.as_role(pb.ROLE_SEAT, seat=seat) for seat in "AB")
@@ -147,6 +156,19 @@ def test_a_reaction_chosen_early_waits_for_its_moment(service, devices):
     commit(a, "No reaction")
     expect(decision(a)).to_contain_text("may respond to Sea Wall")
     assert all(each.applied for each in service.head.entries("m"))
+
+
+def test_a_dealt_card_can_be_chosen_before_its_moment(service, devices):
+    service.table(
+        "A play Skipping Stone", header=matches.dealt(1, a="12 Skipping Stone", b="12 Sea Wall")
+    )
+    a, b = (devices.as_role(pb.ROLE_SEAT, seat=seat) for seat in "AB")
+    expect(decision(b)).to_contain_text("No block")
+    pick(b, "Sea Wall")
+    press(dialog(b), "Play it as soon as I can")
+    commit(b, "No block")
+    commit(a, "No reaction")
+    expect(decision(a)).to_contain_text("may respond to Sea Wall")
 
 
 def test_a_seat_that_holds_priority_passes_nothing_unasked(service, devices):

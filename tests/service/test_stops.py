@@ -8,7 +8,7 @@ def play_on(service):
     """Pass as the devices do. Returns the seat that then decides, and what its pass says."""
     seats = dict(zip("AB", service.seats(), strict=True))
     while True:
-        (seat,) = service.head.state("m").state.waiting_for
+        seat = service.head.state("m").state.waiting_for[0]
         if not seats[seat].state("m").state.routine:
             options = seats[seat].options("m").options
             return seat, next(each.label for each in options if each.text == f"{seat} pass")
@@ -90,3 +90,10 @@ def test_a_seat_can_accept_an_effect_that_takes_a_card_from_its_unknown_hand(ser
     say(service, yes.line)
     told = service.head.state("m").state
     assert "whether to" not in told.prompt
+
+
+def test_a_pass_in_first_blood_says_what_it_does(service):
+    options = "mission: seize-ground", "territory: battleline", "encounter: first-blood"
+    header = "game: first-blood\nseat A: red\nseat B: blue\n"
+    service.table("set turn 3 A", header=header + "".join(f"option {each}\n" for each in options))
+    assert play_on(service) == ("A", "Done with commands")

@@ -17,6 +17,7 @@ import { partsOf } from "@/games";
 import type { Live } from "@/match";
 import { openCard } from "@/shared/lookup/CardPage";
 import { lineFrom } from "@/shared/moves/choosing";
+import { pickers } from "@/shared/moves/picking";
 import { holds, keyOf, meant, picksOf, type Slot, slotsFor, withSlots } from "./choices";
 import { nameDefenders, narrow, play, sayIt } from "./playing";
 import { Awaiting, attempt, type Early, HoldSwitch, usePassing } from "./shortcuts";
@@ -80,6 +81,11 @@ export function Decision({ live }: Live) {
     if (isPicked(slot)) setPicked(picked.filter((each) => keyOf(each) !== keyOf(slot)));
     else setPicked(fits([...names, slot.pick]) ? [...picked, slot] : [slot]);
   };
+
+  pickers.set(live, (pick) => {
+    if (fits([pick])) tap({ pick, copy: 0 });
+    return fits([pick]);
+  });
 
   const [busy, run] = useAction();
   const [early, setEarly] = useState<Early>();

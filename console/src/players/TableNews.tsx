@@ -13,7 +13,7 @@ function waiting(live: LiveMatch) {
   const { dispute, docket } = live;
   if (!dispute) return docket.appeal;
   if (dispute.stage === DisputeStage.APPEALED) return "An appeal waits for the head judge.";
-  if (dispute.reportedWinner) return "It counts once a judge has confirmed it.";
+  if (dispute.reportedWinner) return "A judge will confirm it.";
   if (docket.judge) return `${capital(docket.judge)} has taken your call.`;
   if (dispute.asksToAppeal)
     return `${live.called(dispute.asksToAppeal)} asks to appeal. A judge is called.`;

@@ -74,7 +74,7 @@ export function Awaiting({ early, onDrop }: { early: Early; onDrop: () => void }
         {early.why && <small>{prose(early.why)}</small>}
       </p>
       <Button small onClick={onDrop}>
-        Keep it
+        Do not play it
       </Button>
     </div>
   );

@@ -21,6 +21,7 @@ import { CardSearch } from "@/shared/lookup/CardSearch";
 import { prompt } from "@/shared/moves/choosing";
 import { enterTapped } from "@/shared/moves/entering";
 import { Offers } from "@/shared/moves/Offers";
+import { pickers } from "@/shared/moves/picking";
 import "./Board.css";
 import { Chain } from "./Chain";
 import { useFitting } from "./fitting";
@@ -52,6 +53,7 @@ export function Board({ live }: Live) {
 
 /** A card opens to be read, with whatever the service says can be done with it. */
 function touch(live: LiveMatch, card: Pick<Held, "name">, seat?: string, more?: ComponentChildren) {
+  if (!more && seat === live.caller.seat && pickers.get(live)?.(card.name)) return;
   const within = (move: Move, label: string): [string, string][] =>
     move.card?.name === card.name && move.line.includes(`${seat} `) && !/ missed /.test(move.line)
       ? [[move.line, label]]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tablejudge.judge.kernel.aids.phrases import Phrasebook
 from tablejudge.judge.kernel.aids.suggestions import LastPlay, Move, Offer, Suggestions
 from tablejudge.judge.kernel.base import opponent
+from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.table import Table
 
@@ -16,6 +17,20 @@ from .rules.records import Objective, ObjectiveKind, Phase, Presence
 
 _WOUNDS = range(9)
 _ROLES = ("warrior", "leader", "hero", "warlord", "monster")
+
+_PASSES = {
+    Step.SCOUT: "Let them choose",
+    Step.FOG: "Redeploy nothing",
+    Step.REROLL: "Keep the roll",
+    Step.COMMAND: "Done with commands",
+    Step.ACTION: "Done acting",
+    Step.VICTORY: "Ready to score",
+}
+
+
+def _in_context(t: Table, said: Declaration) -> dict[str, str]:
+    return {"": _PASSES.get(phases.due(t)[0], "")} if said.verb == "pass" else {}
+
 
 PHRASES = Phrasebook(
     verbs={
@@ -49,6 +64,7 @@ PHRASES = Phrasebook(
         "carrier": "who carried an Artefact",
         "last": "the last of its Card",
     },
+    in_context=_in_context,
 )
 
 
