@@ -24,6 +24,22 @@ def test_each_call_is_read_as_it_was_meant(path):
 
 
 @pytest.mark.usefixtures("real_cards")
+@pytest.mark.parametrize(
+    ("words", "note"),
+    [
+        ("Dawnblade, blue", "No word says `pitch`, so `pitch blue` is assumed."),
+        ("Bravo 12", "No word says `life`, so `set B life 12` is assumed."),
+        ("red Snatch, and Bravo meets it with a Pummel", "`B defend Pummel` is assumed."),
+        ("Dorinthea swings Dawnblade, pitching a blue, and Bravo blocks for 3", ""),
+    ],
+)
+def test_a_note_names_what_no_word_says(words, note):
+    table = calls.table(calls.Call(("Dorinthea Ironsong", "Bravo, Showstopper"), "", words, ""))
+    assumed = [each for each in calls.heard(table, words)[1] if each.startswith("No word")]
+    assert [each.endswith(note) for each in assumed] == [True] * bool(note)
+
+
+@pytest.mark.usefixtures("real_cards")
 def test_no_jumble_of_calls_breaks_the_reader():
     chance, every = random.Random(0), [call for path in FILES for call in calls.read(path)]
     for call in chance.sample(every, 25):

@@ -165,6 +165,33 @@ def test_a_question_about_an_attack_has_it_made_first(service, words, fault, dam
 
 
 @pytest.mark.usefixtures("real_cards")
+@pytest.mark.parametrize(
+    ("words", "answer"),
+    [
+        # Phantasm needs a defending attack action card with 6 or more power (CR 8.3.13).
+        (
+            "If I block Spears of Surreality with Command and Conquer does phantasm destroy it?",
+            "Phantasm destroyed Spears of Surreality (red), and the attack dealt no damage.",
+        ),
+        ("Does CnC pop Herald of Protection?", "Phantasm destroyed Herald of Protection (red),"),
+        ("Does Test of Strength pop Spears of Surreality?", "Phantasm did not destroy Spears"),
+        ("Will Snatch hit if they block with Sink Below?", "Snatch (red) dealt no damage."),
+        (
+            "If I attack with Snatch and he blocks with Ironrot Helm who draws",
+            "Snatch (red) hit for 3, and A drew a card.",
+        ),
+        ("Does Nullrune Robe stop Zap?", "Zap (red) dealt 2 arcane damage."),
+        ("Can I block Macho Grande with Snatch and Head Jab?", "That is not allowed. Macho"),
+    ],
+)
+def test_an_answer_leads_with_what_happened(service, words, answer):
+    found = service.head.lookup.ask(words=words)
+    assert found.answer.startswith(answer)
+    assert found.entries[0].reading.notes[0] == found.answer
+    assert not [each for each in found.assumed if "stands in" in each]
+
+
+@pytest.mark.usefixtures("real_cards")
 def test_asking_with_no_match(service):
     ask = service.head.lookup.ask
     # Ward 1 destroys the Shield and prevents 1 of Snatch's 4 (CR 8.3.20).

@@ -105,7 +105,17 @@ def _names_the_doubt(note, lines, meant):
     if "was left out" in note or "was not recorded" in note:
         return True
     ours, theirs = (Counter(_words(" ".join(each))) for each in (lines, meant))
-    return not set(_words(note)).isdisjoint((ours - theirs) + (theirs - ours))
+    differing = (ours - theirs) + (theirs - ours)
+    return _names_the_seat(note, lines, meant) or not set(_words(note)).isdisjoint(differing)
+
+
+def _names_the_seat(note, lines, meant):
+    """Whether a note guesses a seat, and a line of that seat was meant for the other."""
+    for seat in re.findall(r"(?:taken to be|heard as seat) ([AB])\b", note):
+        swapped = (re.sub(rf"\b{seat}\b", "AB"[seat == "A"], e) for e in lines if e not in meant)
+        if any(each in meant for each in swapped):
+            return True
+    return False
 
 
 def _words(text):

@@ -783,8 +783,13 @@ class AskResponse(_message.Message):
     WORKING_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
     MATCH_FILE_FIELD_NUMBER: _builtins.int
+    ANSWER_FIELD_NUMBER: _builtins.int
     match_file: _builtins.str
     """The position and the plays as a match file, to change and to replay."""
+    answer: _builtins.str
+    """What happened, in a sentence, or why it is not allowed. Empty if nothing was played. It is also
+    the first note of the first entry's `reading`.
+    """
     @_builtins.property
     def assumed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What was chosen for the position, because the words did not say."""
@@ -813,10 +818,11 @@ class AskResponse(_message.Message):
         working: _abc.Iterable[_match_pb2.Working] | None = ...,
         rules: _abc.Iterable[Global___Rule] | None = ...,
         match_file: _builtins.str = ...,
+        answer: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumed", b"assumed", "entries", b"entries", "match_file", b"match_file", "rules", b"rules", "working", b"working"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "assumed", b"assumed", "entries", b"entries", "match_file", b"match_file", "rules", b"rules", "working", b"working"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

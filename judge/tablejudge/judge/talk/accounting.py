@@ -28,7 +28,9 @@ def seen(scene: Scene) -> set[str]:
 
 def for_cards(scenes: list[Scene], way: list[Play]) -> list[Scene]:
     """The readings in which each card that was named is in the record, a line or a note."""
-    names = [e for play in way for part in (play.head, *play.details) for e in part.all("CARD")]
+    parts = [each for play in way for each in (play.head, *play.details)]
+    idle = [e for part in parts for each in part.all("byproduct") for e in each.all("CARD")]
+    names = [e for part in parts for e in part.all("CARD") if e not in idle]
 
     def lost(scene: Scene) -> list[Phrase]:
         told, known = _told(scene), seen(scene)

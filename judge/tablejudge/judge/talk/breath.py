@@ -10,6 +10,8 @@ from tablejudge.judge.talk.grammar import Grammar
 JOINTS = ("and", "but", "so", "then", "because", "since", "cause", "cuz", "as", "before")
 ASKING = ("what", "how", "why", "whose", "which", "where", "who")
 HELPING = frozenset(("be", "do", "have", "can", "could", "will", "would", "should", "may"))
+LEAVING_OUT = 1.9
+"""What it costs a reading to pass over a word that cannot matter."""
 _TERSE = 8
 _AWAITING = ("see", "wonder", "wondering", "out", "knows", "know")
 _CAPITALISED_NAME = re.compile(r"([a-z,] |^(?=.*, ))[A-Z][a-z']+ (of |the )*[A-Z][a-z]")
@@ -101,7 +103,10 @@ class Breath:
             if is_awaited:
                 yield range(at - 1, end)
             if word.text == "because" and any(e.text in ("nt", "no") for e in self.words[at:end]):
-                yield range(at, next(e + 1 for e in range(at, end) if self.is_last(e)))
+                reason = range(at, next(e + 1 for e in range(at, end) if self.is_last(e)))
+                # With a second subject, the play that it was the reason for has begun.
+                if sum(self.is_in("pronoun", each) for each in reason) < 2:
+                    yield reason
             if is_question or is_awaited or (word.text == "if" and word.pause):
                 yield range(at, end)
             if self.is_given_up(at):

@@ -98,11 +98,19 @@ class Grammar:
         symbols = {each for rule in self._rules.values() for each in rule.symbols}
         if missing := {e[1:-1] for e in symbols if e[0] == "<"} - self._rules.keys():
             raise ValueError(f"The grammar has no rule `{min(missing)}`.")
+        self._families: dict[str, dict[str, frozenset[str]]] = {}
         self.vocabulary = {each for each in symbols if each[0] not in f"<{SIGNS}"}
 
     def words_of(self, rule: str) -> frozenset[str]:
         """The words with which a rule can begin."""
         return self._rules[rule].first
+
+    def rules_like(self, prefix: str) -> dict[str, frozenset[str]]:
+        """The words of each rule whose name begins so, by the rest of its name."""
+        if prefix not in self._families:
+            names = (each for each in self._rules if each.startswith(prefix))
+            self._families[prefix] = {e.removeprefix(prefix): self.words_of(e) for e in names}
+        return self._families[prefix]
 
     def spans(self, rule: str, lattice: Lattice) -> Iterator[list[Span]]:
         """For each word in turn, the matches of a rule that begin there."""

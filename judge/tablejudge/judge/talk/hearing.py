@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from tablejudge.judge.talk import words as english
 from tablejudge.judge.talk.breath import ASKING, HELPING, JOINTS, Breath, forms
+from tablejudge.judge.talk.card_words import find_card
 from tablejudge.judge.talk.grammar import Grammar, Lattice, Phrase, Span
 from tablejudge.judge.talk.names import How, Match, Names, likeness
 
 _LONGEST_NAME = 8
-_COST = {How.WHOLE: 0, How.NICKNAME: 0.05, How.INITIALS: 0.3, How.PART: 0.4}
 _LIKE_A_SEAT, _FEW = 75, 3
-LEAVING_OUT, _WIDEST_GAP = 1.9, 4.3
+_WIDEST_GAP = 4.3
 _DETERMINERS = frozenset(("a", "an", "the", "that", "this", "what", "another", "some", "of"))
 _OPENERS = (*JOINTS, "ok", "okay", "wait", "sorry", "judge", "hey", "now")
 _ASKED_OF = ("i", "you", "he", "she", "we", "they", "there", "anything", "anyone", "anybody")
@@ -21,15 +21,14 @@ _ASKED_ABOUT = ("it", "that", "this", "the", "my", "his", "her", "your", "their"
 _AFTER_A_STATEMENT = ("a", "an", "happened", "happens", "i", "we", "he", "she")
 _ASSENT = re.compile(r"(?i)\? *(\w+,? ){0,3}(do (that|it|this)|will)\W*$")
 OWNING = ("a", "the", "my", "his", "her", "their")
-_SPELT_APART = {"two": "to", "too": "to", "four": "for", "fore": "for", "in": "and", "an": "and"}
 _BEFORE_A_PRONOUN = ("this", "that", "another", "other")
 _BEFORE_A_NUMBER = ("for", "at", "to", "by", "plus")
 
 
 @lru_cache(maxsize=4096)
-def _is_like_any(text: str, names: frozenset[str]) -> bool:
+def _most_alike(text: str, names: frozenset[str]) -> float:
     near = (each for each in names if len(text) < 2 * len(each) < 4 * len(text))
-    return any(likeness(text, each) >= _LIKE_A_SEAT for each in near)
+    return max((likeness(text, each) for each in near), default=0)
 
 
 class Company(NamedTuple):
@@ -43,12 +42,14 @@ class Company(NamedTuple):
     text_of: Callable[[str], frozenset[str]]
     seen: Container[str]
     """The names of the cards that are in this match."""
+    too_early: Container[str]
+    """The kinds of play that answer another, which this table has not had."""
 
 
 class Hearing(Breath):
     def __init__(self, text: str, grammar: Grammar, company: Company) -> None:
         super().__init__(text, grammar)
-        self.cards, self.seats, self.is_likely, self.text_of, self._seen = company
+        self.cards, self.seats, self.is_likely, self.text_of, self.seen, self.too_early = company
         self._seat_names = frozenset(name for each in self.seats.values() for name in each)
         self.lattice: Lattice = [{} for _ in range(len(self.words) + 1)]
         self.plain = [bool(forms(grammar, each.text)) for each in self.words]
@@ -99,7 +100,7 @@ class Hearing(Breath):
                 self.plain[at] = True
             for end, text in self.runs(at, _LONGEST_NAME):
                 self._find_seat(at, end, text)
-                self._find_card(at, end, text)
+                find_card(self, at, end, text)
         self.unknown -= {at for at, plain in enumerate(self.plain) if plain}
         self._keep_names_whole()
         for at, here in enumerate(self.lattice[:-1]):
@@ -241,6 +242,14 @@ class Hearing(Breath):
             # Players cut a long name short, as in "Dori".
             short = (e for e, names in self.seats.items() if any(n.startswith(text) for n in names))
             seats = list(short)
+        usual = english.HOMOPHONES.get(text, "") * self.text.islower()
+        if (
+            len(usual) > 1
+            and usual in self._seat_names
+            and not (seats or self.before(at) in OWNING)
+        ):
+            heard = [Match(e, How.SOUND) for e, names in self.seats.items() if usual in names]
+            self.add("SEAT", at, end, 0.02, matches=heard, misheard=True)
         if seats:
             # A seat called A is written as a capital, and "a" is more likely the article.
             article = self.typed(at, end) == "a"
@@ -250,109 +259,8 @@ class Hearing(Breath):
                 )
                 self.unknown -= set(range(at, end))
 
-    def is_like_a_seat(self, text: str) -> bool:
-        return _is_like_any(text, self._seat_names)
-
-    def _find_card(self, at: int, end: int, text: str) -> None:
-        found = [match for names in self.cards for match in names.written(text)]
-        if not (found := found or self._with_a_slip(at, end)):
-            return
-        if self.typed(at, end).islower() and (self.has_capitals or self.is_prose):
-            is_plain = all(self.everyday[at:end])
-            is_a_verb = self.is_prose and self.has_capitals and text.endswith(("s", "ed"))
-            is_a_verb &= end - at == 1 and "SEAT" in self.lattice[at - 1]
-            found = [
-                e
-                for e in found
-                if (e.how <= How.NICKNAME and not is_plain and not is_a_verb)
-                or e.name in self._seen
-                or (e.how is How.PART and not self.is_prose and not is_plain)
-                or self.before(at) in ("my", "his", "her", *self.grammar.words_of("colour"))
-            ]
-        stands = "SEAT" not in self.lattice[at] and self._stands_as_a_name(at, end)
-        if stands and all(self.everyday[at:end]):
-            found = [e for e in found if e.how <= How.NICKNAME or self.is_likely(e.name)]
-        elif all(self.plain[at:end]) or "SEAT" in self.lattice[at]:
-            # Ordinary words, and a hero's name, are a card only when they are all of its name.
-            sure = [each for each in found if each.how <= How.NICKNAME]
-            longer = end - at > 1 and not all(self.plain[at:end])
-            sure = [each for each in sure if each.how is How.WHOLE or "," not in each.name]
-            found = sure or [each for each in found if longer and each.how is How.PART]
-        elif not all(self.everyday[at:end]):
-            # "My potion" is as sure as a nickname once the potion is on the table.
-            found = [
-                e._replace(how=How.NICKNAME) if e.how is How.PART and e.name in self._seen else e
-                for e in found
-            ]
-            found.sort(key=lambda each: each.how)
-        if (
-            all(self.everyday[at:end])
-            and self.typed(at, end).islower()
-            and not (stands or self.is_name_due(at))
-        ):
-            if self._is_common_noun(at, end):
-                return
-            found = [each for each in found if each.how <= How.NICKNAME]
-        if any(e.how > How.WHOLE for e in found) and self.is_like_a_seat(text):
-            # A demi-hero's name begins as its hero's does.
-            titled = "SEAT" in self.lattice[at]
-            found = [
-                e
-                for e in found
-                if e.how is How.WHOLE or (e.how is How.NICKNAME and not (titled and "," in e.name))
-            ]
-        spelt_out = end - at == 1 or all(len(each.text) == 1 for each in self.words[at:end])
-        spelt_out = (
-            spelt_out
-            and self.words[at].text != "i"
-            and not (
-                end - at == 1
-                and self.typed(at, end).istitle()
-                and self.typed(at, end)[1:].islower()
-            )
-        )
-        # In lower case, letters that can be said as a word are more likely one.
-        is_a_word = len(text) < 3 or (end - at == 1 and not set(text).isdisjoint("aeiou"))
-        if not spelt_out or (is_a_word and self.typed(at, end).islower()):
-            found = [each for each in found if each.how is not How.INITIALS]
-        if found:
-            how, likely = min(e.how for e in found), [e for e in found if self.is_likely(e.name)]
-            vague = how is How.PART and end - at == 1 and len(likely) > 3
-            cost = (
-                _COST[how]
-                + 0.8 * vague
-                + 0.8 * (not likely and (how > How.NICKNAME or all(self.everyday[at:end])))
-            )
-            if (
-                all(self.plain[at:end])
-                and self.typed(at, end).islower()
-                and not self.text.islower()
-            ):
-                cost += 1.5  # As "over the top" is, after a name with its capital.
-            if all(self.everyday[at:end]):
-                # "Swing big" is the card where somebody may have it.
-                is_name = likely and how is How.WHOLE and end - at > 1
-                cost += -0.5 - self.typed(end - 1, end).istitle() if is_name else 0.3
-            cost += LEAVING_OUT * (how is How.PART and self._is_common_noun(at, end))
-            self.add("CARD", at, end, cost, matches=found)
-            if how <= How.NICKNAME and text not in english.HOMOPHONES:
-                self.unknown -= set(range(at, end))
-
-    def _with_a_slip(self, at: int, end: int) -> list[Match]:
-        """A whole name that is used as a verb ("swings big"), or has "two" for its "to"."""
-        texts = [each.spelled for each in self.words[at:end]]
-        if end - at == 3 and re.fullmatch(
-            r"(?i)[a-z][24][a-z]+", typed := self.typed(at, end)
-        ):  # As in "Z2S".
-            letters = typed.casefold().replace("2", "t").replace("4", "f")
-            found = [e for names in self.cards for e in names.written(letters)]
-            return [each._replace(how=How.NICKNAME) for each in found if self.is_likely(each.name)]
-        if end - at < 2 or not (texts[0].endswith("s") or _SPELT_APART.keys() & texts[1:]):
-            return []
-        ways = ([texts[0].removesuffix("s"), *texts[1:]], [_SPELT_APART.get(e, e) for e in texts])
-        found = [e for way in ways for names in self.cards for e in names.written("".join(way))]
-        is_idiom = texts[0].endswith("s") and (not self.text.islower() or texts[1] in ("it", "the"))
-        return [e for e in found if e.how is How.WHOLE and self.is_likely(e.name) and not is_idiom]
+    def is_like_a_seat(self, text: str, least: float = 0) -> bool:
+        return _most_alike(text, self._seat_names) >= max(least, _LIKE_A_SEAT)
 
     def is_name_due(self, at: int) -> bool:
         before = [
@@ -367,7 +275,7 @@ class Hearing(Breath):
             if self.is_noise(at) or at in idle:
                 cost = 0.2 if self.is_noise(at) else idle[at]
                 if self.words[at].text == "then":  # It more often begins the next play.
-                    cost += 1 if self.before(at) == "and" else 2
+                    cost += 1 if self.before(at) == "and" and self.before(at - 1) else 2
                 for symbol, spans in lattice[at + 1].items():
                     near = (each for each in spans if each.cost + cost < _WIDEST_GAP)
                     if later := [Span(e.end, e.cost + cost, e.phrases) for e in near]:
@@ -378,16 +286,3 @@ class Hearing(Breath):
             if not at or "^" not in here:
                 here["$"] = [Span(at, 0, ())]
         return lattice
-
-    def _is_common_noun(self, at: int, end: int) -> bool:
-        return end - at == 1 and self.has_capitals and self.typed(at, end).islower()
-
-    def _stands_as_a_name(self, at: int, end: int) -> bool:
-        """Whether an ordinary word is placed as only a name is: "red Kick", "Crater + Steps"."""
-        if self.is_in("colour", at) or self.stem(at).strip("123456789") in ("", "i"):
-            return False
-        is_shaded = self.before(at) in self.grammar.words_of("colour")
-        is_opening = not at and self.after(end - 1) in ("for", "off")
-        is_idle = not any(self.is_in(e, at) for e in ("_weighty", "_noise", "play", "detail"))
-        is_shaded = is_shaded and not (self.before(at - 1) == "the" and self.is_last(end - 1))
-        return self.is_capitalised(at) or ((is_shaded or is_opening) and is_idle)

@@ -7,9 +7,9 @@ from rapidfuzz import fuzz, process
 
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.talk import words as english
-from tablejudge.judge.talk.breath import ASKING, HELPING, JOINTS
+from tablejudge.judge.talk.breath import ASKING, HELPING, JOINTS, LEAVING_OUT
 from tablejudge.judge.talk.grammar import Grammar, Lattice, Span
-from tablejudge.judge.talk.hearing import LEAVING_OUT, OWNING, Hearing
+from tablejudge.judge.talk.hearing import OWNING, Hearing
 from tablejudge.judge.talk.names import How, Match, likeness
 
 _LONGEST_NAME, _LONGEST_WORD = 5, 3
@@ -33,8 +33,9 @@ def as_heard(hearing: Hearing, *, with_gaps: bool = False) -> Lattice:
     """`with_gaps` lets a phrase pass over any word that cannot matter, and do without "the"."""
     for at in () if hearing.is_heard else range(len(hearing.words)):
         _hear_word(hearing, at)
-        _hear_number(hearing, at)
         _hear_names(hearing, at)
+    for at in () if hearing.is_heard else range(len(hearing.words)):
+        _hear_number(hearing, at)
     hearing.is_heard = True
     skipped = dict.fromkeys(hearing.unknown - hearing.weighty, LEAVING_OUT)
     if not with_gaps:
@@ -68,6 +69,8 @@ def _hear_word(h: Hearing, at: int) -> None:
         is_shade = usual in h.grammar.words_of("colour") and h.text.islower() and h.after(at)
         if is_unknown or is_shade or next(beside, None) is not None:
             h.add("word", at, at + 1, 0.3 if is_unknown else 1.2, usual, misheard=True)
+        if is_unknown and not h.everyday[at]:  # A question is read by any of its words.
+            h.add("WORD", at, at + 1, 0.3, usual, misheard=True)
     elif is_unknown and not h.everyday[at]:
         for form in _misspelt(h.grammar, word):
             h.add("word", at, at + 1, 1.2, form, misheard=True)
@@ -124,6 +127,8 @@ def _hear_number(h: Hearing, at: int) -> None:
 def _hear_names(h: Hearing, at: int) -> None:
     """Everyday words are a misheard name only where one is due."""
     is_due = h.is_name_due(at)
+    # Dictation may get the first word of a name right, and no more, as in "fate four seen".
+    is_open = "CARD" not in h.lattice[at] or (h.text.islower() and "," not in h.text)
     for end, text in h.runs(at, _LONGEST_NAME):
         if end - at > 2 and h.words[end - 1].pause:
             break
@@ -131,7 +136,7 @@ def _hear_names(h: Hearing, at: int) -> None:
         is_strange = not all(h.everyday[each] for each in unknown)
         if is_strange or (unknown and at and is_due):
             _hear_card(h, at, end, text)
-        elif is_due and 1 < end - at < 5 and (unknown or (at and "CARD" not in h.lattice[at])):
+        elif is_due and 1 < end - at < 5 and (unknown or (at and is_open)):
             _hear_card(h, at, end, text, _PLAIN_LIKENESS)
         acts = h.after(end - 1) and (end in h.weighty or h.stem(end) in HELPING)
         if is_strange or (unknown and (end - at > 1 or acts)):
@@ -147,11 +152,17 @@ def _is_all_needed(h: Hearing, at: int, end: int, score: Callable[[str], float])
     """A name must not swallow the word next to it, which may matter."""
     texts = [each.spelled for each in h.words[at:end]]
     shorter = ("".join(texts[1:]) * (texts[1:2] != ["of"]), "".join(texts[:-1]))
-    return all(score(each) < score("".join(texts)) for each in shorter if each)
+    # After a colour the name has begun, even if its first word adds little to the likeness.
+    is_begun = h.before(at) in h.grammar.words_of("colour") and at not in h.weighty
+    whole = score("".join(texts))
+    slack = (_AFTER_A_COLOUR * is_begun, 0)
+    return all(
+        score(each) < whole + more for each, more in zip(shorter, slack, strict=True) if each
+    )
 
 
 def _hear_card(h: Hearing, at: int, end: int, text: str, floor: int = 0) -> None:
-    is_whole = h.words[end - 1].text not in (*OWNING[1:], "of", "with")
+    is_whole = h.words[end - 1].text not in (*OWNING[1:], "of", "with", "then")
     is_whole &= h.words[at].text not in _NO_NAME_BEGINS or h.after(at) == "of"
     if len(text) < 4 or not is_whole:
         return
@@ -182,7 +193,7 @@ def _hear_card(h: Hearing, at: int, end: int, text: str, floor: int = 0) -> None
         rest = text.removeprefix(h.words[at].spelled)
         others = [e.likeness for names in h.cards for e in names.heard(rest, least)]
         found = [each for each in found if each.likeness > max(others, default=0)]
-    if found and not h.is_like_a_seat(text):
+    if found and not h.is_like_a_seat(text, max(e.likeness for e in found) - _SEAT_LEAD):
         cost = _BY_SOUND + (100 - max(each.likeness for each in found)) / 20
         # With no verb, as in "raiden for three", nothing else could have what follows.
         cost -= _BY_SOUND * (not at and h.after(end - 1) in ("for", "off", "pitch", "pitching"))
@@ -200,7 +211,10 @@ def _hear_seat(h: Hearing, at: int, end: int, text: str) -> None:
     is_common = h.typed(at, end).islower() and any(map(h.is_capitalised, range(len(h.words))))
     is_loose = end - at == 1 and not is_common and h.before(at) not in ("from", "in", *OWNING)
     least = _SEAT_LIKENESS if is_loose else _LONG_SEAT_LIKENESS
-    if scores[best] >= least and _is_all_needed(h, at, end, lambda e: score(best, e)):
+    # Before a verb, a name may take in a last word that is nothing else, as in "a rack knee".
+    is_spare = end in h.weighty and end - 1 in h.unknown and scores[best] >= _LONG_SEAT_LIKENESS
+    is_spare = is_spare and h.text.islower() and end - 2 in h.unknown
+    if scores[best] >= least and (is_spare or _is_all_needed(h, at, end, lambda e: score(best, e))):
         close = [seat for seat in scores if scores[seat] > scores[best] - _SEAT_LEAD]
         found = [Match(seat, How.SOUND, scores[seat]) for seat in close]
         acts = end - at > 1 and h.after(end - 1).endswith("s") and end in h.weighty

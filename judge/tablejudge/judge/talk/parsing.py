@@ -5,9 +5,9 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from tablejudge.judge.talk.breath import ASKING, HELPING
+from tablejudge.judge.talk.breath import ASKING, HELPING, LEAVING_OUT
 from tablejudge.judge.talk.grammar import Lattice, Phrase, Span
-from tablejudge.judge.talk.hearing import LEAVING_OUT, Hearing
+from tablejudge.judge.talk.hearing import Hearing
 from tablejudge.judge.talk.names import How
 from tablejudge.judge.talk.words import FULL_STOP
 
@@ -17,6 +17,7 @@ _RETELLING, _HOPELESS = 2.3, 5.0
 _BEFORE_A_NAME = ("with", "and", "plus", "from")
 _RETRACTING = ("no", "not", "nt", "never", "if", "unless", "back", "instead")
 _CORRECTING = ("sorry", "wait", "oops", "meant", "nevermind", "mind", "undo", "wrong", "mistake")
+_DENYING = ("no", "not", "never", "without")
 _SUBJECTS = ("i", "he", "she", "they", "we")
 _PURPOSE = ("to", "for", "so", "which")
 _LONGEST_DENIAL, _MANY = 9, 12
@@ -77,7 +78,12 @@ def parses(
                 continue
             cost += _COST.get(phrase.kind, 1) + sum(pauses[at + 1 : end])
             gist = () if phrase.kind in ("filler", "left out") else (id(phrase),)
-            ways[end] += [(so_far + cost, (*e, phrase), said + gist) for so_far, e, said in best]
+            may_open = not phrase.parts or phrase.parts[0].kind not in hearing.too_early
+            ways[end] += [
+                (so_far + cost, (*e, phrase), said + gist)
+                for so_far, e, said in best
+                if may_open or any(each.kind in ("play", "fallback") for each in e)
+            ]
     return [Parse(cost, phrases) for cost, phrases, _ in _cheapest(ways[-1], most)]
 
 
@@ -108,7 +114,9 @@ def _omissions(hearing: Hearing, spans: list[list[Span]]) -> Iterator[tuple[int,
         yield at, at + 1, weight if at in hearing.weighty else LEAVING_OUT
     yield from ((each.start, each.stop, _ASIDE) for each in hearing.suppositions())
     for clause in hearing.clauses():
-        whole = (e for e in spans[clause.start] if e.end == clause.stop)
+        # "No blocks" is a play, whatever stands beside it.
+        whole = [e for e in spans[clause.start] if e.end == clause.stop]
+        whole += (e for at in clause if hearing.words[at].text == "no" for e in spans[at])
         if _is_denial(hearing, clause) and all(e.phrases[0].kind != "play" for e in whole):
             yield clause.start, clause.stop, _DENIAL
     yield from ((each.start, each.stop, _RETELLING) for each in _retellings(hearing))
@@ -154,7 +162,7 @@ def _is_telling(span: Span, clause: range) -> bool:
 def _is_denial(hearing: Hearing, clause: range) -> bool:
     """Whether a clause only says that something did not happen, as "no attacks this turn" does."""
     words = [hearing.stem(at) for at in clause]
-    opens = [n for n, word in enumerate(words[:4]) if word in ("no", "not", "never")]
+    opens = [n for n, word in enumerate(words[:4]) if word in _DENYING]
     if not opens or not opens[0] + 1 < len(words) <= _LONGEST_DENIAL or words[-1] in ("it", "that"):
         return False
     rest = zip(clause[opens[0] + 1 :], words[opens[0] + 1 :], strict=True)
@@ -176,7 +184,7 @@ def _is_remark(hearing: Hearing, clause: range) -> bool:
 
 def left_out(hearing: Hearing, phrases: Sequence[Phrase]) -> Iterator[Omission]:
     said = [each for each in phrases if each.kind != "left out"]
-    leaves = (e for phrase in said for e in phrase.walk() if e.typed)
+    leaves = (e for phrase in said for e in phrase.walk() if e.typed and _is_read(hearing, e))
     used = {at for each in leaves for at in range(each.start, each.end)}
     asides = {at for e in phrases if e.value == "aside" for at in range(e.start, e.end)}
     # A word just before one of these is an adjective, an adverb or a player's name.
@@ -206,6 +214,12 @@ def left_out(hearing: Hearing, phrases: Sequence[Phrase]) -> Iterator[Omission]:
         if run[-1] + 1 not in openings and any(_may_be_a_name(hearing, at) for at in run):
             weighty.add(words)
         yield Omission(words, frozenset(weighty))
+
+
+def _is_read(hearing: Hearing, leaf: Phrase) -> bool:
+    """A question takes in any word, but a strange one has not been understood for that."""
+    is_strange = leaf.start in hearing.unknown and not hearing.everyday[leaf.start]
+    return leaf.kind != "WORD" or leaf.misheard or not is_strange
 
 
 def _may_be_a_name(hearing: Hearing, at: int) -> bool:

@@ -95,6 +95,7 @@ def arrangements(phrases: Sequence[Phrase], hearing: Hearing) -> Iterator[list[P
         way = _arranged(phrases, hearing, lean)
         if any(_is_for_both(each) for play in way for each in play.details):
             way = paying_earlier(way)  # What pays for two plays is pitched for the first.
+        way = _paying_for_each(way)
         if way not in found:
             found.append(way)
             yield way
@@ -102,6 +103,17 @@ def arrangements(phrases: Sequence[Phrase], hearing: Hearing) -> Iterator[list[P
 
 def _is_for_both(detail: Phrase) -> bool:
     return bool(re.search(r"\b(for|pay|cover) both\b", detail.text()))
+
+
+def _paying_for_each(way: list[Play]) -> list[Play]:
+    """In "plays X and Y, pitching a blue for each" the play before has that pitch too."""
+    shared = [*way]
+    for place, play in enumerate(way):
+        if costs := [e for e in play.details if e.one("paying") and e.says("each", "apiece")]:
+            if not place:
+                raise UnreadableError(f"Say which plays {costs[0].quoted} is for.")
+            shared[place - 1] = replace(way[place - 1], details=(*way[place - 1].details, *costs))
+    return shared
 
 
 def paying_earlier(way: list[Play]) -> list[Play]:
@@ -203,6 +215,7 @@ def _arranged(phrases: Sequence[Phrase], hearing: Hearing, lean: str) -> list[Pl
     for place in range(1, len(plays)):
         if _came_first(plays[place - 1].head, plays[place].head, hearing):
             plays[place - 1 : place + 1] = plays[place], plays[place - 1]
+    plays.sort(key=lambda each: each.head.kind != "identity")  # It tells who "I" was all along.
     heads = [None, *(each.head for each in plays), None]
     return [
         replace(each, previous=before, following=after.kind if after else "")

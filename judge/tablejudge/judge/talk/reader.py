@@ -1,12 +1,13 @@
 """Reading a breath: the hook that a game fills in."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, partial
 from importlib.resources import files
 
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.names import Library, fold
+from tablejudge.judge.kernel.redaction import SeenStep
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.talk import accounting
 from tablejudge.judge.talk.grammar import Grammar
@@ -44,9 +45,21 @@ class Staging:
     talk: str
     """The plays that the question is about."""
     assumed: tuple[str, ...]
-    questions: tuple[str, ...]
-    """The `why` lines that explain the outcome."""
     cards: tuple[str, ...]
+    stand_ins: tuple[str, ...]
+    """The heroes that nobody named."""
+    is_invented: bool
+    """The talk is not the asker's own, and only brings the cards together."""
+
+
+@dataclass(frozen=True)
+class Upshot:
+    """How a question came out."""
+
+    events: Sequence[str]
+    """What happened, in clauses."""
+    questions: Sequence[str]
+    """The `why` lines that explain it."""
 
 
 def _no_stagings(text: str) -> Iterable[Staging]:
@@ -75,7 +88,10 @@ class Talk:
     """ "he" or "she" for a seat's hero, if the game knows."""
     likely_speaker: Callable[[Table], str] = lambda t: ""
     """Who says "I" when nothing else tells, if the game has a custom."""
+    too_early: Callable[[Table], Container[str]] = lambda t: ()
+    """The kinds of play with which a breath cannot begin at this table."""
     stagings: Callable[[str], Iterable[Staging]] = _no_stagings
+    upshot: Callable[[Table, Sequence[SeenStep]], Upshot] = lambda t, steps: Upshot((), ())
     example: str = "{0} attacks, and {1} blocks."
     """Typical words, with places for the first two seats. A speech model is primed with them."""
 
@@ -97,7 +113,8 @@ class Talk:
         t = scene.t
         seats = {e: set(map(fold, self.names_of(t, e, players.get(e, "")))) for e in t.seats}
         is_likely, text_of = cache(partial(self.is_likely, t)), partial(self.text_of, t)
-        company = Company(self.cards(t, library), seats, is_likely, text_of, accounting.seen(scene))
+        cards, seen = self.cards(t, library), accounting.seen(scene)
+        company = Company(cards, seats, is_likely, text_of, seen, self.too_early(t))
         hearing = Hearing(text, self.grammar, company)
         if len(hearing.words) > MAX_WORDS:
             raise UnreadableError(f"One breath has at most {MAX_WORDS} words. Say it in parts.")

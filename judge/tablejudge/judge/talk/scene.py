@@ -67,6 +67,8 @@ class Scene:
     """The words that were passed over as a remark."""
     guesses: tuple[str, ...] = ()
     """The notes that tell of a guess at what was done."""
+    loose_cards: int = 0
+    """How many cards have their part in a line only from where they stand in the breath."""
     disagreements: tuple[str, ...] = ()
     """The notes that tell of a number or a keyword which the record does not have."""
     knows_turn: bool = False
@@ -165,6 +167,10 @@ class Scene:
     def guessing(self, note: str, by: float = 0) -> "Scene":
         """No word says this. It stands with its note, unless the reading then breaks a rule."""
         return replace(self.straining(note, by), guesses=(*self.guesses, note))
+
+    def placing(self, note: str) -> "Scene":
+        """A guess at a card's part, which is worth a look at the other readings."""
+        return replace(self.guessing(note, 0.5), loose_cards=self.loose_cards + 1)
 
     def disagreeing(self, note: str) -> "Scene":
         return replace(self.straining(note), disagreements=(*self.disagreements, note))
@@ -272,7 +278,7 @@ class Scene:
         if pronoun and speaker and (speaker == seat) != (pronoun == "i"):
             scene = scene.straining(by=0.25)
         if subject and (name := subject.one("SEAT")) and name.misheard:
-            scene = scene.noting(f"{name.quoted} was heard as seat {seat}.")
+            scene = scene.guessing(f"{name.quoted} was heard as seat {seat}.")
             if likely not in ("", seat) and name.matches[0].likeness < 75:
                 return scene.doubting(f"{name.quoted} may not be {seat}.")
         return scene

@@ -13,6 +13,7 @@ from math import inf
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk import accounting, mishearing, parsing, plays
 from tablejudge.judge.talk.grammar import Lattice, Phrase
+from tablejudge.judge.talk.grounds import Grounds
 from tablejudge.judge.talk.hearing import Hearing
 from tablejudge.judge.talk.parsing import Omission, Parse
 from tablejudge.judge.talk.plays import IncompleteError, NoPlayError, Play, RemarkError
@@ -26,7 +27,7 @@ _TIE = 0.015
 """Parses that differ by no more in cost are both read."""
 _NEXT_BEST = 3.5
 """A parse that costs up to this much more is read if the cheaper ones make no sense."""
-_RIVAL, _FAULTY, _RIVAL_STRAIN = 1.5, 0.5, 0.25
+_RIVAL, _FAULTY, _RIVAL_STRAIN = 1.5, 0.44, 0.25
 """So is one within this cost, if they are faulty and it takes no more liberties with the words."""
 _KEPT, _KEPT_AT_LAST, _FURTHEST = 10, 40, 5.0
 """How many parses are tried, and how many and how much dearer at the last try."""
@@ -106,7 +107,7 @@ class Search:
             if first and is_rival and not parse.liberties <= first.liberties:
                 continue
             for each in self._readings(parse.phrases, errors):
-                if is_rival and _acts(each) > max(map(_acts, found.values())):
+                if is_rival and _acts(each) > max(_acts(e) + e.loose_cards for e in found.values()):
                     continue  # A fault is never explained away by a play that nobody told of.
                 first = first or parse
                 _keep(found, each.straining(by=_RIVAL_STRAIN * is_rival))
@@ -165,7 +166,8 @@ class Search:
                 for each in accounting.for_cards(scenes, way):
                     is_read, each = True, self._as_heard(each, phrases)
                     each = accounting.for_numbers(accounting.for_position(each), way, self._echoes)
-                    yield accounting.for_faults(accounting.for_words(each, omissions, self._echoes))
+                    each = accounting.for_words(each, omissions, self._echoes)
+                    yield accounting.for_faults(Grounds(self._hearing, phrases).checked(each))
             except UnreadableError as error:
                 errors.append(_explained(error, self._hearing, omissions))
 
@@ -211,7 +213,7 @@ class Search:
         if len(scenes) > MAX_READINGS:
             raise UnreadableError("That has too many readings. Give full names and colours.")
         for detail in play.not_taken():
-            if not _is_idle(detail):
+            if not _is_idle(detail, play):
                 raise UnreadableError(f"{detail.quoted} does not go with {play.head.quoted}.")
             scenes = [each.straining(f"{detail.quoted} was left out.", 0.2) for each in scenes]
         return scenes
@@ -240,8 +242,10 @@ def _acts(scene: Scene) -> int:
     return sum(each.verb == "set" or each.actor != "" for each in scene.lines)
 
 
-def _is_idle(detail: Phrase) -> bool:
-    """Whether a detail is one such as "on them", which adds nothing to a play that has no aim."""
+def _is_idle(detail: Phrase, play: Play) -> bool:
+    """Whether a detail adds nothing, as "on them" does to a play that has no aim."""
+    if detail.kind == "keywords":  # "It has dominate, so I block with one card."
+        return detail.start < play.head.start and detail.first.value in ("it", "that", "this")
     return detail.kind in ("target", "respond") and not (detail.one("CARD") or detail.one("SEAT"))
 
 

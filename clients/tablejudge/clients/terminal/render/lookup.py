@@ -24,9 +24,12 @@ def passage(found: rpc.GetRuleResponse) -> Rows:
 
 
 def asked(found: rpc.AskResponse) -> Rows:
+    if found.answer:
+        yield text(found.answer, "bold")
     for each in found.entries:
         yield log.entry(each)
-        yield from (indented([text(note, "yellow")]) for note in each.reading.notes)
+        notes = (note for note in each.reading.notes if note != found.answer)
+        yield from (indented([text(note, "yellow")]) for note in notes)
     if found.working:
         yield log.explanation("The working", judge_pb2.ExplainResponse(working=found.working))
     yield from (text(each, "yellow") for each in found.assumed)

@@ -11,9 +11,9 @@ from tablejudge.judge.kernel.aids.reference import NotFoundError, Reference, Rul
 from tablejudge.judge.kernel.entry import WRONG, Entry, Kind, Outcome, Recorder, Role
 from tablejudge.judge.kernel.errors import SetupError, UnreadableError
 from tablejudge.judge.kernel.game import Working
-from tablejudge.judge.kernel.redaction import Viewer
+from tablejudge.judge.kernel.redaction import Viewer, redact_steps
 from tablejudge.judge.notation import header, lines
-from tablejudge.judge.talk.reader import Staging, Talk
+from tablejudge.judge.talk.reader import Staging, Talk, Upshot
 
 SCRIBE = Viewer(Recorder(Role.SCRIBE, "ask"))
 
@@ -24,15 +24,33 @@ class Played:
     staging: Staging
     assumed: list[str]
     entries: list[Entry]
+    upshot: Upshot
 
     @property
-    def faults(self) -> int:
-        return sum((e.verdict.outcome in WRONG) + 9 * (not e.applied) for e in self.entries)
+    def misfit(self) -> tuple[int, ...]:
+        """The asker's own words come first if they play every card, even where that is illegal."""
+        record = re.sub(r"; target [^;\n]*", "", self.match_file())
+        missing = sum(each.partition(" (")[0] not in record for each in self.staging.cards)
+        faults = sum(each.verdict.outcome in WRONG for each in self.entries)
+        is_refused = not all(each.applied for each in self.entries)
+        return is_refused, missing * (not is_refused), self.staging.is_invented, faults
+
+    def answer(self) -> str:
+        """What happened, in a sentence. It is "" if the words could not be played."""
+        findings = [each for entry in self.entries for each in entry.verdict.findings]
+        if wrong := next((each for each in findings if each.outcome is Outcome.ILLEGAL), None):
+            return f"That is not allowed. {wrong.message}"
+        if not (self.upshot.events and all(each.applied for each in self.entries)):
+            return ""
+        *first, last = self.upshot.events
+        told = f"{', '.join(first)}, and {last}" if first else last
+        unsure = f" That is not certain: {findings[0].message}" if findings else ""
+        return f"{told[0].upper()}{told[1:]}.{unsure}"
 
     def working(self) -> list[Working]:
         """The last attack's numbers and each change to a total, with their terms."""
         found: list[Working] = []
-        for question in self.staging.questions:
+        for question in self.upshot.questions:
             with suppress(UnreadableError):
                 answer, _ = explain.ask(self.match, question, SCRIBE.who, self.match.timeline.last)
                 found += (e for e in answer.working if not e.entry or e.before is not None)
@@ -59,7 +77,7 @@ class Played:
 
 def ask(talk: Talk, text: str) -> Played:
     """Play the words at the table that they fit best. Raises UnreadableError if they fit none."""
-    best = min(map(_play, talk.stagings(text)), key=lambda each: each.faults)
+    best = min((_play(talk, e) for e in talk.stagings(text)), key=lambda each: each.misfit)
     first = best.entries[0]
     if first.verdict.outcome is Outcome.UNREADABLE and not (
         first.line.said and first.line.said.choices
@@ -70,7 +88,7 @@ def ask(talk: Talk, text: str) -> Played:
     return best
 
 
-def _play(staging: Staging) -> Played:
+def _play(talk: Talk, staging: Staging) -> Played:
     match, who = (
         Match.create(new_match.prepare(header.parse(staging.header, {})), SCRIBE.who),
         SCRIBE.who,
@@ -87,4 +105,10 @@ def _play(staging: Staging) -> Played:
     if entry.applied:
         declare.declare(match, "resolve", who)
     since = match.timeline.entries[entry.number - 1 :]
-    return Played(match, staging, assumed, [e for e in since if e.kind is not Kind.AMEND])
+    entries, timeline = [e for e in since if e.kind is not Kind.AMEND], match.timeline
+    steps = [s for e in entries for s in redact_steps(e, timeline.state_at(e.parent), SCRIBE)]
+    told = [*(e.cause for e in steps), *(f.message for e in entries for f in e.verdict.findings)]
+    matter = (hero for hero in staging.stand_ins if any(hero in each for each in told))
+    assumed += (f"{each} stands in for a hero that was not named." for each in matter)
+    t = match.referee.table(timeline.state, timeline.next, "", None)
+    return Played(match, staging, assumed, entries, talk.upshot(t, steps))

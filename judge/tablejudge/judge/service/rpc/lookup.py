@@ -145,9 +145,13 @@ class LookupServicer(Servicer):
             if not hasattr(game, "talk"):
                 raise NotFoundError(f"{request.game} takes no table talk.")
             played = ask.ask(game.talk(), words)
+            entries = [match_messages.entry(played.match, e, ask.SCRIBE) for e in played.entries]
+            if answer := played.answer():
+                entries[0].reading.notes.insert(0, answer)
             return rpc.AskResponse(
+                answer=answer,
                 assumed=played.assumed,
-                entries=[match_messages.entry(played.match, e, ask.SCRIBE) for e in played.entries],
+                entries=entries,
                 working=map(match_messages.working, played.working()),
                 rules=_rules(played.rules(game.reference)),
                 match_file=played.match_file(),

@@ -18,6 +18,7 @@ from . import (
     retelling,
     spoken_names,
     staging,
+    upshot,
 )
 
 TALK = Talk(
@@ -37,6 +38,8 @@ TALK = Talk(
     seat_names=spoken_names.seat_names,
     pronoun=spoken_names.pronoun,
     likely_speaker=moments.likely_speaker,
+    too_early=moments.too_early,
     stagings=staging.stagings,
+    upshot=upshot.upshot,
     example="{0} plays a red attack with go again, pitching a blue, and {1} blocks for 3.",
 )

@@ -3,6 +3,7 @@
 import re
 
 from tablejudge.judge.kernel.base import implied
+from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk.plays import Play
 from tablejudge.judge.talk.scene import Scene
 
@@ -11,6 +12,9 @@ from ..model.records import Attack
 from ..objects import characteristics
 from . import moments, retelling
 from .moments import said
+
+MOST_POWER = 14
+"""A greater number is more likely a life total, unless a verb says that it attacks."""
 
 
 def keywords(play: Play) -> list[str]:
@@ -46,6 +50,8 @@ def checked(scene: Scene, seat: str, card: Card, play: Play) -> Scene:
         printed = {card.defense}
     is_pump = bool(moments.open_attack(scene.t)) and seat == moments.turn_player(scene.t)
     for total in totals:
+        if total != power and (total or 0) > MOST_POWER and retelling.repeats(scene, total):
+            raise UnreadableError(f"Say whose life the {total} is.")
         if "roll" in card.text.casefold() and not attacks:
             scene = scene.then(seat, "choose", str(total))
         elif total == power and (attacks or (is_pump and total not in printed)):

@@ -11,7 +11,7 @@ from tablejudge.judge.talk.plays import IncompleteError, Play
 from tablejudge.judge.talk.scene import Scene
 from tablejudge.judge.talk.search import Meaning
 
-from ..cards.card import Card
+from ..cards.card import COLOURS, Card
 from ..model import queries
 from ..model.records import Attack
 from ..objects import characteristics
@@ -25,8 +25,9 @@ _UNDOING_A_NO = (
 )  # fmt: skip
 """In "no choice but to block" there is a block."""
 _SEVERAL = ("copy", "copies", "x", "both", "pair", "couple", "double", "triple")
+_MORE = ("add", "another", "more", "second", "other")
 _COUNTED = ("unnamed", "blockers")
-MOST_DEFENSE = 4
+MOST_DEFENSE, _MOST_IN_ALL = 4, 20
 _Slot = Meant | int | None
 """A defender: a card, a defense value, or nothing known."""
 
@@ -43,6 +44,8 @@ def block(scene: Scene, play: Play) -> Iterator[Scene]:
         is_alone and "to" in play.beside and not play.head.number
     ):
         raise UnreadableError(f"Say who {play.head.quoted}, and with what.")
+    if not (scene.t.latest(Attack) or play.head.says("block", "defend", "defense", "blocker")):
+        raise UnreadableError(f"There is no attack for {play.head.quoted}.")
     for acting, seat in scene.actors(play, moments.defender(scene.t)):
         if raised := [e for e in play.take("total") if e.says("plus", "give", "pump", "buff")]:
             raise UnreadableError(f"{raised[0].quoted} is not the total of a block.")
@@ -53,6 +56,8 @@ def block(scene: Scene, play: Play) -> Iterator[Scene]:
             raise UnreadableError(f"{play.head.quoted} cannot have two totals.")
         total = next(iter(totals), None)
         slots, total = _defenders(acting, seat, play, total)
+        if (total or 0) > _MOST_IN_ALL:
+            raise UnreadableError(f"It is not clear what the {total} is.")
         if not slots and total is None and play.head.text().endswith("with everything"):
             raise UnreadableError(f"Say which cards {play.head.quoted} are, or their total.")
         if total is None and play.head.says(
@@ -104,8 +109,15 @@ def _defenders(
         later = (e for e in parts[place + 1 : place + 4] if e.kind not in ("word", "origin"))
         each = next((e.number for e in [*later][:1] if e.kind == "each"), None)
         count = spoken_names.count(part)
+        if part.first.value == "both" and parts[place + 1 :] and not part.quoted.endswith('s"'):
+            count = 1  # As in "both Snatch and Razor".
         if play.runs_on and part is parts[-1] and slots and part.kind in ("named", "value"):
             raise UnreadableError(f"It is not clear whether {part.quoted} blocks.")
+        if part.kind == "unnamed" and part.parts[-1].typed in ("pitched", "pitching"):
+            raise UnreadableError(f"Say what {part.quoted} is for.")
+        follows_name = place and parts[place - 1].kind == "named"
+        if follows_name and part.kind == "unnamed" and part.text() in ("card", *COLOURS):
+            raise UnreadableError(f"It is not clear whether {part.quoted} is another defender.")
         if part.kind == "value":
             worth = part.one("each")
             assert worth
@@ -162,7 +174,8 @@ def _defenders(
     first = slots[0][0] if len(slots) == 1 else None
     if isinstance(first, int) and play.head.one("origin") and total and first < min(total, 5):
         slots = [[None]] * first  # And so it does in "two from hand, six in all".
-    if len(slots) > 1 and any(isinstance(e[0], int) and e[0] > 5 for e in slots):
+    most = 5 if len(slots) > 1 else _MOST_IN_ALL
+    if any(isinstance(e[0], int) and e[0] > most for e in slots):
         raise UnreadableError(f"It is not clear what the numbers in {play.head.quoted} are.")
     if not slots and play.head.says("double", "triple"):
         slots = [[None]] * (2 + play.head.says("triple"))
@@ -231,6 +244,9 @@ def _defend(
         earlier = [*scene.lines[-1].objects]
         if earlier in ([UNNAMED], ["none"], [UNNAMED] * len(texts)):
             earlier = []
+        elif earlier == texts and play.subject and not (play.after or play.head.says(*_MORE)):
+            scene = scene.guessing(f"{play.head.quoted} was taken to be the same block again.")
+            earlier = []
         texts, scene = [*earlier, *texts], scene.without_last()
     elif texts and declared and play.head.says("add") and not scene.lines:
         raise IncompleteError(f"Say all the defenders in one breath, with {play.head.quoted}.")
@@ -265,9 +281,7 @@ def _has_named_defenders(scene: Scene) -> bool:
 
 
 def _text(slot: Meant | int) -> str:
-    if isinstance(slot, int):
-        return str(slot)
-    return slot.card.name if slot.any_colour else slot.card.key
+    return str(slot) if isinstance(slot, int) else slot.text
 
 
 def _shared(total: int, cards: int) -> list[str]:

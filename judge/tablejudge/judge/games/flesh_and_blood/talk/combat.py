@@ -16,8 +16,7 @@ from ..objects import characteristics
 from ..verbs.manual_effects import GAINED
 from . import announced, blocking, effects, moments, payment, playing, retelling, spoken_names
 
-_MOST_POWER = 14
-"""A greater number is more likely a life total, unless a verb says that it attacks."""
+_ARRIVING = ("through", "be", "home", "mark", "target", "blood")
 
 
 def attack(scene: Scene, play: Play) -> Iterator[Scene]:
@@ -103,9 +102,9 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
         is_spent = seat != moments.turn_player(t) or not moments.ahead(acting).t.value(
             seat, "actions"
         )
-        is_wrong = ((power.number or 0) > _MOST_POWER and not play.head.one("attacking")) or (
-            waiting and is_spent and not (play.head.one("attacking") or play.head.says("then"))
-        )
+        is_wrong = (
+            (power.number or 0) > announced.MOST_POWER and not play.head.one("attacking")
+        ) or (waiting and is_spent and not (play.head.one("attacking") or play.head.says("then")))
         yield made.doubting(f"{play.head.quoted} may be no attack.") if is_wrong else made
 
 
@@ -273,7 +272,8 @@ def outcome(scene: Scene, play: Play) -> Iterator[Scene]:
     is_nothing = head.says("no", "nothing", "none")
     link = after.t.latest(Attack) if moments.open_attack(scene.t) else None
     is_to_come = not {"to", "will", "gonna", "need"}.isdisjoint((*play.after, *head.text().split()))
-    is_to_come |= head.says("for") and moments.awaits_defenders(scene.t)
+    is_vague = head.says("for") or (head.first.kind == "NUMBER" and not head.says(*_ARRIVING))
+    is_to_come |= is_vague and moments.awaits_defenders(scene.t)
     if not link or is_to_come or is_nothing == bool(link.damage):
         raise UnreadableError(f"It is not clear what {head.quoted} means.")
     if head.number not in (None, link.damage):

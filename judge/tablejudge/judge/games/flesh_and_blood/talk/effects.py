@@ -12,7 +12,7 @@ from tablejudge.judge.talk.scene import Scene
 from tablejudge.judge.talk.search import Meaning
 
 from ..objects import doubts
-from . import moments, payment, spoken_names
+from . import moments, payment, playing, spoken_names
 
 _VALUES = {"resource": "resources", "action": "actions", "chi": "chi"}
 _DESTINATIONS = {"discard": "graveyard", "banish": "banished", "sink": "deck", "bottom": "deck"}
@@ -66,7 +66,11 @@ def gain(scene: Scene, play: Play) -> Iterator[Scene]:
         is_apart = not (moments.open_attack(scene.t) or moments.has_just(scene, "play", "use"))
         catches_up = value == "life" and (change < 0 or is_apart)
         after = moments.ahead(scene) if catches_up else scene
-        yield moments.known(scene, head) if after is scene else after
+        yield moments.awaited(scene, head) if after is scene else after
+        return
+    if named := head.one("named"):
+        played = playing.for_effect(scene, play, named)
+        yield from (e for e in played if any(did(moments.ahead(e), seat) for seat in e.t.seats))
         return
     for acting, seat in scene.actors(play):
         yield from by_hand(
@@ -79,7 +83,7 @@ def draw(scene: Scene, play: Play) -> Iterator[Scene]:
         return any((e.source, e.zone) == (f"{seat} deck", f"{seat} hand") for e in _moved(after))
 
     if moments.has_just_ended(scene.t) or _foreseen(scene, play, did):
-        yield moments.known(scene, play.head)
+        yield moments.awaited(scene, play.head)
         return
     for acting, seat in scene.actors(play):
         accepted = acting.then(seat, "choose", "yes")
@@ -106,7 +110,7 @@ def create(scene: Scene, play: Play) -> Iterator[Scene]:
     if all(made.count(each) >= tokens.count(each) for each in tokens):
         play.take("source")
         play.take("whose")
-        yield moments.known(scene, play.head)
+        yield moments.awaited(scene, play.head)
         return
     if not scene.begun and play.head.says("get"):
         raise UnreadableError(f"Say who has {play.head.quoted}.")
@@ -168,6 +172,15 @@ def choose(scene: Scene, play: Play) -> Iterator[Scene]:
     else:
         error = UnreadableError if scene.lines else IncompleteError
         raise error(f"No card in the record asks for {head.quoted}.")
+
+
+def roll(scene: Scene, play: Play) -> Iterator[Scene]:
+    """In "rolls a 6 on the Leathers" the card is used first, unless its die is already due."""
+    named = play.head.one("named")
+    rolled = play.as_(play.head._replace(parts=tuple(e for e in play.head.parts if e is not named)))
+    is_used = named and not moments.is_pending(scene.t)
+    for each in playing.for_effect(scene, play, named) if named and is_used else [scene]:
+        yield from choose(each, rolled)
 
 
 def clash(scene: Scene, play: Play) -> Iterator[Scene]:
@@ -268,7 +281,8 @@ def missed(scene: Scene, play: Play) -> Iterator[Scene]:
 
 
 MEANINGS: dict[str, Meaning] = {
-    **dict.fromkeys(("choose", "pick", "roll", "die", "decline"), choose),
+    **dict.fromkeys(("choose", "pick", "die", "decline"), choose),
     "denied": denied,
+    "roll": roll,
     **{e.__name__: e for e in (gain, draw, create, clash, prevent, trigger, breaks, missed)},
 }

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tablejudge.judge.kernel.declaration import JUDGE
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.records import Default
+from tablejudge.judge.kernel.redaction import SeenValue
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.talk.plays import Play
 from tablejudge.judge.talk.scene import Scene
@@ -62,6 +63,11 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
     number = next(e.number for e in head.parts if e.kind == "NUMBER") or 0
     if head.text().isdigit() and play.after & {"down", "up", "ahead", "behind", "by"}:
         raise UnreadableError(f"Say whether {head.quoted} is a total or a difference.")
+    is_past = head.says("start", "begin") or head.first.typed in ("had", "was")
+    steps = (e for e in scene.changes if isinstance(e, SeenValue) and e.key.endswith(" life"))
+    if is_past and any(each.before == number for each in steps):
+        yield moments.known(scene, head)
+        return
     if head.kind == "loose_life" and (likewise := _likewise(scene, play, number)):
         yield from likewise
         return
@@ -154,6 +160,25 @@ def lives(scene: Scene, play: Play) -> Iterator[Scene]:
         yield after
 
 
+def relative(scene: Scene, play: Play) -> Iterator[Scene]:
+    """One total is given by the other: "Bravo is 3 behind Katsu", "on 20, same as Katsu"."""
+    head, others = play.head, scene.named(play.head.one("patient"))
+    if len(others) != 1 or len(scene.t.seats) != 2:
+        raise UnreadableError(f"Name the player in {head.quoted}.")
+    other, seat = others[0], scene.others(others[0])[0]
+    if other in scene.named(play.subject):
+        raise UnreadableError(f"It is not clear whom {head.quoted} is about.")
+    lead = (head.number or 0) * (-1 if head.says("behind", "below", "less", "fewer") else 1)
+    if not play.subject and scene.lines and f"{seat} life " in "".join(scene.lines[-1].objects):
+        seat, other, lead = other, seat, -lead
+    elif not play.subject or (scene.begun and not head.says(*_OF_LIFE)):
+        raise UnreadableError(f"It is not clear what {head.quoted} refers to.")
+    total = scene.t.value(other, "life") + lead
+    if _is_assumed(scene.t, other):
+        scene = scene.doubting(f"Nobody has given {other}'s life.")
+    yield _life_is(scene.guessing(f"{head.quoted} puts {seat}'s life at {total}."), seat, total)
+
+
 def fix(scene: Scene, play: Play) -> Iterator[Scene]:
     """Somebody asks outright for a life total to be changed."""
     for acting, seat in scene.actors(position.about(play, "lifes", "patient")):
@@ -161,4 +186,7 @@ def fix(scene: Scene, play: Play) -> Iterator[Scene]:
         yield acting.then(JUDGE, "set", words) if acting.begun else acting.setting(words)
 
 
-MEANINGS: dict[str, Meaning] = {"life": life, "loose_life": life, "lives": lives, "fix": fix}
+MEANINGS: dict[str, Meaning] = {
+    "loose_life": life,
+    **{each.__name__: each for each in (life, lives, relative, fix)},
+}

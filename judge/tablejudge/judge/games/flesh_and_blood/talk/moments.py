@@ -46,6 +46,11 @@ def awaits_defenders(t: Table) -> bool:
     return bool(open_attack(t)) and (early or bool(asked and asked.kind is QuestionKind.DEFEND))
 
 
+def too_early(t: Table) -> tuple[str, ...]:
+    """With no attack on the table, cards with no verb are no block, nor a number its outcome."""
+    return () if t.latest(Attack) else ("listed", "outcome", "comes_to")
+
+
 def likely_speaker(t: Table) -> str:
     return defender(t) if awaits_defenders(t) else turn_player(t)
 
@@ -74,9 +79,17 @@ def known(scene: Scene, phrase: Phrase) -> Scene:
     return scene.noting(f"{phrase.quoted} needs no line: the record works that out.")
 
 
+def awaited(scene: Scene, phrase: Phrase) -> Scene:
+    """The words tell of what a card will do, as soon as the next line lets it resolve."""
+    if not queries.stack(scene.t) or open_attack(scene.t):
+        return known(scene, phrase)
+    return scene.noting(f"{phrase.quoted} follows with the next line, or with `resolve`.")
+
+
 def unrecorded(scene: Scene, phrase: Phrase) -> Scene:
     """The words tell of something that the record could not be checked for."""
-    return scene.noting(f"{phrase.quoted} is left to the card's own text, and was not recorded.")
+    note = f"{phrase.quoted} is left to the card's own text, and was not recorded."
+    return scene.straining(note, 0.05)
 
 
 def last_verb(scene: Scene) -> str:

@@ -12,6 +12,7 @@ from tablejudge.judge.talk.search import Meaning, either
 
 from ..cards.card import Card
 from ..model import queries
+from ..model.records import Attack
 from . import announced, blocking, moments, playing, position, spoken_names
 from .spoken_names import Meant
 
@@ -30,6 +31,12 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
     if link and _is_in_defense(play) and all(blocking.can_block(each.card) for each in meant):
         yield from blocking.block(scene, play)
         return
+    if is_bare and (weapon := _spoken_of(scene, play, meant)):
+        told = scene.guessing(
+            f"{head.quoted} was taken to be about {weapon.name}, and is no attack."
+        )
+        yield announced.checked(told, moments.turn_player(t), weapon, play)
+        return
     is_paid = any(each.kind in ("pitch", "keywords") for each in play.details)
     if is_bare and meant and not is_paid:
         if link and not head.one("colour") and any(e.card.key == link.context.name for e in meant):
@@ -39,7 +46,7 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
                 return
         if (
             all("token" in each.card.types for each in meant)
-            and (play.subject or play.details or (not scene.begun and _is_a_count(scene, head)))
+            and (play.subject or play.details or _is_a_count(scene, head))
             and not (play.following == "attack" and any(e.card.power for e in meant))
             and not any(e.kind == "total" for e in play.details)
         ):
@@ -71,6 +78,7 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
     idle = all(
         e.timing in ("action", "attack reaction", None) and e.defense is not None for e in cards
     )
+    idle &= not _rules_out_a_block(scene, play)
     if link and not is_paid and idle and (cards or head.one("gear")):
         armour = all("equipment" in e.types and (is_bare or not e.activations) for e in cards)
         is_card = not named or spoken_names.is_sure(named) or head.one("colour") or play.details
@@ -105,8 +113,34 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
     yield from playing.card_play(scene, play)
 
 
+def _spoken_of(scene: Scene, play: Play, meant: list[Meant]) -> Card | None:
+    """The weapon that is attacking, in words such as "so my sword has go again"."""
+    t, head = scene.t, play.head
+    if not (link := t.latest(Attack)) or not link.weapon or scene.refused:
+        return None
+    if gear := head.one("gear"):
+        meant = spoken_names.gear(t, link.seat, gear, "weapon")
+    is_new = head.says("another", "other", "second") or play.following in ("block", "no_block")
+    is_new |= any(each.kind not in ("keywords", "total") for each in play.details)
+    is_new |= not play.after.isdisjoint(("again", "then", "now", "next", "come"))
+    is_helped = moments.open_attack(t) and moments.has_just(scene, "play")
+    is_object = is_helped and not play.after.isdisjoint(("give", "for", "on", "to", "so"))
+    if is_new or not (play.runs_on or is_object):
+        return None
+    return next((each.card for each in meant if each.card.key == link.context.name), None)
+
+
+def _rules_out_a_block(scene: Scene, play: Play) -> bool:
+    """Whether "no blocks" has been said, or the card is aimed at a hero or comes from arsenal."""
+    last = moments.last_play(scene)
+    is_aimed = any(each.kind == "target" and each.one("SEAT") for each in play.details)
+    is_stored = any(each.kind == "origin" and each.says("arsenal") for each in play.details)
+    return is_aimed or is_stored or bool(last and last.objects == ("none",))
+
+
 def _is_a_count(scene: Scene, head: Phrase) -> bool:
-    return bool(head.one("count") or scene.lines)
+    said = head.one("count"), scene.lines
+    return bool(all(said) if scene.begun else any(said))
 
 
 def _is_in_defense(play: Play) -> bool:
@@ -180,7 +214,10 @@ def listed(scene: Scene, play: Play) -> Iterator[Scene]:
         play.head.says("card", "hand") or play.head.one("CARD") or play.head.one("gear")
     )
     values = [each.number or 0 for each in play.head.all("each")]
+    is_vague &= not play.head.says("block", "defense")
     is_vague |= play.head.text() == "card"
+    # In "with my Isolate card and my boots" the list has not begun anew.
+    is_vague |= play.head.first.value == "card" and play.previous is not None
     is_vague |= bool(play.beside) and not (named or play.head.one("CARD") or play.head.one("gear"))
     is_vague &= not (len(values) > 1 and max(values) <= blocking.MOST_DEFENSE)
     if is_vague or not (_may_block(scene) and (named or _are_the_defenders(scene, play))):

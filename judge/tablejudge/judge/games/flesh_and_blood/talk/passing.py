@@ -69,6 +69,8 @@ def end(scene: Scene, play: Play) -> Iterator[Scene]:
     t = scene.t
     if play.head.text() in ("end", "done") and play.after & play.beside and not play.subject:
         raise UnreadableError(f"It is not clear that {play.head.quoted} ends the turn.")
+    if play.head.text() in ("be done", "done") and play.beside - play.after:
+        raise UnreadableError(f"It is not clear that {play.head.quoted} ends the turn.")
     if play.following == "close" and not play.head.says("turn", "pass", "end"):
         yield scene.noting(f"{play.head.quoted} was taken to be about the chain, not the turn.")
         return
@@ -132,6 +134,9 @@ def arsenal(scene: Scene, play: Play) -> Iterator[Scene]:
             )
             continue
         meant = spoken_names.cards(acting.t, seat, named) if named else []
+        if any(not each.card.is_deck_card for each in meant):
+            raise UnreadableError(f"That card cannot go into arsenal: {head.quoted}.")
+        meant = [e for e in meant if e.card in spoken_names.in_hand(acting.t, seat)] or meant
         if len(meant) > 1 and implied(scene.t) and len({e.card.name for e in meant}) == 1:
             acting = acting.noting(
                 f"No colour was said, so {meant[0].card.name} is an unknown card."

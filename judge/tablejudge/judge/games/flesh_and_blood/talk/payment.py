@@ -44,7 +44,8 @@ def pitched(t: Table, seat: str, play: Play) -> list[list[Meant | str]]:
             raise UnreadableError(f"Say whether {other.quoted} corrects {one.quoted}.")
     for each in play.take("pitch"):
         is_bare = each.first.value == "with" and len(each.parts) == 2 and each.one("named")
-        if is_bare and (not each.says("blue", "yellow") or each.start != play.head.end):
+        is_likely = each.says("blue", "yellow") and each.start == play.head.end
+        if is_bare and not (is_likely or play.head.says("pay")):
             raise UnreadableError(f"Say what is done with {each.quoted}.")
         if each.parts[-1].typed.casefold() == "pitching" and each.one("named"):
             raise UnreadableError(f"Say what is pitched in {each.quoted}.")
@@ -52,7 +53,7 @@ def pitched(t: Table, seat: str, play: Play) -> list[list[Meant | str]]:
         if worth := part.one("worth"):
             blues, rest = divmod(min(worth.number or 0, 30), 3)
             slots += ([each] for each in ["blue"] * blues + [COLOURS[rest - 1]] * bool(rest))
-        elif part.kind in ("unnamed", "several"):
+        elif part.kind in ("unnamed", "several", "another"):
             slots += [[spoken_names.colour(part) or UNNAMED]] * spoken_names.count(part)
         elif part.kind == "named":
             meant = spoken_names.cards(t, seat, part, lambda card: card.pitch)
@@ -86,7 +87,8 @@ def paying(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[tuple[Sc
             scene = scene.guessing(f"{each.quoted} was taken to be for {card.name}.")
         fixed[clause] = ()
         for part in each.all("named"):
-            slots += [(clause, [*spoken_names.cards(t, seat, part)])] * spoken_names.count(part)
+            cards = _by_name(spoken_names.cards(t, seat, part))
+            slots += [(clause, cards)] * spoken_names.count(part)
     if play.head.one("aimed"):
         slots.append(("target", [*_aimed(t, seat, card, play)]))
     for each in play.take("target"):
@@ -105,9 +107,7 @@ def paying(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[tuple[Sc
                     raise UnreadableError(f"{card.name} cannot be aimed {each.quoted}.")
                 scene = scene.straining(by=0.1)
             if not (link and any(each.card.key == link.context.name for each in meant)):
-                # The table has the colour of a card that is on it, if anybody has said it.
-                names = [*{each.card.name for each in meant}]
-                slots.append(("target", [*names] if len(names) == 1 < len(meant) else [*meant]))
+                slots.append(("target", _by_name(meant)))
         elif worn_as := each.one("gear"):
             # "On the dagger" is the attack itself, and "on the helmet" is a defender.
             if gear := spoken_names.gear(t, moments.defender(t) or seat, worn_as, "equipment"):
@@ -122,9 +122,16 @@ def paying(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[tuple[Sc
         paid, clauses = scene, dict(fixed)
         for (clause, _), one in zip(slots, chosen, strict=True):
             paid = one.on(paid) if isinstance(one, Meant) else paid
-            text = one.card.key if isinstance(one, Meant) else one
+            text = one.text if isinstance(one, Meant) else one
             clauses[clause] = [*clauses.get(clause, ()), text]
         yield paid, dict(sorted(clauses.items(), key=lambda each: each[0] != "pitch"))
+
+
+def _by_name(meant: list[Meant]) -> list[Meant | str]:
+    """A card whose colour nobody said goes by its name. The record asks, if the colour matters."""
+    if len({each.card.name for each in meant}) == 1 < len(meant):
+        return [meant[0]._replace(any_colour=True)]
+    return [*meant]
 
 
 def _aims_at_heroes(card: Card) -> bool:

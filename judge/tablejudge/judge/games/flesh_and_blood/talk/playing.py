@@ -1,12 +1,10 @@
-"""Playing a card, or using one: who did it, with which card, and in which mode."""
+"""Playing a card, or using one: who did it, and with which card."""
 
 import re
 from collections.abc import Iterator
-from itertools import combinations
 
 from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import UNNAMED, Declaration
-from tablejudge.judge.kernel.entry import Outcome
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.talk.grammar import Phrase
@@ -18,8 +16,7 @@ from ..cards.card import Card, card_of
 from ..model import queries
 from ..model.records import Assumed, Attack
 from ..objects import restrictions
-from ..verbs.reading import modes_and_targets
-from . import announced, moments, payment, spoken_names
+from . import announced, modes, moments, payment, spoken_names
 from .spoken_names import Meant
 
 _ZONES = {
@@ -35,10 +32,8 @@ _ZONES = {
 _OF_A_PLAY = ("pitch", "floating", "total", "origin", "shade")
 _ANOTHER = ("again", "another", "other", "second")
 _ANSWERS = ("block", "no_block", "take", "hit", "lands", "listed")
-_PLACES = ("first", "second", "third", "fourth")
 _ACTIVATED = re.compile(r"(Action|Instant|Reaction)\W+[^.\n]*:")
 """A quick test for an activated ability, which spares compiling every card that is like a name."""
-_NO_SUCH_COST = "CR 5.1.3b"
 
 
 def zone_of(phrase: Phrase) -> str:
@@ -71,7 +66,13 @@ def card_play(scene: Scene, play: Play) -> Iterator[Scene]:
         raise UnreadableError(f"Say who does what with {named.quoted}.")
     if "to" in play.after & play.beside and play.head.parts[-1].value == "it":
         raise UnreadableError(f"It is not clear that {play.head.quoted} was done.")
-    is_it = play.head.says("it") and play.head.one("attacking") and not play.head.says("again")
+    if play.head.first.value == "into" and any(e.kind == "shade" for e in play.details):
+        raise UnreadableError(f"Say what is pitched {play.head.quoted}.")
+    is_number_first = play.head.parts[0].kind == "total"
+    if is_number_first and play.previous and play.previous.end == play.head.start:
+        raise UnreadableError(f"Say which play {play.head.quoted} is about.")
+    attacks = play.head.one("attacking") or play.head.one("launch")
+    is_it = play.head.says("it") and attacks and not play.head.says("again")
     if is_it and moments.has_just(scene, "play") and moments.awaits_defenders(scene.t):
         yield moments.known(scene, play.head)
         return
@@ -89,6 +90,11 @@ def card_play(scene: Scene, play: Play) -> Iterator[Scene]:
     if not (found := list(either(*(_by(scene, seat, play) for seat in scene.t.seats)))):
         raise UnreadableError(f"Name the card in {play.head.quoted}.")
     yield from found
+
+
+def for_effect(scene: Scene, play: Play, named: Phrase) -> Iterator[Scene]:
+    """In "gains 3 with the Sigil" the card is played, though only what it does is told."""
+    return card_play(scene, play.as_(named._replace(kind="card_play", parts=(named,))))
 
 
 def series(scene: Scene, play: Play) -> Iterator[Scene]:
@@ -123,7 +129,8 @@ def _by(scene: Scene, seat: str, play: Play) -> Iterator[Scene]:
 def _just_named(scene: Scene, seat: str, play: Play) -> list[Meant]:
     """In "and attacks with it", the card that was last aimed at, or said to be in arsenal."""
     last = moments.last_play(scene)
-    if scene.refused or not (last and play.head.parts[-1].value == "it") or play.head.one("CARD"):
+    is_it = play.head.says("it")
+    if scene.refused or not (last and is_it) or play.head.one("CARD"):
         return []
     if (
         last.verb == "set"
@@ -190,6 +197,7 @@ def _whose_moment(scene: Scene, play: Play, card: Card) -> str:
     if timings == {"instant"} and card.is_deck_card and not t.own_seat:
         helps = re.search(r"\+\d\{p\}|go again", card.text)
         answers = moments.open_attack(t) or (queries.stack(t) and "revent" in card.text)
+        answers = answers or (queries.stack(t) and any(e.kind == "respond" for e in play.details))
         return moments.defender(t) if answers and not helps else moments.turn_player(t)
     return moments.turn_player(t) if timings and timings <= {"action", "attack reaction"} else ""
 
@@ -241,6 +249,7 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
         raise UnreadableError(f"{card.name} cannot attack.")
     own = spoken_names.hero(scene.t, seat)
     is_first = not (last or moments.is_pending(scene.t) or play.beside or play.subject)
+    is_first &= all(each.name != card.name for each in spoken_names.in_hand(scene.t, seat))
     if head.kind == "bare" and is_first and spoken_names.is_made_by_ability(own, card.name):
         guess = f"{head.quoted} was taken to be a use of {own.name}."
         yield from _declare(scene.guessing(guess), seat, own, play)
@@ -256,6 +265,10 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
     names_first = head.first.kind == "CARD" or head.first.value == "the"
     if last and last.objects == (card.key,) and names_first and not card.is_equipped:
         yield announced.checked(scene, seat, card, play)
+        return
+    is_same = last and (last.verb, last.objects) == ("use", (card.key,)) and card.life is not None
+    if is_same and card.power is None and not (play.details or {*_ANOTHER, "then"} & play.after):
+        yield scene.guessing(f"{head.quoted} was taken to be the same use of {card.name}.")
         return
     if _is_named_again(scene, card, play):
         scene = scene.before or scene
@@ -275,15 +288,17 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
             clauses["from"] = origins[:1]
         if (play.take("respond") or head.says("response")) and _can_respond(paid.t, card):
             clauses["respond"] = ()
-        for each in _with_modes(paid, seat, verb, card, play, clauses):
+        for each in modes.with_modes(paid, seat, verb, card, play, clauses):
             if each.refused and "token" in card.types and not card.activations:
                 if not scene.begun:
                     raise UnreadableError(f"Say who has {card.name}, or what made it.")
+                if pitch := play.take("pitch"):
+                    raise UnreadableError(f"Say what {pitch[0].quoted} is for.")
                 each = moments.unrecorded(scene, head).straining(by=0.3)
             elif each.refused and verb == "use" and moments.last_verb(paid) == "resolve":
                 # "It hits, and I break it" accepts an offer that `resolve` would pass over.
                 earlier = paid.without_last().then(seat, verb, card.key, **clauses)
-                each = each if earlier.refused else earlier
+                each = each if earlier.refused else earlier.then("", "resolve")
             for _ in range(1, spoken_names.count(thing) if thing and each.lines else 1):
                 each = payment.paid_for(each, None, seat, verb, card)
             yield announced.checked(each, seat, card, play)
@@ -338,44 +353,3 @@ def is_retold(scene: Scene, play: Play) -> bool:
 def _can_respond(t: Table, card: Card) -> bool:
     instant = "instant" in (card.timing, *(each.timing for each in card.activations))
     return bool(queries.stack(t)) and (instant or card.timing == "action")
-
-
-def _with_modes(
-    scene: Scene, seat: str, verb: str, card: Card, play: Play, clauses: payment.Clauses
-) -> Iterator[Scene]:
-    choice = modes_and_targets.modal(card) if verb == "play" else None
-    count = len(choice.modes) if choice else len(card.activations) * (verb == "use")
-    asked = _modes_said(card, count, play)
-    tried = [payment.paid_for(scene, play, seat, verb, card, **clauses, mode=asked or None)]
-    if count > 1 and not asked and tried[0].trials[-1].verdict.outcome is Outcome.UNREADABLE:
-        size = choice.least if choice and isinstance(choice.least, int) else 1
-        ways = [[*map(str, each)] for each in combinations(range(1, count + 1), max(1, size))]
-        if verb == "use" and play.head.one("attacking"):
-            ways = [[str(n)] for n, each in enumerate(card.activations, 1) if each.attack] or ways
-        elif verb == "use" and play.head.says("load", "reload", "charge"):
-            ways = [[str(n)] for n, each in enumerate(card.activations, 1) if not each.attack]
-        tried = [
-            payment.paid_for(scene, play, seat, verb, card, **clauses, mode=each) for each in ways
-        ]
-    for each in tried:
-        no_cost = any(e.rule == _NO_SUCH_COST for e in payment.findings(each, Outcome.ILLEGAL))
-        if no_cost and (costs := [e for e in play.take("cost") if not e.says("cost", "fuse")]):
-            raise UnreadableError(f"{costs[0].quoted} is no cost of {card.key}.")
-        yield each
-
-
-def _modes_said(card: Card, count: int, play: Play) -> list[str]:
-    texts = re.findall(r"(?m)^\s*[-*] +(.+)", card.text.casefold())
-    found = []
-    for each in play.take("mode"):
-        if each.says("meld"):
-            return ["1", "2"]
-        found += [str(place.number) for place in each.all("place")]
-        found += [str(n) for n, word in enumerate(_PLACES, 1) if each.says(word)]
-        for option in each.all("option") or [each] * each.says("draw"):
-            word = "go again" if option.says("go") else "draw" if option.says("draw") else "{p}"
-            fitting = [str(n) for n, text in enumerate(texts[:count], 1) if word in text]
-            if not fitting and word not in card.text.casefold():
-                raise UnreadableError(f"{card.key} has no mode such as {option.quoted}.")
-            found += fitting if len(fitting) == 1 else ()
-    return sorted(set(found))

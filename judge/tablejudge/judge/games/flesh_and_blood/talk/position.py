@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import wraps
 
 from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk.grammar import Phrase
+from tablejudge.judge.talk.names import How, Match
 from tablejudge.judge.talk.plays import Play
 from tablejudge.judge.talk.scene import Scene
 from tablejudge.judge.talk.search import Meaning
@@ -38,6 +40,26 @@ def _owners(scene: Scene, play: Play) -> list[tuple[Scene, str]]:
     return scene.actors(play.of(own) if own else play)
 
 
+def _for_everyone(meaning: Meaning) -> Meaning:
+    """In "both have a Gold" and "two cards each" it is said of every seat in turn."""
+
+    @wraps(meaning)
+    def each_seat(scene: Scene, play: Play) -> Iterator[Scene]:
+        if not (said := play.take("everyone")):
+            yield from meaning(scene, play)
+            return
+        if scene.named(play.subject):
+            raise UnreadableError(f"It is not clear who {said[0].quoted} are.")
+        scenes = [scene]
+        for seat in scene.t.seats:
+            who = said[0]._replace(kind="SEAT", parts=(), matches=(Match(seat, How.WHOLE),))
+            scenes = [after for each in scenes for after in meaning(each, play.of(who))]
+        yield from scenes
+
+    return each_seat
+
+
+@_for_everyone
 def holds(scene: Scene, play: Play) -> Iterator[Scene]:
     head = play.head
     zone = playing.zone_of(head) if head.one("zone") or head.one("set_aside") else "hand"
@@ -84,6 +106,7 @@ def _listed(scene: Scene, seat: str, head: Phrase) -> Sequence[tuple[Scene, list
     return found
 
 
+@_for_everyone
 def controls(scene: Scene, play: Play) -> Iterator[Scene]:
     if any(each.kind == "pitch" for each in play.details):  # "He has the Pummel, pitching a blue."
         yield from playing.card_play(scene, play)
@@ -126,7 +149,8 @@ def controls(scene: Scene, play: Play) -> Iterator[Scene]:
                     after = after.doubting(f"It is not clear how many {said.quoted} there are.")
             if not all(spoken_names.makes(after.t, seat, e) for e in cards if "token" in e.types):
                 after = after.straining(by=0.1)
-            later = [e.key for e in spoken_names.in_arena(moments.ahead(after).t, seat)]
+            then = moments.ahead(after).t
+            later = [then.thing(each).card for each in then.zone(seat, "arena")]
             was = play.head.first.typed.casefold() == "had" or play.head.says("start")
             if not was and any(
                 all(e.count(k) == keys.count(k) for k in keys) for e in (there, later)
@@ -151,6 +175,7 @@ def controls(scene: Scene, play: Play) -> Iterator[Scene]:
             yield after.setting(f"{seat} arena {first}", *rest)
 
 
+@_for_everyone
 def counters(scene: Scene, play: Play) -> Iterator[Scene]:
     head, count = play.head, _held(play.head)
     for acting, seat in _owners(scene, play):
@@ -158,16 +183,28 @@ def counters(scene: Scene, play: Play) -> Iterator[Scene]:
         meant = spoken_names.cards(acting.t, seat, named) if named else []
         for kind in ("weapon", "equipment"):
             meant += spoken_names.gear(acting.t, seat, gear, kind) if gear else []
+        if not (named or gear):
+            meant = _with_such_counters(acting, seat, head)
         for each in meant:
             kind, after, card = counter_kind(head, each.card), each.on(acting), each.card
             things = [e for e in after.t.zone(seat, "arena") if after.t.thing(e).card == card.key]
             name = set_and_see.counter_name(kind)
             if things and queries.counters(moments.ahead(after).t, things[0], name) == count:
                 yield moments.known(after, head)
-            elif things or card.is_equipped:
+            elif things or card.is_equipped or card.life is not None:
                 yield after.setting(f"{seat} counter {card.key} {kind} {count}").straining(
                     by=0.1 * (not things)
                 )
+
+
+def _with_such_counters(scene: Scene, seat: str, head: Phrase) -> list[spoken_names.Meant]:
+    """In "Blaze has 3 energy" they are on whichever of the seat's cards speaks of them."""
+    cards = dict.fromkeys((spoken_names.hero(scene.t, seat), *spoken_names.in_arena(scene.t, seat)))
+    return [
+        spoken_names.Meant(each, f"{head.quoted} was taken to be about {each.name}.")
+        for each in cards
+        if f"{head.text('sort')} counter" in each.text
+    ]
 
 
 def ticks(scene: Scene, play: Play) -> Iterator[Scene]:
@@ -245,9 +282,9 @@ def marked(scene: Scene, play: Play) -> Iterator[Scene]:
 def turn(scene: Scene, play: Play) -> Iterator[Scene]:
     scene, flow, head = replace(scene, knows_turn=True), queries.flow(scene.t), play.head
     play = about(play, "owner", "mine", "SEAT")
-    after_another = (
-        scene.lines and scene.begun and play.subject and not moments.has_just_ended(scene.t)
-    )
+    is_during = head.first.value == "on" and not (head.number or play.following == "card_play")
+    after_another = scene.lines and scene.begun and play.subject and not is_during
+    after_another = after_another and not moments.has_just_ended(scene.t)
     for acting, seat in scene.actors(
         play, scene.others(flow.seat)[0] if after_another else flow.seat
     ):

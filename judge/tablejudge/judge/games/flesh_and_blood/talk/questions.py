@@ -41,7 +41,11 @@ _PLACES = ("first", "second", "third", "fourth", "fifth")
 
 def ask(scene: Scene, play: Play) -> Iterator[Scene]:
     head = play.head
-    if play.subject and head.first.typed in ("shows", "tells", "gives", "checks"):
+    # Only the bare verb asks, as in "tell me". "He told me" and "she shows" tell of somebody.
+    if (
+        head.first.value in (*_TELLING[3:8], "give")
+        and head.first.typed.casefold() != head.first.value
+    ):
         raise UnreadableError(f"It is not clear what {head.quoted} means.")
     text = re.sub(r"\bif\b.*?(?=\bhow\b|\bwhat\b|$)", "", head.text())
     words = {*text.split()}
@@ -57,6 +61,7 @@ def ask(scene: Scene, play: Play) -> Iterator[Scene]:
     asks_why |= text.startswith(("how do", "how come"))
     is_moot = topic in _OF_A_LINK and not scene.t.latest(Attack)
     is_moot |= head.first.value in ("can", "could", "should") and words.isdisjoint(_TELLING)
+    is_moot |= topic == "arena" and not _stays(scene, head)
     is_advice = words & {"should", "want"} and topic == "defense" and head.one("pronoun")
     is_moot |= bool(is_advice) and "be" not in words
     is_moot |= head.first.value in ("will", "would") and words.isdisjoint(
@@ -79,6 +84,13 @@ def ask(scene: Scene, play: Play) -> Iterator[Scene]:
         for seat in seats:
             scene = scene.asking("why" if asks_why else "show", seat, topic)
         yield scene
+
+
+def _stays(scene: Scene, head: Phrase) -> bool:
+    """Whether the card could be in the arena. "Has he the Pummel?" asks about a hand."""
+    named = head.one("named")
+    meant = spoken_names.cards(scene.t, scene.t.seats[0], named) if named else []
+    return any(not e.card.is_deck_card or e.card.becomes_permanent for e in meant)
 
 
 def _seats(scene: Scene, play: Play, topic: str, words: set[str]) -> tuple[Scene, Sequence[str]]:
@@ -140,7 +152,10 @@ def _topic(head: Phrase, words: set[str], *, is_of_a_seat: bool) -> str:
     is_how_much = words & {"what", "how", "why", "where"} or head.number is not None
     if "card" in words and "many" in words:
         return "hand"
-    if is_of_a_seat and words & {"at", "on", "to"} and is_how_much and not head.one("named"):
+    is_at = words & {"at", "on", "to"} or any(
+        each.isdigit() and int(each) > 4 and "have" in words for each in words
+    )
+    if is_of_a_seat and is_at and is_how_much and not head.one("named"):
         return "life"
     is_of_a_number = (
         words & {"at", "for", "total", "why", "much"} or head.one("gear") or head.one("named")

@@ -31,7 +31,7 @@ _ECHOES = {
     ),
 }
 _ALWAYS_NEWS = frozenset((
-    *COLOURS, "attack", "block", "defend", "pitch", "play", "take", "hit", "end", "pass", "boost",
+    *COLOURS, "attack", "block", "defend", "play", "take", "hit", "end", "pass", "boost",
     "fuse", "charge", "crank", "wager", "not", "no", "if", "instead", "or", "may", "can", "would",
 ))  # fmt: skip
 """A card's text may have these, but a player who says one is telling of something that happened."""

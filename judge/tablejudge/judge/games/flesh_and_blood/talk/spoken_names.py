@@ -59,6 +59,10 @@ class Meant(NamedTuple):
     any_colour: bool = False
     """Its colour is not known, so it goes by its name alone."""
 
+    @property
+    def text(self) -> str:
+        return self.card.name if self.any_colour else self.card.key
+
     def on(self, scene: Scene) -> Scene:
         scene = scene.straining(self.note, self.strain)
         return scene.doubting(self.doubt) if self.doubt else scene
@@ -95,6 +99,10 @@ def in_arena(t: Table, seat: str) -> list[Card]:
     return [card_of(each) for each in knowledge.known(t, t.zone(seat, "arena"))]
 
 
+def in_hand(t: Table, seat: str) -> list[Card]:
+    return [card_of(each) for each in knowledge.known(t, t.zone(seat, "hand"))]
+
+
 def colour(phrase: Phrase) -> str:
     return phrase.text("colour")
 
@@ -113,7 +121,9 @@ def is_sure(named: Phrase) -> bool:
 
 def is_weak(said: Phrase) -> bool:
     """Whether the words may be no card at all, as "her swords" or "knee" may."""
-    return not (is_sure(said) or said.one("colour"))
+    name = said.one("CARD")
+    is_long = name and name.end - name.start > 2 and name.matches[0].likeness >= _DISTINCT
+    return not (is_sure(said) or said.one("colour") or is_long)
 
 
 def is_distinct(t: Table, named: Phrase) -> bool:
@@ -128,7 +138,7 @@ def cards(t: Table, seat: str, named: Phrase, fits: Fits = bool, shade: str = ""
     """The likeliest cards for a name, in each colour unless one was said."""
     name, shade = named.one("CARD"), colour(named) or shade
     assert name
-    if named.parts and named.parts[-1].typed.casefold() == "pitching":
+    if named.parts and named.parts[-1].typed.casefold() in ("pitching", "pitched"):
         raise UnreadableError(f"Say what is pitched in {named.quoted}.")
     zones = (*t.zone(seat, "arena"), *t.zone(seat, "hand"), *t.zone(seat, "arsenal"))
     known = {e.name for e in knowledge.known(t, zones)}
@@ -163,7 +173,8 @@ def cards(t: Table, seat: str, named: Phrase, fits: Fits = bool, shade: str = ""
             if shade and not card.colour:
                 continue
             note = f"{name.quoted} was heard as {card.name}." * (match.how is How.SOUND)
-            if not note and match.how is not How.WHOLE and card.name not in known and rivals > 1:
+            is_loose = rivals > 1 or match.how is How.PART or not is_likely
+            if not note and match.how is not How.WHOLE and card.name not in known and is_loose:
                 note = f"{name.quoted} was taken to be {card.name}."
             doubt = f"There is no {shade} {card.name}." * (shade not in ("", card.colour))
             if match.how > How.NICKNAME and not is_likely and match.likeness < 90:

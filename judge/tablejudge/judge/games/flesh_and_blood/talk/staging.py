@@ -31,7 +31,17 @@ _SPEAKER = re.compile(r"(?i)\b(i|you|he|she|they|we|someone|a player|my opponent
 _SUPPOSING = re.compile(
     r"(?i)\b(what happens( if| when)?|what if|suppose|if|when|can(?!['\u2019])|could|may)\b"
 )
-_ASKING = re.compile(r"(?i)(?<=[,.;]) *(and |so )?(does|do|is|will|what|how|who|why)\b[^,.;]*$")
+_ASKING_FIRST = re.compile(
+    r"(?i)\W*(?:does|do|is|are|will|who|how|what(?! if))\b[^,.;]*? (?:if|when) (.+)"
+)
+_TAIL = re.compile(
+    r"(?i)(?:(?<=[,.;]) *(?:and |so )?(?:does|do|is|are|will|would|what|how|who|why)\b"
+    r"| (?:(?:does|do|will|would) (?!not|nothing|block|\d)|is (?:it|that|there) "
+    r"|(?:what|how|who) ))[^,.;]*$"
+)
+"""What is asked about the plays, as in "does it hit?". It needs no comma before it."""
+_STOPPING = re.compile(r"(?i)\b(pops?|blocks?|defends?|stops?|destroys?|kills?)\b")
+_DEFENDING = re.compile(r"(?i)\b(pop|block|defend)")
 
 
 def stagings(text: str) -> Iterator[Staging]:
@@ -42,7 +52,7 @@ def stagings(text: str) -> Iterator[Staging]:
     named = _heroes(library, text)[:2]
     plain = [each for each in _plain_heroes(library) if each not in named]
     first, second = (*named, *plain)[:2]
-    assumed = [f"{each} stands in for a hero that was not named." for each in (first, second)]
+    assumed: list[str] = []
     position, cards = ["set turn 5 A"], _cards(library, text)
     if "pitch" not in text.casefold():
         position += [f"set {seat} resources {_RESOURCES}" for seat in "AB"]
@@ -50,20 +60,29 @@ def stagings(text: str) -> Iterator[Staging]:
     if re.search(r"(?i)\bfrom (\w+ )?arsenal", text):
         position += [f"set {seat} arsenal 1" for seat in "AB"]
         assumed.append("Each hero begins with a card in arsenal.")
-    prevents = bool(_PREVENTING.match(text))
-    if prevents or _INTERACTION.search(text):
-        if len(cards) < 2:
-            raise UnreadableError("Name two cards, or say what is played.")
-        talk = " ".join(_meeting(cards, prevents=prevents))
-    elif _ONLY_ASKING.match(text) and not _SUPPOSING.search(text):
-        raise UnreadableError("That cannot be played out. Say what each player does, in order.")
-    else:
-        talk = _in_order(library, _ASKING.sub("", _SUPPOSING.sub("", text)))
-    for a, b in ((first, second), (second, first))[: 1 + bool(named)]:
-        header = f"game: flesh-and-blood\nseat A: {a}\nseat B: {b}\n"
-        asked = ("why link", "why A life", "why B life")
-        keys = tuple(each.key for each in cards)
-        yield Staging(header, tuple(position), talk, tuple(assumed[len(named) :]), asked, keys)
+    talks = [(each, False) for each in _told(library, text)]
+    if len(cards) > 1 or (cards and talks and _ONLY_ASKING.match(text)):
+        talks.append((" ".join(_meeting(cards, text)), True))
+    if not talks:
+        raise UnreadableError(
+            "That cannot be played out. Name two cards, or say what each player does, in order."
+        )
+    keys, stand_ins = tuple(each.key for each in cards), (first, second)[len(named) :]
+    for talk, is_invented in talks:
+        for a, b in ((first, second), (second, first))[: 1 + bool(named)]:
+            header = f"game: flesh-and-blood\nseat A: {a}\nseat B: {b}\n"
+            yield Staging(header, (*position,), talk, (*assumed,), keys, stand_ins, is_invented)
+
+
+def _told(library: Library, text: str) -> list[str]:
+    """The plays in the asker's own words, without what is asked about them."""
+    if _INTERACTION.search(text) or _PREVENTING.match(text):
+        return []
+    if supposed := _ASKING_FIRST.match(text):
+        text = supposed[1]
+    elif _ONLY_ASKING.match(text):
+        return []
+    return [_in_order(library, _SUPPOSING.sub("", _TAIL.sub("", text)))]
 
 
 def _in_order(library: Library, text: str) -> str:
@@ -128,6 +147,7 @@ def _cards(library: Library, text: str) -> list[Card]:
     said = [each.text for each in words.split(text)]
     for at, end, run in _runs(text, _LONGEST_NAME):
         sure = [each for each in names.written(run) if each.how <= How.NICKNAME]
+        sure = [each for each in sure if each.how is How.WHOLE] or sure
         if len(sure) == 1 and at >= covered:
             covered, printed = end, library.named(sure[0].name)
             shade = next(
@@ -137,23 +157,37 @@ def _cards(library: Library, text: str) -> list[Card]:
     return found
 
 
-def _meeting(cards: list[Card], *, prevents: bool) -> Iterator[str]:
+def _the_attack(cards: list[Card], text: str) -> Card | None:
+    """In "does this pop that?" the attack is the second of them."""
+    attacks, verb = [*filter(_attacks, cards)], _STOPPING.search(text)
+    is_reversed = verb and not re.search(r"(?i)\b(with|if|when)\b", text)
+    phantasms = [each for each in attacks if each.mentions("phantasm")]
+    return next(iter(phantasms or (attacks[::-1] if is_reversed else attacks)), None)
+
+
+def _meeting(cards: list[Card], text: str) -> Iterator[str]:
     """Sentences in which the cards meet: A attacks with help, and B has whatever answers."""
-    attack = next(filter(_attacks, cards), None)
+    attack, prevents = _the_attack(cards, text), bool(_PREVENTING.match(text))
     rest = [each for each in cards if each is not attack]
     guards = ("ward", "arcane barrier", "spellvoid")
     for card in (each for each in rest if not each.is_deck_card):
         defends = card.defense is not None or any(map(card.mentions, guards))
         yield f"{'B' if defends else 'A'} has {_called(card)} in play."
     actions = [each for each in rest if each.timing == "action" and not each.is_attack]
+    actions = [each for each in actions if not (each.defense and _DEFENDING.search(text))]
     yield from (f"A plays {_called(each)}." for each in actions)
-    later = [each for each in rest if each not in actions and (each.timing or each.defense)]
-    if attack or later or not any("arcane" in each.text for each in actions):
-        yield f"A attacks with {_called(attack)}." if attack else "A attacks for 4."
+    later = [e for e in rest if e not in actions and (e.timing or e.defense is not None)]
+    if not attack and any("arcane" in each.text for each in actions):
+        barriers = [each for each in rest if any(map(each.mentions, guards[1:]))]
+        yield from (f"B prevents the damage with {_called(each)}." for each in barriers)
+        instants = (each for each in later if each.timing == "instant")
+        yield from (f"B plays {_called(each)} in response." for each in instants)
+        return
+    yield f"A attacks with {_called(attack)}." if attack else "A attacks for 4."
     for card in [e for e in later if prevents and e.timing and "prevent" in e.text.casefold()]:
         later.remove(card)
         yield f"B prevents the damage with {_called(card)}."
-    if blockers := [e for e in later if e.defense is not None and (e.is_attack or not e.timing)]:
+    if blockers := [e for e in later if e.defense is not None and e.timing in ("action", None)]:
         yield f"B blocks with {' and '.join(map(_called, blockers))}."
     # An attack reaction comes last, because it often asks what has defended.
     reacting = (each for each in later if each not in blockers)
