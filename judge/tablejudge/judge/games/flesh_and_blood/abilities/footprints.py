@@ -125,10 +125,15 @@ def _sign(amount: v.Amount) -> int:
 
 
 def _then(effects: v.Effects, words: str, actor: Who = "you") -> Unknown:
+    changes = of_effects(effects, words, actor)
+    return Unknown(words, changes, parsed=True, optional=is_optional(effects))
+
+
+def is_optional(effects: v.Effects) -> bool:
+    """Whether they are "you may", and then only "if you do"."""
     first, *rest = effects or (None,)
     if_so = (isinstance(e, v.If) and (e.condition, e.otherwise) == (v.Did(), ()) for e in rest)
-    optional = isinstance(first, v.May) and all(if_so)
-    return Unknown(words, of_effects(effects, words, actor), parsed=True, optional=optional)
+    return isinstance(first, v.May) and all(if_so)
 
 
 # Grants
@@ -336,7 +341,8 @@ def _of_effect(effect: v.Effect, words: str) -> Changes:
             made = _of_effect(v.Create(into), words) if into else ()
             return *_moved(what, "under"), *made
         case v.Control(what):
-            return *_moved(what, "arena"), *ending(effect.until, words)
+            returns = (replace(each, of=what) for each in ending(effect.until, words))
+            return *_moved(what, "arena"), *returns
         case v.Copy(what, of=Target() as hero_) if isinstance(widened(hero_), Hero):
             lasts = effect.until or "cleared"
             return (

@@ -139,6 +139,8 @@ def _carry_out(t: Table, effect: v.Effect, context: Context, reply: Reply | None
     seat = context.doer
     match effect:
         case v.If(condition, then, otherwise):
+            if offer := text_reads.conditional_offer(t, effect, context):
+                return context, [*offer]
             if amounts.holds(t, condition, context):
                 return context, [*then, *_recall(then, context)]
             if otherwise:

@@ -14,7 +14,17 @@ from .. import abilities as v
 from ..cards.card import card_of
 from ..model import defaults, queries
 from ..model.records import Attack, Context, Defender, Step, UnsureAction
-from . import characteristics, continuous, doubts, filters, history, objects, references, text_reads
+from . import (
+    characteristics,
+    continuous,
+    doubts,
+    filters,
+    history,
+    objects,
+    references,
+    resting,
+    text_reads,
+)
 from .objects import Answer, Object
 
 _EQUIPPED_EVO = v.Filter(("evo",), states=("equipped",))
@@ -198,7 +208,7 @@ def holds(t: Table, condition: v.Condition | None, context: Context) -> bool:
     found = (text_reads.condition if doubts.possible(t) else answer)(t, condition, context)
     if found is None:
         depends_on_unknown(t, context.name)
-        if text_reads.gives_an_action(t, condition, context) and not t.all(UnsureAction):
+        if resting.gives_an_action(t, condition, context) and not t.all(UnsureAction):
             t.put(UnsureAction(context.name))
     return bool(found)
 

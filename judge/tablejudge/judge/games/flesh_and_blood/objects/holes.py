@@ -14,6 +14,7 @@ from tablejudge.judge.kernel.table import Table
 
 from .. import abilities as v
 from ..abilities import footprints
+from ..cards import keywords
 from ..model import queries
 from ..model.records import Context, ContinuousEffect, ManualText, Unhandled
 from . import doubts, hole_triggers, spreading
@@ -33,12 +34,25 @@ def stacked(t: Table, effects: v.Effects, context: Context) -> None:
     """A layer is being made, which may rest on a doubt or have a hole of its own."""
     if not doubts.possible(t):
         return
-    if t.zone_of(context.source) in ("arena", "hero") and effects:
-        for doubt in spreading.each_hole(doubts.of_working(t, context.source)):
-            hole_triggers.untrigger(t, doubt, effects, context)
+    for doubt in spreading.each_hole(_may_stop(t, effects, context)) if effects else ():
+        hole_triggers.untrigger(t, doubt, effects, context)
     for hole in effects:
         if isinstance(hole, v.Unknown) and _acts_as_it_is_stacked(hole):
             doubts.mark(t, doubts.Doubt(hole, context.name), context.seat)
+
+
+def _may_stop(t: Table, effects: v.Effects, context: Context) -> list[doubts.Doubt]:
+    """The doubts about whether the source has the ability at all."""
+    zone = t.zone_of(context.source)
+    if zone in ("arena", "hero"):
+        return doubts.of_working(t, context.source)
+
+    def stands_for_them(keyword: str) -> bool:
+        spelled = v.within(keywords.spelled_out(v.Keyword(keyword)), v.Triggered)
+        return any(each.effects == effects for each in spelled)
+
+    found = doubts.on(t, context.source, "keywords") if zone else []
+    return [each for each in found if each.change.sign < 0 and stands_for_them(each.change.word)]
 
 
 def _acts_as_it_is_stacked(hole: v.Unknown) -> bool:

@@ -67,7 +67,11 @@ def notice(t: Table, event: history.Event) -> None:
         action, counts = _FORBIDDEN[event.what]
         found = [e for e in _limits(t, event.seat, subject, "restriction", action) if e.change.word]
         doubts.rest_on(t, found, event.seat)
-        spreading.spread(t, found, v.of_heroes(v.Hero(), counts), Context(event.seat))
+        if event.what == "created" and subject and t.zone_of(subject.thing) == "arena":
+            unmade = v.Change(("presence",), until="cleared", sign=1, word="nowhere")
+            spreading.spread(t, found, (unmade,), subject.context)
+        else:
+            spreading.spread(t, found, v.of_heroes(v.Hero(), counts), Context(event.seat))
     if subject:  # An ability that it has only on a condition in doubt is then found as a doubt.
         continuous.abilities(t, subject)
     for o in hole_triggers.bearers(t, event):
@@ -123,6 +127,10 @@ def _play(t: Table, event: history.Event, o: Object) -> None:
         doubts.rest_on(t, doubts.of_working(t, o.thing), event.seat)
     elif o.card and o.card.timing == "defense reaction" and (link := queries.active_link(t)):
         _defend(t, o, objects.of(t, link), joining=1)  # CR 7.4.2c
+    if "action" in event.tags:  # As an instant, it would have cost no action point.
+        early = [each for each in doubts.on(t, o, "timing") if doubts.may_fit(t, o, each)]
+        doubts.rest_on(t, early, event.seat)
+        spreading.spread(t, early, v.of_heroes(v.Hero(), ("actions",), 1, 1), o.context)
     # An effect that was waiting for this play has just given it power, which is an event.
     power = doubts.on(t, o, "power")
     waited = (e for e in power if e.effect and (e.effect.on == o.id or not e.hole.parsed))

@@ -132,6 +132,8 @@ class _Spreader:
                 self._permanents(o.seat, change)
             if change.word in ("face up", "face down") and self.t.zone_of(o.thing) == "arena":
                 self._turn(o, change)
+            if change.aspects == ("go again",) and change.sign > 0:
+                self._heard(history.Event("gains go again", o.seat, o), 1)
             if change.aspects == ("power",) and change.sign > 0:
                 self._heard(history.Event("gains power", o.seat, o, amount=change.most or 1), 1)
 
