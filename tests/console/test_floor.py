@@ -445,7 +445,7 @@ def test_a_tables_call_is_taken_and_ended_on_the_floor(devices, service, head):
     expect(row(page, "The players report a win for Lind, Ada")).to_be_visible()
     head.floor.log_call(**HERE, table=1, length="0:30")
     row(page, "The players report a win for Lind, Ada").click()
-    expect(row(page, "Result to confirm")).to_have_count(1)
+    expect(row(page, "Result is in")).to_have_count(1)
     expect(dialog(page).get_by_role("button", name="Take their call")).to_have_count(0)
     submit(page, "Confirm: Lind, Ada won")
     expect(screen.get_by_text("Lind, Ada won.")).to_be_visible()

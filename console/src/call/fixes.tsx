@@ -8,7 +8,6 @@ import {
   capital,
   NumberField,
   openSheet,
-  prose,
   Row,
   Rows,
   type Said,
@@ -19,6 +18,11 @@ import {
 import { clause, inLine, type Live, type LiveMatch } from "@/match";
 import { askCard } from "@/shared/moves/choosing";
 import { ask, proposed, SeatSelect } from "@/shared/ruling/saying";
+
+const IN_A_DECK = [
+  ["bottom", "the bottom of the deck"],
+  ["random", "a random place in the deck"],
+] as const;
 
 const isBlank = (word: string) => /^([A-Z]+|up)$/.test(word);
 
@@ -33,7 +37,7 @@ export function chooseFix(live: LiveMatch) {
       {fixes.map(({ form, summary }) => (
         <Row
           title={titleOf(form)}
-          detail={prose(summary)}
+          detail={gistOf(summary)}
           onClick={() => {
             close();
             fix(live, form);
@@ -43,6 +47,9 @@ export function chooseFix(live: LiveMatch) {
     </Rows>,
   );
 }
+
+/** A summary goes on to its notation, which the form replaces. */
+const gistOf = (summary: string) => summary.split(/[,.:]/)[0];
 
 function titleOf(form: string) {
   const words = form.split(";")[0]?.split(" ").slice(1) ?? [];
@@ -87,7 +94,9 @@ function Blank({ live, word, name, label }: Live & Record<"word" | "name" | "lab
   if (word === "N")
     return <NumberField {...field} label={label || "How many"} pattern="-?[0-9]*" />;
   if (word !== "ZONE") return <TextField {...field} />;
-  return <Select {...field} choices={[["", "Choose…"], ...live.game.zones.map((e) => e.name)]} />;
+  const zones = live.game.zones.map((each) => each.name);
+  const places = label === "To" && zones.includes("deck") ? IN_A_DECK : [];
+  return <Select {...field} choices={[["", "Choose…"], ...zones, ...places]} />;
 }
 
 function CardField({ live, name }: Live & { name: string }) {

@@ -118,7 +118,7 @@ def appeal(scene):
     screen = head.grant(pb.ROLE_TABLE_SCREEN, match=f"{EVENT}/1/2")
     scene.service.client(screen.token).pad.call_judge(match=f"{EVENT}/1/2", winner="A")
     page = _open(scene)
-    page.get_by_role("button", name="Result to confirm").click()
+    page.get_by_role("button", name="Result is in").click()
     yield "reported", page
     page.go_back()
     page.get_by_role("button", name="asks you to decide").click()

@@ -51,7 +51,7 @@ function Tile({ floor, table }: OnFloor & { table: Timed<Table> }) {
 function statusOf(table: Timed<Table>) {
   const { status, covering, due, winner } = table;
   if (table.damage) return ["bad", "Damaged"];
-  if (table.report) return ["unsure", "Result to confirm"];
+  if (table.report) return ["unsure", "Result is in"];
   if (table.dispute) return ["bad", "Judge called"];
   if (status === TableStatus.JUDGE_PRESENT)
     return [

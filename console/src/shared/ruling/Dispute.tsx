@@ -66,7 +66,7 @@ function hear(live: LiveMatch, verb: "statement" | "appeal") {
     (said) => `${seat || said("seat")} ${verb}${clause("text", said("text"))}`,
     <>
       {!seat && <SeatSelect live={live} />}
-      <Field label="In their own words">
+      <Field label="In their own words" required>
         <textarea name="text" rows={3} required={verb === "statement"} />
       </Field>
     </>,
