@@ -219,7 +219,7 @@ def take(scene: Scene, play: Play) -> Iterator[Scene]:
     if is_new and head.says("do") and (after := announced.announcing(scene, amount)) is not scene:
         yield after
         return
-    if head.kind != "take" and not head.says("take"):
+    if head.kind != "take" and not head.says("take", "let", "allow"):
         if (
             said_amount
             and amount
