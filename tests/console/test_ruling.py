@@ -161,6 +161,7 @@ def test_cards_and_rules_open_over_any_screen(service, devices):
     )
     dialog(page).get_by_role("button", name="Play it out").click()
     expect(dialog(page)).to_contain_text(re.compile("illegal.*dominate", re.I))
+    expect(dialog(page).get_by_role("heading", name="That is not allowed")).to_be_visible()
 
 
 def test_working_back_needs_no_match(service, devices):

@@ -16,7 +16,7 @@ export function CallJudge({
     await api.pad.callJudge({ match: name, withdraw, requestId: randomId() });
     await live.refresh();
   };
-  if (live.docket.signedOff || (live.docket.ended && !dispute)) return null;
+  if (live.docket.signedOff) return null;
   if (!dispute)
     return (
       <Button class="call-judge" onClick={send(false)}>

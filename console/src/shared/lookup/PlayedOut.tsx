@@ -1,7 +1,7 @@
 // A question such as "what if I block a phantasm attack with Breaker?", played out at a spare table.
 
 import { api, Outcome } from "@/api";
-import { Await, Callout, capital, openSheet, prose } from "@/design";
+import { Await, capital, openSheet, prose } from "@/design";
 import { lineOf, outcomeOf } from "@/match";
 import { Badge, Findings } from "../verdicts";
 import { Workings } from "../workings";
@@ -11,12 +11,11 @@ export function playOut(words: string) {
   openSheet(
     "Played out",
     <Await ask={() => api.lookup.ask({ words })}>
-      {({ entries, working, rules, assumed }) => (
+      {({ answer, entries, working, rules, assumed }) => (
         <>
+          {answer && <h3>{prose(answer)}</h3>}
           {entries.some((each) => outcomeOf(each) === Outcome.ILLEGAL) && (
-            <Callout title="That is not allowed">
-              Any numbers below are what it would come to if it were left to stand.
-            </Callout>
+            <p>Any numbers below are what it would come to if it were left to stand.</p>
           )}
           {entries.map((each) => (
             <div>

@@ -146,10 +146,8 @@ class LookupServicer(Servicer):
                 raise NotFoundError(f"{request.game} takes no table talk.")
             played = ask.ask(game.talk(), words)
             entries = [match_messages.entry(played.match, e, ask.SCRIBE) for e in played.entries]
-            if answer := played.answer():
-                entries[0].reading.notes.insert(0, answer)
             return rpc.AskResponse(
-                answer=answer,
+                answer=played.answer(),
                 assumed=played.assumed,
                 entries=entries,
                 working=map(match_messages.working, played.working()),
