@@ -112,6 +112,8 @@ def _name_for(t: Table, seat: str, thing: ObjectId, pick: v.Pick) -> str:
 def _where(pick: v.Pick, owner: str) -> str:
     if "pool" in pick.group.zones:
         return " from among those seen"
+    if set(pick.group.zones) >= set(objects.IN_PLAY):
+        return " in play"
     zones = " or ".join(pick.group.zones) or "arena"
     return f" from {owner}'s {zones}" if owner else f" from any {zones}"
 

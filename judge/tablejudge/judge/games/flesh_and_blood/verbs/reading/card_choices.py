@@ -205,6 +205,11 @@ def assumed_cards(t: Table, asked: Question, unreported: bool) -> Reply:
     public = _is_public(t, offered)
     if public and (hinted := _hinted(t, offered, context.hints)):
         return Reply(cards=tuple(hinted[: max(asked.most, 1)]))
+    if not t.setup.dealt and (source := _attack_to_prevent(t, asked, offered)):
+        t.unverified(
+            f"Nobody said whose damage {context.name} prevents, so {t.name(source)} was taken."
+        )
+        return Reply(cards=(source,))
     # A search is taken to have found what it was made for.
     count = min(asked.most, 1) if pick.how == "search" and pick.least else asked.least
     open_choice = count < len(offered) and len({t.thing(each).card for each in offered}) > 1
@@ -224,6 +229,16 @@ def assumed_cards(t: Table, asked: Question, unreported: bool) -> Reply:
     if pick.how != "search" and None in (picks.fits(t, each, pick, context) for each in picked):
         amounts.depends_on_unknown(t, context.name)
     return Reply(cards=tuple(picked))
+
+
+def _attack_to_prevent(t: Table, asked: Question, offered: list[ObjectId]) -> ObjectId:
+    """For "a source of your choice", the attack that the seat is facing, if there is one."""
+    link = queries.active_link(t)
+    effects = tuple(each for each in asked.todo[1:2] if isinstance(each, v.Apply))
+    sources = (each.source for each in v.within(effects, v.Prevention))
+    if link and link.seat != asked.seat and any(e and e.like == "picked" for e in sources):
+        return link.card if link.card in offered else NO_OBJECT
+    return NO_OBJECT
 
 
 def _hinted(t: Table, offered: list[ObjectId], hints: tuple[str, ...]) -> list[ObjectId]:

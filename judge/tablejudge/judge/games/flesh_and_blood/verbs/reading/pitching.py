@@ -108,7 +108,7 @@ def pitch_all(
         t.line.say("pitch", name)
         if len(set(values)) > 1 and not are_unseen(t):
             what = "no colour" if definition else "no name or colour"
-            t.unverified(f"A pitched card has {what}, and was taken to cover the cost.")
+            t.unverified(f"One pitched card has {what}, and was taken to cover the cost.")
         elif not max(values):
             t.illegal(f"{name} has no pitch value.", "CR 1.14.3a")
         if cost is not None and held(t, seat) >= cost and t.value(seat, "chi") >= chi:
