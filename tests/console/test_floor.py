@@ -89,7 +89,7 @@ def test_two_rounds_of_32_players_from_gems_files_to_the_exports(devices):
     told(head, "Round 1 has begun: 35 minutes.")
 
     press(head, "Event")
-    press(head, "Invite judges")
+    press(head, "Judges")
     head.get_by_label("Their name").fill("Kim")
     row(dialog(head), re.compile("^Judge")).click()
     token = head.get_by_label("Link").input_value().partition("token=")[2]
@@ -321,6 +321,51 @@ def test_a_penalty_is_appealed_at_once_and_struck_as_it_is_overturned(devices, s
     press(page, "Calls")
     row(page, "Lind, Ada: warning for hidden card error (struck)").click()
     expect(dialog(page)).to_contain_text(re.compile("Struck by Mo at .*: It was one card"))
+
+
+@pytest.mark.parametrize(
+    ("given", "decision"),
+    [("call", "The ruling stands"), ("ledger", "Overturn it"), ("match", "Overturn it")],
+)
+def test_a_tables_appeal_goes_straight_to_the_head_judge(devices, head, given, decision):
+    match, asked = f"{EVENT}/1/1", {"player": "Lind, Ada", "infraction": "slow-play"}
+    head.create_match(match, "")
+    if given == "call":
+        head.floor.log_call(**HERE, table=1, penalties=[asked])
+    elif given == "ledger":
+        head.event.give_penalty(**HERE, **asked)
+    else:
+        head.declare(match, "judge penalty A slow-play")
+    pad = devices.as_role(pb.ROLE_TABLE_SCREEN, match)
+    see_button(pad, "Report the result")
+    press(pad, "Appeal")
+    press(dialog(pad), "Lind, Ada appeals")
+    kim = enter_event(devices.open(head.grant(pb.ROLE_JUDGE, name="Kim").token))
+    row(kim, "asks to appeal").click()
+    expect(dialog(kim)).to_contain_text("It waits for the head judge")
+    kim.go_back()
+
+    page = enter_event(devices.open())
+    row(page, "asks to appeal").click()
+    expect(dialog(page).locator(".box")).to_contain_text("Lind, Ada: caution for slow play")
+    press(page, decision, "radio")
+    page.get_by_role("textbox", name="Reason").fill("I watched it")
+    check(page)
+    submit(page, "Decide")
+    for each in (page, kim):
+        expect(row(each, "appeal")).to_be_hidden()
+    see_button(pad, "Call a judge")
+    assert len(head.event.list_penalties(**HERE).penalties) == (given == "call")
+    assert len(head.floor.list_calls(**HERE).calls) == (given == "call")
+    what = "the appealed ruling" if given == "match" else "Lind, Ada's caution for slow play"
+    news = pad.get_by_text(
+        f"The head judge {'upheld' if given == 'call' else 'overturned'} {what}."
+    )
+    expect(news).to_be_visible()
+    press(pad, "OK")
+    expect(news).to_be_hidden()
+    head.event.give_penalty(**HERE, player="Marsh, Bo", infraction="slow-play")
+    see_button(pad, "Appeal")
 
 
 def test_a_call_about_life_leads_to_the_record_and_waits_meanwhile(devices, head):

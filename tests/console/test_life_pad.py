@@ -109,7 +109,7 @@ def test_the_table_sees_a_penalty_and_asks_to_appeal_it(service, devices):
     check(table)
     press(table, "Appeal")
     press(dialog(table), "Osk appeals")
-    expect(table.get_by_text("Osk asks to appeal. A judge is called.")).to_be_visible()
+    expect(table.get_by_text("Osk appeals. It waits for the head judge.")).to_be_visible()
 
 
 def test_the_overlay_is_transparent_and_follows_the_match(service, devices):

@@ -14,6 +14,13 @@ function face(ms: number) {
   return ms <= -1000 ? `${time} over` : time;
 }
 
+/** Whoever calls this is drawn again each second while the clock runs. */
+export function isTimeUp(told: Told | undefined, when: number) {
+  if (!told?.running || !told.minutes) return false;
+  tick.value;
+  return Date.now() - when >= told.remainingMs;
+}
+
 /**
  * A round's or a table's clock. `when` is when the service told it, by `Date.now`. Only the time
  * since then is taken from this device, so its own clock may be set wrong.

@@ -6,7 +6,7 @@ import { capital, Row, Rows, timeOfDay } from "@/design";
 import { AT_AN_EVENT, titleOf } from "@/match";
 import { link, place } from "@/routing";
 import type { Floor, OnFloor } from "./live";
-import { openTable } from "./tables/TableSheet";
+import { answerTable } from "./tables/TableSheet";
 
 const STAGES: Partial<Record<DisputeStage, string>> = {
   [DisputeStage.OPEN]: "A judge has been called",
@@ -28,7 +28,7 @@ export function Disputes({ floor }: Partial<OnFloor>) {
     return () => gone.abort();
   }, []);
   useCalledTable(floor);
-  const row = ({ match, stage, openTime, reason }: OpenDispute) => {
+  const row = ({ match, stage, openTime, reason, appellant }: OpenDispute) => {
     const table = floor?.tables.value.find((each) => each.match === match);
     const isNew = floor && table && stage === DisputeStage.OPEN;
     const [, event, round, number] = (stage === DisputeStage.OPEN && AT_AN_EVENT.exec(match)) || [];
@@ -37,9 +37,15 @@ export function Disputes({ floor }: Partial<OnFloor>) {
       <Row
         key={match}
         href={link(event ? { event, round, table: number } : { match })}
-        onClick={isNew ? () => openTable(floor, table.number) : undefined}
+        onClick={isNew ? () => answerTable(floor, table) : undefined}
         title={titleOf(match, floor?.name)}
-        detail={isNew && table.judge ? `${capital(table.judge)} has taken it` : told}
+        detail={
+          appellant && event
+            ? `${told}. It waits for the head judge`
+            : isNew && table.judge
+              ? `${capital(table.judge)} has taken it`
+              : told
+        }
         aside={timeOfDay(openTime)}
       />
     );
@@ -62,6 +68,6 @@ function useCalledTable(floor: Floor | undefined) {
     if (!called) return void (Number(round) !== floor.current && floor.show(Number(round)));
     // A reload in a later round must not lead back here.
     history.replaceState(history.state, "", link({ event }));
-    openTable(floor, called.number);
+    answerTable(floor, called)?.catch(refusal);
   }, [!called, place.value]);
 }

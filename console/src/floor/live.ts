@@ -15,7 +15,7 @@ import {
   tab,
   type WatchFloorResponse,
 } from "@/api";
-import { tick } from "@/design";
+import { isTimeUp } from "@/design";
 
 const UNPAIRED_MS = 3000;
 
@@ -38,11 +38,7 @@ export class Floor {
   /** It grows whenever the event's log may have, so that lists ask again. */
   readonly changes = signal(0);
   readonly ended = signal<ApiError | undefined>(undefined);
-  readonly isTime = computed(() => {
-    const round = this.round.value;
-    tick.value;
-    return !!round?.clock?.running && Date.now() - round.when >= round.clock.remainingMs;
-  });
+  readonly isTime = computed(() => isTimeUp(this.round.value?.clock, this.round.value?.when ?? 0));
   #watch = new AbortController();
 
   private constructor(

@@ -50,14 +50,14 @@ export function CallJudge({
   }
   const cancel = async () =>
     (await confirm(
-      "Do you still need a judge?",
+      dispute.asksToAppeal ? "Do you still want to appeal?" : "Do you still need a judge?",
       "No, play on",
-      "A judge has been called.",
+      dispute.asksToAppeal ? "It waits for the head judge." : "A judge has been called.",
       "Yes, keep waiting",
     )) && send(true)();
   return (
     <Kind class="judge-called" onClick={isOwn ? cancel : undefined}>
-      <Icon name="flag" /> Judge called
+      <Icon name="flag" /> {dispute.asksToAppeal ? "Appealed" : "Judge called"}
     </Kind>
   );
 }

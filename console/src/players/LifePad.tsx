@@ -11,6 +11,7 @@ import {
   closeSheets,
   counted,
   Icon,
+  isTimeUp,
   openSheet,
   seatColour,
   signed,
@@ -55,7 +56,8 @@ export function LifePad({ live }: Live) {
   );
   const { ended } = live.docket;
   const isDecided = live.game.score === "life" && all.some((each) => marks.total(each.seat) <= 0);
-  const report = isDecided && !live.dispute?.reportedWinner && reporting(live);
+  const isDue = isDecided || isTimeUp(live.docket.clock, live.when);
+  const report = (isDue ? !live.dispute?.reportedWinner : !live.dispute) && reporting(live);
   const history = () => {
     void marks.send();
     openSheet(
@@ -74,7 +76,12 @@ export function LifePad({ live }: Live) {
         {!ended && <Clock told={live.docket.clock} when={live.when} />}
         <CallJudge live={live} before={() => marks.send()} />
         {report && (
-          <Button kind="primary" class="pad-report" onClick={report[1]}>
+          <Button
+            kind={isDue ? "primary" : undefined}
+            small={!isDue}
+            class="pad-report"
+            onClick={report[1]}
+          >
             {report[0]}
           </Button>
         )}

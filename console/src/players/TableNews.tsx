@@ -1,6 +1,7 @@
 // What the judges have told a table: who is coming, its penalties, its appeal and its result.
 
-import { api, DisputeStage, type Penalty, randomId } from "@/api";
+import { signal } from "@preact/signals";
+import { api, DisputeStage, device, type Penalty, randomId } from "@/api";
 import { type Action, Actions, Button, capital, nameOf, openSheet } from "@/design";
 import type { Live, LiveMatch } from "@/match";
 
@@ -9,14 +10,20 @@ function told(live: LiveMatch, { seat, player, level, infraction, deferred }: Pe
   return `${seat ? live.called(seat) : nameOf(player)}: ${what}${deferred ? ", in their next match" : ""}.`;
 }
 
+const SEEN = "seen/appeal";
+/** The last decision on an appeal that the table put away on this device. */
+const seen = signal(device.recall<string>(SEEN));
+
+const timeOf = (time?: Penalty["time"]) => Number(time?.seconds ?? 0) + (time?.nanos ?? 0) / 1e9;
+
 function waiting(live: LiveMatch) {
   const { dispute, docket } = live;
-  if (!dispute) return docket.appeal;
+  if (!dispute) return docket.appealDecideTime ? "" : docket.appeal;
   if (dispute.stage === DisputeStage.APPEALED) return "An appeal waits for the head judge.";
   if (dispute.reportedWinner) return "A judge will confirm it.";
+  if (dispute.asksToAppeal && !dispute.ruling.length)
+    return `${live.called(dispute.asksToAppeal)} appeals. It waits for the head judge.`;
   if (docket.judge) return `${capital(docket.judge)} has taken your call.`;
-  if (dispute.asksToAppeal)
-    return `${live.called(dispute.asksToAppeal)} asks to appeal. A judge is called.`;
   return dispute.reason;
 }
 
@@ -37,7 +44,7 @@ function askToAppeal(live: LiveMatch) {
     "Appeal to the head judge",
     <>
       <Actions actions={seats.map((seat) => [`${live.called(seat)} appeals`, send(seat)])} />
-      <small>A judge comes, and takes the ruling to the head judge, whose word is final.</small>
+      <small>Stop play until the head judge comes. Their word is final.</small>
     </>,
   );
 }
@@ -45,13 +52,22 @@ function askToAppeal(live: LiveMatch) {
 export function TableNews({ live }: Live) {
   const { dispute, docket } = live;
   const ruled = dispute?.rulingSentences ?? [];
-  const penalties = [...docket.penalties, ...docket.floorPenalties].sort((a, b) =>
-    Number((a.time?.seconds ?? 0n) - (b.time?.seconds ?? 0n)),
+  const penalties = [...docket.penalties, ...docket.floorPenalties].sort(
+    (a, b) => timeOf(a.time) - timeOf(b.time),
   );
   const lines = [...penalties.slice(-2).map((each) => told(live, each)), ...ruled];
-  const isAsked = dispute ? !!dispute.appeal || !ruled.length : !!docket.appeal;
+  const decided = timeOf(docket.appealDecideTime);
+  // A decision is final, but a penalty that comes after it is a new ruling.
+  const isSettled = decided ? decided >= timeOf(penalties.at(-1)?.time) : !!docket.appeal;
+  const isAsked = dispute ? !!dispute.appeal || !ruled.length : isSettled;
+  const key = `${live.name} ${decided}`;
+  const hasDecision = decided > 0 && isSettled && !dispute && seen.value !== key;
+  const putAway = () => {
+    device.keep(SEEN, key);
+    seen.value = key;
+  };
   const news = [docket.ended, waiting(live)].filter(Boolean);
-  if (!lines.length && !news.length) return null;
+  if (!lines.length && !news.length && !hasDecision) return null;
   return (
     <div class="table-news" role="status">
       {lines.length > 0 && (
@@ -62,6 +78,14 @@ export function TableNews({ live }: Live) {
               Appeal
             </Button>
           )}
+        </div>
+      )}
+      {hasDecision && (
+        <div class="spread">
+          <b>{docket.appeal}</b>
+          <Button small onClick={putAway}>
+            OK
+          </Button>
         </div>
       )}
       {news.length > 0 && <b>{news.join(" ")}</b>}

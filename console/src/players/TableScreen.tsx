@@ -49,7 +49,7 @@ export function TableScreen({ live }: Live) {
     );
   return (
     <>
-      <MatchBar live={live} />
+      <MatchBar live={live} actions={() => [reporting(live), appealing(live)]} />
       <main class="seat-screen">
         <div class="seat-table">{board}</div>
         <div class="seat-foot">

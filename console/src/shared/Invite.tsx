@@ -38,7 +38,7 @@ export function invite(match?: Match, playersOnly = false) {
 }
 
 export function inviteJudge() {
-  openSheet("Invite a judge", <Invitations only={[Role.JUDGE, Role.SCRIBE]} />);
+  openSheet("Judges: invite or revoke", <Invitations only={[Role.JUDGE, Role.SCRIBE]} />);
 }
 
 function offers(match?: Match): Offer[] {

@@ -102,6 +102,7 @@ class Docket(_message.Message):
     ENDED_FIELD_NUMBER: _builtins.int
     APPEAL_FIELD_NUMBER: _builtins.int
     FLOOR_PENALTIES_FIELD_NUMBER: _builtins.int
+    APPEAL_DECIDE_TIME_FIELD_NUMBER: _builtins.int
     signed_off: _builtins.bool
     """Whether the result is signed off. It is then final, and the match's secrets are open."""
     restricted: _builtins.bool
@@ -111,7 +112,9 @@ class Docket(_message.Message):
     ended: _builtins.str
     """At an event: a sentence if the floor has the table as finished, or its round as over."""
     appeal: _builtins.str
-    """At an event: a sentence if a call at this table has been appealed, with how that stands."""
+    """At an event: a sentence if a ruling at this table has been appealed, with how that stands. A
+    decision is told until the match is over.
+    """
     @_builtins.property
     def disputes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Dispute]:
         """Oldest first. At most the last one is open."""
@@ -144,6 +147,10 @@ class Docket(_message.Message):
     def floor_penalties(self) -> _containers.RepeatedCompositeFieldContainer[Global___Penalty]:
         """At an event: the penalties that judges gave at this table from the floor, oldest first."""
 
+    @_builtins.property
+    def appeal_decide_time(self) -> _timestamp_pb2.Timestamp:
+        """When that appeal was decided. Unset while it waits."""
+
     def __init__(
         self,
         *,
@@ -160,10 +167,11 @@ class Docket(_message.Message):
         ended: _builtins.str = ...,
         appeal: _builtins.str = ...,
         floor_penalties: _abc.Iterable[Global___Penalty] | None = ...,
+        appeal_decide_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "pad", b"pad", "take_back", b"take_back"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["appeal_decide_time", b"appeal_decide_time", "clock", b"clock", "pad", b"pad", "take_back", b"take_back"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeal", b"appeal", "clock", b"clock", "disputes", b"disputes", "ended", b"ended", "floor_penalties", b"floor_penalties", "judge", b"judge", "pad", b"pad", "penalties", b"penalties", "players", b"players", "restricted", b"restricted", "signatures", b"signatures", "signed_off", b"signed_off", "take_back", b"take_back"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeal", b"appeal", "appeal_decide_time", b"appeal_decide_time", "clock", b"clock", "disputes", b"disputes", "ended", b"ended", "floor_penalties", b"floor_penalties", "judge", b"judge", "pad", b"pad", "penalties", b"penalties", "players", b"players", "restricted", b"restricted", "signatures", b"signatures", "signed_off", b"signed_off", "take_back", b"take_back"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

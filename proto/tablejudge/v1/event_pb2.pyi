@@ -181,6 +181,7 @@ class Table(_message.Message):
     COVERING_FIELD_NUMBER: _builtins.int
     CALLS_FIELD_NUMBER: _builtins.int
     REPORT_FIELD_NUMBER: _builtins.int
+    APPELLANT_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Its number."""
     match: _builtins.str
@@ -211,6 +212,8 @@ class Table(_message.Message):
     """For judges: how many calls have been logged there."""
     report: _builtins.str
     """The sentence in which the players reported a result, while it waits to be confirmed."""
+    appellant: _builtins.str
+    """The seat that has asked at the table to appeal, until a judge takes that up with AppealCall."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableSeat]:
         """Its players, in playing order."""
@@ -248,10 +251,11 @@ class Table(_message.Message):
         covering: _builtins.str = ...,
         calls: _builtins.int = ...,
         report: _builtins.str = ...,
+        appellant: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "clock", b"clock", "covering", b"covering", "damage", b"damage", "dispute", b"dispute", "due", b"due", "flags", b"flags", "judge", b"judge", "judge_seconds", b"judge_seconds", "match", b"match", "number", b"number", "opened", b"opened", "report", b"report", "seats", b"seats", "signed_off", b"signed_off", "status", b"status", "warnings", b"warnings", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appellant", b"appellant", "calls", b"calls", "clock", b"clock", "covering", b"covering", "damage", b"damage", "dispute", b"dispute", "due", b"due", "flags", b"flags", "judge", b"judge", "judge_seconds", b"judge_seconds", "match", b"match", "number", b"number", "opened", b"opened", "report", b"report", "seats", b"seats", "signed_off", b"signed_off", "status", b"status", "warnings", b"warnings", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -284,7 +288,7 @@ class Referral(_message.Message):
     note: _builtins.str
     """Why it needs the head judge, or what the player objects to."""
     call: _builtins.int
-    """The call that it belongs to, or 0."""
+    """The call that it belongs to, the appealed penalty if that was given with no call, or 0."""
     upheld: _builtins.bool
     """Whether the head judge upheld it. Unset while it waits."""
     reason: _builtins.str
@@ -1424,7 +1428,7 @@ class DecideReferralRequest(_message.Message):
     """Makes a retry safe."""
     @_builtins.property
     def strike(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """In overturning an appealed call: the entries of its penalties to strike, for the same reason."""
+        """In overturning an appealed ruling: the entries of its penalties to strike, for the same reason."""
 
     def __init__(
         self,

@@ -27,15 +27,15 @@ from tablejudge.v1 import docket_pb2 as tablejudge_dot_v1_dot_docket__pb2
 from tablejudge.v1 import event_pb2 as tablejudge_dot_v1_dot_event__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19tablejudge/v1/floor.proto\x12\rtablejudge.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1atablejudge/v1/docket.proto\x1a\x19tablejudge/v1/event.proto\"\xed\x02\n\x04\x43\x61ll\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\r\n\x05round\x18\x02 \x01(\x05\x12\r\n\x05table\x18\x03 \x01(\x05\x12%\n\x04kind\x18\x04 \x01(\x0e\x32\x17.tablejudge.v1.CallKind\x12\x0c\n\x04note\x18\x05 \x01(\t\x12\r\n\x05judge\x18\x06 \x01(\t\x12\x10\n\x08judge_id\x18\x07 \x01(\t\x12(\n\x04time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07seconds\x18\t \x01(\x05\x12\x19\n\x11\x65xtension_minutes\x18\n \x01(\x05\x12)\n\tpenalties\x18\x0b \x03(\x0b\x32\x16.tablejudge.v1.Penalty\x12*\n\treferrals\x18\x0c \x03(\x0b\x32\x17.tablejudge.v1.Referral\x12\r\n\x05match\x18\r \x01(\t\x12&\n\x06struck\x18\x0e \x03(\x0b\x32\x16.tablejudge.v1.Penalty\"t\n\x0b\x43\x61llPenalty\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x12\n\ninfraction\x18\x02 \x01(\t\x12\x14\n\x0c\x63ircumstance\x18\x03 \x01(\t\x12\r\n\x05level\x18\x04 \x01(\t\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x0c\n\x04next\x18\x06 \x01(\x08\"\xfb\x01\n\x0eLogCallRequest\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\r\n\x05table\x18\x03 \x01(\x05\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12%\n\x04kind\x18\x05 \x01(\x0e\x32\x17.tablejudge.v1.CallKind\x12\x0c\n\x04note\x18\x06 \x01(\t\x12\x0e\n\x06length\x18\x07 \x01(\t\x12\x1e\n\x11\x65xtension_minutes\x18\x08 \x01(\x05H\x00\x88\x01\x01\x12-\n\tpenalties\x18\t \x03(\x0b\x32\x1a.tablejudge.v1.CallPenaltyB\x14\n\x12_extension_minutes\"h\n\x0fLogCallResponse\x12!\n\x04\x63\x61ll\x18\x01 \x01(\x0b\x32\x13.tablejudge.v1.Call\x12#\n\x05table\x18\x02 \x01(\x0b\x32\x14.tablejudge.v1.Table\x12\r\n\x05notes\x18\x03 \x03(\t\"A\n\x11StrikeCallRequest\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\r\n\x05\x65ntry\x18\x02 \x01(\x05\x12\x0e\n\x06reason\x18\x03 \x01(\t\"#\n\x12StrikeCallResponse\x12\r\n\x05notes\x18\x01 \x03(\t\"S\n\x11\x41ppealCallRequest\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\r\n\x05\x65ntry\x18\x02 \x01(\x05\x12\x0c\n\x04note\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"?\n\x12\x41ppealCallResponse\x12)\n\x08referral\x18\x01 \x01(\x0b\x32\x17.tablejudge.v1.Referral\"=\n\x10ListCallsRequest\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\x0b\n\x03\x64\x61y\x18\x03 \x01(\t\"t\n\x11ListCallsResponse\x12\"\n\x05\x63\x61lls\x18\x01 \x03(\x0b\x32\x13.tablejudge.v1.Call\x12)\n\x07summary\x18\x02 \x03(\x0b\x32\x18.tablejudge.v1.CallCount\x12\x10\n\x08warnings\x18\x03 \x03(\t\"|\n\tCallCount\x12\r\n\x05round\x18\x01 \x01(\x05\x12%\n\x04kind\x18\x02 \x01(\x0e\x32\x17.tablejudge.v1.CallKind\x12\r\n\x05\x63\x61lls\x18\x03 \x01(\x05\x12\x0f\n\x07seconds\x18\x04 \x01(\x05\x12\x19\n\x11\x65xtension_minutes\x18\x05 \x01(\x05\"?\n\x12\x45xportCallsRequest\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\x0b\n\x03\x64\x61y\x18\x03 \x01(\t\"I\n\x13\x45xportCallsResponse\x12\x0b\n\x03\x63sv\x18\x01 \x01(\x0c\x12\x13\n\x0bsummary_csv\x18\x02 \x01(\x0c\x12\x10\n\x08warnings\x18\x03 \x03(\t\"\x16\n\x14WatchDisputesRequest\"E\n\x15WatchDisputesResponse\x12,\n\x08\x64isputes\x18\x01 \x03(\x0b\x32\x1a.tablejudge.v1.OpenDispute\"\x87\x01\n\x0bOpenDispute\x12\r\n\x05match\x18\x01 \x01(\t\x12*\n\x05stage\x18\x02 \x01(\x0e\x32\x1b.tablejudge.v1.DisputeStage\x12-\n\topen_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06reason\x18\x04 \x01(\t\"\xc7\x01\n\x15SetTableStatusRequest\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\r\n\x05table\x18\x03 \x01(\x05\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12*\n\x06status\x18\x05 \x01(\x0e\x32\x1a.tablejudge.v1.TableStatus\x12\x0e\n\x06winner\x18\x06 \x01(\t\x12\x15\n\x08\x63overing\x18\x07 \x01(\tH\x00\x88\x01\x01\x12\r\n\x05leave\x18\x08 \x01(\x08\x42\x0b\n\t_covering\"=\n\x16SetTableStatusResponse\x12#\n\x05table\x18\x01 \x01(\x0b\x32\x14.tablejudge.v1.Table\"@\n\x11PickTablesRequest\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\r\n\x05\x63ount\x18\x03 \x01(\x05\":\n\x12PickTablesResponse\x12$\n\x06tables\x18\x01 \x03(\x0b\x32\x14.tablejudge.v1.Table*\xa3\x01\n\x08\x43\x61llKind\x12\x19\n\x15\x43\x41LL_KIND_UNSPECIFIED\x10\x00\x12\x1c\n\x18\x43\x41LL_KIND_RULES_QUESTION\x10\x01\x12\x15\n\x11\x43\x41LL_KIND_PENALTY\x10\x02\x12\x18\n\x14\x43\x41LL_KIND_DECK_CHECK\x10\x03\x12\x18\n\x14\x43\x41LL_KIND_LIFE_TOTAL\x10\x04\x12\x13\n\x0f\x43\x41LL_KIND_OTHER\x10\x05\x32\xb4\x05\n\x0c\x46loorService\x12H\n\x07LogCall\x12\x1d.tablejudge.v1.LogCallRequest\x1a\x1e.tablejudge.v1.LogCallResponse\x12Q\n\nStrikeCall\x12 .tablejudge.v1.StrikeCallRequest\x1a!.tablejudge.v1.StrikeCallResponse\x12Q\n\nAppealCall\x12 .tablejudge.v1.AppealCallRequest\x1a!.tablejudge.v1.AppealCallResponse\x12N\n\tListCalls\x12\x1f.tablejudge.v1.ListCallsRequest\x1a .tablejudge.v1.ListCallsResponse\x12T\n\x0b\x45xportCalls\x12!.tablejudge.v1.ExportCallsRequest\x1a\".tablejudge.v1.ExportCallsResponse\x12\\\n\rWatchDisputes\x12#.tablejudge.v1.WatchDisputesRequest\x1a$.tablejudge.v1.WatchDisputesResponse0\x01\x12]\n\x0eSetTableStatus\x12$.tablejudge.v1.SetTableStatusRequest\x1a%.tablejudge.v1.SetTableStatusResponse\x12Q\n\nPickTables\x12 .tablejudge.v1.PickTablesRequest\x1a!.tablejudge.v1.PickTablesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19tablejudge/v1/floor.proto\x12\rtablejudge.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1atablejudge/v1/docket.proto\x1a\x19tablejudge/v1/event.proto\"\xed\x02\n\x04\x43\x61ll\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\r\n\x05round\x18\x02 \x01(\x05\x12\r\n\x05table\x18\x03 \x01(\x05\x12%\n\x04kind\x18\x04 \x01(\x0e\x32\x17.tablejudge.v1.CallKind\x12\x0c\n\x04note\x18\x05 \x01(\t\x12\r\n\x05judge\x18\x06 \x01(\t\x12\x10\n\x08judge_id\x18\x07 \x01(\t\x12(\n\x04time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07seconds\x18\t \x01(\x05\x12\x19\n\x11\x65xtension_minutes\x18\n \x01(\x05\x12)\n\tpenalties\x18\x0b \x03(\x0b\x32\x16.tablejudge.v1.Penalty\x12*\n\treferrals\x18\x0c \x03(\x0b\x32\x17.tablejudge.v1.Referral\x12\r\n\x05match\x18\r \x01(\t\x12&\n\x06struck\x18\x0e \x03(\x0b\x32\x16.tablejudge.v1.Penalty\"t\n\x0b\x43\x61llPenalty\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x12\n\ninfraction\x18\x02 \x01(\t\x12\x14\n\x0c\x63ircumstance\x18\x03 \x01(\t\x12\r\n\x05level\x18\x04 \x01(\t\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x0c\n\x04next\x18\x06 \x01(\x08\"\xfb\x01\n\x0eLogCallRequest\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\r\n\x05table\x18\x03 \x01(\x05\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12%\n\x04kind\x18\x05 \x01(\x0e\x32\x17.tablejudge.v1.CallKind\x12\x0c\n\x04note\x18\x06 \x01(\t\x12\x0e\n\x06length\x18\x07 \x01(\t\x12\x1e\n\x11\x65xtension_minutes\x18\x08 \x01(\x05H\x00\x88\x01\x01\x12-\n\tpenalties\x18\t \x03(\x0b\x32\x1a.tablejudge.v1.CallPenaltyB\x14\n\x12_extension_minutes\"h\n\x0fLogCallResponse\x12!\n\x04\x63\x61ll\x18\x01 \x01(\x0b\x32\x13.tablejudge.v1.Call\x12#\n\x05table\x18\x02 \x01(\x0b\x32\x14.tablejudge.v1.Table\x12\r\n\x05notes\x18\x03 \x03(\t\"A\n\x11StrikeCallRequest\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\r\n\x05\x65ntry\x18\x02 \x01(\x05\x12\x0e\n\x06reason\x18\x03 \x01(\t\"#\n\x12StrikeCallResponse\x12\r\n\x05notes\x18\x01 \x03(\t\"q\n\x11\x41ppealCallRequest\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\r\n\x05\x65ntry\x18\x02 \x01(\x05\x12\x0c\n\x04note\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12\r\n\x05round\x18\x05 \x01(\x05\x12\r\n\x05table\x18\x06 \x01(\x05\"?\n\x12\x41ppealCallResponse\x12)\n\x08referral\x18\x01 \x01(\x0b\x32\x17.tablejudge.v1.Referral\"=\n\x10ListCallsRequest\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\x0b\n\x03\x64\x61y\x18\x03 \x01(\t\"\x9e\x01\n\x11ListCallsResponse\x12\"\n\x05\x63\x61lls\x18\x01 \x03(\x0b\x32\x13.tablejudge.v1.Call\x12)\n\x07summary\x18\x02 \x03(\x0b\x32\x18.tablejudge.v1.CallCount\x12\x10\n\x08warnings\x18\x03 \x03(\t\x12(\n\x07\x61ppeals\x18\x04 \x03(\x0b\x32\x17.tablejudge.v1.Referral\"|\n\tCallCount\x12\r\n\x05round\x18\x01 \x01(\x05\x12%\n\x04kind\x18\x02 \x01(\x0e\x32\x17.tablejudge.v1.CallKind\x12\r\n\x05\x63\x61lls\x18\x03 \x01(\x05\x12\x0f\n\x07seconds\x18\x04 \x01(\x05\x12\x19\n\x11\x65xtension_minutes\x18\x05 \x01(\x05\"?\n\x12\x45xportCallsRequest\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\x0b\n\x03\x64\x61y\x18\x03 \x01(\t\"I\n\x13\x45xportCallsResponse\x12\x0b\n\x03\x63sv\x18\x01 \x01(\x0c\x12\x13\n\x0bsummary_csv\x18\x02 \x01(\x0c\x12\x10\n\x08warnings\x18\x03 \x03(\t\"\x16\n\x14WatchDisputesRequest\"E\n\x15WatchDisputesResponse\x12,\n\x08\x64isputes\x18\x01 \x03(\x0b\x32\x1a.tablejudge.v1.OpenDispute\"\x9a\x01\n\x0bOpenDispute\x12\r\n\x05match\x18\x01 \x01(\t\x12*\n\x05stage\x18\x02 \x01(\x0e\x32\x1b.tablejudge.v1.DisputeStage\x12-\n\topen_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x11\n\tappellant\x18\x05 \x01(\t\"\xc7\x01\n\x15SetTableStatusRequest\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\r\n\x05table\x18\x03 \x01(\x05\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12*\n\x06status\x18\x05 \x01(\x0e\x32\x1a.tablejudge.v1.TableStatus\x12\x0e\n\x06winner\x18\x06 \x01(\t\x12\x15\n\x08\x63overing\x18\x07 \x01(\tH\x00\x88\x01\x01\x12\r\n\x05leave\x18\x08 \x01(\x08\x42\x0b\n\t_covering\"=\n\x16SetTableStatusResponse\x12#\n\x05table\x18\x01 \x01(\x0b\x32\x14.tablejudge.v1.Table\"@\n\x11PickTablesRequest\x12\r\n\x05\x65vent\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\r\n\x05\x63ount\x18\x03 \x01(\x05\":\n\x12PickTablesResponse\x12$\n\x06tables\x18\x01 \x03(\x0b\x32\x14.tablejudge.v1.Table*\xa3\x01\n\x08\x43\x61llKind\x12\x19\n\x15\x43\x41LL_KIND_UNSPECIFIED\x10\x00\x12\x1c\n\x18\x43\x41LL_KIND_RULES_QUESTION\x10\x01\x12\x15\n\x11\x43\x41LL_KIND_PENALTY\x10\x02\x12\x18\n\x14\x43\x41LL_KIND_DECK_CHECK\x10\x03\x12\x18\n\x14\x43\x41LL_KIND_LIFE_TOTAL\x10\x04\x12\x13\n\x0f\x43\x41LL_KIND_OTHER\x10\x05\x32\xb4\x05\n\x0c\x46loorService\x12H\n\x07LogCall\x12\x1d.tablejudge.v1.LogCallRequest\x1a\x1e.tablejudge.v1.LogCallResponse\x12Q\n\nStrikeCall\x12 .tablejudge.v1.StrikeCallRequest\x1a!.tablejudge.v1.StrikeCallResponse\x12Q\n\nAppealCall\x12 .tablejudge.v1.AppealCallRequest\x1a!.tablejudge.v1.AppealCallResponse\x12N\n\tListCalls\x12\x1f.tablejudge.v1.ListCallsRequest\x1a .tablejudge.v1.ListCallsResponse\x12T\n\x0b\x45xportCalls\x12!.tablejudge.v1.ExportCallsRequest\x1a\".tablejudge.v1.ExportCallsResponse\x12\\\n\rWatchDisputes\x12#.tablejudge.v1.WatchDisputesRequest\x1a$.tablejudge.v1.WatchDisputesResponse0\x01\x12]\n\x0eSetTableStatus\x12$.tablejudge.v1.SetTableStatusRequest\x1a%.tablejudge.v1.SetTableStatusResponse\x12Q\n\nPickTables\x12 .tablejudge.v1.PickTablesRequest\x1a!.tablejudge.v1.PickTablesResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tablejudge.v1.floor_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_CALLKIND']._serialized_start=2304
-  _globals['_CALLKIND']._serialized_end=2467
+  _globals['_CALLKIND']._serialized_start=2396
+  _globals['_CALLKIND']._serialized_end=2559
   _globals['_CALL']._serialized_start=133
   _globals['_CALL']._serialized_end=498
   _globals['_CALLPENALTY']._serialized_start=500
@@ -49,33 +49,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STRIKECALLRESPONSE']._serialized_start=1045
   _globals['_STRIKECALLRESPONSE']._serialized_end=1080
   _globals['_APPEALCALLREQUEST']._serialized_start=1082
-  _globals['_APPEALCALLREQUEST']._serialized_end=1165
-  _globals['_APPEALCALLRESPONSE']._serialized_start=1167
-  _globals['_APPEALCALLRESPONSE']._serialized_end=1230
-  _globals['_LISTCALLSREQUEST']._serialized_start=1232
-  _globals['_LISTCALLSREQUEST']._serialized_end=1293
-  _globals['_LISTCALLSRESPONSE']._serialized_start=1295
-  _globals['_LISTCALLSRESPONSE']._serialized_end=1411
-  _globals['_CALLCOUNT']._serialized_start=1413
-  _globals['_CALLCOUNT']._serialized_end=1537
-  _globals['_EXPORTCALLSREQUEST']._serialized_start=1539
-  _globals['_EXPORTCALLSREQUEST']._serialized_end=1602
-  _globals['_EXPORTCALLSRESPONSE']._serialized_start=1604
-  _globals['_EXPORTCALLSRESPONSE']._serialized_end=1677
-  _globals['_WATCHDISPUTESREQUEST']._serialized_start=1679
-  _globals['_WATCHDISPUTESREQUEST']._serialized_end=1701
-  _globals['_WATCHDISPUTESRESPONSE']._serialized_start=1703
-  _globals['_WATCHDISPUTESRESPONSE']._serialized_end=1772
-  _globals['_OPENDISPUTE']._serialized_start=1775
-  _globals['_OPENDISPUTE']._serialized_end=1910
-  _globals['_SETTABLESTATUSREQUEST']._serialized_start=1913
-  _globals['_SETTABLESTATUSREQUEST']._serialized_end=2112
-  _globals['_SETTABLESTATUSRESPONSE']._serialized_start=2114
-  _globals['_SETTABLESTATUSRESPONSE']._serialized_end=2175
-  _globals['_PICKTABLESREQUEST']._serialized_start=2177
-  _globals['_PICKTABLESREQUEST']._serialized_end=2241
-  _globals['_PICKTABLESRESPONSE']._serialized_start=2243
-  _globals['_PICKTABLESRESPONSE']._serialized_end=2301
-  _globals['_FLOORSERVICE']._serialized_start=2470
-  _globals['_FLOORSERVICE']._serialized_end=3162
+  _globals['_APPEALCALLREQUEST']._serialized_end=1195
+  _globals['_APPEALCALLRESPONSE']._serialized_start=1197
+  _globals['_APPEALCALLRESPONSE']._serialized_end=1260
+  _globals['_LISTCALLSREQUEST']._serialized_start=1262
+  _globals['_LISTCALLSREQUEST']._serialized_end=1323
+  _globals['_LISTCALLSRESPONSE']._serialized_start=1326
+  _globals['_LISTCALLSRESPONSE']._serialized_end=1484
+  _globals['_CALLCOUNT']._serialized_start=1486
+  _globals['_CALLCOUNT']._serialized_end=1610
+  _globals['_EXPORTCALLSREQUEST']._serialized_start=1612
+  _globals['_EXPORTCALLSREQUEST']._serialized_end=1675
+  _globals['_EXPORTCALLSRESPONSE']._serialized_start=1677
+  _globals['_EXPORTCALLSRESPONSE']._serialized_end=1750
+  _globals['_WATCHDISPUTESREQUEST']._serialized_start=1752
+  _globals['_WATCHDISPUTESREQUEST']._serialized_end=1774
+  _globals['_WATCHDISPUTESRESPONSE']._serialized_start=1776
+  _globals['_WATCHDISPUTESRESPONSE']._serialized_end=1845
+  _globals['_OPENDISPUTE']._serialized_start=1848
+  _globals['_OPENDISPUTE']._serialized_end=2002
+  _globals['_SETTABLESTATUSREQUEST']._serialized_start=2005
+  _globals['_SETTABLESTATUSREQUEST']._serialized_end=2204
+  _globals['_SETTABLESTATUSRESPONSE']._serialized_start=2206
+  _globals['_SETTABLESTATUSRESPONSE']._serialized_end=2267
+  _globals['_PICKTABLESREQUEST']._serialized_start=2269
+  _globals['_PICKTABLESREQUEST']._serialized_end=2333
+  _globals['_PICKTABLESRESPONSE']._serialized_start=2335
+  _globals['_PICKTABLESRESPONSE']._serialized_end=2393
+  _globals['_FLOORSERVICE']._serialized_start=2562
+  _globals['_FLOORSERVICE']._serialized_end=3254
 # @@protoc_insertion_point(module_scope)

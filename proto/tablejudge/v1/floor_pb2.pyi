@@ -346,14 +346,22 @@ class AppealCallRequest(_message.Message):
     ENTRY_FIELD_NUMBER: _builtins.int
     NOTE_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
     event: _builtins.str
     """The event's name."""
     entry: _builtins.int
-    """The call's entry. A call is appealed once."""
+    """The entry of a call or of a penalty. Each is appealed once. 0 for a ruling that is not in the
+    event's log, such as one that was only spoken.
+    """
     note: _builtins.str
     """What the player objects to."""
     request_id: _builtins.str
     """Makes a retry safe."""
+    round: _builtins.int
+    """With no entry: the round. 0 means the latest that is paired."""
+    table: _builtins.int
+    """With no entry: the table."""
     def __init__(
         self,
         *,
@@ -361,10 +369,12 @@ class AppealCallRequest(_message.Message):
         entry: _builtins.int = ...,
         note: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        round: _builtins.int = ...,
+        table: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "event", b"event", "note", b"note", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "event", b"event", "note", b"note", "request_id", b"request_id", "round", b"round", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -433,6 +443,7 @@ class ListCallsResponse(_message.Message):
     CALLS_FIELD_NUMBER: _builtins.int
     SUMMARY_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    APPEALS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def calls(self) -> _containers.RepeatedCompositeFieldContainer[Global___Call]:
         """Oldest first."""
@@ -445,16 +456,21 @@ class ListCallsResponse(_message.Message):
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Each damaged match whose disputes are missing."""
 
+    @_builtins.property
+    def appeals(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Referral]:
+        """The appeals of rulings that belong to no call, oldest first."""
+
     def __init__(
         self,
         *,
         calls: _abc.Iterable[Global___Call] | None = ...,
         summary: _abc.Iterable[Global___CallCount] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        appeals: _abc.Iterable[_event_pb2.Referral] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "summary", b"summary", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appeals", b"appeals", "calls", b"calls", "summary", b"summary", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -611,12 +627,15 @@ class OpenDispute(_message.Message):
     STAGE_FIELD_NUMBER: _builtins.int
     OPEN_TIME_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    APPELLANT_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """The match's name."""
     stage: _docket_pb2.DisputeStage.ValueType
     """Where the dispute has got to."""
     reason: _builtins.str
     """What it is about, if that was said. A result that the players report is told here."""
+    appellant: _builtins.str
+    """As in Table."""
     @_builtins.property
     def open_time(self) -> _timestamp_pb2.Timestamp:
         """When it was opened."""
@@ -628,10 +647,11 @@ class OpenDispute(_message.Message):
         stage: _docket_pb2.DisputeStage.ValueType = ...,
         open_time: _timestamp_pb2.Timestamp | None = ...,
         reason: _builtins.str = ...,
+        appellant: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["open_time", b"open_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "open_time", b"open_time", "reason", b"reason", "stage", b"stage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appellant", b"appellant", "match", b"match", "open_time", b"open_time", "reason", b"reason", "stage", b"stage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -96,7 +96,8 @@ class FloorServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def AppealCall(self, request, context):
-        """Takes a call to the head judge, also one in which play was left to stand.
+        """Takes a ruling to the head judge, also one in which play was left to stand. It answers the
+        table's own request to appeal, if there is one.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

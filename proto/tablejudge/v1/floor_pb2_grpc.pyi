@@ -40,7 +40,9 @@ class FloorServiceStub:
     StrikeCall: _grpc.UnaryUnaryMultiCallable[_floor_pb2.StrikeCallRequest, _floor_pb2.StrikeCallResponse]
     """Takes a call and its extension back. It is for the call's own judge, or the head judge."""
     AppealCall: _grpc.UnaryUnaryMultiCallable[_floor_pb2.AppealCallRequest, _floor_pb2.AppealCallResponse]
-    """Takes a call to the head judge, also one in which play was left to stand."""
+    """Takes a ruling to the head judge, also one in which play was left to stand. It answers the
+    table's own request to appeal, if there is one.
+    """
     ListCalls: _grpc.UnaryUnaryMultiCallable[_floor_pb2.ListCallsRequest, _floor_pb2.ListCallsResponse]
     """Lists the calls, with the disputes of the recorded tables among them."""
     ExportCalls: _grpc.UnaryUnaryMultiCallable[_floor_pb2.ExportCallsRequest, _floor_pb2.ExportCallsResponse]
@@ -62,7 +64,9 @@ class FloorServiceAsyncStub(FloorServiceStub):
     StrikeCall: _aio.UnaryUnaryMultiCallable[_floor_pb2.StrikeCallRequest, _floor_pb2.StrikeCallResponse]  # type: ignore[assignment]
     """Takes a call and its extension back. It is for the call's own judge, or the head judge."""
     AppealCall: _aio.UnaryUnaryMultiCallable[_floor_pb2.AppealCallRequest, _floor_pb2.AppealCallResponse]  # type: ignore[assignment]
-    """Takes a call to the head judge, also one in which play was left to stand."""
+    """Takes a ruling to the head judge, also one in which play was left to stand. It answers the
+    table's own request to appeal, if there is one.
+    """
     ListCalls: _aio.UnaryUnaryMultiCallable[_floor_pb2.ListCallsRequest, _floor_pb2.ListCallsResponse]  # type: ignore[assignment]
     """Lists the calls, with the disputes of the recorded tables among them."""
     ExportCalls: _aio.UnaryUnaryMultiCallable[_floor_pb2.ExportCallsRequest, _floor_pb2.ExportCallsResponse]  # type: ignore[assignment]
@@ -99,7 +103,9 @@ class FloorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _floor_pb2.AppealCallRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_floor_pb2.AppealCallResponse, _abc.Awaitable[_floor_pb2.AppealCallResponse]]:
-        """Takes a call to the head judge, also one in which play was left to stand."""
+        """Takes a ruling to the head judge, also one in which play was left to stand. It answers the
+        table's own request to appeal, if there is one.
+        """
 
     @_abc_1.abstractmethod
     def ListCalls(

@@ -57,7 +57,7 @@ def test_the_other_commands(service, tmp_path, monkeypatch):
         ("penalty open okafor tardiness", "IP2 for tardiness"),
         ("served open okafor", "IP2 for tardiness, served"),
         ("call open 0 'Where is the exit?' --kind other", "Call 46, round 1  other, 0:00"),
-        ("appeal open 46", "waits for the head judge (head judge): an appeal of call 46"),
+        ("appeal open 46", "waits for the head judge (head judge): an appeal of entry 46"),
         ("calls open", "Round 1: 1 call (other 1)"),
         ("strike-call open 46", "Call 46 is struck."),
         ("deck-check open --count 2", "Yellow"),

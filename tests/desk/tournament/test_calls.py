@@ -230,13 +230,63 @@ def test_a_logged_call_answers_the_players_and_is_counted_once(desk, judge, cloc
     appeal = judge.floor.appeal_call(**OPEN, entry=call.entry).referral
     assert screen.state(name).docket.appeal == "An appeal waits for the head judge."
     desk("DecideReferral", entry=appeal.entry, reason="Play was not slow")
-    assert screen.state(name).docket.appeal == "The head judge overturned the ruling."
+    assert screen.state(name).docket.appeal == (
+        "The head judge overturned the appealed ruling. Bo Marsh's caution for slow play stands."
+    )
 
     judge.floor.set_table_status(**OPEN, table=1, winner="Ada Lind")
     assert screen.state(name).docket.ended == "Ada Lind won."
+    assert not screen.state(name).docket.appeal
+    heading, first, *_ = rows(desk("ExportResults").csv)
+    assert first[heading.index("Signed off")] == ""
     clock("2026-06-13T11:00:00Z")
     desk.pair(2, "Ada Lind,Di Marsh", "Tev Lindqvist,Bo Marsh")
     assert screen.state(name).docket.ended == "Ada Lind won. Round 1 is over."
+
+
+def test_a_tables_appeal_outlasts_a_call_and_a_result_and_is_no_call_itself(desk, judge):
+    name = desk.open(1, 1)
+    screen = desk.service.role(pb.ROLE_TABLE_SCREEN, name)
+    screen.pad.call_judge(match=name, appellant="B")
+    assert [each.appellant for each in next(judge.floor.watch_disputes()).disputes] == ["B"]
+    logged = judge.floor.log_call(**OPEN, table=1, penalties=[{"player": "B", "infraction": "GRV"}])
+    assert logged.table.appellant == "B"
+    assert judge.floor.set_table_status(**OPEN, table=1, winner="A").table.appellant == "B"
+    asked = {**OPEN, "entry": logged.call.penalties[0].entry, "request_id": "1"}
+    first, again = (judge.floor.appeal_call(**asked).referral for _ in range(2))
+    assert (first, first.call) == (again, logged.call.entry)
+    assert not table(desk, 1).dispute
+    assert screen.state(name).docket.appeal == "An appeal waits for the head judge."
+    assert [each.entry for each in judge.floor.list_calls(**OPEN).calls] == [logged.call.entry]
+
+
+@pytest.mark.parametrize("uphold", [True, False])
+def test_a_penalty_with_no_call_is_appealed_once(desk, judge, uphold):
+    name = desk.open(1, 1)
+    screen = desk.service.role(pb.ROLE_TABLE_SCREEN, name)
+    entry = desk("GivePenalty", player="bo", infraction="slow-play").penalty.entry
+    appeal = judge.floor.appeal_call(**OPEN, entry=entry).referral
+    with refused("BAD_REQUEST", "appealed already"):
+        judge.floor.appeal_call(**OPEN, entry=entry)
+    screen.pad.call_judge(match=name, appellant="B")
+    strike = [] if uphold else [entry]
+    desk("DecideReferral", entry=appeal.entry, uphold=uphold, reason="Secret", strike=strike)
+    assert not table(desk, 1).dispute
+    assert len(desk("ListPenalties").penalties) == uphold
+    assert screen.state(name).docket.appeal == (
+        f"The head judge {'upheld' if uphold else 'overturned'} Bo Marsh's caution for slow play."
+    )
+    listed = judge.floor.list_calls(**OPEN)
+    assert (list(listed.calls), [(e.call, e.upheld) for e in listed.appeals]) == (
+        [],
+        [(entry, uphold)],
+    )
+
+
+def test_a_spoken_ruling_is_appealed_by_its_table(judge):
+    assert judge.floor.appeal_call(**OPEN, table=2).referral.table == 2
+    with refused("NOT_FOUND", "no call or penalty"):
+        judge.floor.appeal_call(**OPEN)
 
 
 @pytest.mark.parametrize("ruling_first", [True, False])

@@ -96,12 +96,12 @@ def files(scene):
     page.get_by_role("button", name="Round 2").click()
     yield "round", page
     page.go_back()
-    press(page, "Invite judges")
+    press(page, "Judges")
     page.get_by_label("Their name").fill("Kim Oduya")
     dialog(page).get_by_role("button", name="Takes calls").click()
     yield "code", page
     page.go_back()
-    press(page, "Invite judges")
+    press(page, "Judges")
     yield "invite", page
     page.go_back()
     page.get_by_role("button", name="Print the players' codes").click()

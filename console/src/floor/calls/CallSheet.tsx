@@ -25,6 +25,7 @@ import { infractionOf, kindOf, length, stored } from "../words";
 import { appeal } from "./appeal";
 import "./calls.css";
 import { type Draft, drafts, forget, keep } from "./draft";
+import { ofCall } from "./rulings";
 
 export const KINDS = [
   CallKind.RULES_QUESTION,
@@ -229,7 +230,7 @@ async function log(floor: Floor, draft: Draft) {
     await api.floor.strikeCall({ event, entry: answer.call.entry, reason: "undone at once" });
     keep({ ...draft, requestId: randomId() });
   };
-  const next = ["Appeal", () => appeal(floor, answer.call)] as const;
+  const next = ["Appeal", () => appeal(floor, ofCall(answer.call))] as const;
   // Only the head judge takes a penalty back, so a call that gave one has no quick way out.
   const canUndo = !answer.call.penalties.length;
   toast([...stored(answer.call), ...answer.notes].join("\n"), canUndo ? { undo } : { next });

@@ -24,9 +24,10 @@ import { Latest } from "../Latest";
 import { PenaltyRow } from "../ledger/penalties";
 import { outcomeOf } from "../ledger/Referrals";
 import type { Floor, OnFloor } from "../live";
-import { fits, kindOf, length, penaltyOf } from "../words";
-import { appeal, canAppeal } from "./appeal";
+import { fits, kindOf, length, penaltyOf, whereOf } from "../words";
+import { appeal } from "./appeal";
 import { KINDS, OwnCalls, takeCall } from "./CallSheet";
+import { ofCall } from "./rulings";
 
 const MAX_SHOWN = 200;
 const HEADINGS = ["Rules", "Penalty", "Deck", "Life", "Other"];
@@ -57,13 +58,25 @@ export function Calls({ floor }: OnFloor) {
         )}
       </div>
       <Latest floor={floor} ask={() => api.floor.listCalls({ event: floor.name })}>
-        {({ calls, summary, warnings }) => (
+        {({ calls, summary, warnings, appeals }) => (
           <>
             {warnings.map((each) => (
               <Callout>{prose(each)}</Callout>
             ))}
             {calls.length > 0 && !sought && <Summary counts={summary} />}
             <CallRows floor={floor} calls={fitting(calls)} />
+            {appeals.length > 0 && !sought && (
+              <Rows label="Appeals with no call">
+                {[...appeals].reverse().map((each) => (
+                  <Row
+                    key={each.entry}
+                    title={whereOf(each)}
+                    detail={outcomeOf(each)}
+                    aside={timeOfDay(each.time)}
+                  />
+                ))}
+              </Rows>
+            )}
             {!fitting(calls).length && (
               <p class="empty">
                 {sought ? "No call fits that." : "No calls yet. Tap a table to start one."}
@@ -186,7 +199,9 @@ function openCall(floor: Floor, call: Call) {
             Open the match
           </a>
         )}
-        {canAppeal(call) && <Button onClick={() => appeal(floor, call)}>Appeal</Button>}
+        {!call.match && !ofCall(call).appeal && (
+          <Button onClick={() => appeal(floor, ofCall(call))}>Appeal</Button>
+        )}
         {!call.match && (isHeadJudge(caller) || caller.id === call.judgeId) && (
           <Button onClick={strike}>Strike this call</Button>
         )}

@@ -1,58 +1,181 @@
-// Taking a logged call to the head judge.
+// An appeal: a floor judge sends it to the head judge, and the head judge decides it at once.
 
-import { api, type Call, Problem, randomId } from "@/api";
+import { useState } from "preact/hooks";
+import { api, isHeadJudge, type Penalty, type Referral, randomId, type Table } from "@/api";
 import {
+  Check,
   closeSheets,
   dotted,
   Form,
+  nameOf,
   openSheet,
-  Row,
-  Rows,
   type Said,
+  Segments,
+  Select,
   TextField,
   timeOfDay,
   toast,
 } from "@/design";
-import type { Floor } from "../live";
-import { kindOf, penaltyOf, whereOf } from "../words";
+import { clause } from "@/match";
+import { declareAt } from "../declare";
+import type { Floor, OnFloor } from "../live";
+import { kindOf, length, penaltyOf, whereOf } from "../words";
+import { type Ruling, rulingsOf, sourceOf, spoken, titleOf } from "./rulings";
 
-/** A call is appealed once, and a dispute in its own match. */
-export const canAppeal = (call: Call) => !call.match && call.referrals.every((e) => e.penalty);
+interface Appealing extends OnFloor {
+  /** To choose among, the likeliest first. */
+  rulings: [Ruling, ...Ruling[]];
+  /** The player who asked at the table. */
+  appellant?: string;
+  /** Set if a floor judge has sent it. */
+  sent?: Referral;
+}
 
-const rulingOf = (call: Call) => dotted(...call.penalties.map(penaltyOf), call.note);
+function open(props: Appealing) {
+  const title = isHeadJudge(props.floor.caller)
+    ? `Appeal: ${whereOf(props.rulings[0]).toLowerCase()}`
+    : "Appeal to the head judge";
+  openSheet(title, <Appeal {...props} />);
+}
 
-export function appeal(floor: Floor, call: Call) {
-  const asked = { event: floor.name, entry: call.entry, requestId: randomId() };
+export const appeal = (floor: Floor, ruling: Ruling) => open({ floor, rulings: [ruling] });
+
+export const appellantAt = ({ seats, appellant }: Table) =>
+  seats.find((each) => each.seat === appellant)?.player;
+
+export async function appealAt(floor: Floor, round: number, table: Table) {
+  const appellant = appellantAt(table);
+  const sent = floor.referrals
+    .peek()
+    .find((each) => !each.penalty && each.round === round && each.table === table.number);
+  if (sent && isHeadJudge(floor.caller)) return decideAppeal(floor, sent);
+  const left = (await rulingsOf(floor, round)).filter(
+    (each) => each.table === table.number && !each.appeal,
+  );
+  const said = spoken(round, table.number);
+  const own = left.find(({ penalties }) => penalties.some((each) => each.player === appellant));
+  const first = own ?? left[0] ?? said;
+  const others = [...left, said].filter((each) => each !== first);
+  open({ floor, appellant, rulings: [first, ...others] });
+}
+
+export async function decideAppeal(floor: Floor, sent: Referral) {
+  const { round, table, call } = sent;
+  // With no entry, it is a spoken ruling or a penalty in the table's recorded match.
+  const [first = spoken(round, table), ...others] = [
+    ...(await rulingsOf(floor, round)).filter((e) => e.entry === call && e.table === table),
+    ...(call ? [] : [spoken(round, table)]),
+  ];
+  open({ floor, sent, rulings: [first, ...others] });
+}
+
+function Appeal({ floor, rulings, appellant, sent }: Appealing) {
+  const decides = isHeadJudge(floor.caller);
+  const [requestId] = useState(randomId);
+  const [chosen, setChosen] = useState("0");
+  const [decision, setDecision] = useState("");
+  const ruling = rulings[Number(chosen)] ?? rulings[0];
+  const { entry, round, table } = ruling;
+  const event = floor.name;
   const send = async (said: Said) => {
-    const { referral } = await api.floor.appealCall({ ...asked, note: said("note") });
+    const asked = { event, entry, round, table, requestId, note: said("note") };
+    const referral = sent ?? (await api.floor.appealCall(asked)).referral;
+    const told = decides
+      ? await decide(referral, said)
+      : [`${whereOf(referral)}: the appeal waits for the head judge.`];
     closeSheets();
-    toast(`${whereOf(referral)}: the appeal waits for the head judge.`);
+    toast(told.join("\n"));
   };
-  openSheet(
-    "Appeal to the head judge",
-    <Form action="Send it" about={call.entry} onSubmit={send}>
-      <p>{rulingOf(call) || kindOf(call.kind)}</p>
-      <TextField label="What does the player object to?" name="note" />
-    </Form>,
+  const decide = async (referral: Referral, said: Said) => {
+    const [uphold, reason] = [decision === "uphold", said("reason")];
+    const struck = ruling.penalties.filter((each) => said(strikeField(each)));
+    const { notes } = await api.events.decideReferral({
+      event,
+      entry: referral.entry,
+      requestId: `${requestId} decided`,
+      uphold,
+      reason,
+      strike: struck.filter((each) => !each.seat).map((each) => each.entry),
+    });
+    for (const each of struck.filter(({ seat }) => seat)) {
+      const line = `judge strike ${each.entry}${clause("reason", reason)}`;
+      notes.push(...(await declareAt(`${event}/${round}/${table}`, line)));
+    }
+    floor.refresh();
+    return [
+      `${whereOf(referral)}: the ruling ${uphold ? "stands" : "is overturned"}.`,
+      ...struck.map((each) => `Struck. ${penaltyOf(each)}.`),
+      ...notes,
+    ];
+  };
+  const about = rulings.map((each) => `${each.table}.${sourceOf(each)?.entry}`).join();
+  return (
+    <Form action={decides ? "Decide" : "Send it"} about={about} onSubmit={send}>
+      {appellant && <h3>{nameOf(appellant)} appeals</h3>}
+      {rulings.length > 1 && (
+        <Select
+          label="Which ruling?"
+          name="ruling"
+          chosen={chosen}
+          choices={rulings.map((each, place) => [String(place), titleOf(each)] as const)}
+          onChoose={setChosen}
+        />
+      )}
+      <Appealed ruling={ruling} isStruck={!!sent?.call && !entry} />
+      {sent?.note && <p>The player says: “{sent.note}”</p>}
+      {sent ? (
+        <small>
+          Sent by {sent.judge} at {timeOfDay(sent.time)}
+        </small>
+      ) : (
+        <TextField label="What does the player object to?" name="note" />
+      )}
+      {decides && (
+        <Segments
+          label="Your decision"
+          name="decision"
+          required
+          choices={[
+            ["uphold", "The ruling stands"],
+            ["overturn", "Overturn it"],
+          ]}
+          onChoose={setDecision}
+        />
+      )}
+      {decision === "overturn" &&
+        ruling.penalties.map((each) => (
+          <Check key={strikeField(each)} name={strikeField(each)} defaultChecked>
+            Strike {penaltyOf(each)}
+          </Check>
+        ))}
+      {decides && <TextField label="Reason" name="reason" required={decision === "overturn"} />}
+    </Form>
   );
 }
 
-export async function appealAt(floor: Floor, round: number, table: number) {
-  const { calls } = await api.floor.listCalls({ event: floor.name, round });
-  const open = calls.filter((each) => each.table === table && canAppeal(each)).reverse();
-  const [latest, other] = open;
-  if (!latest) throw new Problem("Every call at this table has been appealed already.");
-  if (!other) return appeal(floor, latest);
-  openSheet(
-    "Which ruling is appealed?",
-    <Rows>
-      {open.map((call) => (
-        <Row
-          title={rulingOf(call) || kindOf(call.kind)}
-          detail={dotted(call.judge, timeOfDay(call.time))}
-          onClick={() => appeal(floor, call)}
-        />
+const strikeField = ({ seat, entry }: Penalty) => `strike ${seat}${entry}`;
+
+function Appealed({ ruling, isStruck }: { ruling: Ruling; isStruck: boolean }) {
+  const { call, penalties } = ruling;
+  const source = sourceOf(ruling);
+  if (!source)
+    return (
+      <p class="box">
+        {isStruck
+          ? "The penalty has been struck since it was appealed."
+          : "Nothing is logged of this ruling. Hear its judge and the players."}
+      </p>
+    );
+  const { judge, time } = source;
+  const accounts = new Set([call?.note, ...penalties.map((each) => each.reason)].filter(Boolean));
+  const took = call && `took ${length(call.seconds)}`;
+  return (
+    <div class="box stack close">
+      <small>{dotted(call ? kindOf(call.kind) : "Penalty", judge, timeOfDay(time), took)}</small>
+      {penalties.map((each) => (
+        <b>{penaltyOf(each)}</b>
       ))}
-    </Rows>,
+      <p>{accounts.size ? `${judge} wrote: “${dotted(...accounts)}”` : `${judge} left no note.`}</p>
+    </div>
   );
 }

@@ -1,16 +1,13 @@
 // What waits for the head judge: penalties to confirm, and appeals.
 
 import { useState } from "preact/hooks";
-import { api, type Call, isHeadJudge, type Referral, randomId } from "@/api";
+import { api, isHeadJudge, type Penalty, type Referral, randomId } from "@/api";
 import {
   Await,
-  Check,
   capital,
-  counted,
   dotted,
   Form,
   openSheet,
-  Pending,
   Row,
   Rows,
   type Said,
@@ -19,10 +16,10 @@ import {
   TextField,
   timeOfDay,
   toast,
-  useAnswer,
 } from "@/design";
+import { decideAppeal } from "../calls/appeal";
 import type { OnFloor } from "../live";
-import { kindOf, length, penaltyOf, whereOf } from "../words";
+import { penaltyOf, whereOf } from "../words";
 
 export function outcomeOf({ penalty, upheld, reason, note }: Referral) {
   const what = penalty ? penaltyOf(penalty) : `Appeal${note && ` (${note})`}`;
@@ -33,7 +30,12 @@ export function outcomeOf({ penalty, upheld, reason, note }: Referral) {
 export function Referrals({ floor }: OnFloor) {
   const decides = isHeadJudge(floor.caller);
   const decide = (referral: Referral) =>
-    openSheet(whereOf(referral), <Decision floor={floor} referral={referral} />);
+    referral.penalty
+      ? openSheet(
+          whereOf(referral),
+          <Decision floor={floor} referral={referral} penalty={referral.penalty} />,
+        )
+      : decideAppeal(floor, referral);
   if (!floor.referrals.value.length) return null;
   return (
     <div class="wanted">
@@ -55,52 +57,30 @@ export function Referrals({ floor }: OnFloor) {
   );
 }
 
-function Appealed({ call }: { call: Call }) {
-  const { judge, time, seconds, note } = call;
-  const accounts = new Set([note, ...call.penalties.map((each) => each.reason)].filter(Boolean));
-  return (
-    <div class="box stack close">
-      <small>{dotted(kindOf(call.kind), judge, timeOfDay(time), `took ${length(seconds)}`)}</small>
-      {call.penalties.map((each) => (
-        <b>{penaltyOf(each)}</b>
-      ))}
-      <p>{accounts.size ? `${judge} wrote: “${dotted(...accounts)}”` : `${judge} left no note.`}</p>
-    </div>
-  );
-}
-
-function Decision({ floor, referral }: OnFloor & { referral: Referral }) {
-  const { penalty, entry, round } = referral;
+function Decision({
+  floor,
+  referral,
+  penalty,
+}: OnFloor & { referral: Referral; penalty: Penalty }) {
+  const { entry } = referral;
   const [requestId] = useState(randomId);
   const [decision, setDecision] = useState("");
-  const listed = useAnswer(() => api.floor.listCalls({ event: floor.name, round }), [entry]);
-  const call = listed.value?.calls.find(
-    (each) => !penalty && !each.match && each.entry === referral.call,
-  );
-  const send = async (said: Said, form: FormData) => {
+  const send = async (said: Said) => {
     const fields = { uphold: decision === "uphold", level: said("level"), reason: said("reason") };
-    const strike = [...form.keys()]
-      .flatMap((each) => /^strike (\d+)$/.exec(each)?.[1] ?? [])
-      .map(Number);
     const told = await api.events.decideReferral({
       event: floor.name,
       entry,
       requestId,
       ...fields,
-      strike,
     });
     const outcome = told.penalty ? penaltyOf(told.penalty) : outcomeOf(told.referral);
-    const struck = strike.length
-      ? [`${counted(strike.length, "penalty", "penalties")} struck.`]
-      : [];
-    toast([`${outcome}.`, ...struck, ...told.notes].join("\n"));
+    toast([`${outcome}.`, ...told.notes].join("\n"));
   };
   return (
     <Form action="Decide" about={entry} onSubmit={send}>
-      <h3>{penalty ? penaltyOf(penalty) : "The appealed call"}</h3>
-      {penalty?.reason && <p>{penalty.reason}</p>}
-      {!penalty && (call ? <Appealed call={call} /> : <Pending answer={listed} />)}
-      {referral.note && <p>{penalty ? referral.note : `The player says: “${referral.note}”`}</p>}
+      <h3>{penaltyOf(penalty)}</h3>
+      {penalty.reason && <p>{penalty.reason}</p>}
+      {referral.note && <p>{referral.note}</p>}
       <small>
         Sent by {referral.judge} at {timeOfDay(referral.time)}
       </small>
@@ -109,12 +89,12 @@ function Decision({ floor, referral }: OnFloor & { referral: Referral }) {
         name="decision"
         required
         choices={[
-          ["uphold", penalty ? "Give the penalty" : "The ruling stands"],
+          ["uphold", "Give the penalty"],
           ["overturn", "Overturn it"],
         ]}
         onChoose={setDecision}
       />
-      {penalty && decision === "uphold" && (
+      {decision === "uphold" && (
         <Await ask={() => api.rulings.listInfractions({ game: floor.event.peek().game })}>
           {({ levels }) => (
             <Select
@@ -128,12 +108,6 @@ function Decision({ floor, referral }: OnFloor & { referral: Referral }) {
           )}
         </Await>
       )}
-      {decision === "overturn" &&
-        call?.penalties.map((each) => (
-          <Check key={each.entry} name={`strike ${each.entry}`} defaultChecked>
-            Strike {penaltyOf(each)}
-          </Check>
-        ))}
       <TextField label="Reason" name="reason" required={decision === "overturn"} />
     </Form>
   );

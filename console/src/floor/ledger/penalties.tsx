@@ -20,11 +20,13 @@ import {
 import { clause } from "@/match";
 import { link } from "@/routing";
 import { choosePenalty } from "@/shared/ruling/Penalty";
-import { appeal, canAppeal } from "../calls/appeal";
+import { appeal } from "../calls/appeal";
 import type { DraftPenalty } from "../calls/draft";
+import { rulingsOf } from "../calls/rulings";
 import { declareAt } from "../declare";
 import type { Floor, OnFloor } from "../live";
 import { infractionOf, penaltyOf, whereOf } from "../words";
+import { outcomeOf } from "./Referrals";
 
 const PATIENCE_MS = 3000;
 
@@ -112,11 +114,14 @@ export function PenaltyRow({ floor, penalty, named, onChange }: Listed) {
   );
 }
 
-/** It is the penalty's call that is appealed, so one that was given with no call has no button. */
-function Appeal({ floor, penalty: { round, entry } }: OnFloor & { penalty: Penalty }) {
-  const { value } = useAnswer(() => api.floor.listCalls({ event: floor.name, round }), [entry]);
-  const call = value?.calls.find((e) => canAppeal(e) && e.penalties.some((p) => p.entry === entry));
-  return call ? <Button onClick={() => appeal(floor, call)}>Appeal</Button> : null;
+/** A penalty that was given in a call is appealed with that call. */
+function Appeal({ floor, penalty }: OnFloor & { penalty: Penalty }) {
+  const { round, table, seat, entry } = penalty;
+  const ruling = useAnswer(() => rulingsOf(floor, round), [entry]).value?.find(({ penalties }) =>
+    penalties.some((each) => each.entry === entry && each.seat === seat && each.table === table),
+  );
+  if (ruling?.appeal) return <p>{outcomeOf(ruling.appeal)}.</p>;
+  return ruling ? <Button onClick={() => appeal(floor, ruling)}>Appeal</Button> : null;
 }
 
 function openPenalty(floor: Floor, penalty: Penalty, onChange?: () => void) {
@@ -165,7 +170,7 @@ function openPenalty(floor: Floor, penalty: Penalty, onChange?: () => void) {
         {!penalty.strike && isHeadJudge(floor.caller) && (
           <Button onClick={() => strike(floor, penalty, match, done)}>Strike this penalty</Button>
         )}
-        {!match && <Appeal floor={floor} penalty={penalty} />}
+        <Appeal floor={floor} penalty={penalty} />
       </div>
     </>,
   );

@@ -86,6 +86,11 @@ export function DecklistsPreview({ floor, files }: OnFloor & { files: Picked[] }
       >
         {summaryOf(lists)}
       </Commit>
+      {checks.length > 1 && checks.every((each) => each.verdict === DeckVerdict.NOT_LEGAL) && (
+        <Callout>
+          No list is legal, so the event's format may be wrong. It is under Event, in Settings.
+        </Callout>
+      )}
       {shared.map((each) => (
         <Callout>
           <p>

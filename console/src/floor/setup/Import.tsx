@@ -43,7 +43,7 @@ function preview(floor: Floor, [files = [], ...later]: Picked[][], done = "") {
   openSheet(
     title,
     <NextImport.Provider value={(told) => preview(floor, later, told)}>
-      {done && <small>The last file is imported. {done}</small>}
+      {done && <small>The previous file is imported. {done}</small>}
       {left > 0 && <small>{counted(left, "more file")} will follow this one.</small>}
       <Preview floor={floor} files={files} />
     </NextImport.Provider>,

@@ -48,7 +48,7 @@ export function Setup({ floor }: OnFloor) {
             Import
           </Button>
           <Button kind="soft" onClick={inviteJudge}>
-            Invite judges
+            Judges
           </Button>
         </div>
       )}
@@ -67,8 +67,9 @@ export function Setup({ floor }: OnFloor) {
       <h2 class="floor-heading">Export</h2>
       <Exports floor={floor} />
       <small>
-        In the results, only a recorded match is signed off. Its receipt is a fingerprint of its
-        log, by which anyone can later check that the record was not altered.
+        In the results, “Signed off” says whether a judge made a record of plays final. It is empty
+        for a table with no such record. A receipt is a fingerprint of a match's log, by which
+        anyone can later check that the record was not altered.
       </small>
       <h2 class="floor-heading">Settings</h2>
       <Latest floor={floor} ask={() => api.join.getCaller({})}>
@@ -93,13 +94,19 @@ export function Setup({ floor }: OnFloor) {
   );
 }
 
+/** "option format: classic-constructed" becomes "Classic Constructed". */
+function optionOf(line: string) {
+  const option = line.slice("option ".length);
+  return /^format: (.*)/.exec(option)?.[1]?.split("-").map(capital).join(" ") ?? option;
+}
+
 function settingsOf({ level, minutes, timeZone, openRecords, header }: Event) {
   const options = header.split("\n").filter((line) => line.startsWith("option "));
   return dotted(
     capital(plain(Level, level)),
     lengthOf(minutes),
-    ...options.map((line) => line.slice("option ".length)),
-    timeZone,
+    ...options.map(optionOf),
+    `times in ${timeZone}`,
     openRecords && "open records",
   );
 }
@@ -143,7 +150,7 @@ function Exports({ floor }: OnFloor) {
   };
   const ledger = async () => {
     const { csv, warnings } = await api.events.exportPenalties({ event });
-    save("ledger", csv, warnings);
+    save("penalties", csv, warnings);
   };
   const calls =
     (what: string, file: "csv" | "summaryCsv", day = "") =>

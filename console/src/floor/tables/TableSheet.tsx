@@ -32,7 +32,7 @@ import {
 } from "@/design";
 import { link } from "@/routing";
 import { askNumber } from "@/shared/moves/choosing";
-import { appealAt } from "../calls/appeal";
+import { appealAt, appellantAt } from "../calls/appeal";
 import { hasCall, takeCall } from "../calls/CallSheet";
 import { CallRows } from "../calls/Calls";
 import { declareAt } from "../declare";
@@ -48,6 +48,13 @@ import { setStatus } from "./status";
 
 interface AtTable extends OnFloor {
   table: Timed<Table>;
+}
+
+/** What a table's own call leads to. An appeal is the head judge's, who decides it at once. */
+export function answerTable(floor: Floor, table: Table) {
+  if (table.appellant && isHeadJudge(floor.caller)) return appealAt(floor, floor.here.round, table);
+  openTable(floor, table.number);
+  return undefined;
 }
 
 export function openTable(floor: Floor, number: number, { picked = false } = {}) {
@@ -69,6 +76,7 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
     takeCall(floor, kind, table);
   };
   const ongoing = hasCall(floor, round, number);
+  const appellant = judges && appellantAt(table);
   return (
     <>
       {picked && <Callout advice>Picked at random for a deck check.</Callout>}
@@ -85,8 +93,19 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
       </Rows>
       <Notices floor={floor} table={table} />
       {judges && table.report && <Reported floor={floor} table={table} />}
-      {/* A table that has reported needs its result confirmed, and no call. */}
-      {judges && (ongoing || !table.report) && (
+      {appellant && (
+        <Callout advice>
+          {nameOf(appellant)} appeals.
+          {!isHeadJudge(floor.caller) && " It waits for the head judge, who has it on their floor."}
+        </Callout>
+      )}
+      {appellant && isHeadJudge(floor.caller) && (
+        <Button kind="primary" onClick={() => appealAt(floor, round, table)}>
+          Decide the appeal
+        </Button>
+      )}
+      {/* A table that has reported or appealed needs that answered, and no call. */}
+      {judges && (ongoing || !(table.report || appellant)) && (
         <div class="table-starts">
           <Button kind={picked ? undefined : "primary"} onClick={call(CallKind.RULES_QUESTION)}>
             {ongoing
@@ -104,8 +123,8 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
       )}
       {judges && <Status floor={floor} table={table} />}
       <div class="starts">
-        {judges && table.calls > 0 && (
-          <Button small onClick={() => appealAt(floor, round, number)}>
+        {judges && !appellant && !table.signedOff && (
+          <Button small onClick={() => appealAt(floor, round, table)}>
             Appeal a ruling
           </Button>
         )}

@@ -52,6 +52,7 @@ function statusOf(table: Timed<Table>) {
   const { status, covering, due, winner } = table;
   if (table.damage) return ["bad", "Damaged"];
   if (table.report) return ["unsure", "Result is in"];
+  if (table.appellant) return ["bad", "Appeal"];
   if (table.dispute) return ["bad", "Judge called"];
   if (status === TableStatus.JUDGE_PRESENT)
     return [

@@ -131,7 +131,8 @@ def call(of: floor_pb2.Call) -> Iterator[RenderableType]:
 
 
 def referral(of: event_pb2.Referral) -> Text:
-    what = penalty(of.penalty) if of.HasField("penalty") else f"an appeal of call {of.call}"
+    ruling = f"entry {of.call}" if of.call else "a ruling"
+    what = penalty(of.penalty) if of.HasField("penalty") else f"an appeal of {ruling}"
     what += f". {of.note}" * (bool(of.note) and not of.HasField("penalty"))
     if not of.HasField("upheld"):
         where = f", table {of.table}" * bool(of.table)

@@ -37,7 +37,8 @@ class Result:
     players: tuple[Player, ...]
     result: Ending
     winner: Player | None = None
-    signed_off: bool = False
+    signed_off: bool | None = None
+    """None where no play is recorded, so that there is nothing to sign."""
     extension: int = 0
     receipt: str = ""
     warnings: Sequence[str] = ()
@@ -52,7 +53,7 @@ def results(rows: Sequence[Result]) -> bytes:
     def cells(row: Result) -> list[str | int]:
         players = [*row.players, *[Player("")] * len(seats)][: len(seats)]
         winner = row.winner or Player("")
-        signed = "yes" if row.signed_off else "no" * bool(row.receipt)
+        signed = "yes" if row.signed_off else "no" * (row.signed_off is not None)
         return [
             *(row.round, row.table or ""),
             *(each for player in players for each in (player.name, player.id)),

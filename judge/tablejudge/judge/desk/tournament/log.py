@@ -115,13 +115,14 @@ class Called(_Change, frozen=True, tag="called"):
 
 
 class Referred(_Change, frozen=True, tag="referred"):
-    """A penalty for the head judge to confirm or, without one, the appeal of a call."""
+    """A penalty for the head judge to confirm or, without one, the appeal of a ruling."""
 
     round: int
     table: int
     note: str
     penalty: Penalised | None = None
     call: int = 0
+    """The entry of its call, of an appealed penalty that has no call, or 0."""
 
 
 class Decided(_Change, frozen=True, tag="decided"):

@@ -54,6 +54,13 @@ class Extension(NamedTuple):
     """The entry of the call that earned it, if one did."""
 
 
+class Appeal(NamedTuple):
+    """How an appeal stands, as its table is told."""
+
+    sentence: str
+    decided_at: int = 0
+
+
 @dataclass(frozen=True)
 class Clock:
     """Times are microseconds since 1970."""
@@ -85,7 +92,7 @@ class TournamentContext:
     """The judge who is taking a call at the table."""
     ended: str = ""
     """A sentence if the floor has the table as finished, or its round as over."""
-    appeal: str = ""
-    """A sentence if a call at the table has been appealed."""
+    appeal: Appeal | None = None
+    """The latest at the table."""
     floor_penalties: Sequence[Offence] = ()
     """Those that were given at this table, and are in the tournament's log and not the match's."""

@@ -87,6 +87,7 @@ class Referral:
     judge: Recorder
     referred: log.Referred
     decided: log.Decided | None = None
+    decided_at: int = 0
 
 
 @dataclass
@@ -220,7 +221,9 @@ class Tournament:
             case log.Referred():
                 self.referrals[number] = Referral(number, entry.time, entry.by, change)
             case log.Decided() if referral := self.referrals.get(change.referral):
-                self.referrals[change.referral] = replace(referral, decided=change)
+                self.referrals[referral.entry] = replace(
+                    referral, decided=change, decided_at=entry.time
+                )
             case log.Struck() if call := self.calls.pop(change.entry, None):
                 given, table = self._round(call.called.round).extensions, call.called.table
                 given[table] = tuple(e for e in given.get(table, ()) if e.call != call.entry)

@@ -41,9 +41,14 @@ def docket(match: Match, viewer: Viewer) -> pb.Docket:
         pad=_pad(match),
         judge=match.tournament.judge,
         ended=match.tournament.ended,
-        appeal=match.tournament.appeal,
         floor_penalties=[penalty(e, confided=confided) for e in match.tournament.floor_penalties],
     )
+    # Beside a result, a decision on an appeal would seem to be about that result.
+    is_over = match.tournament.ended or match.timeline.state.winner
+    if (appeal := match.tournament.appeal) and not (appeal.decided_at and is_over):
+        message.appeal = appeal.sentence
+        if appeal.decided_at:
+            message.appeal_decide_time.CopyFrom(match_messages.time(appeal.decided_at))
     if (request := held.take_back) and not request.stale:
         message.take_back.MergeFrom(
             pb.TakeBack(
@@ -140,6 +145,15 @@ def reports(match: Match) -> dict[str, str]:
 def appeals(match: Match) -> dict[str, str]:
     """The reason of a call that asks for an appeal, by the seat that wants it."""
     return {seat: f"{name} asks to appeal" for seat, name in sentences.names(match).items()}
+
+
+def appellant(match: Match) -> str:
+    """The seat whose request to appeal is open, with nothing yet ruled in it."""
+    dispute = match.docket.dispute
+    if not dispute or dispute.steps or dispute.appeal:
+        return ""
+    reason = dispute_reason(match)
+    return next((seat for seat, each in appeals(match).items() if each == reason), "")
 
 
 def penalty(offence: Offence, *, confided: bool = True, carried: bool = False) -> pb.Penalty:

@@ -13,7 +13,7 @@ from tablejudge.judge.desk.tournament.csv_export import Ending, Result
 from tablejudge.judge.desk.tournament.log import Player, Status
 from tablejudge.judge.desk.tournament.match_context import Offence
 from tablejudge.judge.desk.tournament.state import SEATS, Round, Tournament, place_of
-from tablejudge.judge.kernel.entry import WRONG, Recorder, Role
+from tablejudge.judge.kernel.entry import WRONG, Kind, Recorder, Role
 from tablejudge.judge.kernel.facts import DRAW
 from tablejudge.judge.kernel.penalties import DOUBLE_LOSS
 from tablejudge.judge.service import scheduler
@@ -196,6 +196,7 @@ def _played(ledger: Ledger, who: Recorder, place: Place, cached: CachedMatch) ->
         dispute=docket_messages.stage(match, dispute) if dispute else DISPUTE_STAGE_UNSPECIFIED,
         winner=match.timeline.state.winner or _reported(place.round, place.table, players),
         report=docket_messages.report(match) if staff else "",
+        appellant=docket_messages.appellant(match) if staff else "",
         signed_off=bool(match.docket.signed),
         due=map(docket_messages.penalty, _not_carried(due, cached) if who.judges else ()),
         warnings=ledger.doubts(place.players) + not_due(place, match, ledger) if who.judges else (),
@@ -268,9 +269,10 @@ def _recorded(
     shown = _played(ledger, who, place, cached)
     match, length = cached.match, cached.match.timeline.last
     reported = _reported(place.round, place.table, match.tournament.players)
+    has_plays = any(each.kind is Kind.PLAY and each.applied for each in match.timeline.standing())
     return replace(
         _decided(row, match.timeline.state.winner or reported, place.seated(match)),
-        signed_off=bool(match.docket.signed),
+        signed_off=bool(match.docket.signed) if match.docket.signed or has_plays else None,
         extension=clocks.clock_of(match).extension,
         receipt=f"{cached.name}:{length}:{cached.hash(length)}",
         warnings=[*shown.warnings, *filter(None, [disagreement(place.round, shown)])],

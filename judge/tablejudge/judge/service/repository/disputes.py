@@ -51,6 +51,7 @@ def _open_dispute(cached: CachedMatch) -> OpenDispute | None:
         return None
     return OpenDispute(
         reason=docket_messages.dispute_reason(cached.match),
+        appellant=docket_messages.appellant(cached.match),
         match=cached.name,
         stage=docket_messages.stage(cached.match, dispute),
         open_time=match_messages.time(cached.match.timeline[dispute.number].time),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from tablejudge.judge.desk.match import Match, now
-from tablejudge.judge.desk.tournament import log, seating
+from tablejudge.judge.desk.tournament import appeals, log, seating
 from tablejudge.judge.desk.tournament.log import Change, Player, Status, TournamentEntry
 from tablejudge.judge.desk.tournament.match_context import Offence, TournamentContext
 from tablejudge.judge.desk.tournament.state import SEATS, Round, Tournament, event_name, place_of
@@ -76,23 +76,13 @@ class Place:
             doubts,
             judge.title if judge else "",
             self._ended(),
-            self._appeal(),
+            appeals.told_at(self.event, self.round.number, self.table),
             [
                 each
                 for each in self.event.offences.values()
                 if (each.round, each.table) == (self.round.number, self.table)
             ],
         )
-
-    def _appeal(self) -> str:
-        here = self.round.number, self.table
-        for each in reversed(self.event.referrals.values()):
-            if not each.referred.penalty and (each.referred.round, each.referred.table) == here:
-                if each.decided is None:
-                    return "An appeal waits for the head judge."
-                decided = "upheld" if each.decided.upheld else "overturned"
-                return f"The head judge {decided} the ruling."
-        return ""
 
     def _ended(self) -> str:
         state, told = self.round.state(self.table), []

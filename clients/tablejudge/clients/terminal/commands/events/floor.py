@@ -169,7 +169,7 @@ def appeal(
     entry: CallEntry,
     note: Annotated[str, typer.Argument(help="What the player objects to.")] = "",
 ) -> None:
-    """Take a call to the head judge, also one in which play was left to stand.
+    """Take a call or a penalty to the head judge, also if play was left to stand.
 
     Example: tablejudge event appeal spring 12 "says that the trigger was announced"
     """

@@ -8,7 +8,7 @@ from functools import partial
 
 from tablejudge.judge.desk.match import now
 from tablejudge.judge.desk.rulings import clocks
-from tablejudge.judge.desk.tournament import calls, csv_export, log, penalties
+from tablejudge.judge.desk.tournament import appeals, calls, csv_export, log, penalties
 from tablejudge.judge.desk.tournament.calls import Logged
 from tablejudge.judge.desk.tournament.files import results
 from tablejudge.judge.desk.tournament.log import CallKind, Change, Status
@@ -27,6 +27,7 @@ from tablejudge.judge.service.repository.matches import PREFIX, CachedMatch
 from tablejudge.judge.service.repository.tournaments import Place
 from tablejudge.judge.service.rpc.base import Servicer
 from tablejudge.judge.service.rpc.tournament.tournament_penalties import (
+    answer_appellant,
     asked_for,
     note,
     progress,
@@ -89,8 +90,8 @@ class FloorServicer(Servicer):
         given = call.called.penalties
         notes = await update_tables(ledgers, event, players, given) if players else []
         where = call.called.round, call.called.table
-        # A result that the players reported meanwhile still waits for a judge to confirm it.
-        if row and row.dispute and not row.report:
+        # A result or an appeal that the players sent meanwhile still waits for its own answer.
+        if row and row.dispute and not (row.report or row.appellant):
             await self._answer(Place(event, event.paired(where[0]), where[1]), call.time, who)
         return rpc.LogCallResponse(
             call=call_messages.call(event, *calls.logged(event, [call])),
@@ -135,23 +136,29 @@ class FloorServicer(Servicer):
         self, request: rpc.AppealCallRequest, caller: Grant
     ) -> rpc.AppealCallResponse:
         event = await self.event(request.event, caller, JUDGES, "take a call to the head judge")
-
-        def appeals(event: Tournament) -> list[event_pb2.Referral]:
-            (logged,) = calls.logged(event, [_call(event, request.entry)])
-            own = (each for each in logged.referrals if not each.referred.penalty)
-            return [call_messages.referral(event, each) for each in own]
+        who, why = caller.who, note(request.note, "The note")
+        made: list[int] = []
 
         def appealed(event: Tournament) -> list[Change]:
-            if appeals(event):
-                raise TournamentError(f"Call {request.entry} has been appealed already.")
-            called, why = _call(event, request.entry).called, note(request.note, "The note")
-            return [log.Referred(called.round, called.table, why, call=request.entry)]
+            made[:] = [event.length + 1]
+            if not request.entry and request.table:
+                round_ = event.paired(request.round)
+                event.pairing(round_, request.table)
+                return [log.Referred(round_.number, request.table, why)]
+            if referred := appeals.of_entry(event, request.entry, why):
+                return [referred]
+            message = f"Entry {request.entry} of {event.name} is no call or penalty that stands."
+            raise ApiError(Reason.NOT_FOUND, message)
 
         request_id = requests.request_id(request.request_id)
-        event = await self.deps.tournaments.change(event.name, caller.who, appealed, request_id)
-        if not (found := appeals(event)):
+        event = await self.deps.tournaments.change(event.name, who, appealed, request_id)
+        found = event.referrals.get(
+            made[0] if made else event.requests[who.request_key(request_id)]
+        )
+        if not found or not appeals.is_of(event, found, request.entry):
             raise ApiError(Reason.REQUEST_ID_REUSED, "That request id appealed another call.")
-        return rpc.AppealCallResponse(referral=found[0])
+        await answer_appellant(self.deps.ledgers, event, found, who)
+        return rpc.AppealCallResponse(referral=call_messages.referral(event, found))
 
     async def _calls(
         self, request: rpc.ListCallsRequest | rpc.ExportCallsRequest, caller: Grant
@@ -179,6 +186,12 @@ class FloorServicer(Servicer):
             lambda: rpc.ListCallsResponse(
                 calls=[call_messages.call(event, each) for each in found],
                 summary=map(call_messages.count, calls.summary(found)),
+                appeals=[
+                    call_messages.referral(event, each)
+                    for each in appeals.with_no_call(event)
+                    if request.round in (0, each.referred.round)
+                    and _day(request.day) in (None, event.day(each.time))
+                ],
                 warnings=warnings,
             )
         )
@@ -222,7 +235,7 @@ class FloorServicer(Servicer):
         )
         event.pairing(event.paired(number), request.table)
         row = await self._row(event, number, request.table, caller.who)
-        if request.winner and row.dispute:
+        if request.winner and row.dispute and not row.appellant:
             await self._answer(Place(event, event.paired(number), request.table), now(), caller.who)
             row = await self._row(event, number, request.table, caller.who)
         return rpc.SetTableStatusResponse(table=row)

@@ -7,10 +7,10 @@ from functools import partial
 
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.desk.rulings.ledger import offences
-from tablejudge.judge.desk.tournament import calls, carried, penalties
+from tablejudge.judge.desk.tournament import appeals, calls, carried, penalties
 from tablejudge.judge.desk.tournament.log import Change, Decided, Player, Referred, Served, Struck
 from tablejudge.judge.desk.tournament.penalties import Asked, Progress
-from tablejudge.judge.desk.tournament.state import Tournament, TournamentError
+from tablejudge.judge.desk.tournament.state import Referral, Tournament, TournamentError
 from tablejudge.judge.desk.verbs import NotPermittedError
 from tablejudge.judge.kernel.entry import Recorder
 from tablejudge.judge.kernel.guide import Sanction
@@ -114,13 +114,9 @@ async def decide(
     if not request.uphold and not reason:
         raise requests.bad("Say why it is overturned.")
     proposed = event.referrals[number].referred.penalty if request.uphold else None
-    call = event.calls.get(event.referrals[number].referred.call)
-    is_appeal = not (request.uphold or event.referrals[number].referred.penalty)
-    own = {
-        each.entry: each.player
-        for logged in calls.logged(event, [call] if call and is_appeal else [])
-        for each in (*logged.penalties, *logged.struck)
-    }
+    is_overturned = not (request.uphold or event.referrals[number].referred.penalty)
+    ruled = appeals.penalties(event, event.referrals[number]) if is_overturned else []
+    own = {each.entry: each.player for each in ruled}
     if not set(request.strike) <= set(own):
         raise requests.bad("Only the penalties of a call that is overturned are struck with it.")
     struck = [each for each in own if each in request.strike]
@@ -150,12 +146,29 @@ async def decide(
         request_id = requests.request_id(request.request_id)
         event = await ledgers.tournaments.change(event.name, who, decided, request_id)
     referral = event.referrals[number]
+    await answer_appellant(ledgers, event, referral, who)
     given = event.offences.get(referral.decided.penalty if referral.decided else 0)
     return rpc.DecideReferralResponse(
         referral=call_messages.referral(event, referral),
         penalty=docket_messages.penalty(given) if given else None,
         notes=await update_tables(ledgers, event, players, [given.entry] if given else ()),
     )
+
+
+async def answer_appellant(
+    ledgers: Ledgers, event: Tournament, appeal: Referral, who: Recorder
+) -> None:
+    """End the table's own request to appeal, now that the event's log has the appeal."""
+    referred = appeal.referred
+
+    def answer(cached: CachedMatch) -> None:
+        if docket_messages.appellant(cached.match):
+            calls.answer(cached.match, appeal.decided_at or appeal.time, who)
+
+    round_ = event.rounds.get(referred.round)
+    if round_ and referred.table in round_.tables and not referred.penalty:
+        with suppress(BrokenChainError):
+            await ledgers.tournaments.visit(Place(event, round_, referred.table), answer)
 
 
 async def serve(
