@@ -186,6 +186,10 @@ def test_a_further_attack_is_shown_as_an_effect_until_it_is_made(service):
     assert effects() == ["Dawnblade: may attack again (Dorinthea Ironsong)"]
     service.head.declare_batch("m", ["A use Dawnblade", "resolve"])
     assert effects() == []
+    service.head.declare_batch(
+        "m", ["A end", "B end", "set A resources 1", "A use Dawnblade", "resolve"]
+    )
+    assert "again, but only with an action point" in effects()[0]
 
 
 @pytest.mark.usefixtures("real_cards")

@@ -1,5 +1,7 @@
 """Where a seat's device stops, and the buttons that it has there."""
 
+import pytest
+
 from support import matches
 from tablejudge.v1 import match_pb2 as pb
 
@@ -23,7 +25,7 @@ def test_a_plain_attack_stops_only_for_real_decisions(service):
     service.table()
     say(service, "A play Breaker; pitch blue")
     stops = []
-    while "Turn 5" in service.head.state("m").state.status:
+    for _ in range(6):
         stops.append(play_on(service))
         say(service, f"{stops[-1][0]} pass")
     assert stops == [
@@ -32,7 +34,7 @@ def test_a_plain_attack_stops_only_for_real_decisions(service):
         ("B", "Take the damage"),
         ("A", "End turn"),
         ("A", "No arsenal"),
-        ("A", "Draw up"),
+        ("B", "End turn"),
     ]
 
 
@@ -87,9 +89,41 @@ def test_a_seat_can_accept_an_effect_that_takes_a_card_from_its_unknown_hand(ser
     assert play_on(service) == ("B", "No")
     yes, named = service.seats()[1].outlook.get_outlook(match="m").moves
     assert (yes.label, named.line) == ("Yes", "B choose ")
+    asked = "Use Sea Wall (yellow)? “You may discard a card. If you do, draw a card.”"
+    assert [each.state("m").state.moment for each in service.seats()] == ["", asked]
     say(service, yes.line)
-    told = service.head.state("m").state
-    assert "whether to" not in told.prompt
+    assert service.head.state("m").state.prompt == "A has priority."
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_a_card_that_goes_under_the_deck_is_not_asked_for(service):
+    service.table(header="game: flesh-and-blood\nseat A: Ira, Crimson Haze\nseat B: Dash\n")
+    say(service, "A play Head Jab (red)")
+    for _ in range(2):
+        say(service, f"{play_on(service)[0]} pass")
+    say(service, "B play Sink Below (red)")
+    say(service, f"{play_on(service)[0]} pass")
+    (yes,) = service.seats()[1].outlook.get_outlook(match="m").moves
+    say(service, yes.line)
+    assert service.head.state("m").state.prompt == "A has priority."
+
+
+@pytest.mark.parametrize("policy", ["record", "enforce"])
+def test_a_seat_is_asked_for_its_pitch_and_blocks_with_numbers(service, policy):
+    service.table("set A arena Oyster Knife", header=f"{matches.SEATS}policy: {policy}\n")
+    a, b = service.seats()
+    assert "Attack with Oyster Knife" in [e.label for e in a.outlook.get_outlook(match="m").moves]
+    line = "A play Breaker"
+    for colour in ("Red", "Yellow"):
+        offer = a.outlook.complete_line(match="m", line=line).offer
+        (line,) = (each.line for each in offer.moves if each.label == colour)
+    say(service, line)
+    assert play_on(service) == ("B", "No block")
+    block = b.outlook.get_outlook(match="m").moves[0]
+    assert [each.line for each in block.choices] == ["B defend 2", "B defend 3", "B defend 4"]
+    say(service, "B defend 2 + 3")
+    service.head.declare("m", "resolve")
+    assert service.head.ask("m", "show B life").number == 20 - (6 - 2 - 3)
 
 
 def test_a_pass_in_first_blood_says_what_it_does(service):

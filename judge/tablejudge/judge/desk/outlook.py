@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
+from msgspec import structs
+
 from tablejudge.judge.desk.inquiry import explain
 from tablejudge.judge.desk.inquiry.explain import Doubt
 from tablejudge.judge.desk.match import Match
@@ -18,10 +20,11 @@ from tablejudge.judge.kernel.aids.suggestions import (
     Suggests,
 )
 from tablejudge.judge.kernel.declaration import Declaration
-from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder
+from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Policy, Recorder
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.game import Working
 from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
+from tablejudge.judge.kernel.match.referee import Referee
 from tablejudge.judge.kernel.state import evolve_by
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.notation import lines
@@ -88,10 +91,18 @@ def complete(preview: Match, at: EntryNumber, who: Recorder, text: str) -> Offer
         return None
     decision = preview.decide(said, who, at, preview.timeline.next)
     before, after = _table(preview, at, who), None
+    viewer = preview.viewer(who)
+    referee = preview.referee_for(viewer, at)
+    if not decision.applied and not referee.setup.dealt:
+        # A table that refuses illegal plays refuses an unpaid one, which hides what it lacks.
+        lenient = Referee(
+            game, structs.replace(referee.setup, policy=Policy.RECORD), preview.timeline.pinned
+        )
+        decision = lenient.decide(before.state, said, preview.timeline.next, who.seat, viewer.sees)
     if decision.applied:
         state = before.state.copy()
         evolve_by(state, decision.steps)
-        after = preview.referee_for(preview.viewer(who), at).table(state)
+        after = referee.table(state)
     return game.suggestions.complete(before, text, said, after)
 
 

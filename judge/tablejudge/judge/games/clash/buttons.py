@@ -8,7 +8,7 @@ from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.table import Table
 
 from .data import catalogue
-from .rules import advantage, fight, reveal
+from .rules import advantage, fight, momentum, reveal
 from .rules.records import Training
 
 
@@ -28,7 +28,9 @@ def lists() -> dict[str, dict[str, str]]:
 
 def _in_context(t: Table, said: Declaration) -> dict[str, str]:
     if said.verb == "choose" and said.objects in (("high",), ("low",)):
-        return {SUMMARY: "Optional: your end of the momentum die"}
+        faces = momentum.faces(t)
+        least = faces // 2 + 1 if said.objects == ("high",) else 1
+        return {SUMMARY: f"Optional: you lead on {least}-{least + faces // 2 - 1}"}
     named = (e for e in t.state.definitions.values() if e.name in said.objects[:1])
     text = next((dict(each.traits)["text"] for each in named), "")
     return {SUMMARY: text.removeprefix("Basic, ").replace("?", "Known by name only")}

@@ -38,6 +38,7 @@ from ..verbs.reading import card_names
 from . import status
 
 _KEYWORDS = ("go again", "dominate", "overpower")
+_AGAIN = "may attack again"
 _OF_A_SEAT: dict[str, Callable[[Table, str], int]] = {
     "games": lambda t, seat: results.wins(t)[seat],
     "intellect": characteristics.intellect,
@@ -139,6 +140,8 @@ def _effects(t: Table) -> Iterator[str]:
             later = (
                 f" in turn {effect.first_turn}" if effect.first_turn > queries.flow(t).turn else ""
             )
+            if grants == [_AGAIN] and not t.value(effect.seat, "actions"):
+                grants = [f"{_AGAIN}, but only with an action point"]
             yield f"{_recipient(t, effect)}{later}: {', '.join(grants)} ({effect.source})"
     yield from (f"In doubt: {each}" for each in holes.open_cards(t))
     yield from (f"{each.seat}: {each.text}" for each in t.all(Shortfall))
@@ -180,7 +183,7 @@ def _grant(grant: v.Grant) -> str:
         case v.MayPlay(as_instant=as_instant):
             return "may be played" + " as an instant" * as_instant
         case v.MayActivate(attacks=attacks):
-            return "may attack again" if attacks else "may be activated again"
+            return _AGAIN if attacks else "may be activated again"
     return "an ability"
 
 

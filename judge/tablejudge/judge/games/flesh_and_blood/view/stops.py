@@ -4,10 +4,12 @@ A seat's device passes by itself everywhere else. The other seat sees how soon t
 nothing here may read a hidden card.
 """
 
+import re
+
 from tablejudge.judge.kernel.table import Table
 
 from ..model import queries
-from ..model.instructions import Question, QuestionKind
+from ..model.instructions import OF_EFFECTS, Question, QuestionKind
 from ..model.records import Attack, LayerKind, Step
 from ..turn import quickstart
 
@@ -21,7 +23,7 @@ _ASKED = {
     QuestionKind.DEFEND: "Defend step: {} may block.",
     QuestionKind.ARSENAL: "End of turn: {} may put a card into arsenal.",
     QuestionKind.BOTTOM: "Tap the pitched cards in the order that they will be drawn.",
-    QuestionKind.REFILL: "End of turn: {} may draw up.",
+    QuestionKind.REFILL: "End of turn: {} draws up.",
 }
 
 
@@ -30,6 +32,8 @@ def is_routine(t: Table) -> bool:
     flow = queries.flow(t)
     if flow.asking:
         asked = queries.question(t)
+        if asked and asked.kind is QuestionKind.REFILL:
+            return True
         if t.setup.dealt or not asked or asked.kind is not QuestionKind.BOTTOM:
             return False
         return len({t.thing(each).card for each in t.zone(asked.seat, "pitch")}) == 1
@@ -80,11 +84,28 @@ def _unanswered(asked: Question) -> str:
     return _UNANSWERED.get(asked.kind, "Leave it unsaid")
 
 
+def _with_card_text(t: Table, asked: Question) -> str:
+    """An effect's question with the rows of its card that may have asked it."""
+    name = asked.offer or asked.context.name
+    card = t.state.definitions.get(name)
+    text = dict(card.traits).get("text", "").replace("**", "") if card else ""
+    rows = [each.strip() for each in text.splitlines() if each.strip()]
+    if asked.kind is QuestionKind.MAY:
+        rows = [each for each in rows if re.search(r"\b(may|unless)\b", each)] or rows
+    if not rows:
+        return ""
+    is_bare = asked.text.endswith(f"optional effect of {name}")
+    question = f"Use {name}?" if is_bare else f"{asked.seat} chooses {asked.text}."
+    return f"{question} “{' '.join(rows)}”"
+
+
 def prompt(t: Table) -> str:
     """What the awaited seat is deciding, unless its question says so well enough."""
     flow = queries.flow(t)
     if flow.asking:
         asked = queries.question(t)
+        if asked and asked.kind in OF_EFFECTS:
+            return _with_card_text(t, asked)
         return _ASKED.get(asked.kind, "").format(asked.seat) if asked else ""
     seat = flow.priority
     if stack := queries.stack(t):

@@ -79,14 +79,18 @@ def _blocks(t: Table, attack: Attack, last: LastPlay | None) -> Iterator[Move]:
         yield Move("Resolve", "resolve", likely=True)
     else:
         yield Move("No block", lead.strip(), likely=True)
-    equipment = [each for each in t.zone(seat, "arena") if defend.is_able(t, seat, each)]
-    cards = (*knowledge.known(t, equipment), *_likely(t, seat, defend.can_defend))
-    known = tuple(Move(each.key, lead + each.key, card=each) for each in dict.fromkeys(cards))
+    known = defenders(t, seat, lead)
     other = Move("A number", lead, "number")
     named = Move("A card", lead, "card", choices=known, seat=seat, type="equipment")
     for amount in BLOCKS:
         yield Move(f"+{amount}" if more else f"Block {amount}", f"{lead}{amount}", likely=not more)
     yield Move("+ Card" if more else "Block with", choices=(named, other))
+
+
+def defenders(t: Table, seat: str, lead: str) -> tuple[Move, ...]:
+    equipment = [each for each in t.zone(seat, "arena") if defend.is_able(t, seat, each)]
+    cards = (*knowledge.known(t, equipment), *_likely(t, seat, defend.can_defend))
+    return tuple(Move(each.key, lead + each.key, card=each) for each in dict.fromkeys(cards))
 
 
 def _react(t: Table, attack: Attack) -> Move:

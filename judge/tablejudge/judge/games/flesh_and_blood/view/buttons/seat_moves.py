@@ -7,6 +7,7 @@ from tablejudge.judge.kernel.aids.suggestions import Move
 from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.table import Table
 
+from ... import abilities as v
 from ...cards.card import COLOURS
 from ...model import queries
 from ...model.instructions import Question, QuestionKind
@@ -15,6 +16,7 @@ from ...turn import results
 from . import next_moves
 
 _TIMINGS = ("action", "instant", "attack reaction", "defense reaction")
+_INTO_DECK = ("deck", "top", "bottom", "top or bottom", "fifth")
 
 
 def moves(t: Table, seat: str) -> tuple[Move, ...]:
@@ -31,10 +33,19 @@ def moves(t: Table, seat: str) -> tuple[Move, ...]:
     ways = [*attacks, *others]
     play = next_moves.play(t, "Play a card…", seat, likely, lambda _: True, ways)
     return (
+        *([_block(t, seat)] if asked and asked.seat == seat else []),
         replace(play, clauses=next_moves.ORIGINS),
         *(replace(each, label=f"Attack with {each.label}", likely=True) for each in attacks),
         *(replace(each, label=f"Use {each.label}") for each in others),
     )
+
+
+def _block(t: Table, seat: str) -> Move:
+    """Each choice is one defender. A line joins as many as there are."""
+    lead = f"{seat} defend "
+    numbers = (Move(f"Block for {each}", f"{lead}{each}") for each in next_moves.BLOCKS)
+    choices = (*numbers, *next_moves.defenders(t, seat, lead))
+    return Move("Block…", lead, "card", choices=choices, seat=seat, likely=True)
 
 
 def _answers(asked: Question) -> Iterator[Move]:
@@ -47,8 +58,22 @@ def _answers(asked: Question) -> Iterator[Move]:
         case QuestionKind.CARDS | QuestionKind.NAME:
             yield named
         case QuestionKind.MAY if asked.pick:
-            yield from (Move("Yes", lead + "yes", likely=True), named)
+            is_held = set(asked.pick.group.zones) <= {"hand", "arsenal"} and asked.pick.group.zones
+            if not (is_held and 0 < asked.least == asked.most):
+                yield from (Move("Yes", lead + "yes", likely=True), named)
+                return
+            yield Move("Yes", lead + " + ".join([UNNAMED] * asked.most), likely=True)
+            if asked.most == 1 and not _stays_hidden(asked):
+                yield replace(named, label="Yes, and name the card…")
         case QuestionKind.MAY if not asked.most:
             yield Move("Yes", lead + "yes", likely=True)
             for colour in COLOURS if asked.pay else ():
                 yield Move(f"Yes, pitching {colour}", f"{lead}yes; pitch {colour}")
+
+
+def _stays_hidden(asked: Question) -> bool:
+    """Whether the offer takes any card, and puts it straight where nobody else sees it."""
+    offer = asked.todo[0]
+    then = offer.effects[1:2] if isinstance(offer, v.May) else ()
+    takes_any = asked.pick is not None and asked.pick.group.kind == v.ANY_CARD
+    return takes_any and any(isinstance(each, v.Send) and each.to in _INTO_DECK for each in then)
