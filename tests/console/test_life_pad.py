@@ -86,6 +86,7 @@ def test_a_mis_tap_is_undone_from_the_history(service, devices):
     with table.expect_response(lambda each: "MarkPad" in each.url and len(marks(service)) == 2):
         press(table, "Undo the last change: Osk back to 20")
     assert marks(service) == [("B", 20, 18), ("B", 18, 20)]
+    expect(table.locator(".pad-trail s")).to_have_count(0)
 
 
 def test_a_reported_result_reads_as_one_and_is_withdrawn_only_by_name(service, devices):

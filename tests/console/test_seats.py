@@ -97,11 +97,45 @@ def test_a_seat_at_a_table_names_its_cards(service, devices):
         a.declare("m", "A pass")
         b.declare("m", "B pass")
     page = devices.as_role(pb.ROLE_SEAT, seat="B")
-    press(page, "Block with…")
+    press(page, "Block…")
+    press(page, "Block for 2")
+    check(page)
+    dialog(page).get_by_label("Any word of the card").click()
     page.keyboard.type("beach")
     dialog(page).get_by_role("button", name="Beachcomb").first.click()
-    press(page, "Defend with Beachcomb (yellow)")
-    expect(page.get_by_label("What has happened")).to_contain_text("Osk defended with Beachcomb")
+    press(page, "Defend with 2 + Beachcomb (yellow)")
+    expect(page.get_by_label("What has happened")).to_contain_text(
+        re.compile("Osk defended with .*Beachcomb")
+    )
+
+
+def test_a_seat_takes_a_move_back_from_beside_it(service, devices):
+    service.table()
+    a, b = (devices.as_role(pb.ROLE_SEAT, seat=seat) for seat in "AB")
+    press(b, "Life pad")
+    press(a, "Play a card…")
+    name_card(a, "skipping", "Skipping Stone")
+    # B's device passes from its life pad, as far as the block.
+    expect(decision(a)).to_contain_text("their defenders")
+    press(a, "Take back")
+    expect(b.get_by_text("to take back")).to_have_count(1)
+    press(b, "Allow")
+    expect(a.get_by_label("What has happened")).to_contain_text(
+        "Play went back to before “Wren played Skipping Stone"
+    )
+    expect(decision(a)).to_contain_text("Your decision. You may take an action.")
+
+
+def test_a_seat_concedes_after_the_other_has_moved(service, devices):
+    service.table("A play Skipping Stone")
+    a, b = (devices.as_role(pb.ROLE_SEAT, seat=seat) for seat in "AB")
+    commit(b, "No block")
+    commit(a, "No reaction")
+    expect(decision(b)).to_contain_text("Take the damage")
+    press(b, "Menu")
+    press(dialog(b), "Concede")
+    press(b.get_by_role("dialog", name="Concede the game?"), "Concede")
+    expect(decision(a)).to_contain_text("You won.")
 
 
 def name_card(page, words, name):
@@ -114,6 +148,7 @@ def test_a_new_game_is_played_from_two_phones_in_a_few_taps(service, devices):
     for label, hero in (("The hero who goes first", "Wren"), ("The other hero", "Osk")):
         form.get_by_label(label).fill(hero)
         form.get_by_role("button", name=hero).first.click()
+    expect(form.get_by_role("button", name="Start")).to_be_in_viewport()
     name = started(service, form)
     expect(dialog(form).get_by_role("button", name="Seat A · Wren")).to_be_visible()
     check(form)
@@ -128,9 +163,9 @@ def test_a_new_game_is_played_from_two_phones_in_a_few_taps(service, devices):
     commit(a, "No reaction")
     commit(b, "Take the damage")
     expect(a.get_by_label("What has happened")).to_contain_text("life 20 to 14")
+    expect(decision(a)).to_contain_text("You have no action left.")
     commit(a, "End turn")
     press(a, "Arsenal a card, face down")
-    commit(a, "Draw up")
     expect(decision(b)).to_contain_text("Your decision. You may take an action.")
     check(b)
 

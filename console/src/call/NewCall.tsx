@@ -30,7 +30,7 @@ export function NewCall({ caller }: { caller: Grant }) {
         return (
           <>
             <Bar title={view === "game" ? "New game" : "New call"} caller={caller} back={link()} />
-            <main class="page">
+            <main class={view === "game" ? "page new-game" : "page"}>
               {view === "game" && choosing}
               <Start key={game.name} game={game} caller={caller} isNew={view === "game"} />
               {view !== "game" && choosing}

@@ -18,13 +18,16 @@ import type { Live } from "@/match";
 import { openCard } from "@/shared/lookup/CardPage";
 import { lineFrom } from "@/shared/moves/choosing";
 import { pickers } from "@/shared/moves/picking";
+import { addressed } from "./addressed";
 import { holds, keyOf, meant, picksOf, type Slot, slotsFor, withSlots } from "./choices";
 import { nameDefenders, narrow, play, sayIt } from "./playing";
-import { Awaiting, attempt, type Early, HoldSwitch, usePassing } from "./shortcuts";
+import { Awaiting, attempt, type Early, HoldSwitch, type Passing } from "./shortcuts";
 
 /** A tap that comes sooner than this after a new question was meant for the one before. */
 const REACTION_MS = 300;
 const BESIDE_A_HAND = 3;
+/** About as many characters as a question has room for on a phone. */
+const TWO_LINES = 64;
 
 const isPass = ({ declaration }: Option) => declaration?.verb === "pass";
 const declines = ({ declaration }: Option) =>
@@ -32,7 +35,7 @@ const declines = ({ declaration }: Option) =>
     [declaration?.verb, ...(declaration?.objects ?? [])].join(" "),
   );
 
-export function Decision({ live }: Live) {
+export function Decision({ live, passing }: Live & { passing: Passing }) {
   const { seats, present, name: match } = live;
   const { seat } = live.caller;
   const asked = useAnswer(
@@ -43,7 +46,6 @@ export function Decision({ live }: Live) {
   const seen = offered?.receipt.revision ?? 0;
   // Until the answer to this seat's own move has come, the options are those that it has spent.
   const isSpent = live.behind || seen < (live.outbox.latest?.receipt?.revision ?? 0);
-  const passing = usePassing(live);
   const playsCards = live.game.verbs.some((each) => each.name === "play");
   const isOver = seen < live.receipt.revision && !!present.moment;
   const options =
@@ -51,7 +53,7 @@ export function Decision({ live }: Live) {
   // Doing nothing takes one tap, in the same place every time.
   const pass = options.find(declines) ?? options.find(isPass);
   const moves = ((!live.dispute && live.outlook?.moves) || []).filter(
-    (each) => each.blank || options.length,
+    (each) => (each.blank && each.line !== `${seat} defend `) || options.length,
   );
   const hasButton = ({ text }: Option) => moves.some((each) => text.split(";")[0] === each.line);
   const listed = options.filter(
@@ -100,7 +102,7 @@ export function Decision({ live }: Live) {
     run(async () => send((await narrow(some))?.text));
   const make = (move: Move) => () =>
     run(async () => {
-      const line = await lineFrom(live, move);
+      const line = await (move.line === `${seat} defend ` ? nameDefenders : lineFrom)(live, move);
       if (!line) return;
       const waits = await attempt(live, line);
       if (waits) setEarly(waits);
@@ -176,6 +178,8 @@ export function Decision({ live }: Live) {
           "decision",
           options.length > 0 && "mine",
           hand.length > 0 && "with-hand",
+          options.length > 0 && present.moment.length > TWO_LINES && "wordy",
+          partsOf(live.game.name).isSmall && "terse",
           (partsOf(live.game.name).onBoard || (!live.dealt && playsCards)) && "low",
         )}
         aria-label="Your decision"
@@ -192,13 +196,6 @@ export function Decision({ live }: Live) {
               </Button>
             </li>
           ))}
-          {!live.dealt && options.some((e) => e.declaration?.verb === "defend") && (
-            <li class="worded">
-              <Button class="choice" kind="soft" onClick={() => nameDefenders(live)}>
-                Block with…
-              </Button>
-            </li>
-          )}
           {[...worded.filter((each) => !beside.includes(each)), ...held].map(slot)}
           {options.length > 0 && !offered?.complete && !free.length && (
             <li class="worded">
@@ -266,10 +263,6 @@ function Confirming({ options: [first, other] }: { options: Option[] }) {
 function Question({ live, mine }: Live & { mine: boolean }) {
   const { waitingFor, prompt, moment, routine, winner } = live.present;
   const others = waitingFor.filter((each) => each !== live.caller.seat).map((e) => live.called(e));
-  const addressed = (words: string) =>
-    words
-      .replace(new RegExp(`^${live.caller.seat} may\\b`), "You may")
-      .replace(`: ${live.caller.seat} may `, ": you may ");
   const whose = () => {
     if (live.outbox.lines.length && !connected.value) return "Your move is kept on this device.";
     if (winner) return winner === live.caller.seat ? "You won." : "The game is over.";
@@ -281,7 +274,9 @@ function Question({ live, mine }: Live & { mine: boolean }) {
   return (
     <p class="question" role="status">
       <b>{whose()}</b>{" "}
-      {!live.dispute && (mine || !routine) && live.named(prose(addressed(moment || prompt)))}
+      {!live.dispute &&
+        (mine || !routine) &&
+        live.named(prose(addressed(moment || prompt, live.caller.seat)))}
     </p>
   );
 }

@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { connected, device, type PadColumn } from "@/api";
+import { connected, device, type PadColumn, type PadMark } from "@/api";
 import {
   type Action,
   Button,
@@ -110,10 +110,24 @@ function Undo({ live, marks }: Live & { marks: Marks }) {
   );
 }
 
+/** Leaves out each change that the very next one undid. The history still has both. */
+function standing(all: PadMark[]) {
+  const kept: PadMark[] = [];
+  for (const [at, mark] of all.entries()) {
+    const last = kept.at(-1);
+    if (last && last === all[at - 1] && last.seat === mark.seat && last.before === mark.after)
+      kept.pop();
+    else kept.push(mark);
+  }
+  return kept;
+}
+
 function Total({ live, marks, column }: Live & { marks: Marks; column: PadColumn }) {
   const { seat, name, recorded } = column;
   const [total, gathered, unit] = [marks.total(seat), marks.gathered(seat), live.game.score];
-  const trail = marks.pad?.marks.filter((each) => each.seat === seat).slice(-TRAIL) ?? [];
+  const trail = standing(marks.pad?.marks ?? [])
+    .filter((each) => each.seat === seat)
+    .slice(-TRAIL);
   const isOpen = !marks.pad?.closed;
   const step = (change: number) =>
     isOpen && (

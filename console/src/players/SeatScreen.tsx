@@ -12,9 +12,10 @@ import { Notices } from "@/shared/ruling/Notices";
 import { CallJudge, reporting } from "./CallJudge";
 import { Decision } from "./Decision";
 import { LifePad, turning } from "./LifePad";
-import { play, sayIt, Unsent } from "./playing";
+import { mayTakeBack, play, sayIt, Unsent } from "./playing";
 import "./SeatScreen.css";
 import { Story } from "./Story";
+import { usePassing } from "./shortcuts";
 import { appealing, TableNews } from "./TableNews";
 import { hasPad } from "./TableScreen";
 
@@ -28,6 +29,9 @@ export function SeatScreen({ live }: Live) {
   if (hasPad(live)) panes.push("Life pad");
   const [chosen, setChosen] = useState(tab.recall<string>(`seen/pane/${live.name}`));
   const pane = panes.find((each) => each === chosen) ?? panes[0];
+  // It is kept here, so that the device goes on passing while the life pad is on show.
+  const passing = usePassing(live);
+  const isAwaited = plays && !passing.passes && live.present.waitingFor.includes(live.caller.seat);
   const choose = (name: string) => {
     tab.keep(`seen/pane/${live.name}`, name);
     setChosen(name);
@@ -46,7 +50,12 @@ export function SeatScreen({ live }: Live) {
       <main class="seat-screen">
         <nav class="tabs seat-tabs" aria-label="Panes">
           {panes.map((name) => (
-            <Button key={name} aria-pressed={name === pane} onClick={() => choose(name)}>
+            <Button
+              key={name}
+              class={classes(name === "Table" && pane === "Life pad" && isAwaited && "awaited")}
+              aria-pressed={name === pane}
+              onClick={() => choose(name)}
+            >
               {name}
             </Button>
           ))}
@@ -78,7 +87,7 @@ export function SeatScreen({ live }: Live) {
           {!live.dispute && <Notices live={live} />}
           {pane === "Table" && <Offers live={live} />}
         </div>
-        {plays && pane !== "Life pad" && <Decision live={live} />}
+        {plays && pane !== "Life pad" && <Decision live={live} passing={passing} />}
       </main>
     </>
   );
@@ -87,17 +96,13 @@ export function SeatScreen({ live }: Live) {
 function menu(live: LiveMatch): Action[] {
   const { seat } = live.caller;
   const goesOn = !live.present.winner && !live.dispute;
-  const send = (verb: string) => play(live, `${seat} ${verb}`, 0);
+  const send = (verb: string) => play(live, `${seat} ${verb}`, live.receipt.revision);
   const concede = async () =>
     (await confirm("Concede the game?", "Concede", "Only a judge can take it back.")) &&
     send("concede");
-  const last = live.plays.find(({ declaration }) => declaration?.actor === seat);
   return [
     goesOn && ["Say it in my own words", () => sayIt(live)],
-    !live.dispute &&
-      !live.docket.signedOff &&
-      !live.docket.takeBack &&
-      last && ["Ask to take back my last move", () => send("takeback")],
+    mayTakeBack(live) && ["Ask to take back my last move", () => send("takeback")],
     goesOn && ["Concede", concede],
   ];
 }

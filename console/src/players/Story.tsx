@@ -1,8 +1,9 @@
 // The match so far, in sentences.
 
 import { type Change, type Entry, EntryKind, Origin, Outcome, type Step } from "@/api";
-import { capital, classes, prose, seatColour, signed } from "@/design";
-import { type Live, type LiveMatch, outcomeOf } from "@/match";
+import { Button, capital, classes, prose, seatColour, signed } from "@/design";
+import { type Live, type LiveMatch, outcomeOf, stands } from "@/match";
+import { mayTakeBack, play } from "./playing";
 
 const SHOWN = 60;
 
@@ -35,19 +36,35 @@ function headline(live: LiveMatch, entry: Entry): string {
   const target =
     verb === "takeback" ? live.entries?.[Number(entry.declaration?.objects[0]) - 1] : undefined;
   if (target) return `${live.called(actor ?? "")} asked to take back “${headline(live, target)}”`;
-  if (entry.kind === EntryKind.REWIND && !entry.sentence) return "Play went back.";
+  if (entry.kind === EntryKind.REWIND && !entry.sentence) {
+    const undone = news(live).find((e) => e.number > entry.parent && e.abandoned && e.sentence);
+    const isIts = undone && undone.number < entry.number && undone.parent >= entry.parent;
+    return isIts ? `Play went back to before “${undone.sentence}”` : "Play went back.";
+  }
   return entry.sentence || `${capital(live.named(prose(entry.steps[0]?.cause ?? "")))}.`;
 }
 
 const isScore = (live: LiveMatch, { what }: Change) =>
   what.case === "value" && what.value.name === live.game.score;
 
+/** A step whose numbers all stay as they were, as when stamina is full already. */
+const isIdle = ({ changes }: Step) =>
+  changes.length > 0 &&
+  changes.every(({ what }) => what.case === "value" && what.value.before === what.value.after);
+
 /** A score comes with its arithmetic, which also says why it stayed as it was. */
 function changed(live: LiveMatch, change: Change, cause: string) {
   if (change.what.case !== "value") return [];
   const { seat, name, before, after, working } = change.what.value;
   const subject = `${seat && !cause.startsWith(`${seat} `) ? `${live.called(seat)}'s ` : ""}${name}`;
-  const parts = isScore(live, change) ? working.map((e) => `${signed(e.amount)} ${e.source}`) : [];
+  // Beside a loss, "+1 Block" would read as a gain.
+  const isLessened =
+    after <= before && (working[0]?.amount ?? 0) < 0 && working.some((e) => e.amount > 0);
+  const part = ({ amount, source }: (typeof working)[number]) => {
+    if (!isLessened) return `${signed(amount)} ${source}`;
+    return amount < 0 ? `${-amount} from ${source}` : `less ${amount} for ${source}`;
+  };
+  const parts = isScore(live, change) ? working.map(part) : [];
   const why = parts.length ? ` (${live.named(parts.join(", "))})` : "";
   if (before === after) return why ? `${subject} stays ${after}${why}` : [];
   const isDie = live.present.sharedValues.some((each) => each.name === name && each.spans.length);
@@ -56,7 +73,7 @@ function changed(live: LiveMatch, change: Change, cause: string) {
     : `${subject} ${before} to ${after}${why}`;
 }
 
-export function Told({ live, entry }: Live & { entry: Entry }) {
+export function Told({ live, entry, isLast }: Live & { entry: Entry; isLast?: boolean }) {
   const actor = entry.declaration?.actor ?? "";
   const head = headline(live, entry);
   const tell = ({ cause, changes }: Step) => {
@@ -66,7 +83,7 @@ export function Told({ live, entry }: Live & { entry: Entry }) {
   const steps = entry.sentence ? outcomes(entry) : [];
   const scoring = steps.filter(({ changes }) => changes.some((each) => isScore(live, each)));
   const told = steps
-    .filter((each) => !scoring.includes(each))
+    .filter((each) => !scoring.includes(each) && !isIdle(each))
     .map(tell)
     .filter((each) => each !== head);
   const isPass = entry.applied && entry.declaration?.verb === "pass";
@@ -77,6 +94,15 @@ export function Told({ live, entry }: Live & { entry: Entry }) {
         entry.abandoned && entry.applied && "taken-back",
       )}
     >
+      {isLast && (
+        <Button
+          small
+          class="take-back"
+          onClick={() => play(live, `${actor} takeback ${entry.number}`, live.receipt.revision)}
+        >
+          Take back
+        </Button>
+      )}
       {!isPass && <b>{head} </b>}
       {entry.abandoned && entry.applied && "It was taken back. "}
       {scoring.map((each) => (
@@ -89,12 +115,25 @@ export function Told({ live, entry }: Live & { entry: Entry }) {
 
 /** The newest comes first. */
 export function Story({ live, most = SHOWN }: Live & { most?: number }) {
-  const shown = news(live).slice(-most).reverse();
+  // An open request has a notice of its own.
+  const shown = news(live)
+    .filter((each) => each.number !== live.docket.takeBack?.number)
+    .slice(-most)
+    .reverse();
+  const last =
+    mayTakeBack(live) &&
+    shown.find(
+      (each) =>
+        stands(each) &&
+        each.applied &&
+        each.declaration?.actor === live.caller.seat &&
+        each.declaration.verb !== "pass",
+    );
   if (!shown.length) return <p class="empty">Nothing has happened yet.</p>;
   return (
     <ol class="story" aria-label="What has happened">
       {shown.map((entry) => (
-        <Told key={entry.number} live={live} entry={entry} />
+        <Told key={entry.number} live={live} entry={entry} isLast={entry === last} />
       ))}
     </ol>
   );

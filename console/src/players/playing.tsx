@@ -1,7 +1,19 @@
 // Sending a seat's choice, once it has been asked for whatever is still open.
 
-import { type Option, Problem } from "@/api";
-import { Button, capital, Field, Form, openSheet, prose, Row, Rows, type Said } from "@/design";
+import { useState } from "preact/hooks";
+import { type Move, type Option, Problem } from "@/api";
+import {
+  Button,
+  capital,
+  Field,
+  Form,
+  IconButton,
+  openSheet,
+  prose,
+  Row,
+  Rows,
+  type Said,
+} from "@/design";
 import type { Live, LiveMatch } from "@/match";
 import { CardSearch } from "@/shared/lookup/CardSearch";
 import { prompt } from "@/shared/moves/choosing";
@@ -48,32 +60,63 @@ export function sayIt(live: LiveMatch) {
   );
 }
 
-/** At a table the service cannot see the hand, so the player names the cards. */
-export async function nameDefenders(live: LiveMatch, cards: string[] = []): Promise<void> {
-  const { seat } = live.caller;
-  const own = live.present.seats.find((each) => each.name === seat);
-  const worn = own?.zones.find((each) => each.name === "arena")?.cards ?? [];
-  const card = await prompt<string>(
-    cards.length ? "Another defender?" : "Defend with",
-    (answer) => (
-      <>
-        {cards.length > 0 && (
-          <Button kind="primary" onClick={() => answer("")}>
-            Defend with {cards.join(" and ")}
-          </Button>
-        )}
-        <CardSearch
-          hero={own?.hero}
-          likely={worn.filter((each) => each.traits.defense && !cards.includes(each.name))}
-          names={live.names.value}
-          onPick={(picked) => answer(picked.name)}
-        />
-      </>
-    ),
+/** At a table the service cannot see the hand, so the player gives each card's name or defense. */
+export async function nameDefenders(live: LiveMatch, move: Move) {
+  const chosen = await prompt<string[]>(
+    "Block",
+    (answer) => <Defenders live={live} move={move} onDone={answer} />,
     true,
   );
-  if (card) return nameDefenders(live, [...cards, card]);
-  if (card === "") await play(live, `${seat} defend ${cards.join(" + ")}`, live.receipt.revision);
+  return chosen && move.line + chosen.join(" + ");
+}
+
+function Defenders({ live, move, onDone }: Live & { move: Move; onDone: (all: string[]) => void }) {
+  const [chosen, setChosen] = useState<string[]>([]);
+  const add = (one: string) => setChosen((had) => [...had, one]);
+  return (
+    <>
+      <small>Add each card that blocks, by its defense or by its name.</small>
+      <div class="move-row">
+        {move.choices
+          .filter((each) => !each.card)
+          .map(({ label, line }) => (
+            <Button
+              key={label}
+              kind="soft"
+              repeats
+              onClick={() => add(line.slice(move.line.length))}
+            >
+              {label}
+            </Button>
+          ))}
+      </div>
+      <div class="blocking">
+        <Button kind="primary" disabled={!chosen.length} onClick={() => onDone(chosen)}>
+          {chosen.length ? `Defend with ${chosen.join(" + ")}` : "No card yet"}
+        </Button>
+        <IconButton
+          icon="erase"
+          label="Remove the last card"
+          repeats
+          disabled={!chosen.length}
+          onClick={() => setChosen((had) => had.slice(0, -1))}
+        />
+      </div>
+      <CardSearch
+        key={chosen.filter((each) => !Number(each)).length}
+        hero={live.present.seats.find((each) => each.name === move.seat)?.hero}
+        likely={move.choices.flatMap((each) => each.card ?? [])}
+        names={live.names.value}
+        having="defense"
+        onPick={({ name }) => add(name)}
+      />
+    </>
+  );
+}
+
+export function mayTakeBack({ dispute, docket, plays, caller }: LiveMatch) {
+  const hasMoved = plays.some(({ declaration }) => declaration?.actor === caller.seat);
+  return hasMoved && !dispute && !docket.signedOff && !docket.takeBack;
 }
 
 /** A move that the service has yet to acknowledge. A player is not shown its notation. */

@@ -41,6 +41,8 @@ export function usePassing(live: LiveMatch) {
   return { passes, holds, hold };
 }
 
+export type Passing = ReturnType<typeof usePassing>;
+
 /** A move that was chosen before it could be made. */
 export interface Early {
   card: string;
@@ -80,7 +82,7 @@ export function Awaiting({ early, onDrop }: { early: Early; onDrop: () => void }
   );
 }
 
-export function HoldSwitch({ live, holds, hold }: Live & ReturnType<typeof usePassing>) {
+export function HoldSwitch({ live, holds, hold }: Live & Passing) {
   const hasPriority = useRef(false);
   hasPriority.current ||= !!live.present.moment || live.present.routine || holds;
   if (!hasPriority.current || live.present.winner) return null;

@@ -11,6 +11,8 @@ export interface Sought {
   hero?: string;
   format?: string;
   type?: string;
+  /** Until words are typed, only cards with this trait are suggested. */
+  having?: string;
   /** These come first. */
   likely?: Shown[];
   /** What to search where the catalogue has nothing, or cannot be reached. */
@@ -23,7 +25,7 @@ function fits(text: string, words: string) {
 }
 
 /** What the hero may play comes first. Any card follows, since a judge is called for the others. */
-async function search(words: string, { hero, format, type }: Sought) {
+async function search(words: string, { hero, format, type, having }: Sought) {
   const asked = [api.lookup.searchCards({ words, hero, format, type, pageSize: MAX_SHOWN })];
   if (words)
     asked.push(
@@ -32,6 +34,7 @@ async function search(words: string, { hero, format, type }: Sought) {
     );
   const answers = await Promise.allSettled(asked);
   const found = answers.flatMap((each) => (each.status === "fulfilled" ? each.value.cards : []));
+  if (having && !words) return found.filter((each) => each.traits[having]);
   return [...found.filter((each) => fits(each.name, words)), ...found];
 }
 
