@@ -30,6 +30,34 @@ def pick(page, card):
     dialog(page).get_by_role("button", name=card).first.click()
 
 
+@pytest.mark.usefixtures("real_cards")
+def test_a_play_is_corrected_from_its_card_on_the_table(service, devices):
+    seats = "game: flesh-and-blood\nseat A: Katsu, the Wanderer\nseat B: Bravo, Showstopper"
+    service.table(*["A play Head Jab (red)", "resolve"] * 2, header=seats)
+    page = devices.open(match="m")
+    chain = page.get_by_role("list", name="Combat chain")
+    chain.get_by_role("button", name="Head Jab").first.click()
+    dialog(page).get_by_role("button", name="yellow").click()
+    press(page, "It was yellow: correct the play")
+    # The yellow one has 2 power, and the red one 3.
+    see_button(page, "B life 35")
+    assert [each for each in standing(service) if " play " in each] == [
+        "A play Head Jab (yellow)",
+        "A play Head Jab (red)",
+    ]
+    chain.get_by_role("button", name="Head Jab").last.click()
+    press(page, "Correct this play")
+    expect(page.get_by_label("The line")).to_have_value("A play Head Jab (red)")
+
+
+def test_the_ruling_pane_leads_to_why_a_total_is_what_it_is(service, devices):
+    service.table("A play Skipping Stone (red)", "resolve")
+    page = devices.open(match="m")
+    press(page, "Ruling")
+    press(page, "Why is Osk on 17?")
+    expect(dialog(page)).to_contain_text("hit for 3")
+
+
 class Thumb:
     """Counts every tap and character. It scrolls nothing, so what it taps must be in sight."""
 
@@ -287,7 +315,7 @@ def test_a_hit_is_shown_under_its_own_attack_and_offline_says_what_works(service
     block = page.get_by_role("list", name="Log").get_by_role("button", name="defend Beachcomb")
     expect(block).to_contain_text("B life 20 → 19")
     page.context.set_offline(True)
-    expect(page.get_by_text("Say or type what happened in plain words")).to_be_visible()
+    expect(page.get_by_text("What you enter is kept")).to_be_visible()
     expect(page.get_by_role("group", name="Next word")).to_have_count(0)
 
 

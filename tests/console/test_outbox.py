@@ -95,6 +95,31 @@ def test_if_the_match_moved_meanwhile_the_lines_wait_for_a_person(service, page)
     assert recorded(service)[1:] == TURN
 
 
+def test_the_buttons_go_on_with_no_network(service, page):
+    page.context.set_offline(True)
+    expect(page.get_by_text("No connection.")).to_be_visible()
+
+    def choose(button, card):
+        press(page, button)
+        dialog(page).get_by_label("Any word of the card").fill(card)
+        dialog(page).get_by_role("button", name=card).first.click()
+
+    choose("Attack", "Skipping Stone")
+    press(page, "Block 2")
+    press(page, "End turn")
+    press(page, "Attack")
+    for key in ("Just a number", "4", "OK"):
+        press(page, key)
+    press(page, "No block")
+    press(page, "Resolve")
+    expect(outbox(page)).to_contain_text("6 lines waiting")
+    expect(page.get_by_role("button", name="B life 20")).to_be_in_viewport(ratio=1)
+    page.context.set_offline(False)
+    # The red Skipping Stone has 3 power.
+    see_button(page, "B life 19")
+    see_button(page, "A life 16 in doubt")
+
+
 def test_a_revoked_token_loses_no_line(service, devices, page):
     page.context.set_offline(True)
     enter(page, TURN[0])

@@ -109,7 +109,7 @@ def test_a_table_with_no_record_is_given_a_position(service, devices):
     dialog(page).get_by_label("B arena").fill("")
     submit(page, "Set it")
     see_button(page, "A life 7")
-    expect(page.get_by_text("Turn 3 (Osk)")).to_be_visible()
+    expect(page.get_by_text("Osk's turn")).to_be_visible()
     press(page, "Menu")
     press(page, "Correct a hero")
     dialog(page).get_by_label("Seat A").fill("Grum")

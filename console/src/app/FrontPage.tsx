@@ -16,7 +16,7 @@ import {
   timeOfDay,
 } from "@/design";
 import { Events } from "@/floor/Events";
-import { queued } from "@/match";
+import { queued, titleOf } from "@/match";
 import { link } from "@/routing";
 import { lookUp } from "@/shared/lookup/LookUp";
 import "./FrontPage.css";
@@ -87,7 +87,9 @@ function Matches({
 }) {
   const [sought, setSought] = useState("");
   const fitting = matches
-    .filter((each) => folded(each.name + heroes(each)).includes(folded(sought)))
+    .filter((each) =>
+      folded(each.name + titleOf(each.name) + heroes(each)).includes(folded(sought)),
+    )
     .sort((a, b) => created(b) - created(a));
   return (
     <section class="stack">
@@ -105,7 +107,7 @@ function Matches({
           <Row
             key={each.name}
             href={link({ match: each.name })}
-            title={each.name}
+            title={titleOf(each.name)}
             detail={
               each.damage ||
               dotted(heroes(each), title(each.setup?.game), each.setup?.dealt && "dealt")

@@ -1,7 +1,7 @@
 // A match as a judge, a scribe or a spectator has it.
 
 import { useEffect, useState } from "preact/hooks";
-import { api, EntryKind, isJudge, isStaff } from "@/api";
+import { api, connected, EntryKind, isJudge, isStaff } from "@/api";
 import {
   type Action,
   Button,
@@ -108,11 +108,11 @@ function TablePane({ live }: Live) {
       .every(({ kind, declaration }) => kind === EntryKind.DESK || declaration?.actor === "judge");
   return (
     <div class="table-pane">
-      <Timeline live={live} />
+      {(connected.value || live.at > 0) && <Timeline live={live} />}
       <div class="pane scrolls">
         <Board live={live} />
       </div>
-      <div class="asking" hidden={live.draft.text !== ""}>
+      <div class="asking" hidden={live.draft.text !== "" || !connected.value}>
         <PadButton live={live} />
         {unbegun && (
           <Button kind="soft" onClick={() => statePosition(live)}>

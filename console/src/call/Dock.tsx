@@ -19,7 +19,7 @@ import { Completions, Foreseen, TalkField } from "./TalkField";
 const FLAGGED = [Outcome.ILLEGAL, Outcome.CONTRADICTION];
 
 export function Dock({ live, buttons }: Live & { buttons: boolean }) {
-  const { Actions } = partsOf(live.game.name);
+  const { Actions, offlineMoves } = partsOf(live.game.name);
   const moves = live.paused ? [] : (live.outlook?.moves ?? []);
   const answer = live.outbox.latest;
   const isLatest = answer?.receipt?.entry === live.receipt.entry;
@@ -30,13 +30,22 @@ export function Dock({ live, buttons }: Live & { buttons: boolean }) {
   }, [heard]);
   const typing = live.draft.text !== "";
   // With no answer to the last line, the buttons would be those of an earlier moment.
-  const stale = !connected.value || live.outbox.lines.some((each) => each.held);
+  const isHeld = live.outbox.lines.some((each) => each.held);
+  const stale = !connected.value || isHeld;
+  const fixed =
+    !connected.value && !isHeld && !live.paused && !live.present.winner && offlineMoves?.(live);
+  // The last line is then in the outbox, and the board needs the room.
+  const isQueued = !connected.value && live.outbox.lines.length > 0;
   return (
     <>
       <Waiting live={live} />
       <div class="entering">
-        {typing ? <Foreseen live={live} /> : <Latest live={live} />}
-        {!typing && (
+        {typing ? (
+          <Foreseen live={live} />
+        ) : (
+          !isQueued && <Latest live={live} heard={heard?.notes} />
+        )}
+        {!typing && !isQueued && (
           <Heard
             live={live}
             entry={isLatest ? answer.entry : undefined}
@@ -52,13 +61,15 @@ export function Dock({ live, buttons }: Live & { buttons: boolean }) {
             onLine={(line) => enterTapped(live, line)}
           />
         )}
+        {buttons && !typing && fixed && (
+          <Moves live={live} moves={fixed} onLine={(line) => enterTapped(live, line)} />
+        )}
         {(typing || (buttons && !Actions && !stale && !moves.length && !live.dispute)) && (
           <Completions live={live} />
         )}
-        {!typing && !connected.value && (
+        {!typing && !connected.value && !isQueued && (
           <small class="unconnected">
-            The buttons need a connection. Say or type what happened in plain words, such as “blocks
-            for 3”. It is kept here, and checked once you are back online.
+            What you enter is kept, and checked once you are online.
           </small>
         )}
         <TalkField live={live} />
@@ -67,7 +78,7 @@ export function Dock({ live, buttons }: Live & { buttons: boolean }) {
   );
 }
 
-function Latest({ live }: Live) {
+function Latest({ live, heard = [] }: Live & { heard?: string[] }) {
   const breath = lastBreath(live.entries ?? []);
   // A legal last line must not hide a flag on one that was said with it.
   const entry =
@@ -79,6 +90,12 @@ function Latest({ live }: Live) {
   const seen = live.receipt.revision;
   // Its doubt is already on the screen, as a question.
   const isAsked = outcome === Outcome.UNVERIFIED && openOffer(live)?.entry === entry.number;
+  // The reader's own note on a pitch that nobody named says the same, and what to do about it.
+  const isNoted =
+    outcome === Outcome.UNVERIFIED &&
+    entry.verdict?.findings.length === 1 &&
+    /; pitch \?/.test(entry.line) &&
+    heard.some((each) => each.includes("pitched"));
   const undo = async () => {
     if (entry.applied) return (await isMeant(live, breath)) && live.say("undo", seen);
     // A line that changed nothing would leave a doubt, so it is struck and its words come back.
@@ -98,7 +115,9 @@ function Latest({ live }: Live) {
           {breath.length > 1 && (
             <small class="muted">One of {breath.length} lines said together</small>
           )}
-          {!entry.reading?.choices.length && !isAsked && <Findings verdict={entry.verdict} inert />}
+          {!entry.reading?.choices.length && !isAsked && !isNoted && (
+            <Findings verdict={entry.verdict} inert />
+          )}
         </span>
       </Button>
       <IconButton

@@ -13,6 +13,7 @@ import {
   TextField,
 } from "@/design";
 import { clause, type Live, type LiveMatch } from "@/match";
+import { explain } from "@/shared/details";
 import { Audit, comparePad } from "@/shared/ruling/Audit";
 import { DisputeCard, openDispute } from "@/shared/ruling/Dispute";
 import { Missed } from "@/shared/ruling/Missed";
@@ -44,6 +45,7 @@ export function RulingPane({ live }: Live) {
           <p class="empty">There has been no dispute or penalty.</p>
         )}
         <Missed live={live} />
+        <Actions actions={totals(live)} />
         {judges && <Actions actions={tools(live)} />}
         {closed.map((each) => (
           <DisputeCard key={each.number} live={live} dispute={each} />
@@ -64,6 +66,13 @@ export function RulingPane({ live }: Live) {
       </div>
     </div>
   );
+}
+
+function totals(live: LiveMatch): Action[] {
+  return (live.outlook?.scores ?? []).map(({ seat, amount }) => [
+    `Why is ${live.called(seat)} on ${amount}?`,
+    () => explain(live, `why ${seat} ${live.game.score}`),
+  ]);
 }
 
 function tools(live: LiveMatch): Action[] {

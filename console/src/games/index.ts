@@ -2,7 +2,8 @@
 // general start form and board.
 
 import type { ComponentType } from "preact";
-import type { Live } from "@/match";
+import type { Move } from "@/api";
+import type { Live, LiveMatch } from "@/match";
 import { Board } from "@/shared/Board";
 import { Start, type StartProps } from "@/shared/Start";
 import { Board as BattleCardsBoard } from "./battle-cards/Board";
@@ -12,6 +13,7 @@ import { Start as ClashStart } from "./clash/Start";
 import { Board as FirstBloodBoard } from "./first-blood/Board";
 import { Start as FirstBloodStart } from "./first-blood/Start";
 import { Board as FleshAndBloodBoard } from "./flesh-and-blood/Board";
+import { offlineMoves } from "./flesh-and-blood/offline";
 import { Start as FleshAndBloodStart } from "./flesh-and-blood/Start";
 
 export interface GameParts {
@@ -21,6 +23,8 @@ export interface GameParts {
   Board: ComponentType<Live>;
   /** The next likely actions as buttons, for a judge or scribe. They stand above the line's field. */
   Actions?: ComponentType<Live>;
+  /** A judge's or scribe's buttons while the service cannot be reached. */
+  offlineMoves?: (live: LiveMatch) => Move[];
   /** The verbs that the board takes by a tap, which a seat's options then need not list. */
   onBoard?: string[];
   /** The board leaves room, which a seat's screen gives to the account of play. */
@@ -28,7 +32,7 @@ export interface GameParts {
 }
 
 const OWN: Record<string, Partial<GameParts>> = {
-  "flesh-and-blood": { Start: FleshAndBloodStart, Board: FleshAndBloodBoard },
+  "flesh-and-blood": { Start: FleshAndBloodStart, Board: FleshAndBloodBoard, offlineMoves },
   "battle-cards": { Start: BattleCardsStart, Board: BattleCardsBoard },
   clash: { Start: ClashStart, Board: ClashBoard, isSmall: true },
   "first-blood": { Start: FirstBloodStart, Board: FirstBloodBoard, onBoard: ["occupy", "destroy"] },

@@ -45,10 +45,10 @@ export function Board({ live }: Live) {
   );
 }
 
-export function Status({ live }: Live) {
+export function Status({ live, status = live.state.status }: Live & { status?: string }) {
   return (
     <p class="status" role="status">
-      <b>{live.named(prose(live.state.status))}</b>{" "}
+      <b>{live.named(prose(status))}</b>{" "}
       <span class="prompt">{live.named(prose(live.state.prompt))}</span>
       {live.match.seedChosen && (
         <Tag tone="unsure" icon="flag">

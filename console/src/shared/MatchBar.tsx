@@ -1,10 +1,13 @@
 import { isHeadJudge } from "@/api";
 import { type Action, Bar, Clock } from "@/design";
-import { AT_AN_EVENT, type Live, type LiveMatch, titleOf } from "@/match";
+import { AT_AN_EVENT, type Live, type LiveMatch, titleOf, UNNAMED } from "@/match";
 import { link } from "@/routing";
 import { invite } from "./Invite";
 
-export function headingOf({ name, game }: LiveMatch) {
+export function headingOf(live: LiveMatch) {
+  const { name, game, seats } = live;
+  if (UNNAMED.test(name))
+    return { title: seats.map((seat) => live.called(seat)).join(" v "), subtitle: game.title };
   const event = AT_AN_EVENT.exec(name)?.[1];
   return { title: titleOf(name, event), subtitle: event || game.title };
 }

@@ -1,6 +1,6 @@
 // The lines that the service has not acknowledged yet.
 
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { connected, Problem } from "@/api";
 import {
   Button,
@@ -28,6 +28,8 @@ export function Waiting({ live }: Live) {
     return () => removeEventListener("beforeunload", warn);
   }, [outbox]);
   const { lines } = outbox;
+  const list = useRef<HTMLOListElement>(null);
+  useLayoutEffect(() => list.current?.scrollTo({ top: list.current.scrollHeight }), [lines.length]);
   if (!lines.length) return null;
   const held = lines[0]?.held;
   const moved = held?.reason === "CONFLICT";
@@ -43,7 +45,8 @@ export function Waiting({ live }: Live) {
           ? "The match moved on meanwhile. Check the log, then send or discard."
           : held?.message}
       </p>
-      <ol>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: A keyboard must be able to scroll it. */}
+      <ol ref={list} class={classes(!held && "newest")} tabIndex={0}>
         {lines.map((line) => (
           <WaitingLine key={line.key} outbox={outbox} line={line} />
         ))}

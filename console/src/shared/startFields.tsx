@@ -17,6 +17,9 @@ import {
 import { inLine, type LiveMatch } from "@/match";
 import type { Beginning } from "./Start";
 
+/** Where a record begins if nobody says: after the first turn, which may have rules of its own. */
+export const SOME_TURN = "3";
+
 /** The lines that these fields come to. An empty field has none. */
 export function beginningOf(
   said: Said,
@@ -112,7 +115,7 @@ export function statePosition(live: LiveMatch) {
           defaultValue={
             live.entries?.some(({ line }) => line.startsWith("set turn")) || live.plays.length
               ? ""
-              : "3"
+              : SOME_TURN
           }
         />
         <Select

@@ -77,7 +77,26 @@ export function Gist({ steps, game }: { steps: Step[]; game: Game }) {
         ),
     ),
   );
-  return <>{told}</>;
+  // A line such as a choice says little by itself, so the tokens that came of it are told too.
+  const made = steps.flatMap((step) =>
+    step.changes.map(
+      ({ what }) =>
+        what.case === "cards" &&
+        step.origin === Origin.DERIVED &&
+        what.value.card &&
+        !what.value.fromZone && (
+          <span class="gist">
+            <b>{moved(what.value)}</b> {step.cause}
+          </span>
+        ),
+    ),
+  );
+  return (
+    <>
+      {told}
+      {made}
+    </>
+  );
 }
 
 export function moved({ card, count, fromZone, toZone }: CardChange) {

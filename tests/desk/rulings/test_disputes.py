@@ -190,7 +190,7 @@ def test_the_suggestion_comes_with_its_working_and_its_line(judges):
     told = call(judge, "SuggestPenalty", match="m", seat="a", infraction="game rules")
     assert told.line == "judge penalty A game-rules-violation; level IP2"
     assert list(told.suggestion.working) == [
-        "Game Rules Violation (PPG 2.1): warning.",
+        "Game Rules Violation (PPG 2.1): usually warning.",
         "Offence 3 of the day, so one step up: IP2.",
     ]
     assert (told.suggestion.needs_head_judge, len(told.suggestion.earlier)) == (True, 2)

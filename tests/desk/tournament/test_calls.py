@@ -249,6 +249,7 @@ def test_a_tables_appeal_outlasts_a_call_and_a_result_and_is_no_call_itself(desk
     screen = desk.service.role(pb.ROLE_TABLE_SCREEN, name)
     screen.pad.call_judge(match=name, appellant="B")
     assert [each.appellant for each in next(judge.floor.watch_disputes()).disputes] == ["B"]
+    assert not judge.floor.list_calls(**OPEN).calls
     logged = judge.floor.log_call(**OPEN, table=1, penalties=[{"player": "B", "infraction": "GRV"}])
     assert logged.table.appellant == "B"
     assert judge.floor.set_table_status(**OPEN, table=1, winner="A").table.appellant == "B"
@@ -281,6 +282,20 @@ def test_a_penalty_with_no_call_is_appealed_once(desk, judge, uphold):
         [],
         [(entry, uphold)],
     )
+
+
+def test_a_tables_screen_is_woken_by_a_floor_penalty_and_by_its_appeal(desk, judge):
+    name = desk.open(1, 1)
+    screen = desk.service.role(pb.ROLE_TABLE_SCREEN, name)
+    updates = screen.watch(name)
+    next(updates)
+    entry = desk("GivePenalty", player="bo", infraction="slow-play").penalty.entry
+    assert [each.entry for each in next(updates).docket.floor_penalties] == [entry]
+    appeal = judge.floor.appeal_call(**OPEN, entry=entry).referral
+    assert "waits" in next(updates).docket.appeal
+    desk("DecideReferral", entry=appeal.entry, uphold=True)
+    assert "upheld" in next(updates).docket.appeal
+    updates.close()
 
 
 def test_a_spoken_ruling_is_appealed_by_its_table(judge):

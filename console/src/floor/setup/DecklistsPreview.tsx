@@ -88,7 +88,8 @@ export function DecklistsPreview({ floor, files }: OnFloor & { files: Picked[] }
       </Commit>
       {checks.length > 1 && checks.every((each) => each.verdict === DeckVerdict.NOT_LEGAL) && (
         <Callout>
-          No list is legal, so the event's format may be wrong. It is under Event, in Settings.
+          No list is legal, so the event may have been made with the wrong format. Check it under
+          Event, in Settings.
         </Callout>
       )}
       {shared.map((each) => (

@@ -13,15 +13,17 @@ import {
   seatColour,
   Tag,
 } from "@/design";
-import { type Live, type LiveMatch, scoreOf, stands } from "@/match";
+import { type Live, type LiveMatch, scoreOf, stands, textOf } from "@/match";
 import { Count, Listed, Spread, Status, why } from "@/shared/Board";
 import { explain, isInDoubt, showZone } from "@/shared/details";
+import { mend, openEntry } from "@/shared/log/EntrySheet";
 import { openCard } from "@/shared/lookup/CardPage";
 import { CardSearch } from "@/shared/lookup/CardSearch";
 import { prompt } from "@/shared/moves/choosing";
 import { enterTapped } from "@/shared/moves/entering";
 import { Offers } from "@/shared/moves/Offers";
 import { pickers } from "@/shared/moves/picking";
+import { SOME_TURN } from "@/shared/startFields";
 import "./Board.css";
 import { Chain } from "./Chain";
 import { useFitting } from "./fitting";
@@ -34,7 +36,7 @@ export function Board({ live }: Live) {
     <div ref={board} class={classes("board fab", live.looking && "looking")}>
       {seats.map((each) => each !== own && <Side key={each.name} live={live} seat={each} />)}
       <div class="felt">
-        <Chain live={live} onCard={(card) => touch(live, card)} />
+        <Chain live={live} onCard={(card, later) => touchPlayed(live, card, later)} />
         {!live.caller.seat &&
           !!live.outlook?.moves.length &&
           live.entries &&
@@ -43,7 +45,7 @@ export function Board({ live }: Live) {
               Tap what {live.called(live.state.waitingFor[0] ?? "")} did first, or say it.
             </p>
           )}
-        <Status live={live} />
+        <Status live={live} status={statusOf(live)} />
         {panels.map((each) => !each.tiles.length && <Listed live={live} panel={each} />)}
       </div>
       {own && <Side live={live} seat={own} />}
@@ -51,8 +53,38 @@ export function Board({ live }: Live) {
   );
 }
 
+/** A call begins on some turn after the first, and a count from there would be a guess. */
+function statusOf({ entries, state }: LiveMatch) {
+  const stated = entries?.findLast((each) => stands(each) && each.line.startsWith("set turn "));
+  const isGuess = stated?.line.startsWith(`set turn ${SOME_TURN} `);
+  return isGuess ? state.status.replace(/^Turn \d+ \((\w+)\)/, "$1's turn") : state.status;
+}
+
+/** A card on the chain also leads to the line that put it there, for whoever keeps the record. */
+function touchPlayed(live: LiveMatch, card: Pick<Held, "name">, later: number) {
+  const entry = live.plays.flatMap((each) => {
+    const cards = /^\S+ (?:play|use|defend) ([^;]*)/.exec(textOf(each))?.[1]?.split(" + ") ?? [];
+    return cards.filter((name) => name === card.name).map(() => each);
+  })[later];
+  const corrects = isStaff(live.caller) && !live.dealt && !live.at && !live.docket.signedOff;
+  if (!entry || !corrects) return touch(live, card);
+  touch(
+    live,
+    card,
+    undefined,
+    <Button onClick={() => openEntry(live, entry)}>Correct this play</Button>,
+    (name) => mend(live, `judge amend ${entry.number}: ${textOf(entry).replace(card.name, name)}`),
+  );
+}
+
 /** A card opens to be read, with whatever the service says can be done with it. */
-function touch(live: LiveMatch, card: Pick<Held, "name">, seat?: string, more?: ComponentChildren) {
+function touch(
+  live: LiveMatch,
+  card: Pick<Held, "name">,
+  seat?: string,
+  more?: ComponentChildren,
+  onColour?: (name: string) => unknown,
+) {
   if (!more && seat === live.caller.seat && pickers.get(live)?.(card.name)) return;
   const within = (move: Move, label: string): [string, string][] =>
     move.card?.name === card.name && move.line.includes(`${seat} `) && !/ missed /.test(move.line)
@@ -93,6 +125,7 @@ function touch(live: LiveMatch, card: Pick<Held, "name">, seat?: string, more?: 
       <Offers live={live} card={card.name} />
       {more}
     </>,
+    onColour,
   );
 }
 
@@ -208,6 +241,9 @@ function Side({ live, seat }: Live & { seat: SeatState }) {
             .map(pile)}
         </span>
         <Button class="count" aria-label={`${seat.name}'s zones`} onClick={openHero}>
+          {kit.length > 0 && (
+            <span class="kit-gist">{kit.length > 1 ? `${kit.length} in arena` : kit[0]?.name}</span>
+          )}
           <Icon name="more" />
         </Button>
       </header>

@@ -7,8 +7,11 @@ import type { Live } from "@/match";
 import { explain } from "@/shared/details";
 
 interface Showing extends Live {
-  onCard: (card: Shown) => unknown;
+  /** `later` is how many more cards of that name come after it on the chain. */
+  onCard: (card: Shown, later: number) => unknown;
 }
+
+const cardsOf = (tile: Tile) => [tile.card, ...tile.against];
 
 function tilesOf(state: State | undefined, title: string) {
   return state?.panels.find((each) => each.title.startsWith(title))?.tiles ?? [];
@@ -29,6 +32,10 @@ export function Chain({ live, onCard }: Showing) {
   const row = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => row.current?.scrollTo({ left: row.current.scrollWidth }), [live.state]);
   if (!links.length && !layers.length) return null;
+  const after = (tile: Tile) => {
+    const all = [...links, ...layers];
+    return all.slice(all.indexOf(tile) + 1).flatMap(cardsOf);
+  };
   const hit = live.outlook?.scores.filter((each) => each.resolved !== each.amount) ?? [];
   return (
     <>
@@ -37,13 +44,21 @@ export function Chain({ live, onCard }: Showing) {
           const then =
             !figure(tile, "damage") && foreseen[at]?.card === tile.card ? foreseen[at] : undefined;
           return (
-            <Link key={at} live={live} onCard={onCard} number={at + 1} tile={tile} then={then} />
+            <Link
+              key={at}
+              live={live}
+              onCard={onCard}
+              number={at + 1}
+              tile={tile}
+              then={then}
+              after={after(tile)}
+            />
           );
         })}
         {layers.map((tile) => (
           <li class={`link pending ${seatColour(live.seats, tile.seat)}`}>
             <p class="link-head">{tile.tags[0] ?? "stack"}</p>
-            <Face live={live} onCard={onCard} name={tile.card} />
+            <Face live={live} onCard={onCard} name={tile.card} after={after(tile)} />
           </li>
         ))}
       </ol>
@@ -64,7 +79,8 @@ function Link({
   number,
   tile,
   then,
-}: Showing & { number: number; tile: Tile; then?: Tile }) {
+  after,
+}: Showing & { number: number; tile: Tile; then?: Tile; after: string[] }) {
   const [power, defense, damage] = ["power", "defense", "damage"].map((name) =>
     figure(then ?? tile, name),
   );
@@ -83,11 +99,16 @@ function Link({
         <b>{number}</b> {(then ?? tile).tags.join(", ")}
       </p>
       <div class="link-cards">
-        <Face live={live} onCard={onCard} name={tile.card} />
+        <Face live={live} onCard={onCard} name={tile.card} after={[...tile.against, ...after]} />
         {tile.against.length > 0 && (
           <div class="blockers">
-            {tile.against.map((name) => (
-              <Face live={live} onCard={onCard} name={name} />
+            {tile.against.map((name, at) => (
+              <Face
+                live={live}
+                onCard={onCard}
+                name={name}
+                after={[...tile.against.slice(at + 1), ...after]}
+              />
             ))}
           </div>
         )}
@@ -119,11 +140,13 @@ function Link({
   );
 }
 
-function Face({ live, name, onCard }: Showing & { name: string }) {
+function Face({ live, name, after, onCard }: Showing & { name: string; after: string[] }) {
   const { sharedZones, seats } = live.state;
   const seen = [...sharedZones, ...seats.flatMap((seat) => seat.zones)].flatMap(
     (each) => each.cards,
   );
   const card = seen.find((each) => each.name === name) ?? { name };
-  return <Card card={card} onClick={() => onCard(card)} />;
+  return (
+    <Card card={card} onClick={() => onCard(card, after.filter((each) => each === name).length)} />
+  );
 }

@@ -14,7 +14,13 @@ import {
 } from "@/design";
 import { nameOfMatch, type StartProps, startMatch } from "@/shared/Start";
 import { Played } from "@/shared/Starting";
-import { beginningOf, Decklists, PositionFields, SettingsFields } from "@/shared/startFields";
+import {
+  beginningOf,
+  Decklists,
+  PositionFields,
+  SettingsFields,
+  SOME_TURN,
+} from "@/shared/startFields";
 import { FormatSelect, GAME, HeroField, heroesIn, type Roster, useRoster } from "./heroes";
 import { pasteLog } from "./Talishar";
 
@@ -114,7 +120,7 @@ export function Start({ game, caller, isNew }: StartProps) {
               <NumberField
                 label="Turn"
                 name="turn"
-                defaultValue="3"
+                defaultValue={SOME_TURN}
                 hint="Leave it empty to record a game from its start."
               />
               <PositionFields game={game} seats={seats} without={[game.score]} />

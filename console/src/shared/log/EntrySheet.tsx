@@ -44,6 +44,13 @@ export function openEntry(live: LiveMatch, entry: Entry) {
   openSheet(`Line ${live.lineNumber(entry.number)}`, <EntrySheet live={live} entry={entry} />);
 }
 
+export async function mend(live: LiveMatch, line: string) {
+  await live.say(line);
+  closeSheets();
+  const seen = live.receipt.revision;
+  toast("The record is mended.", { undo: () => live.say("undo", seen) });
+}
+
 function EntrySheet({ live, entry }: Live & { entry: Entry }) {
   const { caller } = live;
   const { number } = entry;
@@ -110,10 +117,8 @@ function Editor({ live, entry }: Live & { entry: Entry }) {
     way === "strike" || (text.trim() !== "" && (way === "insert" || text !== textOf(entry)));
   const line = `judge ${way} ${entry.number}${way === "strike" ? "" : `: ${inLine(text)}`}`;
   const send = async () => {
-    if (isChanged) await live.say(line);
-    closeSheets();
-    const seen = live.receipt.revision;
-    if (isChanged) toast("The record is mended.", { undo: () => live.say("undo", seen) });
+    if (isChanged) await mend(live, line);
+    else closeSheets();
   };
   return (
     <div class="box">

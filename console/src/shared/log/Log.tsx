@@ -97,7 +97,7 @@ export function EntryRow({
   const isAfterCorrections =
     skipped.length > 1 &&
     !isInserted(live, entry) &&
-    skipped.every((each) => isCorrection(each) || each.replaces);
+    skipped.every((each) => isCorrection(each) || each.replaces || isInserted(live, each));
   return (
     <li>
       {isAfterCorrections && (
@@ -110,7 +110,7 @@ export function EntryRow({
         aria-current={number === live.at || undefined}
         onClick={() => openEntry(live, entry)}
       >
-        <span class="number">{live.lineNumber(number)}</span>
+        <span class="number">{isInserted(live, entry) ? "+" : live.lineNumber(number)}</span>
         <span class="said">
           {!isPlay(before) && <Gist steps={earlier} game={live.game} />}
           <span class="spread">
@@ -128,7 +128,9 @@ export function EntryRow({
               {runs(takesBack.map((each) => live.lineNumber(each)))}
             </span>
           )}
-          {isInserted(live, entry) && <span class="gist">added later</span>}
+          {isInserted(live, entry) && (
+            <span class="gist">added later, as line {live.lineNumber(number)}</span>
+          )}
           {verdictBefore && (
             <span class="gist">{plain(Outcome, verdictBefore.outcome)} before the correction</span>
           )}

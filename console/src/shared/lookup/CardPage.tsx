@@ -6,12 +6,24 @@ import { api, type CardDetails } from "@/api";
 import { Button, CardFace, openSheet, Pips, prose, type Shown, Tag, useAnswer } from "@/design";
 import { RuleText } from "./Rule";
 
-/** `below` is what can be done with it. The card itself needs no network. */
-export function openCard(card: Shown, below?: ComponentChildren) {
-  openSheet("Card", <CardPage card={card}>{below}</CardPage>);
+interface Props {
+  card: Shown;
+  /** Set where a play of this card can be corrected to another colour of it. */
+  onColour?: (name: string) => unknown;
+  children?: ComponentChildren;
 }
 
-function CardPage({ card, children }: { card: Shown; children?: ComponentChildren }) {
+/** `below` is what can be done with it. The card itself needs no network. */
+export function openCard(card: Shown, below?: ComponentChildren, onColour?: Props["onColour"]) {
+  openSheet(
+    "Card",
+    <CardPage card={card} onColour={onColour}>
+      {below}
+    </CardPage>,
+  );
+}
+
+function CardPage({ card, onColour, children }: Props) {
   const name = card.name.replace(/ \((red|yellow|blue)\)$/, "");
   // A match may have a card of its own making, or be of a game with nothing to look up.
   const page = useAnswer(() => api.lookup.getCard({ name }), [name]).value;
@@ -38,6 +50,11 @@ function CardPage({ card, children }: { card: Shown; children?: ComponentChildre
               ),
           )}
         </div>
+      )}
+      {onColour && chosen !== card.name && (
+        <Button kind="primary" onClick={() => onColour(chosen)}>
+          It was {details?.card?.variant}: correct the play
+        </Button>
       )}
       {details && <Standing details={details} />}
       {details &&

@@ -51,6 +51,27 @@ function Results() {
   // Where the words name a card, rules that have only some of them are beside the point.
   const isCard = faces.some((each) => folded(each.name).includes(folded(words)));
   const hasRules = !(isCard && rules.latest?.partial);
+  const isRule =
+    !isCard && rules.latest?.rules.some(({ title }) => folded(title) === folded(words));
+  const ruleRows = words && !cited && hasRules && (
+    <section class="stack close" aria-label="Rules">
+      <h3 class="label">
+        {dotted("Rules", rules.latest?.partial && "with only some of the words")}
+      </h3>
+      <Rows>
+        {rules.latest?.rules.map((each) => (
+          <Row
+            key={each.citation}
+            title={dotted(each.citation, each.title || each.place)}
+            detail={printed(each.excerpt)}
+            onClick={() => openRule(each.citation)}
+          />
+        ))}
+      </Rows>
+      {!rules.latest?.rules.length &&
+        (rules.value ? <p class="muted">No rule has those words.</p> : <Pending answer={rules} />)}
+    </section>
+  );
   return (
     <>
       <SearchField label="A card, a rule or a question" onSearch={search} />
@@ -74,6 +95,7 @@ function Results() {
           />
         </Rows>
       )}
+      {isRule && ruleRows}
       {words && !cited && (
         <section class="stack close" aria-label="Cards">
           <h3 class="label">
@@ -102,29 +124,7 @@ function Results() {
             ))}
         </section>
       )}
-      {words && !cited && hasRules && (
-        <section class="stack close" aria-label="Rules">
-          <h3 class="label">
-            {dotted("Rules", rules.latest?.partial && "with only some of the words")}
-          </h3>
-          <Rows>
-            {rules.latest?.rules.map((each) => (
-              <Row
-                key={each.citation}
-                title={dotted(each.citation, each.title || each.place)}
-                detail={printed(each.excerpt)}
-                onClick={() => openRule(each.citation)}
-              />
-            ))}
-          </Rows>
-          {!rules.latest?.rules.length &&
-            (rules.value ? (
-              <p class="muted">No rule has those words.</p>
-            ) : (
-              <Pending answer={rules} />
-            ))}
-        </section>
-      )}
+      {!isRule && ruleRows}
     </>
   );
 }

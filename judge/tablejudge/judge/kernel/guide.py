@@ -222,6 +222,8 @@ class Guide:
         if not casual and 0 < infraction.upgrade_from <= earlier + 1:
             above = [step for step in self.steps if step.weight > severity.weight]
             move(above[0] if above else None, f"{repeat}, so one step up")
+        if len(working) > 1:
+            working[0] = f"{infraction.title} {where}: usually {Sanction.of(ladder[0])}."
         fix = infraction.casual_fix if casual else infraction.fix
         return Suggestion(Sanction.of(severity), tuple(working), fix)
 

@@ -200,9 +200,10 @@ class JudgeServicer(Servicer):
             last, viewer = cached.match.timeline.last, viewer_of(cached, caller)
             new = range(requests.entry_number(cached.match, cursor, zero=0) + 1, last + 1)
             if not viewer.sees_history:
-                # The event's clock and settings change with no entry, and a screen must follow.
+                # What the event tells a table changes with no entry, and a screen must follow.
                 told = cached.match.tournament
-                was, shown = shown, (told.clock, told.judge, told.ended, viewer)
+                news = told.judge, told.ended, told.appeal, told.floor_penalties
+                was, shown = shown, (told.clock, news, viewer)
                 new = range(last, last + 1) if new or was not in (None, shown) else range(0)
             return [one(cached, EntryNumber(at), viewer) for at in new[:_WATCHED_AT_ONCE]]
 

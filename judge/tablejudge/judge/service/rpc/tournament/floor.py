@@ -21,7 +21,12 @@ from tablejudge.judge.service import scheduler
 from tablejudge.judge.service.auth.roles import JUDGES, require_everywhere
 from tablejudge.judge.service.auth.tokens import Grant
 from tablejudge.judge.service.errors import ApiError, Reason, public
-from tablejudge.judge.service.mapping import call_messages, requests, tournament_messages
+from tablejudge.judge.service.mapping import (
+    call_messages,
+    docket_messages,
+    requests,
+    tournament_messages,
+)
 from tablejudge.judge.service.repository.ledgers import Ledger
 from tablejudge.judge.service.repository.matches import PREFIX, CachedMatch
 from tablejudge.judge.service.repository.tournaments import Place
@@ -308,7 +313,9 @@ def _called(
 
 def _disputes(place: Place, ledger: Ledger, cached: CachedMatch) -> list[Logged]:
     where = place.match, place.round.number, place.table
-    return list(calls.disputes(cached.match, *where, (*ledger.offences, *ledger.struck)))
+    found = list(calls.disputes(cached.match, *where, (*ledger.offences, *ledger.struck)))
+    # A table's request to appeal is the match's last dispute while it waits, and it is no call.
+    return found[:-1] if docket_messages.appellant(cached.match) else found
 
 
 def _day(text: str) -> date | None:
