@@ -98,7 +98,7 @@ def test_a_seat_at_a_table_names_its_cards(service, devices):
         b.declare("m", "B pass")
     page = devices.as_role(pb.ROLE_SEAT, seat="B")
     press(page, "Block…")
-    press(page, "Block for 2")
+    press(page, "Block 2")
     check(page)
     dialog(page).get_by_label("Any word of the card").click()
     page.keyboard.type("beach")

@@ -27,7 +27,7 @@ import { Awaiting, attempt, type Early, HoldSwitch, type Passing } from "./short
 const REACTION_MS = 300;
 const BESIDE_A_HAND = 3;
 /** About as many characters as a question has room for on a phone. */
-const TWO_LINES = 64;
+const [ONE_LINE, TWO_LINES] = [24, 64];
 
 const isPass = ({ declaration }: Option) => declaration?.verb === "pass";
 const declines = ({ declaration }: Option) =>
@@ -179,7 +179,7 @@ export function Decision({ live, passing }: Live & { passing: Passing }) {
           options.length > 0 && "mine",
           hand.length > 0 && "with-hand",
           options.length > 0 && present.moment.length > TWO_LINES && "wordy",
-          partsOf(live.game.name).isSmall && "terse",
+          partsOf(live.game.name).isSmall && present.prompt.length <= ONE_LINE && "terse",
           (partsOf(live.game.name).onBoard || (!live.dealt && playsCards)) && "low",
         )}
         aria-label="Your decision"

@@ -23,6 +23,7 @@ export function addressed(prompt: string, seat: string) {
       new RegExp(`^(?:${seat} and (\\w)|(\\w) and ${seat}) to act`),
       "You and $1$2 each choose",
     )
+    .replace(new RegExp(`^(?:${seat} and (\\w)|(\\w) and ${seat}) are`), "You and $1$2 are")
     .replace(new RegExp(` ${seat}'s `, "g"), " your ");
   return [said.startsWith("Choose") ? said.replace(/\btheir\b/g, "your") : said, ...quoted].join(
     "“",

@@ -43,7 +43,7 @@ def moves(t: Table, seat: str) -> tuple[Move, ...]:
 def _block(t: Table, seat: str) -> Move:
     """Each choice is one defender. A line joins as many as there are."""
     lead = f"{seat} defend "
-    numbers = (Move(f"Block for {each}", f"{lead}{each}") for each in next_moves.BLOCKS)
+    numbers = (Move(f"Block {each}", f"{lead}{each}") for each in next_moves.BLOCKS)
     choices = (*numbers, *next_moves.defenders(t, seat, lead))
     return Move("Block…", lead, "card", choices=choices, seat=seat, likely=True)
 
