@@ -12,7 +12,6 @@ from tablejudge.judge.talk.scene import Scene
 from tablejudge.judge.talk.search import Meaning
 
 from ..cards.card import COLOURS, Card
-from ..model import queries
 from ..model.records import Attack
 from ..objects import characteristics
 from . import moments, payment, playing, spoken_names
@@ -94,7 +93,7 @@ def check_about(scene: Scene, head: Phrase) -> None:
     if about and (name := about.one("CARD")):
         if head.first.value == "no" or about.says("another", "more"):
             raise UnreadableError(f"Say whether {about.quoted} is a new attack.")
-        current = queries.named(scene.t, link.context.name).name if link else ""
+        current = spoken_names.written(scene.t, link.context.name).name if link else ""
         if all(each.name != current for each in name.matches):
             raise UnreadableError(f"{name.quoted} is not the attack that is on the table.")
 

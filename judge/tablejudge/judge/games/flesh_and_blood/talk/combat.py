@@ -10,7 +10,6 @@ from tablejudge.judge.talk.plays import Play
 from tablejudge.judge.talk.scene import Scene
 from tablejudge.judge.talk.search import Meaning
 
-from ..model import queries
 from ..model.records import Attack
 from ..objects import characteristics
 from ..verbs.manual_effects import GAINED
@@ -81,7 +80,7 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
             raise UnreadableError(f"Say which attack {play.take('pitch')[0].quoted} is for.")
         if waiting and moments.has_just(acting, "play", "use") and not more:
             # "He plays it and swings for 6" is one attack.
-            card = queries.named(t, waiting.context.name)
+            card = spoken_names.written(t, waiting.context.name)
             whole = play.as_(power._replace(kind="total"))
             if moments.awaits_defenders(t) or card.power is None:
                 yield announced.checked(acting, seat, card, whole)
@@ -136,7 +135,7 @@ def echoed(scene: Scene, play: Play, number: int | None) -> Scene:
         return scene.then("", "see", f"link defense {number}")
     last = moments.last_play(scene)
     if last and last.verb == "play" and not scene.refused:
-        card = queries.named(scene.t, last.objects[0])
+        card = spoken_names.written(scene.t, last.objects[0])
         if f"+{number}" in card.text or (last.actor == link.target and number == card.defense):
             return moments.known(scene, said)
     is_life = number == after.t.value(link.target, "life") != scene.t.value(link.target, "life")
@@ -163,7 +162,11 @@ def _by_the_weapon(scene: Scene, seat: str, play: Play, power: Phrase) -> list[S
     t, last = scene.t, moments.last_play(scene)
     if scene.refused or not play.head.says("swing", "shoot", "stab", "poke", "slash"):
         return []
-    helper = queries.named(t, last.objects[0]).text if last and last.verb in ("play", "use") else ""
+    helper = (
+        spoken_names.written(t, last.objects[0]).text
+        if last and last.verb in ("play", "use")
+        else ""
+    )
     is_helped = re.search(r"next (weapon|sword|dagger|axe)", helper)
     weapons = [each for each in spoken_names.in_arena(t, seat) if "weapon" in each.types]
     weapons = weapons or (spoken_names.usual_weapons(t, seat)[:1] if is_helped else [])

@@ -11,7 +11,6 @@ from tablejudge.judge.talk.scene import Scene
 from tablejudge.judge.talk.search import Meaning, either
 
 from ..cards.card import Card
-from ..model import queries
 from ..model.records import Attack
 from . import announced, blocking, moments, playing, position, spoken_names
 from .spoken_names import Meant
@@ -40,7 +39,7 @@ def card(scene: Scene, play: Play) -> Iterator[Scene]:
     is_paid = any(each.kind in ("pitch", "keywords") for each in play.details)
     if is_bare and meant and not is_paid:
         if link and not head.one("colour") and any(e.card.key == link.context.name for e in meant):
-            attack_card = queries.named(t, link.context.name)
+            attack_card = spoken_names.written(t, link.context.name)
             if not attack_card.is_equipped and not head.says("another", "second", "third"):
                 yield announced.checked(moments.known(scene, head), link.seat, attack_card, play)
                 return

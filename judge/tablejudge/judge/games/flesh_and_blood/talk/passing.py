@@ -100,7 +100,9 @@ def _is_loading(scene: Scene) -> bool:
     if scene.refused or not (last and last.verb in ("play", "use")) or moments.open_attack(scene.t):
         return False
     return bool(
-        re.search(r"(?i)into your arsenal|reload", queries.named(scene.t, last.objects[0]).text)
+        re.search(
+            r"(?i)into your arsenal|reload", spoken_names.written(scene.t, last.objects[0]).text
+        )
     )
 
 

@@ -85,7 +85,9 @@ def card_play(scene: Scene, play: Play) -> Iterator[Scene]:
         and is_retold(scene, play)
     ):
         told = scene.noting(f"{play.head.quoted} was taken to be the attack on the table.")
-        yield announced.checked(told, link.seat, queries.named(scene.t, link.context.name), play)
+        yield announced.checked(
+            told, link.seat, spoken_names.written(scene.t, link.context.name), play
+        )
         return
     if not (found := list(either(*(_by(scene, seat, play) for seat in scene.t.seats)))):
         raise UnreadableError(f"Name the card in {play.head.quoted}.")
@@ -137,10 +139,12 @@ def _just_named(scene: Scene, seat: str, play: Play) -> list[Meant]:
         and last.objects[0].startswith(f"{seat} arsenal ")
         and not last.objects[0][-1].isdigit()
     ):
-        return [Meant(queries.named(scene.t, last.objects[0].split(" ", 2)[2]))]
+        return [Meant(spoken_names.written(scene.t, last.objects[0].split(" ", 2)[2]))]
     if last.actor != seat:
         return []
-    aimed = (queries.named(scene.t, e) for e in last.clause("target") if e not in scene.t.seats)
+    aimed = (
+        spoken_names.written(scene.t, e) for e in last.clause("target") if e not in scene.t.seats
+    )
     return [Meant(each) for each in aimed if "weapon" in each.types]
 
 
@@ -174,13 +178,13 @@ def _cards(t: Table, seat: str, play: Play) -> list[Meant]:
         return [Meant(spoken_names.hero(t, seat))]
     last = t.latest(Attack)
     if head.one("copy"):
-        return [Meant(queries.named(t, last.context.name))] if last else []
+        return [Meant(spoken_names.written(t, last.context.name))] if last else []
     if not last and head.says("it"):
         return [Meant(e) for e in spoken_names.in_arena(t, seat) if "weapon" in e.types]
     if last and head.kind == "bare":  # "A red one" is another copy of the last attack.
-        printed = t.library.named(queries.named(t, last.context.name).name)
+        printed = t.library.named(spoken_names.written(t, last.context.name).name)
         return [Meant(card_of(e)) for e in printed if e.variant == head.text("colour")]
-    return [Meant(queries.named(t, last.context.name))] if last and last.weapon else []
+    return [Meant(spoken_names.written(t, last.context.name))] if last and last.weapon else []
 
 
 def _whose_moment(scene: Scene, play: Play, card: Card) -> str:
@@ -322,7 +326,7 @@ def _is_a_cost(scene: Scene, last: Declaration, card: Card) -> bool:
     """Whether the play before destroys this card, so that to "blow it up" is not to use it."""
     if scene.refused or last.verb not in ("play", "use"):
         return False
-    text = queries.named(scene.t, last.objects[0]).text
+    text = spoken_names.written(scene.t, last.objects[0]).text
     return bool(re.search(rf"(?i)destroy an? {re.escape(card.name)}", text))
 
 

@@ -166,7 +166,7 @@ def controls(scene: Scene, play: Play) -> Iterator[Scene]:
                 yield from effects.by_hand(after, play, seat, "token", *more)
                 continue
             kept = [each for each in there if each not in keys]
-            is_unsure = any(not queries.named(after.t, each).is_equipped for each in kept)
+            is_unsure = any(not spoken_names.written(after.t, each).is_equipped for each in kept)
             if after.begun and (is_unsure or (was and len(kept) < len(there))):
                 after = after.doubting(
                     f"Play has begun, so {play.head.quoted} would go in at the start."

@@ -10,7 +10,6 @@ from tablejudge.judge.talk import words
 from tablejudge.judge.talk.scene import Scene
 
 from ..cards.card import COLOURS, card_of
-from ..model import queries
 from ..model.records import Attack
 from . import moments, spoken_names
 
@@ -93,7 +92,7 @@ def echoes(scene: Scene) -> set[str]:
     if link := moments.ahead(scene).t.latest(Attack):
         found.update(str(abs(part.amount)) for part in (*link.power, *link.defense))
     for line in (each for each in scene.lines if each.verb in ("play", "use")):
-        card = queries.named(scene.t, line.objects[0]) if not scene.refused else None
+        card = spoken_names.written(scene.t, line.objects[0]) if not scene.refused else None
         printed = (
             (card.cost, card.power, card.defense, *re.findall(r"\d+", card.text)) if card else ()
         )

@@ -190,6 +190,15 @@ def printings(t: Table, name: str) -> list[Definition]:
     return sorted(printed, key=lambda each: ("", *COLOURS).index(each.variant))
 
 
+def written(t: Table, text: str) -> Card:
+    """The card in a line. The caller's view of the match may lack it, or the line its colour."""
+    printed = printings(t, text.partition(" (")[0])
+    found = t.state.definitions.get(text) or next((e for e in printed if e.key == text), None)
+    if not (found or printed):
+        raise UnreadableError(f"Name the card that `{text}` stands for.")
+    return card_of(found or printed[0])
+
+
 @lru_cache(maxsize=16384)
 def _may_have(own: Definition, card: Definition) -> bool:
     return "token" in card_of(card).types or not any(building.objections(card, own))
