@@ -16,6 +16,7 @@ from tablejudge.judge.talk.scene import Scene
 Echoes = Callable[[Scene], set[str]]
 
 MAY_MATTER = '"{}" was not understood, and may matter.'
+NO_LINE = "needs no line: the record works that out."
 _FAULTS = {Outcome.ILLEGAL: "is illegal", Outcome.CONTRADICTION: "contradicts the record"}
 _COUNTING = ("count", "worth", "option", "sort")
 _SMALL_WORDS = frozenset(("a", "the", "to", "of", "with", "it", "that", "for", "on", "at", "in"))
@@ -50,7 +51,9 @@ def for_numbers(scene: Scene, way: list[Play], echoes: Echoes) -> Scene:
     parts = (e for play in way if "ask" not in play.head.kind for e in (play.head, *play.details))
     if not (numbers := [each for part in parts for each in _amounts(part)]):
         return scene
-    told = set(re.findall(r"\w+", _told(scene)))
+    # A note that says "needs no line" claims that the record agrees, so it excuses no number.
+    excused = replace(scene, notes=tuple(e for e in scene.notes if NO_LINE not in e))
+    told = set(re.findall(r"\w+", _told(excused)))
     for each in numbers:
         if told.isdisjoint((each.value, each.typed)) and each.value not in echoes(scene):
             scene = scene.doubting(f"Nothing in the record agrees with {each.quoted}.")
@@ -59,7 +62,7 @@ def for_numbers(scene: Scene, way: list[Play], echoes: Echoes) -> Scene:
 
 def for_words(scene: Scene, omissions: Sequence[Omission], echoes: Echoes) -> Scene:
     """Each word that was left out is quoted. If it could change the record, that must wait."""
-    for words, weighty in omissions:
+    for words, weighty, _ in omissions:
         is_unsure = scene.lines and _UNSURE.search(words)
         if is_unsure or (weighty and (scene.has_fault or not weighty <= echoes(scene))):
             scene = scene.doubting(MAY_MATTER.format(words))
@@ -110,4 +113,4 @@ def _amounts(phrase: Phrase) -> Iterator[Phrase]:
 def _told(scene: Scene) -> str:
     lines = scene.lines + scene.questions
     objects = (*(e.objects for e in lines), *(c.objects for e in lines for c in e.clauses))
-    return " ".join(chain(*objects, scene.notes))
+    return " ".join(chain(*objects, scene.notes, scene.doubts))

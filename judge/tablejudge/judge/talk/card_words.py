@@ -51,7 +51,8 @@ def find_card(h: "Hearing", at: int, end: int, text: str) -> None:
         if _is_common_noun(h, at, end):
             return
         found = [each for each in found if each.how <= How.NICKNAME]
-    if any(e.how > How.WHOLE for e in found) and h.is_like_a_seat(text):
+    is_shaded = stands and h.before(at) in h.grammar.words_of("colour")  # "Red Bolt" is no Boltyn.
+    if any(e.how > How.WHOLE for e in found) and not is_shaded and h.is_like_a_seat(text):
         # A demi-hero's name begins as its hero's does.
         titled = "SEAT" in h.lattice[at]
         found = [
@@ -119,6 +120,13 @@ def _stands_as_a_name(h: "Hearing", at: int, end: int) -> bool:
         return False
     is_shaded = h.before(at) in h.grammar.words_of("colour")
     is_opening = not at and h.after(end - 1) in ("for", "off")
+    if (
+        not at
+        and h.after(end - 1) == "it"
+        and end + 1 < len(h.words)
+        and h.is_in("colour", end + 1)
+    ):
+        return True  # "Press it, red."
     is_idle = not any(h.is_in(e, at) for e in ("_weighty", "_noise", "play", "detail"))
     # Between a colour and the end of its clause, even a word of the grammar is a name.
     is_closed = h.is_last(end - 1) or h.after(end - 1) in ("for", "off", "pitching")

@@ -7,12 +7,16 @@ A term is a verb of the notation or a clause's name. A game's grammar may have t
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tablejudge.judge.kernel.declaration import Declaration
+from tablejudge.judge.kernel.text import listing
+from tablejudge.judge.talk.accounting import MAY_MATTER, Echoes
 from tablejudge.judge.talk.breath import forms
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.hearing import Hearing
+from tablejudge.judge.talk.parsing import Omission
+from tablejudge.judge.talk.remarks import may_be_a_play
 from tablejudge.judge.talk.scene import Scene
 
 _REACH = 4
@@ -21,7 +25,14 @@ _LISTING = frozenset(("and", "plus"))
 
 
 class Grounds:
-    def __init__(self, hearing: Hearing, phrases: Sequence[Phrase]) -> None:
+    def __init__(
+        self,
+        hearing: Hearing,
+        phrases: Sequence[Phrase],
+        omissions: Sequence[Omission],
+        echoes: Echoes,
+    ) -> None:
+        self._phrases, self._omissions, self._echoes = phrases, omissions, echoes
         self._hearing, self._grammar = hearing, hearing.grammar
         self._words = [{each.text, *forms(self._grammar, each.text)} for each in hearing.words]
         self._cards: list[Phrase] = []
@@ -36,11 +47,27 @@ class Grounds:
                 self._cards += [leaf] * (leaf.kind == "CARD")
                 self._told += [leaf.start] * (leaf.kind == "word")
 
-    def checked(self, scene: Scene) -> Scene:
+    def checked(self, scene: Scene, suspicions: Iterable[str]) -> Scene:
         for line in scene.lines:
             for term, objects in _terms(line):
                 scene = self._for_term(scene, line, term, objects)
-        return self._for_names(self._for_verbs(scene))
+        scene = self._for_names(self._for_verbs(scene))
+        remarks = (
+            e for e in self._omissions if may_be_a_play(self._hearing, self._phrases, e, scene)
+        )
+        doubts = (
+            *(MAY_MATTER.format(e.words) for e in remarks),
+            *self._figures(scene),
+            *_losses(scene),
+            *suspicions,
+        )
+        return scene.doubting(doubts[0]) if doubts and not scene.doubts else scene
+
+    def _figures(self, scene: Scene) -> Iterator[str]:
+        """A number that is said in passing, as in "link three", must agree with the record."""
+        for each in (e for phrase in self._phrases for e in phrase.all("figure")):
+            if str(each.number) not in self._echoes(scene):
+                yield f"Nothing in the record agrees with {each.quoted}."
 
     def _for_term(
         self, scene: Scene, line: Declaration, term: str, objects: Sequence[str]
@@ -52,6 +79,8 @@ class Grounds:
             is_clause = line.has(term)
             lead, shown = (term, objects) if is_clause else (line.verb, line.objects)
             text = f"{line.actor * (not is_clause)} {lead} {' + '.join(shown)}".strip()
+            if term in self._grammar.words_of("_never_assumed"):
+                return scene.doubting(f"No word says `{term}`.")
             return scene.guessing(f"No word says `{term}`, so `{text}` is assumed.")
         names = {each.partition(" (")[0] for each in objects}
         said = [each for each in self._cards if any(e.name in names for e in each.matches)]
@@ -61,7 +90,10 @@ class Grounds:
             is_listed = "then" not in near and not _LISTING.isdisjoint(near)
             if grounds.isdisjoint(near) and not (is_listed or card in self._described):
                 name = next(each.name for each in card.matches if each.name in names)
-                scene = scene.placing(f"No word beside {name} says `{term}`, so that is assumed.")
+                unsaid = f"No word beside {name} says `{term}`"
+                if line.has(term):  # A card that is taken for a cost is most often a play.
+                    return scene.doubting(f"{unsaid}.")
+                scene = scene.placing(f"{unsaid}, so that is assumed.")
         return scene
 
     def _clause(self, card: Phrase) -> range:
@@ -72,13 +104,16 @@ class Grounds:
 
     def _for_verbs(self, scene: Scene) -> Scene:
         has = {term for line in scene.lines for term, _ in _terms(line)}
+        has -= {"pitch"} if scene.unpaid else set()
         quoted = " ".join(re.findall(r'"[^"]*"', " ".join(scene.notes)))
         needs = self._grammar.rules_like("_needs_")
         for at in self._told if scene.lines else ():
             terms = [term for term, words in needs.items() if not words.isdisjoint(self._words[at])]
             word = self._hearing.typed(at, at + 1)
             if terms and has.isdisjoint(terms) and word not in quoted and not self._is_denied(at):
-                scene = scene.guessing(f'"{word}" has no `{terms[0]}` in these lines.')
+                missing = f'"{word}" has no `{terms[0]}` in these lines.'
+                is_loose = self._hearing.is_in("_figurative", at)
+                scene = scene.guessing(missing) if is_loose else scene.doubting(missing)
         return scene
 
     def _for_names(self, scene: Scene) -> Scene:
@@ -98,6 +133,24 @@ class Grounds:
     def _is_denied(self, at: int) -> bool:
         near = self._words[max(0, at - _REACH) : at + 2]
         return not all(map(self._grammar.words_of("_denying").isdisjoint, near))
+
+
+def _losses(scene: Scene) -> Iterator[str]:
+    """A `set` gives a whole zone, but to speak of some cards says nothing of the others."""
+    while before := scene.before:
+        line = scene.lines[-1]
+        seat, zone, *_ = (*" ".join(line.objects).split(), "", "")
+        if (
+            line.verb == "set"
+            and seat in scene.t.seats
+            and any(zone == e.name for e in scene.t.sheet.zones)
+        ):
+            old, new = (
+                {e.t.thing(each).card for each in e.t.zone(seat, zone)} for e in (before, scene)
+            )
+            if lost := sorted(filter(None, old - new)):
+                yield f"That takes {listing(lost)} out of {seat}'s {zone}."
+        scene = before
 
 
 def _terms(line: Declaration) -> Iterator[tuple[str, Sequence[str]]]:

@@ -22,7 +22,7 @@ _AFTER_A_STATEMENT = ("a", "an", "happened", "happens", "i", "we", "he", "she")
 _ASSENT = re.compile(r"(?i)\? *(\w+,? ){0,3}(do (that|it|this)|will)\W*$")
 OWNING = ("a", "the", "my", "his", "her", "their")
 _BEFORE_A_PRONOUN = ("this", "that", "another", "other")
-_BEFORE_A_NUMBER = ("for", "at", "to", "by", "plus")
+_BEFORE_A_NUMBER = ("for", "at", "to", "by", "plus", "remaining")
 
 
 @lru_cache(maxsize=4096)
@@ -241,7 +241,8 @@ class Hearing(Breath):
         if not seats and end - at == 1 and len(text) > 2 and (not self.plain[at] or is_label):
             # Players cut a long name short, as in "Dori".
             short = (e for e, names in self.seats.items() if any(n.startswith(text) for n in names))
-            seats = list(short)
+            whole = (e for names in self.cards for e in names.written(text) if e.how is How.WHOLE)
+            seats = [] if (seats := list(short)) and any(whole) else seats  # "Gold" is no Goldmane.
         usual = english.HOMOPHONES.get(text, "") * self.text.islower()
         if (
             len(usual) > 1

@@ -54,6 +54,7 @@ class Omission(NamedTuple):
     words: str
     weighty: frozenset[str]
     """The words in it that could change the record, unless the reading has them already."""
+    places: range
 
 
 def parses(
@@ -92,6 +93,8 @@ def _is_in_its_mood(hearing: Hearing, span: Span) -> bool:
     phrase = span.phrases[0]
     if phrase.kind == "correction" and phrase.text() == "no" and hearing.after(phrase.start):
         return not hearing.is_in("_nouns", phrase.end)  # "No block" corrects nothing.
+    if phrase.kind == "correction" and phrase.first.typed.casefold() in ("making", "makes", "made"):
+        return False  # "Three more, making it eleven" corrects nothing either.
     asks = phrase.kind == "play" and phrase.parts[0].kind.startswith("ask")
     if hearing.questions.isdisjoint(range(phrase.start, phrase.end)):
         return not (asks and hearing.stem(phrase.start) in (*ASKING, *HELPING))
@@ -213,7 +216,7 @@ def left_out(hearing: Hearing, phrases: Sequence[Phrase]) -> Iterator[Omission]:
             weighty.add(words)
         if run[-1] + 1 not in openings and any(_may_be_a_name(hearing, at) for at in run):
             weighty.add(words)
-        yield Omission(words, frozenset(weighty))
+        yield Omission(words, frozenset(weighty), range(run[0], run[-1] + 1))
 
 
 def _is_read(hearing: Hearing, leaf: Phrase) -> bool:

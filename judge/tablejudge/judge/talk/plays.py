@@ -109,7 +109,7 @@ def _paying_for_each(way: list[Play]) -> list[Play]:
     """In "plays X and Y, pitching a blue for each" the play before has that pitch too."""
     shared = [*way]
     for place, play in enumerate(way):
-        if costs := [e for e in play.details if e.one("paying") and e.says("each", "apiece")]:
+        if costs := [e for e in play.details if e.kind == "pitch" and e.says("each", "apiece")]:
             if not place:
                 raise UnreadableError(f"Say which plays {costs[0].quoted} is for.")
             shared[place - 1] = replace(way[place - 1], details=(*way[place - 1].details, *costs))

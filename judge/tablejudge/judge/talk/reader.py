@@ -80,6 +80,8 @@ class Talk:
     """Whether anybody here may have a card. It must depend on no secret either."""
     echoes: Callable[[Scene], set[str]] = lambda scene: set()
     """The words and numbers that a reading has in it, so that to say them again adds nothing."""
+    suspicions: Callable[[Scene], Iterable[str]] = lambda scene: ()
+    """The game's own reasons to ask before a reading is recorded."""
     text_of: Callable[[Table, str], frozenset[str]] = lambda t, name: frozenset()
     """The words in which players retell what a card does, or a seat's hero."""
     seat_names: Callable[[Table, str], Iterable[str]] = _no_names
@@ -122,7 +124,8 @@ class Talk:
             raise NoPlayError("That says no play.")
         pronouns = {each: self.pronoun(t, each) for each in t.seats}
         scene = replace(scene, hero_pronouns=pronouns, likely_speaker=self.likely_speaker)
-        return Search(hearing, scene, _COMMON | dict(self.meanings), self.echoes).readings()
+        meanings = _COMMON | dict(self.meanings)
+        return Search(hearing, scene, meanings, self.echoes, self.suspicions).readings()
 
 
 def conceding(scene: Scene, play: Play, likely: str = "") -> Iterator[Scene]:

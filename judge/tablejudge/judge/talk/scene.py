@@ -71,6 +71,8 @@ class Scene:
     """How many cards have their part in a line only from where they stand in the breath."""
     disagreements: tuple[str, ...] = ()
     """The notes that tell of a number or a keyword which the record does not have."""
+    unpaid: tuple[str, ...] = ()
+    """The cards that are taken as paid for, though nobody said with what."""
     knows_turn: bool = False
     """The breath has said whose turn it is."""
     faults: float = 0
@@ -237,19 +239,22 @@ class Scene:
         ):
             doubt = f"It is not clear whom {play.head.quoted} is about."
             return [(each.doubting(doubt), seat) for each, seat in found]
-        if subject and _pronoun(subject) in ("i", "you") and not (likely or self.named(subject)):
+        if subject and _pronoun(subject) and not (likely or self.named(subject)):
             return [(each._presuming(subject, seat, self), seat) for each, seat in found]
         return found
 
     def _presuming(self, subject: Phrase, seat: str, before: "Scene") -> "Scene":
         """When nothing else tells who "I" is, the likely speaker wins a tie."""
+        note = f"{subject.quoted} was taken to be {seat}."
+        if (pronoun := _pronoun(subject)) in _THIRD_PERSON:
+            is_told = pronoun in before.pronouns or before.actor or self.mentioned
+            return self if is_told else self.noting(note)
         unnamed = [each for each in self.t.seats if each not in self.mentioned]
         is_i = _pronoun(subject) == "i"
         speaker = unnamed[0] if len(unnamed) == 1 and is_i else self.likely_speaker(self.t)
         if not speaker or len(self.t.seats) > 2 or before.pronouns.keys() & {"i", "you"}:
             return self
-        strain = 0.05 * ((seat == speaker) != is_i)
-        return self.straining(f"{subject.quoted} was taken to be {seat}.", strain)
+        return self.straining(note, 0.15 * ((seat == speaker) != is_i))
 
     def _meant_by(self, subject: Phrase | None) -> Sequence[str]:
         """The seats that a pronoun can mean when it is nobody's moment."""

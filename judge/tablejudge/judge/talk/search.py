@@ -1,7 +1,8 @@
 """The search for the readings of a breath that fit the table.
 
 It takes the words as written, then as they may have been heard, and last with gaps in their
-phrases. That last try counts only if it gives a reading with no fault and no doubt.
+phrases. That last try counts only if it gives a reading with no fault and no doubt, and it never
+clears up a doubt by passing over more of the words.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -46,10 +47,14 @@ class Search:
         scene: Scene,
         meanings: Mapping[str, Meaning],
         echoes: accounting.Echoes,
+        suspicions: Callable[[Scene], Iterable[str]],
     ) -> None:
+        self._suspicions = suspicions
         self._hearing, self._meanings, self._echoes = hearing, meanings, echoes
         self._start = [replace(scene, mentioned=hearing.seats_named())]
         self._cheapest = inf
+        self._doubted = Parse(inf)
+        """The first parse that made sense."""
         self._done: dict[object, tuple[Play, list[Scene] | UnreadableError]] = {}
 
     def readings(self) -> list[Scene]:
@@ -66,7 +71,7 @@ class Search:
                 raise
             return found
         best = min(found, key=lambda each: each.faults)
-        return (self._with_gaps() if best.doubts or best.refused else []) or found
+        return (self._with_gaps(found) if best.doubts or best.refused else []) or found
 
     def _as_written_or_heard(self) -> list[Scene]:
         first = None
@@ -109,6 +114,8 @@ class Search:
             for each in self._readings(parse.phrases, errors):
                 if is_rival and _acts(each) > max(_acts(e) + e.loose_cards for e in found.values()):
                     continue  # A fault is never explained away by a play that nobody told of.
+                if is_rival and self._only_hides_a_doubt(each, [*found.values()]):
+                    continue
                 first = first or parse
                 _keep(found, each.straining(by=_RIVAL_STRAIN * is_rival))
             is_for_it = any((e := each.one("paying")) and e.says("it") for each in parse.phrases)
@@ -118,9 +125,10 @@ class Search:
             found = {each.lines: each for each in self._in_part(parses[0].phrases)}
         if not found:
             raise errors[0]
+        self._doubted = first or parses[0]
         return [*found.values()]
 
-    def _with_gaps(self) -> list[Scene]:
+    def _with_gaps(self, doubtful: Sequence[Scene] = ()) -> list[Scene]:
         lattice = mishearing.as_heard(self._hearing, with_gaps=True)
         parses = parsing.parses(
             self._hearing, lattice, _KEPT_AT_LAST, loosely=True, without=self._senseless()
@@ -133,11 +141,29 @@ class Search:
         for parse in parses:
             if parse.cost > limit or (len(self._done) > most and not found):
                 break
+            if doubtful and self._passes_over_more(parse):
+                continue
             for each in self._readings(parse.phrases, []):
+                is_same = any(each.lines == e.lines for e in doubtful)
+                is_same = is_same and parse.liberties >= self._doubted.liberties
+                if is_same or self._only_hides_a_doubt(each, doubtful):
+                    continue
                 if (each.lines or each.questions) and not (each.doubts or each.has_fault):
                     limit = min(limit, parse.cost + _TIE)
                     _keep(found, each)
         return [*found.values()]
+
+    def _only_hides_a_doubt(self, scene: Scene, others: Sequence[Scene]) -> bool:
+        """To ask is better than to flag somebody, or to guess at more than a dictated word."""
+        if not others or not all(each.doubts for each in others):
+            return False
+        is_bolder = len(scene.guesses) > max(len(each.guesses) for each in others)
+        return scene.has_fault or (is_bolder and not self._hearing.text.islower())
+
+    def _passes_over_more(self, parse: Parse) -> bool:
+        h, more = self._hearing, parse.liberties - self._doubted.liberties
+        misheard = {e.start for each in parse.phrases for e in each.walk() if e.misheard}
+        return not all(h.is_in("_small", at) or h.is_noise(at) for at in more - misheard)
 
     def _senseless(self) -> set[parsing.Place]:
         """The plays that failed in every parse, and with no details to blame for it."""
@@ -167,7 +193,8 @@ class Search:
                     is_read, each = True, self._as_heard(each, phrases)
                     each = accounting.for_numbers(accounting.for_position(each), way, self._echoes)
                     each = accounting.for_words(each, omissions, self._echoes)
-                    yield accounting.for_faults(Grounds(self._hearing, phrases).checked(each))
+                    grounds = Grounds(self._hearing, phrases, omissions, self._echoes)
+                    yield accounting.for_faults(grounds.checked(each, self._suspicions(each)))
             except UnreadableError as error:
                 errors.append(_explained(error, self._hearing, omissions))
 

@@ -18,6 +18,7 @@ from . import (
     retelling,
     spoken_names,
     staging,
+    suspicions,
     upshot,
 )
 
@@ -34,6 +35,7 @@ TALK = Talk(
     cards=spoken_names.indexes,
     is_likely=spoken_names.is_likely,
     echoes=retelling.echoes,
+    suspicions=suspicions.suspicions,
     text_of=retelling.text_of,
     seat_names=spoken_names.seat_names,
     pronoun=spoken_names.pronoun,

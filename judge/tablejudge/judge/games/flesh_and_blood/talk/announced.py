@@ -44,6 +44,7 @@ def checked(scene: Scene, seat: str, card: Card, play: Play) -> Scene:
     after = moments.ahead(scene)
     attack, attacks = after.t.latest(Attack), card.power is not None
     power = characteristics.total(attack.power) if attack and attack.power else card.power
+    defense = characteristics.total(attack.defense) if attack else None
     numbers = re.findall(r"(?<=\+)\d+|\d+(?= arcane| damage|\{h)", card.text)
     printed = {card.power} if attacks else {*map(int, numbers[:1])}
     if card.timing == "defense reaction":
@@ -52,7 +53,9 @@ def checked(scene: Scene, seat: str, card: Card, play: Play) -> Scene:
     for total in totals:
         if total != power and (total or 0) > MOST_POWER and retelling.repeats(scene, total):
             raise UnreadableError(f"Say whose life the {total} is.")
-        if "roll" in card.text.casefold() and not attacks:
+        if card.timing == "defense reaction" and total not in printed and total == defense:
+            scene = scene.then("", "see", f"link defense {total}")
+        elif "roll" in card.text.casefold() and not attacks:
             scene = scene.then(seat, "choose", str(total))
         elif total == power and (attacks or (is_pump and total not in printed)):
             scene = announcing(scene, total)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import product, takewhile
+from itertools import pairwise, product, takewhile
 
 from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.plays import IncompleteError, Play
 from tablejudge.judge.talk.scene import Scene
@@ -26,6 +27,7 @@ _UNDOING_A_NO = (
 _SEVERAL = ("copy", "copies", "x", "both", "pair", "couple", "double", "triple")
 _MORE = ("add", "another", "more", "second", "other")
 _COUNTED = ("unnamed", "blockers")
+_CARDS = (*_COUNTED, "value", "named")
 MOST_DEFENSE, _MOST_IN_ALL = 4, 20
 _Slot = Meant | int | None
 """A defender: a card, a defense value, or nothing known."""
@@ -35,6 +37,8 @@ def block(scene: Scene, play: Play) -> Iterator[Scene]:
     check_about(scene, play.head)
     if any(each.one("CARD") for each in play.details if each.kind == "target"):
         raise UnreadableError(f"{play.head.quoted} is aimed at a card, so it is no block.")
+    if play.head.says("overblock", "over") and play.head.says("by"):
+        scene = scene.doubting(f"{play.head.quoted} does not give the total.")
     play.take("target")
     if play.take("in_defense"):
         play.take("doing")
@@ -57,8 +61,11 @@ def block(scene: Scene, play: Play) -> Iterator[Scene]:
         slots, total = _defenders(acting, seat, play, total)
         if (total or 0) > _MOST_IN_ALL:
             raise UnreadableError(f"It is not clear what the {total} is.")
-        if not slots and total is None and play.head.text().endswith("with everything"):
-            raise UnreadableError(f"Say which cards {play.head.quoted} are, or their total.")
+        is_unsaid = "with" in play.beside - play.after or play.head.text().endswith(
+            "with everything"
+        )
+        if not slots and total is None and is_unsaid:
+            raise UnreadableError(f"Say which cards defend in {play.head.quoted}, or their total.")
         if total is None and play.head.says(
             "full", "fully", "all", "everything", "completely", "out", "exactly"
         ):
@@ -79,6 +86,10 @@ def block(scene: Scene, play: Play) -> Iterator[Scene]:
                 total = characteristics.total(link.power)
                 acting = acting.noting(f"A full block is taken to be for {total}.")
         origins = {playing.zone_of(each) for each in said(play, "origin")} - {"hand"}
+        if play.head.says("all", "everything") and any(
+            e.start > play.head.end for e in play.take("total")
+        ):
+            acting = acting.doubting(f"It is not clear what the {total} is.")  # "All but one."
         for chosen in product(*slots):
             yield from _defend(acting, seat, play, [*chosen], total, [*origins][:1])
 
@@ -130,6 +141,12 @@ def _defenders(
             if is_next_attack or (part.one("count") and not plural):
                 raise UnreadableError(f"It is not clear what {part.quoted} means.")
             follows = place and parts[place - 1].kind in ("named", "gear") and part is parts[-1]
+            values = [e[0] for e in slots if isinstance(e[0], int)]
+            follows = follows or (
+                part is parts[-1]
+                and parts[place - 1].kind == "value"
+                and MOST_DEFENSE < sum(values) == worth.number
+            )
             own = [e.card.defense for each in slots for e in each if isinstance(e, Meant)]
             is_sum = len(slots) > 1 or worth.number in own
             if follows and is_sum and total is None and part.text().isdigit():
@@ -143,6 +160,12 @@ def _defenders(
             if each is not None and not fitting and total is None:
                 total = each
             slots += [_without_idle_colours(fitting or meant)] * count
+        elif (
+            part.kind == "gear"
+            and [e.kind for e in parts[place + 1 : place + 2]] == ["named"]
+            and _describes(t, seat, part, parts[place + 1])
+        ):
+            continue  # In "my chest equipment, the Tunic" there is one card.
         elif part.kind == "gear" and (gear := spoken_names.gear(t, seat, part, "equipment")):
             slots += [[e] for e in gear] if count == len(gear) else [[*gear]] * count
         elif part.kind == "gear" and spoken_names.gear(t, moments.turn_player(t), part, "weapon"):
@@ -159,7 +182,9 @@ def _defenders(
         count = spoken_names.count(parts[place])
         joins = takewhile(lambda each: each.kind not in ("value", "named"), parts[place + 1 :])
         listed = all(
-            e.kind == "about" or e.says("in", "front", "of", "the", "way", "down") for e in joins
+            e.kind in ("about", "origin")
+            or e.says("in", "front", "of", "the", "way", "down", "worth")
+            for e in joins
         )
         if len(slots) == 2 * count and listed:
             slots = slots[count:]
@@ -181,6 +206,11 @@ def _defenders(
     if alike and not any(each.kind in ("unnamed", "defenders", "blockers") for each in parts):
         raise UnreadableError(f"Give each card's value in {play.head.quoted}.")
     return slots, total
+
+
+def _describes(t: Table, seat: str, gear: Phrase, named: Phrase) -> bool:
+    meant = spoken_names.cards(t, seat, named, can_block)
+    return all(spoken_names.is_called(each.card, gear) for each in meant)
 
 
 def _check_is_listed(named: Phrase, before: Phrase, *, is_last: bool) -> None:
@@ -214,7 +244,7 @@ def _defend(
     if not chosen and moments.last_verb(scene) == "defend":
         # In "commits two cards, blocking for 5" the total is of the cards just put forward.
         before = scene.lines[-1].objects
-        if total is not None and set(before) == {UNNAMED}:
+        if total is not None and set(before) == {UNNAMED} and scene.lines[-1].actor == seat:
             blanks, scene = len(before), scene.without_last()
     declared = bool(moments.open_attack(scene.t)) and not moments.awaits_defenders(scene.t)
     if not (blanks or named) and total not in (None, counted):
@@ -238,15 +268,12 @@ def _defend(
     if not chosen and declared and total in (None, _defense(scene)):
         yield moments.known(scene, play.head)
         return
+    is_counted = any(e.says("card") and spoken_names.count(e) > 1 for e in play.head.all("named"))
+    is_counted |= bool(play.take("defenders")) and _is_mixed(scene, texts)
+    if is_counted or (_runs_on(play.head) and _is_mixed(scene, texts)):
+        scene = scene.doubting(f"It is not clear how many cards {play.head.quoted} are.")
     if texts and moments.last_verb(scene) == "defend" and scene.lines[-1].actor == seat:
-        # In "two cards, which have 3 and 2" the later words say what the earlier cards are.
-        earlier = [*scene.lines[-1].objects]
-        if earlier in ([UNNAMED], ["none"], [UNNAMED] * len(texts)):
-            earlier = []
-        elif earlier == texts and play.subject and not (play.after or play.head.says(*_MORE)):
-            scene = scene.guessing(f"{play.head.quoted} was taken to be the same block again.")
-            earlier = []
-        texts, scene = [*earlier, *texts], scene.without_last()
+        scene, texts = _with_the_earlier(scene, play, texts)
     elif texts and declared and play.head.says("add") and not scene.lines:
         raise IncompleteError(f"Say all the defenders in one breath, with {play.head.quoted}.")
     if texts:
@@ -275,8 +302,48 @@ def _defend(
         yield after
 
 
+def _with_the_earlier(scene: Scene, play: Play, texts: list[str]) -> tuple[Scene, list[str]]:
+    """More words about a block either add cards to it, or tell the same cards in another way."""
+    earlier, scene, head = [*scene.lines[-1].objects], scene.without_last(), play.head
+    if earlier in ([UNNAMED], ["none"], [UNNAMED] * len(texts)):
+        return scene, texts  # "Two cards, which have 3 and 2."
+    if head.says(*_MORE) or not play.after.isdisjoint((*_MORE, "then", "also")):
+        return scene, earlier + texts
+    again = scene.guessing(f"{head.quoted} was taken to be the same block again.")
+    if len(earlier) == 1 and _sum(earlier) and {*texts} == {UNNAMED} and not play.joined:
+        return again, _shared(_sum(earlier), len(texts))  # "Block 6, two cards."
+    is_repeated = earlier == texts and play.subject and not play.after
+    if is_repeated or (len(texts) > 1 and _sum(earlier) == _sum(texts) != 0):
+        return again, texts
+    is_unnamed = all(e == UNNAMED or e.isdigit() for e in texts)
+    if (
+        head.kind != "block"
+        and not play.joined
+        and (is_unnamed or _is_mixed(scene, earlier + texts))
+    ):
+        scene = scene.doubting(f"It is not clear whether {head.quoted} is another defender.")
+    return scene, earlier + texts
+
+
+def _runs_on(head: Phrase) -> bool:
+    """Whether a card follows one of another kind with no "and", and so may only describe it."""
+    parts = [e for e in head.parts if e.kind in _CARDS or e.value in ("and", "plus", "with")]
+    return any(a.kind != b.kind and "word" not in (a.kind, b.kind) for a, b in pairwise(parts))
+
+
+def _is_mixed(scene: Scene, texts: list[str]) -> bool:
+    """Whether the cards from hand are given in several ways: by name, by value or by number."""
+    ways = {e if e == UNNAMED else "value" for e in texts if e == UNNAMED or e.isdigit()}
+    names = (e for e in texts if e != UNNAMED and not e.isdigit())
+    return len(ways) + any(spoken_names.written(scene.t, e).is_deck_card for e in names) > 1
+
+
 def _has_named_defenders(scene: Scene) -> bool:
     return moments.last_verb(scene) == "defend" and scene.lines[-1].objects[0][0].isupper()
+
+
+def _sum(texts: list[str]) -> int:
+    return sum(map(int, texts)) if all(map(str.isdigit, texts)) else 0
 
 
 def _text(slot: Meant | int) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tablejudge.judge.kernel.base import implied
+from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.plays import Play
@@ -39,6 +40,9 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
         yield from take(scene, play.as_(power._replace(kind="amount")))
         return
     is_alone = play.head.kind == "numbers" and not (words or play.subject)
+    if is_alone and _is_unknown_block(scene) and play.previous and not play.previous.says("all"):
+        yield from blocking.block(scene, play.as_(power._replace(kind="sum")))  # "One card, 3."
+        return
     if is_alone and retelling.repeats(scene, power.number):
         yield echoed(scene, play, power.number)
         return
@@ -56,6 +60,8 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
     unmarked = play.head.kind == "numbers" and not words and power.text().isdigit()
     if unmarked and not (play.subject and play.head.says("for")):
         raise UnreadableError(f"It is not clear what {play.head.quoted} refers to.")
+    if unmarked and play.subject and any(each.misheard for each in play.subject.walk()):
+        scene = scene.doubting(f"{play.subject.quoted} may be a card.")
     for acting, seat in scene.actors(
         play, scene.actor if play.joined else moments.turn_player(scene.t)
     ):
@@ -94,6 +100,7 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
         for word in sorted(set(words) - set(gains)):
             acting = acting.noting(f'"{word}" is not counted for an attack with no name.')
         aimed = [s for each in play.take("target") for s in _seats(scene, each)]
+        acting = playing.not_at_oneself(acting, seat, play)
         made = playing.taking_the_turn(acting, seat).then(
             seat, "attack", str(power.number), gains=gains or None,
             target=(aimed or scene.named(play.head)) if len(t.seats) > 2 else None,
@@ -105,6 +112,10 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
             (power.number or 0) > announced.MOST_POWER and not play.head.one("attacking")
         ) or (waiting and is_spent and not (play.head.one("attacking") or play.head.says("then")))
         yield made.doubting(f"{play.head.quoted} may be no attack.") if is_wrong else made
+
+
+def _is_unknown_block(scene: Scene) -> bool:
+    return moments.last_verb(scene) == "defend" and {*scene.lines[-1].objects} == {UNNAMED}
 
 
 def _has_an_action(scene: Scene) -> bool:
@@ -139,6 +150,8 @@ def echoed(scene: Scene, play: Play, number: int | None) -> Scene:
         if f"+{number}" in card.text or (last.actor == link.target and number == card.defense):
             return moments.known(scene, said)
     is_life = number == after.t.value(link.target, "life") != scene.t.value(link.target, "life")
+    if not is_life and number == done.damage and _is_unknown_block(scene):
+        return after.doubting(f"It is not clear whether {said.quoted} is the damage.")
     if is_life or (number == done.damage and not moments.awaits_defenders(scene.t)):
         what = f"{link.target}'s life after the attack" if is_life else "the damage"
         return after.noting(f"{said.quoted} was taken to be {what}.")
@@ -193,17 +206,28 @@ def pump(scene: Scene, play: Play) -> Iterator[Scene]:
     head, t = play.head, scene.t
     if not moments.open_attack(t):
         raise UnreadableError(f"There is no attack for {head.quoted}.")
-    words = head.says("defense", "d", "dr", "dreact")
-    for acting, seat in scene.actors(
-        play, moments.defender(t) if words else moments.turn_player(t)
-    ):
+    words = head.says("defense", "block", "d", "dr", "dreact")
+    likely = moments.defender(t) if words else moments.turn_player(t)
+    goes_on = not play.subject and scene.actor and head.first.typed in ("reacts", "reacted")
+    for acting, seat in scene.actors(play, scene.actor if goes_on else likely):
+        if not (words or head.says("attack", "ar") or scene.named(play.subject)):
+            pronoun = play.subject.text() if play.subject else ""
+            if [
+                e for e, each in scene.hero_pronouns.items() if each == pronoun != ""
+            ] == scene.others(seat):
+                acting = acting.doubting(f'It is not clear who "{pronoun}" is.')
+            acting = acting.noting(f"Nobody was named, so the reaction is taken to be {seat}'s.")
         amount, link = head.number or 0, moments.ahead(acting).t.latest(Attack)
         if head.says("to") and link:
             amount -= characteristics.total(link.power)
         if not amount:
             yield moments.known(acting, head)
         elif amount > 0:
-            yield acting.then(seat, "react", str(amount)).straining(by=0.1)
+            after = acting.then(seat, "react", str(amount)).straining(by=0.1)
+            if (total := play.number("total")) is not None:
+                what = "power" if seat == moments.turn_player(t) else "defense"
+                after = after.then("", "see", f"link {what} {total}")
+            yield after
 
 
 def take(scene: Scene, play: Play) -> Iterator[Scene]:

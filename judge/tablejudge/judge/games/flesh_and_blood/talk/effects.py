@@ -167,7 +167,10 @@ def choose(scene: Scene, play: Play) -> Iterator[Scene]:
     to = next((zone for word, zone in _DESTINATIONS.items() if head.says(word)), "")
     happened = [each for each in happened if each.zone.endswith(to)]
     hidden = [e for e in happened if names or e.source.endswith(("hand", "deck", "arsenal"))]
-    if head.kind == "decline" or (head.kind == "pick" and hidden):
+    if head.text() == "decline" and moments.awaits_defenders(scene.t):
+        refused = scene.then(moments.defender(scene.t), "defend", "none")
+        yield refused.guessing(f"{head.quoted} was taken to mean that none defend.")
+    elif head.kind == "decline" or (head.kind == "pick" and hidden):
         yield moments.known(scene, head)
     else:
         error = UnreadableError if scene.lines else IncompleteError

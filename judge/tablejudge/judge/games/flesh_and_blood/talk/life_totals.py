@@ -96,6 +96,8 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
     likely = (
         hurt[0] if len(hurt) == 1 and (falling or moments.last_verb(scene) == "resolve") else ""
     )
+    struck = [e for e in hurt if moments.ahead(scene).t.value(e, "life") == number]
+    likely = likely or next(iter(struck), "")
     play.take("source")
     for acting, seat in scene.actors(
         position.about(play, "lifes"), likely or moments.defender(scene.t) * falling * scene.begun

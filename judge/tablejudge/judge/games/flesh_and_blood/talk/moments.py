@@ -4,6 +4,7 @@ from tablejudge.judge.kernel.base import implied
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.redaction import SeenValue
 from tablejudge.judge.kernel.table import Table
+from tablejudge.judge.talk.accounting import NO_LINE
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.plays import Play
 from tablejudge.judge.talk.scene import Scene
@@ -76,7 +77,7 @@ def steps_of(scene: Scene, seat: str, value: str) -> list[int]:
 
 def known(scene: Scene, phrase: Phrase) -> Scene:
     """The words tell of something that needs no line."""
-    return scene.noting(f"{phrase.quoted} needs no line: the record works that out.")
+    return scene.noting(f"{phrase.quoted} {NO_LINE}")
 
 
 def awaited(scene: Scene, phrase: Phrase) -> Scene:

@@ -167,6 +167,9 @@ def _with_no_verb(scene: Scene, play: Play, meant: list[Meant]) -> Scene:
         and all(e.start < head.start for e in play.details)
     ):
         raise UnreadableError(unclear)
+    is_in_an_ability = moments.has_just(scene, "use") and not moments.open_attack(scene.t)
+    if is_in_an_ability and play.beside & play.after and not (play.subject or play.details):
+        return scene.doubting(unclear)  # The card may be its cost, or what it fetches.
     is_guess = play.beside or "have" in play.after
     return (
         scene.guessing(f"No verb says what was done with {head.quoted}.", 0.1)
@@ -209,6 +212,8 @@ def listed(scene: Scene, play: Play) -> Iterator[Scene]:
         named and all(blocking.can_block(e.card) for e in chain(*cards))
     ):
         raise UnreadableError(f"Say what is done with {play.head.quoted}.")
+    if play.is_mention or ("have" in play.after and play.following == "take"):
+        scene = scene.doubting(f"It is not clear what was done with {play.head.quoted}.")
     is_vague = not (
         play.head.says("card", "hand") or play.head.one("CARD") or play.head.one("gear")
     )

@@ -56,11 +56,18 @@ def passes(scene: Scene, play: Play) -> Iterator[Scene]:
         return
     if unanswered and play.head.says("go"):
         raise UnreadableError(f"Say whether {play.head.quoted} means that the attack hits.")
-    if play.head.says("pass") and play.beside and not (play.subject or play.joined):
+    is_of_a_thing = "on" in play.beside - play.after  # As in "passes on his trigger".
+    if is_of_a_thing or (
+        play.head.says("pass") and play.beside and not (play.subject or play.joined)
+    ):
         scene = scene.doubting(f"It is not clear that {play.head.quoted} ends the turn.")
     if play.head.says("priority") or t.own_seat or unanswered:
         for acting, seat in scene.actors(play, queries.flow(t).priority):
-            yield acting.then(seat, "pass")
+            is_bare = not (t.own_seat or play.head.says("priority"))
+            note = f"{play.head.quoted} was taken to pass priority, and not to end the turn."
+            yield acting.noting(note * (is_bare and seat == moments.turn_player(t))).then(
+                seat, "pass"
+            )
     else:
         yield from end(scene, play)
 

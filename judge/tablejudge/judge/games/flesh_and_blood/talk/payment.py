@@ -1,6 +1,7 @@
 """What was said of a play's pitch, its other costs and its targets."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise, product
 
 from tablejudge.judge.kernel.declaration import UNNAMED
@@ -18,8 +19,8 @@ from .spoken_names import Meant
 
 Clauses = dict[str, Sequence[str]]
 _COSTS = {"fuse": "reveal", "fusion": "reveal", "scrap": "banish", "put": "bottom"}
-_COSTS |= {"bin": "discard"}
-_COSTS |= dict.fromkeys(("tuck", "sink", "send"), "bottom")
+_COSTS |= dict.fromkeys(("bin", "ditch"), "discard")
+_COSTS |= dict.fromkeys(("tuck", "sink", "send", "under"), "bottom")
 _COSTS |= {each: each for each in ("discard", "reveal", "banish", "charge", "bottom", "destroy")}
 _UNPAID = ("CR 5.1.7a", "CR 1.14.2c")
 
@@ -68,7 +69,7 @@ def paying(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[tuple[Sc
     t, fixed = scene.t, dict[str, Sequence[str]]()
     slots = [("pitch", each) for each in pitched(t, seat, play)]
     name = play.head.one("named")
-    if is_a_pitch(t, seat, name, play) if name else play.head.one("gear"):
+    if is_a_pitch(t, seat, name, play) if name else play.head.one("gear") or play.head.one("hero"):
         slots += [("pitch", [spoken_names.colour(each)]) for each in play.take("shade")]
     play.take("floating")
     if (amount := play.number("pay")) is not None:
@@ -168,6 +169,7 @@ def paid_for(
     if not pitches:
         return as_said
     note = f"Nobody said what was pitched for {card.name}, so it is taken as paid. Say the pitch"
+    tried = replace(tried, unpaid=(*tried.unpaid, card.name))
     return tried.straining(f"{note} next to have it checked.", 0.3)
 
 

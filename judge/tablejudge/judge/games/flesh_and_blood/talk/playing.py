@@ -30,6 +30,7 @@ _ZONES = {
     "top": "deck",
 }
 _OF_A_PLAY = ("pitch", "floating", "total", "origin", "shade")
+_AIMS = ("attacking", "target", "total")
 _ANOTHER = ("again", "another", "other", "second")
 _ANSWERS = ("block", "no_block", "take", "hit", "lands", "listed")
 _ACTIVATED = re.compile(r"(Action|Instant|Reaction)\W+[^.\n]*:")
@@ -57,6 +58,8 @@ def card_play(scene: Scene, play: Play) -> Iterator[Scene]:
     is_bare, named = play.head.kind == "bare", play.head.one("named")
     if (hero := play.head.one("hero")) and hero.one("SEAT"):
         play = play.of(hero)
+    elif play.head.one("using") and (seats := [e for e in play.head.parts if e.kind == "SEAT"]):
+        play = play.of(seats[0])
     is_card = bool(named and (spoken_names.is_sure(named) or named.one("colour")))
     is_card = is_card or any(each.kind in _OF_A_PLAY for each in play.details)
     is_cost = play.head.one("boosting") and play.head.first.typed.endswith("ing")
@@ -249,6 +252,8 @@ def _verb(t: Table, seat: str, card: Card, play: Play) -> str:
 def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]:
     head, verb = play.head, _verb(scene.t, seat, card, play)
     last = moments.last_play(scene)
+    if card.power is not None:
+        scene = not_at_oneself(scene, seat, play)
     if head.one("attacking") and card.power is None and "equipment" in card.types:
         raise UnreadableError(f"{card.name} cannot attack.")
     own = spoken_names.hero(scene.t, seat)
@@ -267,6 +272,9 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
         return
     # Coverage names a card again to say more about it.
     names_first = head.first.kind == "CARD" or head.first.value == "the"
+    if last and last.objects == (card.key,) and head.one("byproduct"):
+        yield moments.unrecorded(scene, head)
+        return
     if last and last.objects == (card.key,) and names_first and not card.is_equipped:
         yield announced.checked(scene, seat, card, play)
         return
@@ -308,6 +316,15 @@ def _declare(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[Scene]
             yield announced.checked(each, seat, card, play)
 
 
+def not_at_oneself(scene: Scene, seat: str, play: Play) -> Scene:
+    """Whoever is said to be attacked is not the attacker."""
+    aims = (e for part in (play.head, *play.details) for e in part.walk() if e.kind in _AIMS)
+    for aim in (each for each in aims if each.one("SEAT") and not each.one("owner")):
+        if [*scene.named(aim)] == [seat] and not aim.says("s", "with", "thanks"):
+            return scene.doubting(f"The attack is {seat}'s own, despite {aim.quoted}.")
+    return scene
+
+
 def _with_a_pair(scene: Scene, seat: str, card: Card) -> Scene:
     """To speak of the other one says that there are two, if the position left a hand free."""
     there = spoken_names.in_arena(scene.t, seat)
@@ -338,7 +355,8 @@ def _is_named_again(scene: Scene, card: Card, play: Play) -> bool:
     if play.head.says(*_ANOTHER) or not {UNNAMED}.issuperset(last.clause("pitch")):
         return False
     if before.one("gear") and play.head.one("CARD") and not before.one("attacking"):
-        return last.objects == (card.key,) or before.kind == "bare"
+        is_a_weapon = "weapon" in spoken_names.written(scene.t, last.objects[0]).types
+        return last.objects == (card.key,) or (before.kind == "bare" and is_a_weapon)
     is_spent = not moments.ahead(scene).t.value(last.actor, "actions")
     is_new = play.head.kind == "bare" and not before.one("gear")
     return last.objects == (card.key,) and is_spent and not is_new

@@ -7,6 +7,7 @@ from functools import wraps
 
 from tablejudge.judge.kernel.declaration import UNNAMED
 from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.facts import EVERYONE
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.names import How, Match
 from tablejudge.judge.talk.plays import Play
@@ -81,8 +82,19 @@ def holds(scene: Scene, play: Play) -> Iterator[Scene]:
         if acting.begun:
             acting = acting.doubting(f"Play has begun, so {head.quoted} would go in at the start.")
         for after, cards in _listed(acting, seat, head):
-            keys = [each.key for each in cards] + [UNNAMED] * (size - len(cards))
+            keys = _beside(after, seat, zone, [each.key for each in cards], head)
+            keys += [UNNAMED] * (size - len(keys))
+            note = f"The rest of {seat}'s {zone} is taken as unknown, even if it was named before."
+            after = after.noting(note * (UNNAMED in keys))
             yield after.setting(f"{seat} {zone} {keys[0]}", *keys[1:])
+
+
+def _beside(scene: Scene, seat: str, zone: str, keys: list[str], head: Phrase) -> list[str]:
+    """A zone's public cards with these among them. "Another" adds to the copies that are there."""
+    things = map(scene.t.thing, scene.t.zone(seat, zone))
+    there = (e.card for e in things if e.card and e.audience == EVERYONE)  # A line shows them.
+    is_more = head.says("another", "more", "second")
+    return [*(e for e in there if (is_more or e not in keys) and zone != "arsenal"), *keys]
 
 
 def _listed(scene: Scene, seat: str, head: Phrase) -> Sequence[tuple[Scene, list[Card]]]:
@@ -136,15 +148,17 @@ def controls(scene: Scene, play: Play) -> Iterator[Scene]:
         yield from effects.create(scene, play)  # "Stalagmite, have a Frostbite."
         return
     for acting, seat in _owners(scene, play):
-        there = [acting.t.thing(each).card for each in acting.t.zone(seat, "arena")]
+        there = [acting.t.thing(each).card or UNNAMED for each in acting.t.zone(seat, "arena")]
         for after, cards in _listed(acting, seat, play.head):
             if any(each.is_deck_card and not each.becomes_permanent for each in cards):
                 raise UnreadableError(f"Say where the cards in {play.head.quoted} are.")
-            keys = [each.key for each in cards]
+            whole = _beside(after, seat, "arena", [each.key for each in cards], play.head)
+            keys = [each for each in whole if any(each == e.key for e in cards)]
             if play.head.first.value == "with" and acting.begun:
                 after = after.straining(by=0.15)
             for said, card in zip(play.head.all("named"), dict.fromkeys(cards), strict=False):
-                is_plural = said.quoted.casefold().endswith(f'{card.name.split()[-1].casefold()}s"')
+                plurals = (f'{card.name.split()[-1].casefold()}s"', 'tokens"')
+                is_plural = said.quoted.casefold().endswith(plurals)
                 if is_plural and not said.one("count"):
                     after = after.doubting(f"It is not clear how many {said.quoted} there are.")
             if not all(spoken_names.makes(after.t, seat, e) for e in cards if "token" in e.types):
@@ -166,7 +180,9 @@ def controls(scene: Scene, play: Play) -> Iterator[Scene]:
                 yield from effects.by_hand(after, play, seat, "token", *more)
                 continue
             kept = [each for each in there if each not in keys]
-            is_unsure = any(not spoken_names.written(after.t, each).is_equipped for each in kept)
+            is_unsure = UNNAMED in kept or any(
+                not spoken_names.written(after.t, each).is_equipped for each in kept
+            )
             if after.begun and (is_unsure or (was and len(kept) < len(there))):
                 after = after.doubting(
                     f"Play has begun, so {play.head.quoted} would go in at the start."
@@ -210,6 +226,8 @@ def _with_such_counters(scene: Scene, seat: str, head: Phrase) -> list[spoken_na
 def ticks(scene: Scene, play: Play) -> Iterator[Scene]:
     """A counter is put on a card: by the card's own text, by an offer, or by hand."""
     head, named = play.head, play.head.one("named")
+    if not (named or head.says("counter")):
+        raise UnreadableError(f"It is not clear what {head.quoted} counts.")
     if not named:
         yield from effects.breaks(scene, play)
         return
@@ -281,6 +299,9 @@ def marked(scene: Scene, play: Play) -> Iterator[Scene]:
 
 def turn(scene: Scene, play: Play) -> Iterator[Scene]:
     scene, flow, head = replace(scene, knows_turn=True), queries.flow(scene.t), play.head
+    if rivals := [e for e in play.details if e.says("against") and e.one("CARD")]:
+        play.take("target")
+        scene = scene.doubting(f"{rivals[0].quoted} names nobody who has a seat in this match.")
     play = about(play, "owner", "mine", "SEAT")
     is_during = head.first.value == "on" and not (head.number or play.following == "card_play")
     after_another = scene.lines and scene.begun and play.subject and not is_during
@@ -290,7 +311,7 @@ def turn(scene: Scene, play: Play) -> Iterator[Scene]:
     ):
         number = head.number or (flow.turn if seat == flow.seat or flow.turn > 1 else 2)
         if (number, seat) == (flow.turn, flow.seat):
-            yield moments.known(acting, head)
+            yield acting.noting(f"The record already has {seat}'s turn.")
         elif not acting.begun:
             acting = acting.without_last() if _sets_turn(acting) else acting
             yield acting.setting(f"turn {1 if head.says('first') else number} {seat}")

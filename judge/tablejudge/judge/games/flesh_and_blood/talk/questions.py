@@ -36,6 +36,11 @@ _LONGEST = 9
 """With more words than this, a question with no stop after it may have run on into a play."""
 _OF_A_LINK = ("power", "defense", "damage")
 _TELLING = ("get", "have", "see", "tell", "show", "explain", "check", "remind", "confirm", "know")
+_OF_THE_RULES = re.compile(
+    r"(?i)\b(allowed|permitted|rules?|supposed to (do|look)|what(.s| is) an? |who (gets|can|may)"
+    r"|(how|what) (do|does) .*\b(work|mean|do))\b"
+)
+"""Such a question is about the game, and no number on this table answers it."""
 _PLACES = ("first", "second", "third", "fourth", "fifth")
 
 
@@ -46,6 +51,8 @@ def ask(scene: Scene, play: Play) -> Iterator[Scene]:
         head.first.value in (*_TELLING[3:8], "give")
         and head.first.typed.casefold() != head.first.value
     ):
+        raise UnreadableError(f"It is not clear what {head.quoted} means.")
+    if head.parts[0].kind == "lifes" and not head.says("?") and (scene.lines or play.beside):
         raise UnreadableError(f"It is not clear what {head.quoted} means.")
     text = re.sub(r"\bif\b.*?(?=\bhow\b|\bwhat\b|$)", "", head.text())
     words = {*text.split()}
@@ -62,6 +69,7 @@ def ask(scene: Scene, play: Play) -> Iterator[Scene]:
     is_moot = topic in _OF_A_LINK and not scene.t.latest(Attack)
     is_moot |= head.first.value in ("can", "could", "should") and words.isdisjoint(_TELLING)
     is_moot |= topic == "arena" and not _stays(scene, head)
+    is_moot |= bool(_OF_THE_RULES.search(head.quoted)) and topic != "first illegal"
     is_advice = words & {"should", "want"} and topic == "defense" and head.one("pronoun")
     is_moot |= bool(is_advice) and "be" not in words
     is_moot |= head.first.value in ("will", "would") and words.isdisjoint(
@@ -138,7 +146,7 @@ def _topic(head: Phrase, words: set[str], *, is_of_a_seat: bool) -> str:
     is_coming = bool(words & {"come", "swing", "attack"}) and "through" not in words
     is_coming &= not (found == "damage" and words & {"make", "deal", "take", "do", "cause"})
     if is_coming and found in ("", "damage", "turn") and not head.one("link"):
-        return "power" if words & {"for", "at", "much", "why", "in"} else found
+        return "power" if words & {"for", "at", "much", "why", "in", "total"} else found
     if found == "turn" and words & {"the", "this", "a"} and not words & {"what", "which", "whose"}:
         return ""
     if found:

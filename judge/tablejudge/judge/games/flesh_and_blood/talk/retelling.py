@@ -91,6 +91,7 @@ def echoes(scene: Scene) -> set[str]:
         found.update(COLOURS)  # No line has room for the colour of a card with no name.
     if link := moments.ahead(scene).t.latest(Attack):
         found.update(str(abs(part.amount)) for part in (*link.power, *link.defense))
+        found.add(str(link.link))
     for line in (each for each in scene.lines if each.verb in ("play", "use")):
         card = spoken_names.written(scene.t, line.objects[0]) if not scene.refused else None
         printed = (
@@ -100,6 +101,7 @@ def echoes(scene: Scene) -> set[str]:
         found.update(
             str(len(each) // 3) for each in re.findall(r"(?:\{r\})+", card.text if card else "")
         )
+    found.update(str(scene.t.value(seat, "resources") or "") for seat in scene.t.seats)
     settled = moments.ahead(scene) if found.issuperset(_OF_DAMAGE) else scene
     for each in (e for e in settled.changes if isinstance(e, SeenValue)):
         found.update(map(str, (each.before, abs(each.after - each.before))))
@@ -108,6 +110,7 @@ def echoes(scene: Scene) -> set[str]:
         for seat in scene.t.seats
         if moments.has_just_ended(scene.t)
     )
+    found.update("both" for e in scene.lines if e.verb == "defend" and len(e.objects) == 2)
     lives = [e.objects[0].split()[-1] for e in scene.lines if " life " in "".join(e.objects[:1])]
     found.update(each for each in lives if len(lives) > 1 or len(each) > 1)
     for clause in (each for line in scene.lines for each in line.clauses):

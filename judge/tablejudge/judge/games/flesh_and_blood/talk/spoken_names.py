@@ -151,7 +151,7 @@ def cards(t: Table, seat: str, named: Phrase, fits: Fits = bool, shade: str = ""
         first = card_of(printed[0])
         if (
             kind
-            and not _is_called(first, kind)
+            and not is_called(first, kind)
             and not (kind.says("weapon", "sword", "blade") and "weapon" in first.types)
         ):
             continue
@@ -225,7 +225,7 @@ def usual_weapons(t: Table, seat: str) -> list[Card]:
     return [*map(card_of, card_search.usual_weapons(t.library, own, ""))]
 
 
-def _is_called(card: Card, gear: Phrase) -> bool:
+def is_called(card: Card, gear: Phrase) -> bool:
     words = [each.value for each in gear.all("word")]
     types = {next((k for k, each in _SLOTS.items() if word in each), word) for word in words}
     named = any(len(word) > 3 and word in card.name.casefold() for word in words)
@@ -242,8 +242,8 @@ def gear(t: Table, seat: str, said: Phrase, kind: str) -> list[Meant]:
     """What "his hammer" or "her boots" can be. `kind` is weapon or equipment."""
     words = [e.value for e in said.walk() if e.kind == "word"]
 
-    def is_called(card: Card) -> bool:
-        return kind in card.types and _is_called(card, said)
+    def fits(card: Card) -> bool:
+        return kind in card.types and is_called(card, said)
 
     equipped = [each for each in in_arena(t, seat) if kind in each.types]
     # A token or an item goes by a word of its name too, as "the Shield" does.
@@ -251,7 +251,7 @@ def gear(t: Table, seat: str, said: Phrase, kind: str) -> list[Meant]:
         e for e in in_arena(t, seat) if kind == "weapon" and not e.is_equipped and e.life is None
     )
     by_name = [each for each in others if not set(words).isdisjoint(each.name.casefold().split())]
-    if found := [*dict.fromkeys((*filter(is_called, equipped), *by_name))]:
+    if found := [*dict.fromkeys((*filter(fits, equipped), *by_name))]:
         return [Meant(each) for each in found]
     own = t.state.definitions[hero(t, seat).key]
     if kind != "weapon":
@@ -264,7 +264,7 @@ def gear(t: Table, seat: str, said: Phrase, kind: str) -> list[Meant]:
         ]
     if equipped:
         return []
-    usual = [*filter(is_called, usual_weapons(t, seat))]
+    usual = [*filter(fits, usual_weapons(t, seat))]
     usual = [e for e in usual if not set(words).isdisjoint(e.name.casefold().split())] or usual
     note = "{} was taken to be {}, this hero's usual one."
     if usual and "assassin" in hero(t, seat).types and {"dagger", "knife", "weapon"} & {*words}:
