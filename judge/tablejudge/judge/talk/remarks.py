@@ -13,7 +13,7 @@ from tablejudge.judge.talk.hearing import Hearing
 from tablejudge.judge.talk.parsing import Omission
 from tablejudge.judge.talk.scene import Scene
 
-_PERSONS = ("i", "me", "my", "he", "him", "his", "she", "her", "they", "their")
+_PERSONS = ("i", "my", "he", "him", "his", "she", "her", "they", "their")
 _EXPLAINING = ("if", "which", "because", "since", "see", "know", "remember", "catch")
 _ABOUT = ("at", "into", "against", "toward", "towards", "for", "to", "on", "of", "from")
 _ITEM = re.compile(r"(?i)(and|plus) (an?|the|its|his|her|my|this|that|another)( \w+){0,2}")

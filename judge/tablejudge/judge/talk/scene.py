@@ -247,7 +247,8 @@ class Scene:
         """When nothing else tells who "I" is, the likely speaker wins a tie."""
         note = f"{subject.quoted} was taken to be {seat}."
         if (pronoun := _pronoun(subject)) in _THIRD_PERSON:
-            is_told = pronoun in before.pronouns or before.actor or self.mentioned
+            is_told = pronoun in before.pronouns or bool(before.actor)
+            is_told = is_told or self.mentioned.get(seat, subject.start) < subject.start
             return self if is_told else self.noting(note)
         unnamed = [each for each in self.t.seats if each not in self.mentioned]
         is_i = _pronoun(subject) == "i"
@@ -263,7 +264,9 @@ class Scene:
         heroes = [seat for seat, each in self.hero_pronouns.items() if each == pronoun != ""]
         if speaker and pronoun not in ("", "i"):
             return self.others(speaker)
-        if len(heroes) == 1 and pronoun not in self.pronouns:
+        # In "he plays Zap at Zen", he is not Zen.
+        is_named_later = any(subject and self.mentioned.get(e, 0) > subject.start for e in heroes)
+        if len(heroes) == 1 and pronoun not in self.pronouns and not is_named_later:
             return heroes
         if known := self.pronouns.get(pronoun) or (pronoun in ("", *_THIRD_PERSON) and self.actor):
             return [known]

@@ -224,9 +224,13 @@ def pump(scene: Scene, play: Play) -> Iterator[Scene]:
             yield moments.known(acting, head)
         elif amount > 0:
             after = acting.then(seat, "react", str(amount)).straining(by=0.1)
-            if (total := play.number("total")) is not None:
-                what = "power" if seat == moments.turn_player(t) else "defense"
-                after = after.then("", "see", f"link {what} {total}")
+            what = "power" if seat == moments.turn_player(t) else "defense"
+            for each in play.take("total"):
+                after = (
+                    after.then(seat, "react", str(each.number))
+                    if each.says("plus")
+                    else after.then("", "see", f"link {what} {each.number}")
+                )
             yield after
 
 

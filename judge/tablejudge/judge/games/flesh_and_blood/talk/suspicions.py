@@ -16,5 +16,5 @@ def suspicions(scene: Scene) -> Iterator[str]:
             yield "Name the card that attacks."
     # Whoever tells one pitch tells them all, so a card that nobody paid for may not be a play.
     for name in scene.unpaid:
-        if is_any_paid or scene.disagreements or (scene.left_out and scene.guesses):
+        if is_any_paid or scene.disagreements:
             yield f"Nobody said what was pitched for {name}."
