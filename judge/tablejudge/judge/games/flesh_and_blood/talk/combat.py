@@ -226,11 +226,9 @@ def pump(scene: Scene, play: Play) -> Iterator[Scene]:
             after = acting.then(seat, "react", str(amount)).straining(by=0.1)
             what = "power" if seat == moments.turn_player(t) else "defense"
             for each in play.take("total"):
-                after = (
-                    after.then(seat, "react", str(each.number))
-                    if each.says("plus")
-                    else after.then("", "see", f"link {what} {each.number}")
-                )
+                if each.says("plus"):
+                    raise UnreadableError(f"{each.quoted} does not go with {head.quoted}.")
+                after = after.then("", "see", f"link {what} {each.number}")
             yield after
 
 
