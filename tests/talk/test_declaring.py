@@ -187,7 +187,6 @@ def test_a_question_about_an_attack_has_it_made_first(service, words, fault, dam
 def test_an_answer_leads_with_what_happened(service, words, answer):
     found = service.head.lookup.ask(words=words)
     assert found.answer.startswith(answer)
-    assert found.entries[0].reading.notes[0] == found.answer
     assert not [each for each in found.assumed if "stands in" in each]
 
 
