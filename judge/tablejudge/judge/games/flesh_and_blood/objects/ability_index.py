@@ -132,7 +132,7 @@ def of_card(card: Card | None) -> CardIndex:
 # The cards that a match has pinned, wherever they are
 
 
-class Pinned(Struct, frozen=True, eq=False):
+class PinnedIndex(Struct, frozen=True, eq=False):
     own_sorts: frozenset[Sort] = frozenset()
     hears: frozenset[str] = frozenset()
     listening: dict[str, frozenset[str]] = {}
@@ -143,18 +143,18 @@ class Pinned(Struct, frozen=True, eq=False):
     with_holes: frozenset[str] = frozenset()
 
 
-_NOTHING_PINNED = Pinned()
+_NOTHING_PINNED = PinnedIndex()
 
 
 @lru_cache(maxsize=8192)
-def _with(pinned: Pinned, definition: Definition) -> Pinned:
+def _with(pinned: PinnedIndex, definition: Definition) -> PinnedIndex:
     card = card_of(definition)
     index, key = of_card(card), frozenset((card.key,))
     is_new = index.own_sorts - pinned.own_sorts or index.hears - pinned.hears
     if not (is_new or index.reaches_others or card.holes):
         return pinned
     listening = {each: key.union(pinned.listening.get(each, ())) for each in index.listens}
-    return Pinned(
+    return PinnedIndex(
         pinned.own_sorts | index.own_sorts,
         pinned.hears | index.hears,
         pinned.listening | listening,
@@ -165,7 +165,7 @@ def _with(pinned: Pinned, definition: Definition) -> Pinned:
 
 
 @lru_cache(maxsize=2048)
-def _pinned(definitions: tuple[Definition, ...]) -> Pinned:
+def _pinned(definitions: tuple[Definition, ...]) -> PinnedIndex:
     return reduce(_with, definitions, _NOTHING_PINNED)
 
 
@@ -181,7 +181,7 @@ class HeldStatic(NamedTuple):
 
 
 class AbilityIndex(Struct, frozen=True):
-    cards: Pinned
+    cards: PinnedIndex
     statics: dict[Sort, list[HeldStatic]]
     lasting: dict[Sort, list[tuple[ContinuousEffect, list[v.Grant]]]]
     listeners: dict[str, list[ObjectId]]
@@ -224,7 +224,7 @@ class AbilityIndex(Struct, frozen=True):
         return True
 
 
-def _is_listed(cards: Pinned, card: str, zone: str) -> bool:
+def _is_listed(cards: PinnedIndex, card: str, zone: str) -> bool:
     """Whether a face-up copy of the card in that zone would be one of the index's holders."""
     return card in (cards.reaching_others if zone.endswith(objects.IN_PLAY) else cards.anywhere)
 
@@ -247,7 +247,7 @@ def _build(t: Table) -> AbilityIndex:
 
 @lru_cache(maxsize=2048)
 def _index(
-    cards: Pinned,
+    cards: PinnedIndex,
     holders: tuple[tuple[ObjectId, Definition], ...],
     effects: tuple[ContinuousEffect, ...],
 ) -> AbilityIndex:
