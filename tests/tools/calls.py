@@ -3,9 +3,9 @@
     python -m tools.calls FILE... [--quiet]
 
 `support.calls` describes the files. Two tables are the same if they hold the same cards and
-numbers, both as they stand and once all that is pending has resolved, and have as many plays
-flagged. A question must also get the same answer. The time is for a whole breath, read and
-recorded.
+numbers, both as they stand and once all that is pending has resolved, and have the same pitches
+and as many plays flagged. A question must also get the same answer. The time is for a whole breath,
+read and recorded.
 """
 
 import argparse
@@ -95,7 +95,8 @@ def _left(match, answers):
     now = scenarios.picture(match)
     scenarios.declare(match, "resolve")
     faults = flagged["illegal"], flagged["contradiction"]
-    return now, scenarios.picture(match), faults, answers
+    pitched = Counter(card for e in entries if e.line.full for card in e.line.full.clause("pitch"))
+    return now, scenarios.picture(match), faults, pitched, answers
 
 
 def _names_the_doubt(note, lines, meant):

@@ -159,7 +159,7 @@ def cards(t: Table, seat: str, named: Phrase, fits: Fits = bool, shade: str = ""
         score = match.likeness + (_KNOWN + _IN_POOL if match.name in known else _IN_POOL * in_pool)
         score += {How.WHOLE: _WHOLE, How.NICKNAME: 14 if in_pool else 7}.get(match.how, 0)
         if len(name.matches) > 1 and in_pool and "weapon" in first.types:
-            # "Bite" is a card, but a hero who swings Spider's Bite may as well mean that.
+            # A card's whole name can also be the last word of the hero's own weapon.
             is_rival = match.how is How.PART and name.matches[0].how is How.WHOLE
             score += (_WHOLE if is_rival else _CLOSE + 1) * (first in usual_weapons(t, seat))
         score += 16 * bool(fits(card_of(printed[0]))) + 16 * bool(shaded)
