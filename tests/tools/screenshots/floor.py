@@ -126,7 +126,7 @@ def appeal(scene):
     page.get_by_label("Reason").fill("It did have go again")
     yield "overturn", page
     press(page, "Decide")
-    page.get_by_text("2 penalties struck").wait_for()
+    page.get_by_text("the ruling is overturned").wait_for()
     yield "overturned", page
     press(page, "Ledger")
     yield "struck", page
