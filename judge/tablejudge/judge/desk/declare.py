@@ -54,7 +54,8 @@ def declare(match: Match, text: str, who: Recorder, request: str = "") -> Entry:
     as_talk = partial(_as_talk, match, rest, who, line, request)
     try:
         said, verb = match.parse(rest)
-        is_notation = not (verb is verbs.UNDO and said.objects) and not table_talk.asks_why(rest)
+        is_talk = (verb is verbs.UNDO and said.objects) or table_talk.is_plain_speech(rest)
+        is_notation = not is_talk
     except UnreadableError:
         is_notation = False
     if is_notation:

@@ -28,10 +28,11 @@ if TYPE_CHECKING:
 
 MAX_CHOICES = 12
 _ASKS_WHY = re.compile(r"(?i)show me |why(('s| is| was| are| am| does| did| do) | .*\?)")
+_NAMES_NO_SEAT = re.compile(r"(?i)(set (one|a card)(,| and | then )|see and )")
 MAX_TRIALS = 250
 """The lines that may be tried for one breath. It is a count, so a reading is the same anywhere."""
 _NOTATION = re.compile(
-    r"(?i)\[|(set|see|card) \w+ \w+ |judge \w+(:|$| \S+(:|$))|\w+ [a-z]*[^s\W] [^,.]*;"
+    r"(?i)\[|(set|see|card) (?!and )\w+ \w+ |judge \w+(:|$| \S+(:|$))|\w+ [a-z]*[^s\W] [^,.]*;"
 )
 """A line of this shape that cannot be read is a slip in notation, which has its own advice."""
 _IN_AN_ANSWER = frozenset(("the", "a", "one", "it", "was", "is", "s", "its"))
@@ -102,7 +103,7 @@ def read(match: Match, text: str, who: Recorder, *, strict: bool = False) -> Rea
 
 
 def _hear(match: Match, text: str, who: Recorder, strict: bool) -> Reading:
-    if is_number(text):
+    if is_number(text) and len(text) < 3 and int(text) <= MAX_CHOICES:
         raise UnreadableError("No choice is open. Say the play again.")
     last = match.timeline[match.timeline.last]
     if last.line.said and last.line.said.waits and last.recorder == who:
@@ -143,6 +144,11 @@ def priming(match: Match, who: Recorder) -> str:
 def asks_why(text: str) -> bool:
     """Whether it is a question in plain words, though it begins as notation would."""
     return bool(_ASKS_WHY.match(text))
+
+
+def is_plain_speech(text: str) -> bool:
+    """Whether it is talk, such as "set one, pass", though it parses as notation."""
+    return asks_why(text) or bool(_NAMES_NO_SEAT.match(text))
 
 
 def question(match: Match, text: str, who: Recorder, at: EntryNumber) -> str:

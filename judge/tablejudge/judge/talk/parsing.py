@@ -19,6 +19,7 @@ _RETRACTING = ("no", "not", "nt", "never", "if", "unless", "back", "instead")
 _CORRECTING = ("sorry", "wait", "oops", "meant", "nevermind", "mind", "undo", "wrong", "mistake")
 _DENYING = ("no", "not", "never", "without")
 _SUBJECTS = ("i", "he", "she", "they", "we")
+_TAGS = ("yes", "right", "ok", "okay", "correct", "no")
 _PURPOSE = ("to", "for", "so", "which")
 _LONGEST_DENIAL, _MANY = 9, 12
 _DESCRIBED = ("play", "subject", "CARD", "colour")
@@ -116,6 +117,7 @@ def _omissions(hearing: Hearing, spans: list[list[Span]]) -> Iterator[tuple[int,
         weight = _HEDGE if hearing.is_hedge(at) else _WEIGHTY
         yield at, at + 1, weight if at in hearing.weighty else LEAVING_OUT
     yield from ((each.start, each.stop, _ASIDE) for each in hearing.suppositions())
+    yield from ((each.start, each.stop, _ASIDE) for each in _asking_leave(hearing))
     for clause in hearing.clauses():
         # "No blocks" is a play, whatever stands beside it.
         whole = [e for e in spans[clause.start] if e.end == clause.stop]
@@ -128,6 +130,16 @@ def _omissions(hearing: Hearing, spans: list[list[Span]]) -> Iterator[tuple[int,
         kinds = {e.phrases[0].kind for at in clause for e in spans[at] if _is_telling(e, clause)}
         if len(clause) > 1 and not kinds & {"play", "lead"} and _is_remark(hearing, clause):
             yield clause.start, clause.stop, _ASIDE
+
+
+def _asking_leave(hearing: Hearing) -> Iterator[range]:
+    """An opening such as "now I can react, yes?", which names nothing and is then acted on."""
+    words = [each.text for each in hearing.words]
+    if "?" in words[:-1]:
+        opening = range(words.index("?") + 1)
+        is_tagged = words[opening.stop - 2] in _TAGS and not {"can", "may"}.isdisjoint(words[:4])
+        if is_tagged and not any(map(hearing.is_particular, opening)):
+            yield opening
 
 
 def _retellings(hearing: Hearing) -> Iterator[range]:
@@ -207,7 +219,8 @@ def left_out(hearing: Hearing, phrases: Sequence[Phrase]) -> Iterator[Omission]:
             or (each.end == run[0] and not hearing.is_last(each.end - 1))
         )
         words = hearing.typed(run[0], run[-1] + 1)
-        weighty.update(hearing.stem(at) for at in run if hearing.is_in("_telling", at))
+        if "about the" not in words:
+            weighty.update(hearing.stem(at) for at in run if hearing.is_in("_telling", at))
         if not asides.issuperset(run):
             weighty.update(hearing.stem(at) for at in run if hearing.is_in("_bearing", at))
         # Without its subject, a play would be given to whoever's moment it is.

@@ -5,7 +5,7 @@ they are about.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tablejudge.judge.talk.breath import JOINTS
 from tablejudge.judge.talk.grammar import Phrase
@@ -18,7 +18,32 @@ _EXPLAINING = ("if", "which", "because", "since", "see", "know", "remember", "ca
 _ABOUT = ("at", "into", "against", "toward", "towards", "for", "to", "on", "of", "from")
 _ITEM = re.compile(r"(?i)(and|plus) (an?|the|its|his|her|my|this|that|another)( \w+){0,2}")
 _SOME_CARD = re.compile(r"(?i)(an?|some|another) \w+|something")
+_PADDING = (*_PERSONS, *JOINTS, "about", "hard", "long", "all", "one", "1", "player")
 _ENDINGS = ("s", "ed", "ing", "ly")
+
+
+def changes_nothing(h: Hearing, omission: Omission, echoes: Callable[[], set[str]]) -> bool:
+    """Whether the words only tell what somebody thinks, or what the text of a card just used makes.
+
+    Every word must be accounted for, so an unknown verb beside them is still asked about.
+    """
+    places = [
+        at
+        for at in omission.places
+        if not (h.is_in("_small", at) or h.is_noise(at) or h.words[at].text in _PADDING)
+    ]
+    seats = (range(at, e.end) for at in places for e in h.lattice[at].get("SEAT", ()) if not e.cost)
+    named = {at for each in seats for at in each}
+    rest = [at for at in places if at not in named]
+    if rest and all(h.is_in("_musing", at) for at in rest):
+        return "one" not in omission.words.replace("this one", "").split()
+    things = [at for at in rest if not h.is_in("_making", at)]
+    is_made = bool(things) and not named and any(h.is_in("_making", at) for at in omission.places)
+    return (
+        is_made
+        and all(h.is_capitalised(at) or "CARD" in h.lattice[at] for at in things)
+        and {h.words[at].text for at in things} <= echoes()
+    )
 
 
 def may_be_a_play(h: Hearing, phrases: Sequence[Phrase], omission: Omission, scene: Scene) -> bool:
@@ -84,6 +109,11 @@ def _is_the_last_word(
     opening = h.words[rest.start]
     is_clause = opening.pause or opening.text in (*JOINTS, *_PERSONS, "it")
     is_clause = is_clause or any(e.kind == "subject" and e.start in rest for e in phrases)
+    # Whoever writes whole sentences marks a new clause, so "the resources he had left" is none.
+    is_marked = any(h.words[at].pause or h.words[at].text in JOINTS for at in rest)
+    trails = all(h.is_in("_small", at) or h.is_in("_trailing", at) for at in omission.places)
+    if h.is_prose and trails and not is_marked:
+        return False
     # Its verb is one that the lines have already, or it gives a reason or says what was not seen.
     is_understood = not all(map(str.isdigit, omission.weighty))
     if not is_clause or is_understood or not {*said[:5]}.isdisjoint(_EXPLAINING):

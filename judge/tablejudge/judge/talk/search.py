@@ -8,11 +8,12 @@ clears up a doubt by passing over more of the words.
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from math import inf
 
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.talk import accounting, mishearing, parsing, plays
+from tablejudge.judge.talk import accounting, mishearing, parsing, plays, remarks
 from tablejudge.judge.talk.grammar import Lattice, Phrase
 from tablejudge.judge.talk.grounds import Grounds
 from tablejudge.judge.talk.hearing import Hearing
@@ -192,11 +193,24 @@ class Search:
                 for each in accounting.for_cards(scenes, way):
                     is_read, each = True, self._as_heard(each, phrases)
                     each = accounting.for_numbers(accounting.for_position(each), way, self._echoes)
-                    each = accounting.for_words(each, omissions, self._echoes)
-                    grounds = Grounds(self._hearing, phrases, omissions, self._echoes)
+                    each, unread = self._without_idle(each, omissions)
+                    each = accounting.for_words(each, unread, self._echoes)
+                    grounds = Grounds(self._hearing, phrases, unread, self._echoes)
                     yield accounting.for_faults(grounds.checked(each, self._suspicions(each)))
             except UnreadableError as error:
                 errors.append(_explained(error, self._hearing, omissions))
+
+    def _without_idle(
+        self, scene: Scene, omissions: Sequence[Omission]
+    ) -> tuple[Scene, list[Omission]]:
+        """Notes the words that change nothing in a sound reading, and gives the others."""
+        unread, echoes = [], partial(self._echoes, scene)
+        for each in omissions:
+            if not scene.has_fault and remarks.changes_nothing(self._hearing, each, echoes):
+                scene = scene.noting(f'"{each.words}" was left out.')
+            else:
+                unread.append(each)
+        return scene, unread
 
     def _as_heard(self, scene: Scene, phrases: Sequence[Phrase]) -> Scene:
         for word in (e for phrase in phrases for e in phrase.walk() if e.misheard and e.value):

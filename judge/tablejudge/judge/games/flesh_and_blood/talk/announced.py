@@ -35,6 +35,12 @@ def _without_number(scene: Scene, number: int | None) -> Scene:
     return scene.doubting(f'Nothing in the record agrees with "{number}".')
 
 
+def _dealt(scene: Scene, seat: str, card: Card) -> set[int]:
+    """The arcane damage that a card comes to, which other cards may have raised."""
+    victims = scene.others(seat) if "arcane damage" in card.text else ()
+    return {-step for each in victims for step in moments.steps_of(scene, each, "life")}
+
+
 def checked(scene: Scene, seat: str, card: Card, play: Play) -> Scene:
     """Compare what the players said a card came to with the record. It can tell the colour."""
     totals, words = [each.number for each in said(play, "total")], keywords(play)
@@ -59,7 +65,7 @@ def checked(scene: Scene, seat: str, card: Card, play: Play) -> Scene:
             scene = scene.then(seat, "choose", str(total))
         elif total == power and (attacks or (is_pump and total not in printed)):
             scene = announcing(scene, total)
-        elif total == power or (total in printed and not attacks):
+        elif total == power or (not attacks and total in printed | _dealt(after, seat, card)):
             continue
         elif "equipment" in card.types:
             scene = _without_number(scene, total)

@@ -115,6 +115,7 @@ def _defenders(
     t, slots = scene.t, list[list[_Slot]]()
     shade, alike = playing.shade(play), next(iter(said(play, "all_worth")), None)
     parts = [*(e for e in play.head.parts if e.kind != "verb"), *play.take("defenders")]
+    parts = [card for each in parts for card in _one_by_one(each)]
     for place, part in enumerate(parts):
         later = (e for e in parts[place + 1 : place + 4] if e.kind not in ("word", "origin"))
         each = next((e.number for e in [*later][:1] if e.kind == "each"), None)
@@ -127,6 +128,9 @@ def _defenders(
             raise UnreadableError(f"Say what {part.quoted} is for.")
         follows_name = place and parts[place - 1].kind == "named"
         if follows_name and part.kind == "unnamed" and part.text() in ("card", *COLOURS):
+            raise UnreadableError(f"It is not clear whether {part.quoted} is another defender.")
+        is_shade = part.kind == "unnamed" and part.text() in COLOURS
+        if is_shade and any(e.one("CARD") and spoken_names.count(e) > 1 for e in parts[:place]):
             raise UnreadableError(f"It is not clear whether {part.quoted} is another defender.")
         if part.kind == "value":
             worth = part.one("each")
@@ -196,7 +200,8 @@ def _defenders(
     if counts and slots[0] == [len(slots) - 1] and len(slots) > 2:
         slots = slots[1:]  # In "two from hand, a 2 and a 3" the first number counts them.
     first = slots[0][0] if len(slots) == 1 else None
-    if isinstance(first, int) and play.head.one("origin") and total and first < min(total, 5):
+    is_count = play.head.one("origin") or re.fullmatch(r"\d for \d+", play.head.text())
+    if isinstance(first, int) and is_count and total and first < min(total, 5):
         slots = [[None]] * first  # And so it does in "two from hand, six in all".
     most = 5 if len(slots) > 1 else _MOST_IN_ALL
     if any(isinstance(e[0], int) and e[0] > most for e in slots):
@@ -206,6 +211,13 @@ def _defenders(
     if alike and not any(each.kind in ("unnamed", "defenders", "blockers") for each in parts):
         raise UnreadableError(f"Give each card's value in {play.head.quoted}.")
     return slots, total
+
+
+def _one_by_one(part: Phrase) -> list[Phrase]:
+    """Two copies that are told with a colour for each are two named cards."""
+    if part.kind != "assorted":
+        return [part]
+    return [part._replace(kind="named", parts=(e, *part.all("CARD"))) for e in part.all("colour")]
 
 
 def _describes(t: Table, seat: str, gear: Phrase, named: Phrase) -> bool:
@@ -377,4 +389,11 @@ def no_block(scene: Scene, play: Play) -> Iterator[Scene]:
             yield acting.then(seat, "defend", "none")
 
 
-MEANINGS: dict[str, Meaning] = {each.__name__: each for each in (block, no_block)}
+def none(scene: Scene, play: Play) -> Iterator[Scene]:
+    """The bare word answers "any blocks?", and means nothing at another time."""
+    if not moments.awaits_defenders(scene.t) or play.beside:
+        raise UnreadableError(f"It is not clear what {play.head.quoted} refers to.")
+    return no_block(scene.guessing(f"{play.head.quoted} was taken to mean no blocks."), play)
+
+
+MEANINGS: dict[str, Meaning] = {each.__name__: each for each in (block, no_block, none)}

@@ -29,6 +29,9 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
     if is_answered and play.head.kind == "numbers" and _has_an_action(scene):
         scene = scene.guessing(f"{play.head.quoted} was taken to be an attack.")
         play = play.as_(play.head._replace(kind="attack"))
+    elif play.head.kind == "numbers" and _is_the_next_attack(scene, play):
+        scene = scene.guessing(f"{play.head.quoted} was taken to be the next attack.")
+        play = play.as_(play.head._replace(kind="attack"))
     if play.beside and (
         power.text() == "1"
         or (play.head.kind == "numbers" and not retelling.repeats(scene, power.number))
@@ -112,6 +115,17 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
             (power.number or 0) > announced.MOST_POWER and not play.head.one("attacking")
         ) or (waiting and is_spent and not (play.head.one("attacking") or play.head.says("then")))
         yield made.doubting(f"{play.head.quoted} may be no attack.") if is_wrong else made
+
+
+def _is_the_next_attack(scene: Scene, play: Play) -> bool:
+    """In a turn that is told by its numbers, a number alone goes on with the chain."""
+    link, number = scene.t.latest(Attack), play.head.number
+    if not link or moments.is_pending(scene.t) or play.previous or play.following or play.beside:
+        return False
+    is_bare = play.head.text().isdigit() and not (play.subject or play.details)
+    is_new = not retelling.repeats(scene, number) and 0 < (number or 0) <= announced.MOST_POWER
+    is_unnamed = "token" in spoken_names.written(scene.t, link.context.name).types
+    return is_bare and is_new and is_unnamed and _has_an_action(scene)
 
 
 def _is_unknown_block(scene: Scene) -> bool:

@@ -218,7 +218,7 @@ def listed(scene: Scene, play: Play) -> Iterator[Scene]:
         play.head.says("card", "hand") or play.head.one("CARD") or play.head.one("gear")
     )
     values = [each.number or 0 for each in play.head.all("each")]
-    is_vague &= not play.head.says("block", "defense")
+    is_vague &= not play.head.says("block", "defense", "equipment", "armor", "gear", "for")
     is_vague |= play.head.text() == "card"
     # In "with my Isolate card and my boots" the list has not begun anew.
     is_vague |= play.head.first.value == "card" and play.previous is not None

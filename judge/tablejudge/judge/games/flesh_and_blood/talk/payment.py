@@ -76,6 +76,8 @@ def paying(scene: Scene, seat: str, card: Card, play: Play) -> Iterator[tuple[Sc
         offers = any(v.within(list(v.within(card.abilities, v.ExtraCost)), v.Pay))
         if card.x_costs or (offers and amount != card.cost):
             fixed["pay"] = [str(amount)]
+        elif card.is_attack and amount != card.cost:
+            scene = scene.straining(f"{card.name} has a printed cost of {card.cost}, not {amount}.")
         if not slots and amount > t.value(seat, "resources"):
             slots = [("pitch", [UNNAMED])] * min(9, -((t.value(seat, "resources") - amount) // 3))
     boosts = [e for e in play.take("boost") if not e.says("no", "without", "not", "decline")]
