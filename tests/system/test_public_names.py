@@ -184,7 +184,7 @@ RELEASED_COMMANDS = {
     "event penalty": (3, 3, "--level --circumstance --reason --round --next --dry-run"),
     "event results": (1, 1, "--round"),
     "event round": (2, 2, "--level --minutes --option --header"),
-    "event set": (1, 1, "--level --time-zone --minutes --open-records --closed-records"),
+    "event set": (1, 1, "--level --time-zone --minutes --open-records --closed-records --format"),
     "event start": (1, 1, "--round --elapsed --reset"),
     "event strike": (2, 2, "--reason"),
     "export": (1, 1, ""),

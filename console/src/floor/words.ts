@@ -64,3 +64,6 @@ export function fits(sought: string, ...texts: unknown[]) {
   const all = folded(texts.join(" "));
   return sought.split(/[\s,]+/).every((word) => all.includes(folded(word)));
 }
+
+/** "classic-constructed" becomes "Classic Constructed". */
+export const formatTitle = (name: string) => name.split("-").map(capital).join(" ");

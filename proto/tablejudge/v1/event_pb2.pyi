@@ -444,6 +444,7 @@ class UpdateEventRequest(_message.Message):
     TIME_ZONE_FIELD_NUMBER: _builtins.int
     MINUTES_FIELD_NUMBER: _builtins.int
     OPEN_RECORDS_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
     event: _builtins.str
     """The event's name."""
     level: _match_pb2.Level.ValueType
@@ -454,6 +455,8 @@ class UpdateEventRequest(_message.Message):
     """As in Event."""
     open_records: _builtins.bool
     """As in Event."""
+    format: _builtins.str
+    """Replaces the header's `option format:`, or removes it if empty. Every decklist is checked afresh."""
     def __init__(
         self,
         *,
@@ -462,17 +465,22 @@ class UpdateEventRequest(_message.Message):
         time_zone: _builtins.str | None = ...,
         minutes: _builtins.int | None = ...,
         open_records: _builtins.bool | None = ...,
+        format: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_minutes", b"_minutes", "_open_records", b"_open_records", "_time_zone", b"_time_zone", "minutes", b"minutes", "open_records", b"open_records", "time_zone", b"time_zone"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_format", b"_format", "_minutes", b"_minutes", "_open_records", b"_open_records", "_time_zone", b"_time_zone", "format", b"format", "minutes", b"minutes", "open_records", b"open_records", "time_zone", b"time_zone"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_minutes", b"_minutes", "_open_records", b"_open_records", "_time_zone", b"_time_zone", "event", b"event", "level", b"level", "minutes", b"minutes", "open_records", b"open_records", "time_zone", b"time_zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_format", b"_format", "_minutes", b"_minutes", "_open_records", b"_open_records", "_time_zone", b"_time_zone", "event", b"event", "format", b"format", "level", b"level", "minutes", b"minutes", "open_records", b"open_records", "time_zone", b"time_zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__format: _TypeAlias = _typing.Literal["format"]  # noqa: Y015
+    _WhichOneofArgType__format: _TypeAlias = _typing.Literal["_format", b"_format"]  # noqa: Y015
     _WhichOneofReturnType__minutes: _TypeAlias = _typing.Literal["minutes"]  # noqa: Y015
     _WhichOneofArgType__minutes: _TypeAlias = _typing.Literal["_minutes", b"_minutes"]  # noqa: Y015
     _WhichOneofReturnType__open_records: _TypeAlias = _typing.Literal["open_records"]  # noqa: Y015
     _WhichOneofArgType__open_records: _TypeAlias = _typing.Literal["_open_records", b"_open_records"]  # noqa: Y015
     _WhichOneofReturnType__time_zone: _TypeAlias = _typing.Literal["time_zone"]  # noqa: Y015
     _WhichOneofArgType__time_zone: _TypeAlias = _typing.Literal["_time_zone", b"_time_zone"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__format) -> _WhichOneofReturnType__format | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__minutes) -> _WhichOneofReturnType__minutes | None: ...
     @_typing.overload

@@ -149,7 +149,7 @@ class EventServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def UpdateEvent(self, request, context):
-        """For the head judge: changes the settings that are given. Open matches keep their level.
+        """For the head judge: changes the settings that are given. Open matches keep their setup.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -41,7 +41,7 @@ class EventServiceStub:
     CreateEvent: _grpc.UnaryUnaryMultiCallable[_event_pb2.CreateEventRequest, _event_pb2.CreateEventResponse]
     """For the head judge: creates an event. A name that is in use is refused with MATCH_EXISTS."""
     UpdateEvent: _grpc.UnaryUnaryMultiCallable[_event_pb2.UpdateEventRequest, _event_pb2.UpdateEventResponse]
-    """For the head judge: changes the settings that are given. Open matches keep their level."""
+    """For the head judge: changes the settings that are given. Open matches keep their setup."""
     GetEvent: _grpc.UnaryUnaryMultiCallable[_event_pb2.GetEventRequest, _event_pb2.GetEventResponse]
     """Gets an event with its rounds."""
     ListEvents: _grpc.UnaryUnaryMultiCallable[_event_pb2.ListEventsRequest, _event_pb2.ListEventsResponse]
@@ -87,7 +87,7 @@ class EventServiceAsyncStub(EventServiceStub):
     CreateEvent: _aio.UnaryUnaryMultiCallable[_event_pb2.CreateEventRequest, _event_pb2.CreateEventResponse]  # type: ignore[assignment]
     """For the head judge: creates an event. A name that is in use is refused with MATCH_EXISTS."""
     UpdateEvent: _aio.UnaryUnaryMultiCallable[_event_pb2.UpdateEventRequest, _event_pb2.UpdateEventResponse]  # type: ignore[assignment]
-    """For the head judge: changes the settings that are given. Open matches keep their level."""
+    """For the head judge: changes the settings that are given. Open matches keep their setup."""
     GetEvent: _aio.UnaryUnaryMultiCallable[_event_pb2.GetEventRequest, _event_pb2.GetEventResponse]  # type: ignore[assignment]
     """Gets an event with its rounds."""
     ListEvents: _aio.UnaryUnaryMultiCallable[_event_pb2.ListEventsRequest, _event_pb2.ListEventsResponse]  # type: ignore[assignment]
@@ -142,7 +142,7 @@ class EventServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _event_pb2.UpdateEventRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_event_pb2.UpdateEventResponse, _abc.Awaitable[_event_pb2.UpdateEventResponse]]:
-        """For the head judge: changes the settings that are given. Open matches keep their level."""
+        """For the head judge: changes the settings that are given. Open matches keep their setup."""
 
     @_abc_1.abstractmethod
     def GetEvent(

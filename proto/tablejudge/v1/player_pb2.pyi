@@ -78,7 +78,9 @@ class Player(_message.Message):
     table: _builtins.int
     """Their table in the latest round that is paired, or 0."""
     decklist: _deck_pb2.DeckVerdict.ValueType
-    """What the check of their decklist came to when it was attached. Unspecified if they have none."""
+    """What the check of their decklist came to when it was attached, or when the event's format last
+    changed. Unspecified if they have none.
+    """
     def __init__(
         self,
         *,

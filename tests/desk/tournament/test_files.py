@@ -230,3 +230,22 @@ def test_a_table_does_not_guess_which_of_two_weapons_was_equipped(desk):
     for line in ("set turn 5 A", "A use Oyster Knife", "resolve", "A end", "B end"):
         say(desk.head, line, match=name)
     say(desk.head, "A use Driftwood Sabre; pitch blue", "contradiction", "no free zone", name)
+
+
+def test_another_format_has_the_lists_checked_afresh(desk):
+    desk.create("game: flesh-and-blood\noption format: blitz")
+    desk.pair(1, "Ana,Bo")
+    attach(desk, {"Ana.txt": gem.decklist("Wren"), "Bo.txt": gem.decklist("Osk")})
+
+    def verdict():
+        return desk.head.player.list_players(**OPEN, query="Ana").players[0].decklist
+
+    # Its 30 cards are enough for sealed, and Blitz takes 40.
+    assert verdict() == deck_pb2.DECK_VERDICT_NOT_LEGAL
+    for wrong in ("chess", "sealed\noption games: 3"):
+        with refused("BAD_SETUP", "format"):
+            desk("UpdateEvent", format=wrong)
+    assert desk("UpdateEvent", format="sealed").event.header == gem.HEADER
+    assert verdict() == deck_pb2.DECK_VERDICT_LEGAL
+    assert "option format: sealed" in desk.head.export(desk("OpenTables").matches[0])
+    assert desk("UpdateEvent", format="").event.header == "game: flesh-and-blood"

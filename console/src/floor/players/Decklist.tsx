@@ -13,6 +13,7 @@ import {
 import { Await, Bullets, Check, classes, counted, nameOf, prose, Segments, Tag } from "@/design";
 import { Cited } from "@/shared/Cited";
 import type { OnFloor } from "../live";
+import { formatTitle } from "../words";
 import "./decklist.css";
 
 export function Verdict({ verdict }: { verdict: DeckVerdict }) {
@@ -69,6 +70,7 @@ export function Decklist({ floor, player }: OnFloor & { player: string }) {
               </b>
               <Verdict verdict={listed.check.verdict} />
             </p>
+            {listed.check.format && <small>Checked for {formatTitle(listed.check.format)}.</small>}
             <Bullets items={remarksOf(listed.check).map((each) => <Remark remark={each} />)} />
             <div class="counted-piles">
               {listed.check.piles.map((pile) => (

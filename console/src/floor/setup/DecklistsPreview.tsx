@@ -88,8 +88,8 @@ export function DecklistsPreview({ floor, files }: OnFloor & { files: Picked[] }
       </Commit>
       {checks.length > 1 && checks.every((each) => each.verdict === DeckVerdict.NOT_LEGAL) && (
         <Callout>
-          No list is legal, so the event may have been made with the wrong format. Check it under
-          Event, in Settings.
+          No list is legal, so the event may have been made with the wrong format. Change it under
+          Event, Settings, The event.
         </Callout>
       )}
       {shared.map((each) => (

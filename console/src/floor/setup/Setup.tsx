@@ -21,7 +21,8 @@ import { inviteJudge, rename } from "@/shared/Invite";
 import { Latest } from "../Latest";
 import type { Floor, OnFloor } from "../live";
 import { printCodes } from "../tables/codes";
-import { LevelField, MinutesField, minutesOf } from "./fields";
+import { formatTitle } from "../words";
+import { FormatField, LevelField, MinutesField, minutesOf, optionsOf } from "./fields";
 import { importFiles } from "./Import";
 import { openRound } from "./RoundSheet";
 
@@ -30,11 +31,19 @@ export const lengthOf = (minutes = 0) => (minutes ? counted(minutes, "minute") :
 export function Setup({ floor }: OnFloor) {
   const event = floor.event.value;
   const isHead = isHeadJudge(floor.caller);
+  const ownFormat = ({ header }: Round) => {
+    const own = optionsOf(header).get("format");
+    return own && own !== optionsOf(event.header).get("format") && formatTitle(own);
+  };
   const round = (each: Round) => (
     <Row
       key={each.number}
       title={`Round ${each.number}`}
-      detail={dotted(capital(plain(Level, each.level)), lengthOf(each.clock?.minutes))}
+      detail={dotted(
+        capital(plain(Level, each.level)),
+        lengthOf(each.clock?.minutes),
+        ownFormat(each),
+      )}
       aside={each.tables ? counted(each.tables, "table") : "Not paired"}
       onClick={() => openRound(floor, each.number)}
     />
@@ -94,10 +103,9 @@ export function Setup({ floor }: OnFloor) {
   );
 }
 
-/** "option format: classic-constructed" becomes "Classic Constructed". */
 function optionOf(line: string) {
   const option = line.slice("option ".length);
-  return /^format: (.*)/.exec(option)?.[1]?.split("-").map(capital).join(" ") ?? option;
+  return option.startsWith("format: ") ? formatTitle(option.slice("format: ".length)) : option;
 }
 
 function settingsOf({ level, minutes, timeZone, openRecords, header }: Event) {
@@ -113,13 +121,14 @@ function settingsOf({ level, minutes, timeZone, openRecords, header }: Event) {
 
 function changeSettings(floor: Floor) {
   const was = floor.event.peek();
-  const save = async (said: Said) => {
+  const save = async (said: Said, fields: FormData) => {
     const { event } = await api.events.updateEvent({
       event: was.name,
       level: Number(said("level")),
       minutes: minutesOf(said),
       timeZone: said("zone"),
       openRecords: !!said("open"),
+      format: fields.has("option format") ? said("option format") : undefined,
     });
     floor.refresh();
     toast(settingsOf(event));
@@ -128,6 +137,12 @@ function changeSettings(floor: Floor) {
     "The event",
     <Form action="Save" onSubmit={save}>
       <p class="muted">A round that is paired keeps its level and length. Change it in its row.</p>
+      <FormatField
+        game={was.game}
+        header={was.header}
+        blank="Not set"
+        hint="Decklists are checked afresh. Open tables keep their format."
+      />
       <LevelField level={was.level} />
       <MinutesField minutes={was.minutes} />
       <TextField label="Time zone" name="zone" defaultValue={was.timeZone} required />

@@ -1,6 +1,6 @@
 // The fields that an event and its rounds share.
 
-import { api, type Game, Level, Problem, refusal } from "@/api";
+import { api, type DeckFormat, type Game, Level, Problem, refusal } from "@/api";
 import {
   capital,
   NumberField,
@@ -59,24 +59,44 @@ export function withOptions(header: string, fields: FormData) {
   return [...kept, ...given].join("\n");
 }
 
+/** A game that has no formats shows nothing. */
+export function FormatField(props: { game: string; header: string; blank: string; hint?: string }) {
+  const formats = useAnswer(() => formatsOf(props.game), [props.game]).value;
+  return formats?.length ? <FormatSelect {...props} formats={formats} /> : null;
+}
+
+function FormatSelect(props: {
+  formats: DeckFormat[];
+  header: string;
+  blank: string;
+  hint?: string;
+}) {
+  const given = optionsOf(props.header).get("format") ?? "";
+  const known = props.formats.map((each) => [each.name, each.title] as const);
+  // A header may spell its format in another way, which saving the form must not lose.
+  const own = given && !known.some(([name]) => name === given) ? [given] : [];
+  return (
+    <Select
+      label="Format"
+      name="option format"
+      hint={props.hint}
+      chosen={given}
+      choices={[["", props.blank], ...own, ...known]}
+    />
+  );
+}
+
 /** `blank` is what a field says while it has no value of its own. */
 export function OptionFields(props: { game: Game; header: string; blank: string }) {
   const { game, blank } = props;
   const given = optionsOf(props.header);
-  const formats = useAnswer(() => formatsOf(game), [game.name]).value;
+  const formats = useAnswer(() => formatsOf(game.name), [game.name]).value;
   const format = game.options.find(({ name }) => name === "format" && formats?.length);
   const others = game.options.filter((each) => each !== format);
   if (!formats) return null;
   return (
     <>
-      {format && (
-        <Select
-          label="Format"
-          name="option format"
-          chosen={given.get("format") ?? ""}
-          choices={[["", blank], ...formats.map((each) => [each.name, each.title] as const)]}
-        />
-      )}
+      {format && <FormatSelect formats={formats} header={props.header} blank={blank} />}
       {others.length > 0 && (
         <details>
           <summary>Options for every table</summary>
@@ -101,9 +121,9 @@ export function OptionFields(props: { game: Game; header: string; blank: string 
   );
 }
 
-async function formatsOf(game: Game) {
+async function formatsOf(game: string) {
   try {
-    return (await api.decks.listFormats({ game: game.name })).formats;
+    return (await api.decks.listFormats({ game })).formats;
   } catch (error) {
     if (refusal(error).reason === "NOT_FOUND") return [];
     throw error;

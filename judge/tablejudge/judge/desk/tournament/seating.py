@@ -1,5 +1,6 @@
 """Setting up the match at a tournament's table: its header, and who sits in which seat."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -39,6 +40,17 @@ def check_shared(*texts: str) -> Header:
     if problem and problem != _problem(bare) and "dealt" not in shared.settings.values():
         raise SetupError(problem)
     return shared
+
+
+def with_format(event: Tournament, name: str) -> str:
+    """The event's header with another format, or with none."""
+    if name == _option(event, "format"):
+        return event.settings.header
+    text = re.sub(r"(?im)^[ \t]*option[ \t]+format[ \t]*:.*\n?", "", event.settings.header)
+    text = text.rstrip() + f"\noption format: {name}" * bool(name)
+    for own in {"", *(each.own.header for each in event.rounds.values())}:
+        check_shared(text, own)
+    return text
 
 
 def usual_minutes(shared: Header) -> int:

@@ -89,6 +89,9 @@ def set_(
         bool | None,
         typer.Option("--open-records/--closed-records", help="Let players see a live log."),
     ] = None,
+    format_: Annotated[
+        str | None, typer.Option("--format", help="The format. Decklists are checked afresh.")
+    ] = None,
 ) -> None:
     """Change an event. A round that is paired keeps its level and length.
 
@@ -101,6 +104,7 @@ def set_(
             time_zone=time_zone,
             minutes=minutes,
             open_records=open_records,
+            format=format_,
         )
     say(render_events.event(answer.event))
 

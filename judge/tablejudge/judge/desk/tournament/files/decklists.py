@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
 
 from tablejudge.judge.desk import registry
 from tablejudge.judge.desk.tournament import seating
-from tablejudge.judge.desk.tournament.log import Decklist, Player
+from tablejudge.judge.desk.tournament.log import Decklist, Player, Settings
 from tablejudge.judge.desk.tournament.roster import bare_id, matching
 from tablejudge.judge.desk.tournament.state import Tournament, TournamentError, is_same_hero
 from tablejudge.judge.kernel.decks import DeckReport
@@ -48,11 +49,27 @@ def read(event: Tournament, name: str, data: bytes, whose: str, time: int) -> Im
     except (SetupError, TournamentError) as error:
         found.problem = str(error)
         return found
-    cards = () if report.unknown else report.listed
-    found.decklist = Decklist(player, name, text, report.verdict, report.hero, cards)
+    found.decklist = _attached(player, name, text, report)
     if report.unknown:
         found.warnings.append("Some cards are unknown, so its tables get the hero and no pool.")
     found.warnings += hero_differs(player, event.roster.of(player).hero, report.hero)
+    return found
+
+
+def _attached(player: Player, file: str, text: str, report: DeckReport) -> Decklist:
+    cards = () if report.unknown else report.listed
+    return Decklist(player, file, text, report.verdict, report.hero, cards)
+
+
+def checked_afresh(event: Tournament, settings: Settings, time: int) -> list[Decklist]:
+    """The lists that come out otherwise under new settings. A format can settle the hero, too."""
+    changed = copy(event)
+    changed.settings = settings
+    found = []
+    for player in event.players():
+        if was := event.roster.of(player).decklist:
+            new = _attached(player, was.file, was.text, check(changed, was.text, time))
+            found += [new] * (new != was)
     return found
 
 

@@ -11,7 +11,7 @@ from tzlocal import get_localzone_name
 from tablejudge.judge.desk.match import now
 from tablejudge.judge.desk.rulings import clocks
 from tablejudge.judge.desk.tournament import csv_export, log, rounds, seating
-from tablejudge.judge.desk.tournament.files import pairings
+from tablejudge.judge.desk.tournament.files import decklists, pairings
 from tablejudge.judge.desk.tournament.log import Change
 from tablejudge.judge.desk.tournament.state import (
     Round,
@@ -44,6 +44,7 @@ from tablejudge.v1 import match_pb2 as pb
 
 _FLOOR_PAUSE_SECONDS = 0.05
 """In a busy hall, the tables that change meanwhile share the next message."""
+_MAX_FORMAT = 100
 _FLOOR = (*STAFF, Role.SPECTATOR)
 
 
@@ -93,13 +94,17 @@ class EventServicer(Servicer):
                 new = replace(new, minutes=_minutes(request.minutes))
             if request.HasField("open_records"):
                 new = replace(new, open_records=request.open_records)
+            if request.HasField("format"):
+                named = " ".join(requests.words(request.format, _MAX_FORMAT, "The format").split())
+                new = replace(new, header=seating.with_format(event, named))
+            lists = decklists.checked_afresh(event, new, now()) if new.header != was.header else []
             # A round that has been paired keeps the level and the length that it was paired with.
             kept: list[Change] = [
                 replace(e.own, level=event.level(e), minutes=event.clock(e).minutes)
                 for e in event.rounds.values()
                 if e.tables and (new.level, new.minutes) != (was.level, was.minutes)
             ]
-            return [*kept, new] if new != was else []
+            return [*kept, new, *lists] if new != was else []
 
         event = await self.deps.tournaments.change(event.name, caller.who, update)
         return rpc.UpdateEventResponse(event=tournament_messages.event(event))
