@@ -120,6 +120,24 @@ def test_the_buttons_go_on_with_no_network(service, page):
     see_button(page, "A life 16 in doubt")
 
 
+def test_a_pitch_that_could_not_be_asked_for_is_unseen_and_can_be_added(service, page):
+    press(page, "Attack")
+    dialog(page).get_by_label("Any word of the card").fill("Breaker")
+    card = dialog(page).get_by_role("button", name="Breaker").first
+    expect(card).to_be_visible()
+    page.context.set_offline(True)
+    card.click()
+    expect(outbox(page)).to_contain_text("1 line waiting")
+    page.context.set_offline(False)
+    expect(outbox(page)).to_be_hidden()
+    assert recorded(service) == ["A play Breaker (red); pitch ?"]
+    service.head.declare("m", "judge amend 3: A play Breaker (red)")
+    page.locator(".latest").get_by_role("button", name="costs").click()
+    press(dialog(page), "Add a pitch")
+    dialog(page).get_by_role("group", name="Pitch").get_by_role("button", name="blue").click()
+    expect(dialog(page).get_by_label("The line")).to_have_value("A play Breaker (red); pitch blue")
+
+
 def test_a_revoked_token_loses_no_line(service, devices, page):
     page.context.set_offline(True)
     enter(page, TURN[0])

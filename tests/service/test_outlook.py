@@ -293,3 +293,10 @@ def test_the_unnamed_card_that_a_result_turns_on_is_asked_for(service, lines, qu
     seen = look(service.head)
     assert not [each for each in seen.offers if each.entry]
     assert "nobody named" not in str(seen.scores)
+
+
+def test_another_action_stays_on_offer_after_no_block(service):
+    service.table("A play Skipping Stone (red)", "B defend")
+    line = move(look(service.head).moves, "Play or use").line + "Read the Tide"
+    assert service.head.declare("m", line).entry.verdict.outcome == pb.OUTCOME_LEGAL
+    assert lives(look(service.head))[1] == (20 - 3, 20 - 3)

@@ -19,7 +19,7 @@ import { Completions, Foreseen, TalkField } from "./TalkField";
 const FLAGGED = [Outcome.ILLEGAL, Outcome.CONTRADICTION];
 
 export function Dock({ live, buttons }: Live & { buttons: boolean }) {
-  const { Actions, offlineMoves } = partsOf(live.game.name);
+  const { Actions, offlineMoves, unasked } = partsOf(live.game.name);
   const moves = live.paused ? [] : (live.outlook?.moves ?? []);
   const answer = live.outbox.latest;
   const isLatest = answer?.receipt?.entry === live.receipt.entry;
@@ -58,7 +58,7 @@ export function Dock({ live, buttons }: Live & { buttons: boolean }) {
             live={live}
             moves={moves}
             disabled={live.behind}
-            onLine={(line) => enterTapped(live, line)}
+            onLine={(line) => enterTapped(live, line, unasked)}
           />
         )}
         {buttons && !typing && fixed && (

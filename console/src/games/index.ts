@@ -13,7 +13,7 @@ import { Start as ClashStart } from "./clash/Start";
 import { Board as FirstBloodBoard } from "./first-blood/Board";
 import { Start as FirstBloodStart } from "./first-blood/Start";
 import { Board as FleshAndBloodBoard } from "./flesh-and-blood/Board";
-import { offlineMoves } from "./flesh-and-blood/offline";
+import { offlineMoves, unasked } from "./flesh-and-blood/offline";
 import { Start as FleshAndBloodStart } from "./flesh-and-blood/Start";
 
 export interface GameParts {
@@ -25,6 +25,8 @@ export interface GameParts {
   Actions?: ComponentType<Live>;
   /** A judge's or scribe's buttons while the service cannot be reached. */
   offlineMoves?: (live: LiveMatch) => Move[];
+  /** A button's line as it is to be sent if the service could not say what it lacks. */
+  unasked?: (line: string) => string;
   /** The verbs that the board takes by a tap, which a seat's options then need not list. */
   onBoard?: string[];
   /** The board leaves room, which a seat's screen gives to the account of play. */
@@ -32,7 +34,12 @@ export interface GameParts {
 }
 
 const OWN: Record<string, Partial<GameParts>> = {
-  "flesh-and-blood": { Start: FleshAndBloodStart, Board: FleshAndBloodBoard, offlineMoves },
+  "flesh-and-blood": {
+    Start: FleshAndBloodStart,
+    Board: FleshAndBloodBoard,
+    offlineMoves,
+    unasked,
+  },
   "battle-cards": { Start: BattleCardsStart, Board: BattleCardsBoard },
   clash: { Start: ClashStart, Board: ClashBoard, isSmall: true },
   "first-blood": { Start: FirstBloodStart, Board: FirstBloodBoard, onBoard: ["occupy", "destroy"] },

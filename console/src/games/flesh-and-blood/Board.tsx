@@ -27,6 +27,7 @@ import { SOME_TURN } from "@/shared/startFields";
 import "./Board.css";
 import { Chain } from "./Chain";
 import { useFitting } from "./fitting";
+import { unasked } from "./offline";
 
 export function Board({ live }: Live) {
   const { seats, panels } = live.state;
@@ -100,7 +101,7 @@ function touch(
   );
   const take = (line: string) => {
     closeSheets();
-    void enterTapped(live, line);
+    void enterTapped(live, line, isStaff(live.caller) ? unasked : undefined);
   };
   const verb = (line: string, label: string) =>
     / defend /.test(line)

@@ -22,3 +22,15 @@ export function offlineMoves(live: LiveMatch) {
   ];
   return moves.map((each) => create(MoveSchema, each));
 }
+
+/**
+ * In notation, a play with no pitch says that nothing was pitched. Where nobody could be asked, it
+ * goes as table talk, which takes the pitch as unseen if the cost needs one.
+ */
+export function unasked(line: string) {
+  const [, seat, verb, card, clause] =
+    /^(\S+) (play|use) ([^;]+)(?:; (from \w+|respond))?$/.exec(line) ?? [];
+  if (!card) return line;
+  const how = clause === "respond" ? "in response" : clause;
+  return [seat, `${verb}s`, card, how].filter(Boolean).join(" ");
+}

@@ -20,6 +20,10 @@ export function LineParts({ live, line, onChange }: Props) {
   const [seat = "", verb, ...objects] = pieces[0]?.split(" ") ?? [];
   const names = new Set(live.names.value);
   const isList = live.game.verbs.some((each) => each.usage === `SEAT ${verb} CARDS`);
+  const takesPitch = live.game.verbs.some(
+    (each) => each.usage === `SEAT ${verb} CARD; pitch CARDS`,
+  );
+  const pitch = pieces.findIndex((each, at) => at > 0 && each.startsWith("pitch "));
   const clauses = pieces.includes("; ") ? pieces.indexOf("; ") : pieces.length;
   const splice = (at: number, count: number, text: string) =>
     onChange([...pieces.slice(0, at), text, ...pieces.slice(at + count)].join(""));
@@ -86,9 +90,21 @@ export function LineParts({ live, line, onChange }: Props) {
 
   const add = (more?: string | number) =>
     more !== undefined && splice(clauses, 0, `${objects.length ? " +" : ""} ${more}`);
+  const addPitch = () => {
+    if (pitch < 0) return onChange(`${line}; pitch ?`);
+    const end = pieces.indexOf("; ", pitch);
+    splice(end < 0 ? pieces.length : end, 0, " + ?");
+  };
   return (
     <>
       {pieces.map(part)}
+      {takesPitch && (
+        <div class="line-part">
+          <Button small onClick={addPitch}>
+            Add a pitch
+          </Button>
+        </div>
+      )}
       {isList && (
         <div class="line-part">
           <Button small onClick={async () => add(await askCard(live, "Which card?", seat))}>

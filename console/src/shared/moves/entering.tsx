@@ -6,37 +6,41 @@ import { type LiveMatch, lineOf, stands } from "@/match";
 import { askAmong, prompt } from "./choosing";
 import { Supposed } from "./Supposed";
 
+type Unasked = (line: string) => string;
+
 /** A line is worth more than its pitch, so a slow network does not hold it up for long. */
 const PATIENCE_MS = 4000;
 
+/** What the line lacks, or null if the service could not be asked. */
 async function lacking(live: LiveMatch, line: string) {
-  if (!connected.value || live.outbox.lines.length) return undefined;
+  if (!connected.value || live.outbox.lines.length) return null;
   try {
     const asked = { match: live.name, entry: live.at, line };
     return (await api.outlook.completeLine(asked, { timeoutMs: PATIENCE_MS })).offer;
   } catch (error) {
     refusal(error);
-    return undefined;
+    return null;
   }
 }
 
 /** The line with all that it lacked. If the person backs out, it waits in the field. */
-export async function completed(live: LiveMatch, tapped: string) {
+export async function completed(live: LiveMatch, tapped: string, unasked?: Unasked) {
   let line = tapped;
-  for (let offer = await lacking(live, line); offer; offer = await lacking(live, line)) {
+  let offer = await lacking(live, line);
+  for (; offer; offer = await lacking(live, line)) {
     const [only, other] = offer.moves;
     const answer = other ? await askAmong(live, live.named(offer.title), offer.moves) : only?.line;
     if (!answer) return void (live.draft.text || live.draft.type(line));
     if (answer === line) break;
     line = answer;
   }
-  return line;
+  return offer === null && unasked ? unasked(line) : line;
 }
 
 /** Records a line that a button made. */
-export async function enterTapped(live: LiveMatch, tapped: string) {
+export async function enterTapped(live: LiveMatch, tapped: string, unasked?: Unasked) {
   const seen = live.receipt.revision;
-  const line = await completed(live, tapped);
+  const line = await completed(live, tapped, unasked);
   if (!line) return;
   const placed = await place(live, line);
   if (!placed) return;

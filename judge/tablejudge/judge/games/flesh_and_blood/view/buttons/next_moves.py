@@ -53,7 +53,7 @@ def moves(t: Table, last: LastPlay | None) -> tuple[Move, ...]:
         first = [*_blocks(t, attack, last)]
         first = first or [Move("Resolve", "resolve", likely=True)]
         end = Move("End turn", f"{seat} end")
-        second = [attacks, _react(t, attack), end, _more(t, seat, _other_action(t, seat))]
+        second = [attacks, _react(t, attack), _other_action(t, seat), end, _more(t, seat)]
     else:
         first = [replace(each, likely=True) for each in (attacks, *weapons[:2])]
         second = [_other_action(t, seat), Move("End turn", f"{seat} end")]
@@ -109,7 +109,7 @@ def _other_action(t: Table, seat: str) -> Move:
     return play(t, "Play or use", seat, "", lambda e: not e.is_attack, ways)
 
 
-def _more(t: Table, seat: str, *first: Move) -> Move:
+def _more(t: Table, seat: str) -> Move:
     instants = (
         play(
             t,
@@ -125,7 +125,7 @@ def _more(t: Table, seat: str, *first: Move) -> Move:
     close = [Move("Close the chain", "close")] * bool(queries.links(t) or _unresolved(t))
     concede = (Move(f"{_called(t, each)} ({each}) concedes", f"{each} concede") for each in t.seats)
     missed = (_missed(t, each) for each in t.seats)
-    return Move("More", choices=(*first, arsenal, *close, *instants, *missed, *concede))
+    return Move("More", choices=(arsenal, *close, *instants, *missed, *concede))
 
 
 def _missed(t: Table, seat: str) -> Move:
