@@ -274,6 +274,7 @@ def test_the_ledger_the_call_log_and_the_players(devices, head):
         expect(players).to_have_count(1)
         row(page, " for ").click()
         press(page, "Strike this penalty")
+        expect(page.get_by_label("Why")).to_be_focused()
         page.get_by_label("Why").fill("The wrong player")
         submit(page, "Strike it")
         assert len(head.event.list_penalties(**HERE).penalties) == left
@@ -416,6 +417,21 @@ def test_rounds_are_followed_chosen_changed_and_deleted(devices, head):
     submit(page, "Delete it")
     press(page, "Floor")
     expect(shown).to_have_value("2")
+
+
+def test_the_format_is_changed_in_the_settings(devices, head):
+    head.event.update_round(**HERE, round=3, header="option format: draft")
+    page = enter_event(devices.open())
+    press(page, "Event")
+    expect(row(page, "Round 3")).to_contain_text("Draft")
+    row(page, "The event").click()
+    dialog(page).get_by_label("Format").select_option("blitz")
+    submit(page, "Save")
+    expect(row(page, "The event")).to_contain_text("Blitz")
+    press(page, "Players")
+    row(page, "Lind").click()
+    expect(dialog(page)).to_contain_text("Checked for Blitz")
+    expect(dialog(page)).to_contain_text("Not legal")
 
 
 def test_a_call_shows_outside_an_event_and_a_table_opens_with_its_heroes(devices, service, head):

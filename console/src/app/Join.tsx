@@ -11,7 +11,7 @@ export function Join() {
     <Welcome>
       {turnedAway.value && (
         <p class="callout" role="alert">
-          That token is wrong, or has been revoked. Ask the head judge for a new link.
+          That link is incomplete, or no longer works. Ask the head judge for a new one.
         </p>
       )}
       <p class="muted">Scan the head judge's QR code, or paste the link that you were sent.</p>

@@ -249,7 +249,10 @@ function Code({ url, rows }: { url: string; rows: string[] }) {
           This link works only on this machine. For phones, start the service with --host.
         </Callout>
       )}
-      <p class="muted">It is shown only now. If it is lost, revoke it and make another.</p>
+      <p class="muted">
+        It is shown only now. If it is lost, invite them again, and tap Revoke beside the old one
+        under “Already invited”.
+      </p>
     </>
   );
 }

@@ -5,6 +5,7 @@ import { api, type Penalty } from "@/api";
 import { Button, Callout, prose, Rows, Search } from "@/design";
 import { Latest } from "../Latest";
 import type { OnFloor } from "../live";
+import { openPlayer } from "../players/PlayerSheet";
 import { findPlayer } from "../players/Players";
 import { fits } from "../words";
 import { PenaltyRow, penalise } from "./penalties";
@@ -42,7 +43,11 @@ export function Ledger({ floor }: OnFloor) {
               ))}
               {byPlayer(fitting).map(([player, own]) => (
                 <section key={player} class="stack close">
-                  <h2 class="floor-heading">{player}</h2>
+                  <h2 class="floor-heading">
+                    <Button kind="plain" onClick={() => openPlayer(floor, player)}>
+                      {player}
+                    </Button>
+                  </h2>
                   <Rows>
                     {own.map((each) => (
                       <PenaltyRow floor={floor} penalty={each} />

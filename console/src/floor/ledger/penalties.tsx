@@ -191,7 +191,7 @@ function strike(floor: Floor, penalty: Penalty, match: string, then: () => void)
     "Strike this penalty?",
     <Form action="Strike it" about={`${match}/${penalty.entry}`} onSubmit={send}>
       <p>{penaltyOf(penalty)}. It will no longer count, and the ledger will show it as struck.</p>
-      <TextField label="Why" name="reason" required />
+      <TextField label="Why" name="reason" required autofocus />
     </Form>,
   );
 }

@@ -90,7 +90,7 @@ function Results() {
         <Rows>
           <Row
             title="Play it out"
-            detail="Say who does what, in order: “I attack with… and they play…”"
+            detail="See what happens when these cards meet"
             onClick={() => playOut(words)}
           />
         </Rows>
