@@ -36,9 +36,9 @@ MAX_DEPTH = 4
 _DEEPER = "in doubt"
 
 
-def as_deep_as(cause: Context, seat: str) -> Context:
-    """A seat's context for what follows from the cause, which goes on counting the depth."""
-    return Context(seat, marks=(_DEEPER,) * cause.marks.count(_DEEPER))
+def as_deep_as(cause: Context, context: Context) -> Context:
+    """The context for what follows from the cause, which goes on counting the depth."""
+    return replace(context, marks=(*context.marks, *(_DEEPER,) * cause.marks.count(_DEEPER)))
 
 
 def heard(

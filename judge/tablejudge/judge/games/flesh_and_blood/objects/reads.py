@@ -214,12 +214,13 @@ def damage(t: Table, dealt: Proposal, source: Object) -> None:
     worked_out = sum(part.amount for part in dealt.parts)
     if margin.through(worked_out, _AT_LEAST_0).doubts:
         for doubt in spreading.each_hole(margin.doubts):
-            spreading.may_apply(t, doubt, event)
+            spreading.may_apply(t, doubt, event, source.context)
     if worked_out + margin.high > 0 or dealt.preventing:
         changed = _changing(t, dealt, event, worked_out + margin.low)
         margin = margin.plus(changed)
         for doubt in spreading.each_hole(e for e in changed.doubts if e.change.sign > 0):
-            spreading.may_apply(t, doubt, event)  # More may have been left for a prevention.
+            # More may have been left for a prevention.
+            spreading.may_apply(t, doubt, event, source.context)
     margin = margin.through(worked_out, _AT_LEAST_0)
     doubts.rest_on(t, margin.doubts, source.seat)
     if not dealt.other:

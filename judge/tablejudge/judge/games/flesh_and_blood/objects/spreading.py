@@ -259,7 +259,7 @@ class _Spreader:
             own = tuple(
                 replace(e, tokens=change.tokens) if "token" in e.aspects else e for e in found
             )
-            context = hole_triggers.as_deep_as(self.context, seat)
+            context = hole_triggers.as_deep_as(self.context, Context(seat))
             leave(self.t, self.doubt, footprints.undone(own) if change.sign < 0 else own, context)
 
     def _copy(self, hero: Object, change: v.Change) -> None:
@@ -285,7 +285,7 @@ class _Spreader:
             changes = tuple(found) if up else footprints.undone(found)
         else:  # What a hidden card would do must not show in what is marked.
             changes = (v.Change(("damage",), v.Hero(), "cleared"),)
-        leave(self.t, self.doubt, changes, hole_triggers.as_deep_as(self.context, o.seat))
+        leave(self.t, self.doubt, changes, hole_triggers.as_deep_as(self.context, Context(o.seat)))
 
     # Damage
 
@@ -294,7 +294,7 @@ class _Spreader:
         source = objects.source(t, self.context)
         most = change.most or _MOST_DAMAGE
         event = history.Event("deals", source.seat, source, victim, most * (change.sign > 0), tags)
-        is_changed = may_apply(t, self.doubt, event)
+        is_changed = may_apply(t, self.doubt, event, self.context)
         if t.zone_of(victim.thing) == "hero":
             self._give(replace(change, word="", most=change.most * (not is_changed)), victim)
         else:
@@ -346,7 +346,7 @@ def dealt(t: Table, doubt: doubts.Doubt, damage: history.Event, margin: doubts.M
     _Spreader(t, doubt, source.context, adds=True).dealt(damage, possible)
 
 
-def may_apply(t: Table, doubt: doubts.Doubt, damage: history.Event) -> bool:
+def may_apply(t: Table, doubt: doubts.Doubt, damage: history.Event, cause: Context) -> bool:
     """Damage in doubt may have used up what changes it. Whether anything could add to it."""
     victim, adds = objects.of(t, damage.other or NO_OBJECT), False
     with doubts.unread():
@@ -364,7 +364,7 @@ def may_apply(t: Table, doubt: doubts.Doubt, damage: history.Event) -> bool:
         ]
     for shield in shields:
         costs = footprints.of_effects((*shield.grant.costs, *shield.grant.then), doubt.hole.words)
-        leave(t, doubt, costs, shield.context)
+        leave(t, doubt, costs, hole_triggers.as_deep_as(cause, shield.context))
         if shield.grant.lasts != "each":
             left = footprints.of_grants((shield.grant,), v.Hero(), "", doubt.hole.words)
             leave(t, doubt, footprints.undone(left), Context(victim.seat), adds=False)
