@@ -271,7 +271,7 @@ def _corrected(phrases: Sequence[Phrase]) -> list[Phrase]:
             subject = [phrase]
         elif phrase.kind != "filler":
             if not _replace_last(kept, phrase, subject):
-                said = any(each.kind in _PLAYS for each in kept)
+                said = any(each.kind in (*_PLAYS, "detail") for each in kept)
                 # "Sorry, he blocks" only begins a sentence, and "sorry, it was blue" does not.
                 if not correction.one("apology") or _is_bare(phrase):
                     raise _unclear(correction, said)
@@ -317,6 +317,8 @@ def _replace_last(kept: list[Phrase], new: Phrase, subject: list[Phrase]) -> boo
         elif _is_alike(old, new):
             if new.kind in _PLAYS and any(each.kind in _PLAYS for each in kept[place + 1 :]):
                 return False
+            if place and old.kind == "fallback" and _ends_in_number(kept[place - 1], old):
+                return False  # "Two cards, sorry, one card" does not leave the two standing.
             before = [each for each in kept[:place] if each.kind in ("subject", *_PLAYS)][-1:]
             # A number went with the old play, and a cost is likely to hold for the new one.
             rest = [e for e in kept[place + 1 :] if e.one("paying") or not e.one("NUMBER")]
@@ -326,6 +328,10 @@ def _replace_last(kept: list[Phrase], new: Phrase, subject: list[Phrase]) -> boo
                 kept[kept.index(before[0]) if own else place : place] = subject
             return True
     return False
+
+
+def _ends_in_number(phrase: Phrase, following: Phrase) -> bool:
+    return any(each.end == following.start for each in phrase.all("NUMBER"))
 
 
 def _is_alike(old: Phrase, new: Phrase) -> bool:
