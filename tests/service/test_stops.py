@@ -21,6 +21,23 @@ def say(service, line):
     assert service.seats()["AB".index(line[0])].declare("m", line).entry.applied
 
 
+def test_a_take_back_warns_of_a_pass_only_where_players_stop(service):
+    def warnings():
+        asked = service.seats()[1].declare("m", f"B takeback {block}").entry
+        assert asked.applied
+        say(service, "B withdraw")
+        return [each.message for each in asked.verdict.findings]
+
+    service.table()
+    say(service, "A play Breaker; pitch blue")
+    assert play_on(service) == ("B", "No block")
+    block = service.seats()[1].declare("m", "B defend").entry.number
+    assert play_on(service) == ("A", "No reaction")
+    assert warnings() == []
+    say(service, "A pass")
+    assert warnings() == ["B has since seen what A chose to do."]
+
+
 def test_a_plain_attack_stops_only_for_real_decisions(service):
     service.table()
     say(service, "A play Breaker; pitch blue")

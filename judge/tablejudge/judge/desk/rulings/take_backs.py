@@ -109,6 +109,15 @@ def _crossed(match: Match, target: EntryNumber) -> list[Entry]:
     ]
 
 
+def _is_routine(match: Match, entry: Entry) -> bool:
+    """A pass where players do not stop. A device makes it unasked, so it shows no choice."""
+    if not entry.line.full or entry.line.full.verb != "pass":
+        return False
+    before = match.timeline.state_at(entry.parent)
+    board = match.referee_for(None, entry.parent).board(before)
+    return board.routine and entry.line.full.actor in board.waiting_for
+
+
 def _warnings(match: Match, target: EntryNumber, seat: str) -> tuple[Finding, ...]:
     """Warn whoever answers the request if the seat has learned something since that entry."""
     timeline, crossed = match.timeline, _crossed(match, target)
@@ -117,9 +126,8 @@ def _warnings(match: Match, target: EntryNumber, seat: str) -> tuple[Finding, ..
         for each in crossed
         if redaction.gave_information(each, timeline.state_at(each.parent), seat)
     ]
-    others = {e.line.full.actor for e in crossed if e.line.full} & set(timeline.setup.names) - {
-        seat
-    }
+    chose = {e.line.full.actor for e in crossed if e.line.full and not _is_routine(match, e)}
+    others = chose & set(timeline.setup.names) - {seat}
     messages = [
         told and f"Something was drawn, revealed or rolled since, in entry {listing(told, 'and')}.",
         others and f"{seat} has since seen what {listing(sorted(others), 'and')} chose to do.",
