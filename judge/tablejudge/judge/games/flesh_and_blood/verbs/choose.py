@@ -331,7 +331,7 @@ def _decide(
 ) -> None:
     """Accept or decline. The line may also make the choice that accepting leads to."""
     if not yes:
-        passes.declared(t, f"{d.actor} did not use {asked.offer}")
+        passes.declared(t, f"{d.actor} declined the effect of {asked.offer}")
         priority.resume(t, asked, Reply())
         return
     unmet = asked.pick and not asked.most and not picks.is_of_arena(asked.pick)

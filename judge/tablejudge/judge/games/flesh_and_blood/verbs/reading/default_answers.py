@@ -15,7 +15,7 @@ from . import card_choices
 
 _DECLINED = {
     QuestionKind.DEFEND: "{seat} declared no defenders",
-    QuestionKind.MAY: "{seat} did not use {offer}",
+    QuestionKind.MAY: "{seat} declined the effect of {offer}",
 }
 
 
