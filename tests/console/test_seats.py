@@ -162,8 +162,12 @@ def test_a_new_game_is_played_from_two_phones_in_a_few_taps(service, devices):
     commit(b, "No block")
     commit(a, "No reaction")
     commit(b, "Take the damage")
-    expect(a.get_by_label("What has happened")).to_contain_text("life 20 to 14")
     expect(decision(a)).to_contain_text("You have no action left.")
+    latest = a.get_by_label("What has happened").get_by_role("listitem").first
+    expect(latest).to_contain_text(re.compile("^Breaker .*hit for 6: .*life 20 to 14"))
+    press(a, "Log")
+    expect(latest).to_contain_text("The combat chain closed.")
+    press(a, "Table")
     commit(a, "End turn")
     press(a, "Arsenal a card, face down")
     expect(decision(b)).to_contain_text("Your decision. You may take an action.")
@@ -238,11 +242,15 @@ def test_clash_from_its_form_keeps_a_selection_and_shows_both_actions(service, d
     expect(page.get_by_label("Seat B")).to_contain_text("committed")
     assert (buttons.evaluate_all(places), buttons.evaluate_all(where)) == before
     check(page)
+    page.wait_for_timeout(350)
+    pick(page, "Take the high half")
+    expect(page.get_by_label("What has happened")).to_contain_text("Mara took the high half")
     commit(page, "Haymaker")
     # Haymaker deals 3, and Rest blocks nothing.
     expect(page.get_by_label("Last clash")).to_contain_text(re.compile("Haymaker.*Rest"))
     expect(decision(page)).to_contain_text("You won.")
-    expect(page.get_by_label("What has happened")).to_contain_text("Tobias took 3 damage")
+    lead = page.get_by_label("What has happened").locator("b").first
+    expect(lead).to_contain_text("Tobias took 3 damage")
 
 
 def test_first_blood_is_scored_by_taps_on_its_map(service, devices):

@@ -31,6 +31,12 @@ export interface GameParts {
   onBoard?: string[];
   /** The board leaves room, which a seat's screen gives to the account of play. */
   isSmall?: boolean;
+  /** The rules whose steps a seat's latest plays leave to the log, unless a number changed. */
+  bookkeeping?: string[];
+  /** The verb of a secret choice. Once that is revealed, what came of it is told first. */
+  commits?: string;
+  /** Lines that a seat may add to its move, without the seat. They stand apart from the moves. */
+  optional?: string[];
 }
 
 const OWN: Record<string, Partial<GameParts>> = {
@@ -39,9 +45,17 @@ const OWN: Record<string, Partial<GameParts>> = {
     Board: FleshAndBloodBoard,
     offlineMoves,
     unasked,
+    // A layer resolves, an attack becomes a chain link, the link resolves, and the chain closes.
+    bookkeeping: ["CR 5.3", "CR 6.6", "CR 7.2.2", "CR 7.6.2", "CR 7.7"],
   },
   "battle-cards": { Start: BattleCardsStart, Board: BattleCardsBoard },
-  clash: { Start: ClashStart, Board: ClashBoard, isSmall: true },
+  clash: {
+    Start: ClashStart,
+    Board: ClashBoard,
+    isSmall: true,
+    commits: "act",
+    optional: ["choose high", "choose low"],
+  },
   "first-blood": { Start: FirstBloodStart, Board: FirstBloodBoard, onBoard: ["occupy", "destroy"] },
 };
 

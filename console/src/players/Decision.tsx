@@ -56,9 +56,14 @@ export function Decision({ live, passing }: Live & { passing: Passing }) {
     (each) => (each.blank && each.line !== `${seat} defend `) || options.length,
   );
   const hasButton = ({ text }: Option) => moves.some((each) => text.split(";")[0] === each.line);
-  const listed = options.filter(
-    (each) => each.label !== pass?.label && !hasButton(each) && !onBoard(live, each, !!pass),
+  const optional = options.filter(({ text }) =>
+    partsOf(live.game.name).optional?.some((each) => text === `${seat} ${each}`),
   );
+  const listed = options
+    .filter((each) => !optional.includes(each))
+    .filter(
+      (each) => each.label !== pass?.label && !hasButton(each) && !onBoard(live, each, !!pass),
+    );
   // What can be picked alone comes before what only adds to it.
   const ways = listed.map((each) => picksOf(each, seats)).sort((a, b) => a.length - b.length);
   const free = options.length && !offered?.complete ? (offered?.candidates ?? []) : [];
@@ -100,6 +105,11 @@ export function Decision({ live, passing }: Live & { passing: Passing }) {
   const take = (some: Option[]) => () =>
     performance.now() - kept.since > REACTION_MS &&
     run(async () => send((await narrow(some))?.text));
+  // It only adds to the move, so what is picked stays picked.
+  const add =
+    ({ text }: Option) =>
+    () =>
+      performance.now() - kept.since > REACTION_MS && run(() => play(live, text, seen));
   const make = (move: Move) => () =>
     run(async () => {
       const line = await (move.line === `${seat} defend ` ? nameDefenders : lineFrom)(live, move);
@@ -202,6 +212,17 @@ export function Decision({ live, passing }: Live & { passing: Passing }) {
               <Button class="choice" onClick={() => sayIt(live)}>
                 Something else…
               </Button>
+            </li>
+          )}
+          {optional.length > 0 && (
+            <li class="optional">
+              <small>Optional</small>
+              {optional.map((each) => (
+                <Button key={each.text} kind="plain" class="choice" onClick={add(each)}>
+                  {each.label}
+                  <small>{each.summary}</small>
+                </Button>
+              ))}
             </li>
           )}
         </ul>

@@ -74,7 +74,7 @@ export function SeatScreen({ live }: Live) {
             {pane === "Table" && live.entries && (
               // biome-ignore lint/a11y/noNoninteractiveTabindex: A keyboard must be able to scroll it.
               <div class="seat-news" tabIndex={0}>
-                <Story live={live} />
+                <Story live={live} brief />
               </div>
             )}
           </div>

@@ -2,6 +2,7 @@
 
 import { type Change, type Entry, EntryKind, Origin, Outcome, type Step } from "@/api";
 import { Button, capital, classes, prose, seatColour, signed } from "@/design";
+import { partsOf } from "@/games";
 import { type Live, type LiveMatch, outcomeOf, stands } from "@/match";
 import { mayTakeBack, play } from "./playing";
 
@@ -73,20 +74,45 @@ function changed(live: LiveMatch, change: Change, cause: string) {
     : `${subject} ${before} to ${after}${why}`;
 }
 
-export function Told({ live, entry, isLast }: Live & { entry: Entry; isLast?: boolean }) {
+/** The outcomes that a player would mention. */
+function notable(live: LiveMatch, entry: Entry) {
+  const { bookkeeping = [] } = partsOf(live.game.name);
+  return outcomes(entry).filter(
+    ({ rule, cause, changes }) =>
+      !bookkeeping.includes(rule) || changes.flatMap((each) => changed(live, each, cause)).length,
+  );
+}
+
+const isPass = ({ applied, declaration }: Entry) => applied && declaration?.verb === "pass";
+
+/** A brief account leaves out the bookkeeping. */
+type Telling = Live & { brief?: boolean };
+
+function Told({ live, brief, entry, isLast }: Telling & { entry: Entry; isLast: boolean }) {
   const actor = entry.declaration?.actor ?? "";
   const head = headline(live, entry);
   const tell = ({ cause, changes }: Step) => {
     const numbers = changes.flatMap((each) => changed(live, each, cause)).join(", ");
     return `${capital(live.named(prose(cause)))}${numbers && `: ${numbers}`}.`;
   };
-  const steps = entry.sentence ? outcomes(entry) : [];
+  const steps = entry.sentence ? (brief ? notable(live, entry) : outcomes(entry)) : [];
   const scoring = steps.filter(({ changes }) => changes.some((each) => isScore(live, each)));
   const told = steps
     .filter((each) => !scoring.includes(each) && !isIdle(each))
     .map(tell)
     .filter((each) => each !== head);
-  const isPass = entry.applied && entry.declaration?.verb === "pass";
+  const scored = scoring.map(tell);
+  const isRevealed =
+    entry.declaration?.verb === partsOf(live.game.name).commits &&
+    !entry.abandoned &&
+    scored.length + told.length > 0;
+  // A pass or a commitment says less than what came of it.
+  let lead: string | undefined = head;
+  if (isPass(entry)) lead = scored.shift();
+  else if (isRevealed) {
+    lead = scored.shift() ?? told.shift();
+    told.push(head);
+  }
   return (
     <li
       class={classes(
@@ -103,10 +129,10 @@ export function Told({ live, entry, isLast }: Live & { entry: Entry; isLast?: bo
           Take back
         </Button>
       )}
-      {!isPass && <b>{head} </b>}
+      {lead && <b>{lead} </b>}
       {entry.abandoned && entry.applied && "It was taken back. "}
-      {scoring.map((each) => (
-        <small class="scored">{tell(each)}</small>
+      {scored.map((each) => (
+        <small class="scored">{each}</small>
       ))}
       {told.length > 0 && <small>{told.join(" ")}</small>}
     </li>
@@ -114,11 +140,12 @@ export function Told({ live, entry, isLast }: Live & { entry: Entry; isLast?: bo
 }
 
 /** The newest comes first. */
-export function Story({ live, most = SHOWN }: Live & { most?: number }) {
+export function Story({ live, brief }: Telling) {
   // An open request has a notice of its own.
   const shown = news(live)
     .filter((each) => each.number !== live.docket.takeBack?.number)
-    .slice(-most)
+    .filter((each) => !brief || !isPass(each) || notable(live, each).length)
+    .slice(-SHOWN)
     .reverse();
   const last =
     mayTakeBack(live) &&
@@ -133,7 +160,7 @@ export function Story({ live, most = SHOWN }: Live & { most?: number }) {
   return (
     <ol class="story" aria-label="What has happened">
       {shown.map((entry) => (
-        <Told key={entry.number} live={live} entry={entry} isLast={entry === last} />
+        <Told key={entry.number} live={live} brief={brief} entry={entry} isLast={entry === last} />
       ))}
     </ol>
   );

@@ -31,7 +31,10 @@ export function Board({ live }: Live) {
         ))}
         <Status live={live} />
         {faceUp.length > 0 && (
-          <section class="pairs revealed" aria-label={isRevealed ? "This clash" : "Last clash"}>
+          <section
+            class={classes("pairs revealed", !isRevealed && "past")}
+            aria-label={isRevealed ? "This clash" : "Last clash"}
+          >
             <h3 class="label">{isRevealed ? "This clash" : "Last clash"}</h3>
             {faceUp.map((tile) => (
               <div class={seatColour(live.seats, tile.seat)}>

@@ -30,7 +30,7 @@ def _in_context(t: Table, said: Declaration) -> dict[str, str]:
     if said.verb == "choose" and said.objects in (("high",), ("low",)):
         faces = momentum.faces(t)
         least = faces // 2 + 1 if said.objects == ("high",) else 1
-        return {SUMMARY: f"Optional: you lead on {least}-{least + faces // 2 - 1}"}
+        return {SUMMARY: f"You lead on {least}-{least + faces // 2 - 1}"}
     named = (e for e in t.state.definitions.values() if e.name in said.objects[:1])
     text = next((dict(each.traits)["text"] for each in named), "")
     return {SUMMARY: text.removeprefix("Basic, ").replace("?", "Known by name only")}
