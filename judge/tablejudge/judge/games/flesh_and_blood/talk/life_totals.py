@@ -16,6 +16,7 @@ from . import combat, moments, position, retelling, spoken_names
 _FEW = 5
 """With no word for it, a smaller number is more likely a count of cards than a life total."""
 _OF_LIFE = ("life", "health", "hp", "point", "on", "at", "to")
+_CLAIMING = ("say", "claim", "make", "think", "reckon")
 _FAR = 12
 """A number with no owner may be no life total, if it is further than this from the record."""
 
@@ -87,9 +88,12 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
     if head.kind == "loose_life" and (not is_of_life or is_bare):
         raise UnreadableError(f"It is not clear what {head.quoted} refers to.")
     falling = bool(head.one("falling") or head.one("patient") or was or head.says("to"))
-    if head.says("say", "claim", "make") and not scene.begun:
+    if head.says(*_CLAIMING) and not head.one("lifes"):
+        yield _claimed(scene, play, number)
+        return
+    if head.says("say") and not scene.begun:
         raise UnreadableError(f"It is not clear what {head.quoted} refers to.")
-    falling |= head.says("say", "claim", "make")
+    falling |= head.says("say")
     hurt = [s for s in scene.t.seats if moments.steps_of(moments.ahead(scene), s, "life")]
     if patient := head.one("patient"):
         play = play.of(patient)
@@ -112,6 +116,24 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
         if is_far and not (play.subject or head.one("lifes") or head.says("life", "health", "hp")):
             acting = acting.doubting(f"{head.quoted} is far from {seat}'s life in the record.")
         yield _life_is(acting, seat, number, falling=falling)
+
+
+def _claimed(scene: Scene, play: Play, number: int) -> Scene:
+    """In "she says 26" the total may be anyone's: the nearest, or else the one just spoken of."""
+    if not scene.begun:
+        raise UnreadableError(f"It is not clear what {play.head.quoted} refers to.")
+    if named := scene.named(play.head.one("claimed")):
+        return _life_is(scene, named[0], number, falling=True)
+    t = moments.ahead(scene).t
+    last = scene.lines[-1].objects[0] if moments.last_verb(scene) == "see" else ""
+    seat = min(
+        t.seats,
+        key=lambda e: (abs(t.value(e, "life") - number), not last.startswith(f"{e} life ")),
+    )
+    note = f"{play.head.quoted} was taken to be about {seat}'s life."
+    is_far = abs(t.value(seat, "life") - number) > _FAR
+    scene = scene.doubting(note) if is_far else scene.noting(note)
+    return _life_is(scene, seat, number, falling=True)
 
 
 def _likewise(scene: Scene, play: Play, number: int) -> list[Scene]:
