@@ -466,6 +466,19 @@ def test_with_no_format_a_heros_first_name_is_asked_about(devices, service):
     expect(page.get_by_text("Tap what Lind, Ada did first")).to_be_visible()
 
 
+def test_a_penalty_is_given_from_its_table(devices, head):
+    page = enter_event(devices.open())
+    tap_table(page, 1)
+    press(dialog(page), "Give a penalty")
+    expect(dialog(page).get_by_role("radio", name="Lind, Ada")).not_to_be_checked()
+    press(dialog(page), "Lind, Ada", "radio")
+    page.get_by_role("combobox", name="Infraction").select_option("tardiness")
+    expect(dialog(page)).to_contain_text("Suggested: IP2")
+    press(dialog(page), "Give this penalty")
+    told(page, "Lind, Ada: IP2 for tardiness.")
+    assert len(head.event.list_penalties(**HERE).penalties) == 1
+
+
 def test_a_table_gets_extra_time_and_a_round_its_codes(devices, service, head):
     page = enter_event(devices.open())
     tap_table(page, 3)

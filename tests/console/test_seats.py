@@ -253,6 +253,19 @@ def test_clash_from_its_form_keeps_a_selection_and_shows_both_actions(service, d
     expect(lead).to_contain_text("Tobias took 3 damage")
 
 
+def test_whoever_sets_a_game_up_can_take_a_seat_and_stay_head_judge(service, devices):
+    form = start(devices, "clash")
+    for seat, name in zip("AB", ("Mara", "Tobias"), strict=True):
+        form.get_by_label(f"Fighter {seat}").fill(name)
+    started(service, form)
+    dialog(form).get_by_role("button", name="Seat A · Mara").click()
+    with form.context.expect_page() as opened:
+        form.get_by_role("link", name="Play on this device").click()
+    expect(decision(opened.value)).to_contain_text("You and Tobias each choose.")
+    form.reload()
+    expect(form.get_by_text("Head judge").first).to_be_visible()
+
+
 def test_first_blood_is_scored_by_taps_on_its_map(service, devices):
     page = start(devices, "first-blood")
     page.get_by_label("Mission").select_option("Raze")

@@ -53,6 +53,8 @@ function offers(match?: Match): Offer[] {
   ];
 }
 
+const isForPlayers = ({ role }: Offer) => [Role.SEAT, Role.TABLE_SCREEN].includes(role);
+
 const heroIn = (match: Match | undefined, seat: string) =>
   match?.setup?.seats.find((each) => each.name === seat)?.hero;
 
@@ -76,16 +78,14 @@ export function showCode(
   { grant, url, rows }: Awaited<ReturnType<typeof granted>>,
   title = dotted(grant.name, roleName(grant), titleOf(grant.match)),
 ) {
-  openSheet(title, <Code url={url} rows={rows} />);
+  openSheet(title, <Code url={url} rows={rows} isPlayers={!!grant && isForPlayers(grant)} />);
 }
 
 /** What a new game needs first. */
 function PlayersCodes({ match }: { match: Match }) {
   const close = useSheet()?.close;
   const [shown, setShown] = useState<Offer[]>([]);
-  const [own] = useState(() =>
-    offers(match).filter(({ role }) => [Role.SEAT, Role.TABLE_SCREEN].includes(role)),
-  );
+  const [own] = useState(() => offers(match).filter(isForPlayers));
   const show = async (offer: Offer) => {
     showCode(await granted(offer));
     setShown([...shown, offer]);
@@ -228,7 +228,7 @@ export function Qr({ rows }: { rows: string[] }) {
   );
 }
 
-function Code({ url, rows }: { url: string; rows: string[] }) {
+function Code({ url, rows, isPlayers }: { url: string; rows: string[]; isPlayers: boolean }) {
   const field = useRef<HTMLInputElement>(null);
   const copy = () => {
     field.current?.select();
@@ -244,6 +244,12 @@ function Code({ url, rows }: { url: string; rows: string[] }) {
           Copy
         </Button>
       </div>
+      {/* Each tab holds its own token, so this one stays the head judge's. */}
+      {isPlayers && (
+        <a class="button" href={url} target="_blank" rel="noopener">
+          Play on this device, in a new tab
+        </a>
+      )}
       {/^(localhost|127\.|\[::1\])/.test(location.hostname) && (
         <Callout>
           This link works only on this machine. For phones, start the service with --host.

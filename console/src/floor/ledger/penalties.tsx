@@ -60,9 +60,9 @@ export function askPenalty(
 }
 
 /** A penalty with no call, as for lateness or a decklist. */
-export function penalise(floor: Floor, player: string) {
+export function penalise(floor: Floor, ...players: string[]) {
   const here = { event: floor.name, round: floor.current, requestId: randomId() };
-  askPenalty(floor, here.round, [player], "Give this penalty", async (asked) => {
+  askPenalty(floor, here.round, players, "Give this penalty", async (asked) => {
     const { penalty, referral, notes } = await api.events.givePenalty({
       ...here,
       ...asked,

@@ -37,7 +37,7 @@ import { hasCall, takeCall } from "../calls/CallSheet";
 import { CallRows } from "../calls/Calls";
 import { declareAt } from "../declare";
 import { Latest } from "../Latest";
-import { markServed } from "../ledger/penalties";
+import { markServed, penalise } from "../ledger/penalties";
 import type { Floor, OnFloor, Timed } from "../live";
 import { openPlayer } from "../players/PlayerSheet";
 import { Stopwatch } from "../Stopwatch";
@@ -123,6 +123,11 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
       )}
       {judges && <Status floor={floor} table={table} />}
       <div class="starts">
+        {judges && !ongoing && (
+          <Button small onClick={() => penalise(floor, ...table.seats.map((each) => each.player))}>
+            Give a penalty
+          </Button>
+        )}
         {judges && !appellant && !table.signedOff && (
           <Button small onClick={() => appealAt(floor, round, table)}>
             Appeal a ruling
