@@ -17,6 +17,8 @@ _FEW = 5
 """With no word for it, a smaller number is more likely a count of cards than a life total."""
 _OF_LIFE = ("life", "health", "hp", "point", "on", "at", "to")
 _CLAIMING = ("say", "claim", "make", "think", "reckon")
+_SLIP = 3
+"""Two players' counts of one total seldom differ by more."""
 _FAR = 12
 """A number with no owner may be no life total, if it is further than this from the record."""
 
@@ -88,7 +90,7 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
     if head.kind == "loose_life" and (not is_of_life or is_bare):
         raise UnreadableError(f"It is not clear what {head.quoted} refers to.")
     falling = bool(head.one("falling") or head.one("patient") or was or head.says("to"))
-    if head.says(*_CLAIMING) and not head.one("lifes"):
+    if (head.says(*_CLAIMING) and not head.one("lifes")) or _is_of_another(scene, play, number):
         yield _claimed(scene, play, number)
         return
     if head.says("say") and not scene.begun:
@@ -116,6 +118,20 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
         if is_far and not (play.subject or head.one("lifes") or head.says("life", "health", "hp")):
             acting = acting.doubting(f"{head.quoted} is far from {seat}'s life in the record.")
         yield _life_is(acting, seat, number, falling=falling)
+
+
+def _is_of_another(scene: Scene, play: Play, number: int) -> bool:
+    """In "Fai says she is on 25" that is not Fai, if it better fits another whose life changed."""
+    speakers = scene.named(play.subject)
+    if not (scene.begun and len(speakers) == 1 and play.after.intersection(_CLAIMING)):
+        return False
+    after = moments.ahead(scene)
+    hurt = [e for e in scene.others(speakers[0]) if moments.steps_of(after, e, "life")]
+    if len(hurt) != 1 or play.head.one("lifes"):
+        return False
+    own, other = (abs(after.t.value(seat, "life") - number) for seat in (*speakers, *hurt))
+    # A speaker whose life nobody has given may be giving it now.
+    return other < own and (other <= _SLIP or not _is_assumed(scene.t, speakers[0]))
 
 
 def _claimed(scene: Scene, play: Play, number: int) -> Scene:
