@@ -147,8 +147,11 @@ def _claimed(scene: Scene, play: Play, number: int) -> Scene:
         key=lambda e: (abs(t.value(e, "life") - number), not last.startswith(f"{e} life ")),
     )
     note = f"{play.head.quoted} was taken to be about {seat}'s life."
-    is_far = abs(t.value(seat, "life") - number) > _FAR
-    scene = scene.doubting(note) if is_far else scene.noting(note)
+    speakers = [scene.actor] if play.joined else scene.named(play.subject)
+    if abs(t.value(seat, "life") - number) > _FAR:
+        scene = scene.doubting(note)
+    elif last or seat not in speakers:
+        scene = scene.noting(note)
     return _life_is(scene, seat, number, falling=True)
 
 
