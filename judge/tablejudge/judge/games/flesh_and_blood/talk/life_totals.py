@@ -38,9 +38,10 @@ def _life_is(scene: Scene, seat: str, life: int, *, falling: bool = False) -> Sc
         return (scene.without_last() if falling and is_given else scene).setting(
             f"{seat} life {life}"
         )
-    is_struck = moments.ahead(scene).t.value(seat, "life") == life != t.value(seat, "life")
+    after = moments.ahead(scene)
+    is_struck = after.t.value(seat, "life") == life != t.value(seat, "life")
     if falling or is_struck or not moments.awaits_defenders(t):
-        after, at_once = moments.ahead(scene), scene.stating(seat, "life", life)
+        at_once = scene.stating(seat, "life", life)
         if at_once.faults == scene.faults and moments.open_attack(at_once.t):
             return at_once
         # Once the blocks are in, a lower total is a claim about what this attack leaves.
@@ -51,7 +52,7 @@ def _life_is(scene: Scene, seat: str, life: int, *, falling: bool = False) -> Sc
         note = f"Nobody had given {seat}'s life, so {life} is taken as what it was at the start."
         return scene.setting(f"{seat} life {life}").straining(note, 0.1)
     # Once the block is known, a disputed total is on whichever side of the hit it is nearer to.
-    nearest = min((scene, moments.ahead(scene)), key=lambda e: abs(e.t.value(seat, "life") - life))
+    nearest = min((scene, after), key=lambda e: abs(e.t.value(seat, "life") - life))
     return (scene if moments.awaits_defenders(t) else nearest).stating(seat, "life", life)
 
 
@@ -77,9 +78,8 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
     if number < _FEW and not (scene.begun or head.says(*_OF_LIFE)):
         raise UnreadableError(f"Say what {head.quoted} counts.")
     after_damage = head.says("to", "on", "at") and moments.last_verb(scene) == "resolve"
-    lives = (
-        (moments.ahead(scene).t.value(e, "life"), scene.t.value(e, "life")) for e in scene.t.seats
-    )
+    after = moments.ahead(scene)
+    lives = ((after.t.value(e, "life"), scene.t.value(e, "life")) for e in scene.t.seats)
     after_damage |= head.says("to") and any(number == then != now for then, now in lives)
     is_introduced = scene.identities and not scene.begun
     is_of_life = play.subject or head.says("life", "health", "hp") or after_damage or is_introduced
@@ -96,13 +96,13 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
     if head.says("say") and not scene.begun:
         raise UnreadableError(f"It is not clear what {head.quoted} refers to.")
     falling |= head.says("say")
-    hurt = [s for s in scene.t.seats if moments.steps_of(moments.ahead(scene), s, "life")]
+    hurt = [s for s in scene.t.seats if moments.steps_of(after, s, "life")]
     if patient := head.one("patient"):
         play = play.of(patient)
     likely = (
         hurt[0] if len(hurt) == 1 and (falling or moments.last_verb(scene) == "resolve") else ""
     )
-    struck = [e for e in hurt if moments.ahead(scene).t.value(e, "life") == number]
+    struck = [e for e in hurt if after.t.value(e, "life") == number]
     likely = likely or next(iter(struck), "")
     play.take("source")
     for acting, seat in scene.actors(
