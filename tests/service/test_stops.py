@@ -125,6 +125,30 @@ def test_a_card_that_goes_under_the_deck_is_not_asked_for(service):
     assert service.head.state("m").state.prompt == "A has priority."
 
 
+@pytest.mark.usefixtures("real_cards")
+@pytest.mark.parametrize(
+    ("arena", "play", "asked"),
+    [
+        (
+            "Nullrune Hood",
+            "Zap (red); target B",
+            "Use the arcane barrier of Nullrune Hood? Pay {r} to prevent that much arcane damage.",
+        ),
+        ("Spell Fray Tiara", "Zap (red); target B", "Destroy it to prevent arcane damage."),
+        ("", "Cold Snap (red); target B; pitch blue", "Pay {r}{r}{r} for Cold Snap (red)?"),
+        ("", "Boom Grenade (red)", "Remove a steam counter from it to gain an action point."),
+        ("", "Sift (red)", "to put on the bottom of the deck for Sift (red)."),
+    ],
+)
+def test_a_question_says_what_its_answer_does(service, arena, play, asked):
+    heroes = "game: flesh-and-blood\nseat A: Ira, Crimson Haze\nseat B: Dash\n"
+    service.table(*[f"set B arena {arena}"] * bool(arena), header=heroes)
+    say(service, f"A play {play}")
+    while (state := service.head.state("m").state).prompt.endswith("has priority."):
+        say(service, f"{state.waiting_for[0]} pass")
+    assert asked in service.role(pb.ROLE_SEAT, "m", state.waiting_for[0]).state("m").state.moment
+
+
 @pytest.mark.parametrize("policy", ["record", "enforce"])
 def test_a_seat_is_asked_for_its_pitch_and_blocks_with_numbers(service, policy):
     service.table("set A arena Oyster Knife", header=f"{matches.SEATS}policy: {policy}\n")

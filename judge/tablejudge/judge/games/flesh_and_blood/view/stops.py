@@ -4,14 +4,13 @@ A seat's device passes by itself everywhere else. The other seat sees how soon t
 nothing here may read a hidden card.
 """
 
-import re
-
 from tablejudge.judge.kernel.table import Table
 
 from ..model import queries
 from ..model.instructions import OF_EFFECTS, Question, QuestionKind
 from ..model.records import Attack, LayerKind, Step
 from ..turn import quickstart
+from . import questions
 
 _UNANSWERED = {
     QuestionKind.DEFEND: "No block",
@@ -81,22 +80,9 @@ def passing(t: Table, seat: str) -> str:
 def _unanswered(asked: Question) -> str:
     if asked.kind is QuestionKind.MAY:
         return "Yes" if asked.expected else "No"
+    if questions.intimidates(asked):
+        return "It is banished"
     return _UNANSWERED.get(asked.kind, "Leave it unsaid")
-
-
-def _with_card_text(t: Table, asked: Question) -> str:
-    """An effect's question with the rows of its card that may have asked it."""
-    name = asked.offer or asked.context.name
-    card = t.state.definitions.get(name)
-    text = dict(card.traits).get("text", "").replace("**", "") if card else ""
-    rows = [each.strip() for each in text.splitlines() if each.strip()]
-    if asked.kind is QuestionKind.MAY:
-        rows = [each for each in rows if re.search(r"\b(may|unless)\b", each)] or rows
-    if not rows:
-        return ""
-    is_bare = asked.text.endswith(f"optional effect of {name}")
-    question = f"Use {name}?" if is_bare else f"{asked.seat} chooses {asked.text}."
-    return f"{question} “{' '.join(rows)}”"
 
 
 def prompt(t: Table) -> str:
@@ -105,7 +91,7 @@ def prompt(t: Table) -> str:
     if flow.asking:
         asked = queries.question(t)
         if asked and asked.kind in OF_EFFECTS:
-            return _with_card_text(t, asked)
+            return questions.worded(t, asked)
         return _ASKED.get(asked.kind, "").format(asked.seat) if asked else ""
     seat = flow.priority
     if stack := queries.stack(t):

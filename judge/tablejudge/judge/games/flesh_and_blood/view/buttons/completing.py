@@ -60,7 +60,25 @@ def complete(t: Table, line: str, said: Declaration, after: Table | None) -> Off
         return Offer(title, (*colours, *extras, *others), definition)
     if extras:
         return Offer(f"Was more paid for {card.name}?", (*extras, Move("No", line)), definition)
+    # A judge is asked afterwards, and only if it matters. A seat cannot amend its line.
+    if t.own_seat and (clause := _unnamed_cost(t, said, card)):
+        lead = f"{line}; {clause} "
+        named = Move("Name the card…", lead, "card", seat=seat, likely=True)
+        title = f"Which card did you {clause} for {card.name}?"
+        return Offer(title, (named, Move("Leave it unsaid", lead + UNNAMED)), definition)
     return None
+
+
+def _unnamed_cost(t: Table, said: Declaration, card: Card) -> str:
+    """The clause for one card that the play must give up in the open, if the line lacks it."""
+    o = announce.pending(card, Context(said.actor, name=card.key))
+    for extra in price.extra_costs(t, o) if said.verb == "play" else ():
+        for place, pick in enumerate(() if extra.optional else extra.costs):
+            if isinstance(pick, v.Pick) and pick.most == 1:
+                clause = costs.clause_for(extra.costs, place, extra.mark)
+                if clause in ("discard", "banish", "reveal") and not said.has(clause):
+                    return clause
+    return ""
 
 
 def _other_side(t: Table, card: Card, seat: str) -> str:
