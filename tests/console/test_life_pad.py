@@ -9,6 +9,8 @@ from support import matches
 from support.browsers import LAPTOP, check, dialog, press, see_button
 from tablejudge.v1 import match_pb2 as pb
 
+JUDGED = matches.SEATS + "level: casual\n"
+
 
 def tap(page, name, times):
     for _ in range(times):
@@ -78,19 +80,26 @@ def test_taps_without_a_network_are_kept_and_count_once(service, devices):
     assert marks(service) == [("B", 20, 19)]
 
 
-def test_a_mis_tap_is_undone_from_the_history(service, devices):
+def test_each_undo_goes_further_back_and_shows_as_one(service, devices):
     service.head.create_match("m", matches.SEATS)
+    service.head.declare("m", "pad A -3")
     table = devices.as_role(pb.ROLE_TABLE_SCREEN)
     tap(table, "Osk loses 1 life", 2)
+    for name in ("Osk", "Wren"):
+        press(table, "History")
+        press(table, f"Undo the last change: {name} back to 20")
+        expect(total(table, name)).to_have_text("20")
     press(table, "History")
-    with table.expect_response(lambda each: "MarkPad" in each.url and len(marks(service)) == 2):
-        press(table, "Undo the last change: Osk back to 20")
-    assert marks(service) == [("B", 20, 18), ("B", 18, 20)]
+    rows = ["20 undo", "20 undo", "18 −2, undone", "17 −3, undone"]
+    expect(dialog(table).locator("tbody tr")).to_contain_text(rows)
+    expect(dialog(table).get_by_role("button", name="Undo")).to_have_count(0)
+    check(table)
+    assert marks(service) == [("A", 20, 17), ("B", 20, 18), ("B", 18, 20), ("A", 17, 20)]
     expect(table.locator(".pad-trail s")).to_have_count(0)
 
 
 def test_a_reported_result_reads_as_one_and_is_withdrawn_only_by_name(service, devices):
-    service.head.create_match("m", matches.SEATS)
+    service.head.create_match("m", JUDGED)
     service.role(pb.ROLE_TABLE_SCREEN, "m").pad.call_judge(match="m", winner="A")
     table = devices.as_role(pb.ROLE_TABLE_SCREEN)
     press(table, "Reported: Wren won")
@@ -147,7 +156,7 @@ def test_a_pasted_talishar_log_is_checked_and_opens_as_a_match(service, devices)
 
 
 def test_in_firefox_players_keep_life_and_a_seat_makes_a_choice(service, firefox):
-    service.head.create_match("m", matches.SEATS)
+    service.head.create_match("m", JUDGED)
     firefox.open(service.head.grant(pb.ROLE_TABLE_SCREEN, "m").token)
     for name in ("Osk loses 1 life", "Call a judge"):
         firefox.press(name)

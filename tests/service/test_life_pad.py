@@ -46,6 +46,16 @@ def test_marks_need_no_source_and_leave_the_record_alone(service, screen):
     assert kept(screen) == pad
 
 
+def test_stating_the_total_from_before_undoes_a_mark_and_gaining_it_back_does_not(service, screen):
+    for change in (-3, 3):
+        mark(screen, "A", change)
+    for total in (17, 20, 17):
+        mark(screen, "A", total=total)
+    service.restart()
+    lost, gained, *_ = marks = kept(screen).marks
+    assert [each.undoes for each in marks] == [0, 0, gained.entry, lost.entry, 0]
+
+
 def test_a_retry_marks_once_and_a_bad_mark_leaves_no_entry(service, screen):
     assert totals(mark(screen, "B", -4, request_id="x")) == [20, 16]
     assert totals(mark(screen, "B", -4, request_id="x")) == [20, 16]

@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { connected, device, type PadColumn, type PadMark } from "@/api";
+import { connected, device, type PadColumn } from "@/api";
 import {
   type Action,
   Button,
@@ -18,7 +18,7 @@ import {
 } from "@/design";
 import type { Live } from "@/match";
 import { askNumber } from "@/shared/moves/choosing";
-import { PadHistory } from "@/shared/PadHistory";
+import { PadHistory, standing } from "@/shared/PadHistory";
 import { CallJudge, reporting } from "./CallJudge";
 import "./LifePad.css";
 import { type Marks, marksOf } from "./marks";
@@ -97,8 +97,9 @@ export function LifePad({ live }: Live) {
 
 /** The history is evidence, so an undo is one more change in it. */
 function Undo({ live, marks }: Live & { marks: Marks }) {
-  const last = marks.pad?.marks.at(-1);
-  if (!last || marks.pad?.closed) return null;
+  const last = standing(marks.pad?.marks).at(-1);
+  // While a change is unsent, the history does not have the last one.
+  if (!last || marks.pad?.closed || marks.unsent) return null;
   const undo = () => {
     marks.set(last.seat, last.before);
     closeSheets();
@@ -110,22 +111,10 @@ function Undo({ live, marks }: Live & { marks: Marks }) {
   );
 }
 
-/** Leaves out each change that the very next one undid. The history still has both. */
-function standing(all: PadMark[]) {
-  const kept: PadMark[] = [];
-  for (const [at, mark] of all.entries()) {
-    const last = kept.at(-1);
-    if (last && last === all[at - 1] && last.seat === mark.seat && last.before === mark.after)
-      kept.pop();
-    else kept.push(mark);
-  }
-  return kept;
-}
-
 function Total({ live, marks, column }: Live & { marks: Marks; column: PadColumn }) {
   const { seat, name, recorded } = column;
   const [total, gathered, unit] = [marks.total(seat), marks.gathered(seat), live.game.score];
-  const trail = standing(marks.pad?.marks ?? [])
+  const trail = standing(marks.pad?.marks)
     .filter((each) => each.seat === seat)
     .slice(-TRAIL);
   const isOpen = !marks.pad?.closed;

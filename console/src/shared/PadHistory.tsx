@@ -1,13 +1,19 @@
 // The life pad's history, as on paper. A judge can start the record from any point in it.
 
 import { isJudge, type PadMark } from "@/api";
-import { Button, closeSheets, openSheet, seatColour, signed, timeOfDay } from "@/design";
+import { Button, classes, closeSheets, openSheet, seatColour, signed, timeOfDay } from "@/design";
 import type { Live } from "@/match";
 import { prompt } from "./moves/choosing";
 import "./PadHistory.css";
 
 /** Any turn but the first will do, since only the first has rules of its own. */
 const SOME_TURN = 3;
+
+/** The changes that count: neither an undo, nor undone. */
+export function standing(marks: PadMark[] = []) {
+  const undone = new Set(marks.map((each) => each.undoes));
+  return marks.filter((each) => !each.undoes && !undone.has(each.entry));
+}
 
 export function PadHistory({ live }: Live) {
   const { columns = [], marks = [] } = live.docket.pad ?? {};
@@ -27,6 +33,12 @@ export function PadHistory({ live }: Live) {
     if (seat) await live.say(`set turn ${SOME_TURN} ${seat}`);
     await live.say(`judge pad ${mark?.entry ?? ""}`);
     closeSheets();
+  };
+  const counts = standing(marks);
+  const change = (mark: PadMark) => {
+    const amount = signed(mark.after - mark.before);
+    if (mark.undoes) return "undo";
+    return counts.includes(mark) ? amount : `${amount}, undone`;
   };
   if (!marks.length) return <p class="empty">No total has changed yet.</p>;
   return (
@@ -48,13 +60,16 @@ export function PadHistory({ live }: Live) {
         </thead>
         <tbody>
           {[...marks].reverse().map((mark) => (
-            <tr key={mark.entry}>
+            <tr
+              key={mark.entry}
+              class={classes(!mark.undoes && !counts.includes(mark) && "undone")}
+            >
               <td class="muted">{timeOfDay(mark.time)}</td>
               {columns.map(({ seat }) => (
                 <td class={seatColour(live.seats, seat)}>
                   {seat === mark.seat && (
                     <>
-                      <b>{mark.after}</b> <small>{signed(mark.after - mark.before)}</small>
+                      <b>{mark.after}</b> <small>{change(mark)}</small>
                     </>
                   )}
                 </td>

@@ -263,6 +263,7 @@ class PadMark(_message.Message):
     AFTER_FIELD_NUMBER: _builtins.int
     TIME_FIELD_NUMBER: _builtins.int
     BY_SEAT_FIELD_NUMBER: _builtins.int
+    UNDOES_FIELD_NUMBER: _builtins.int
     entry: _builtins.int
     """Its entry."""
     seat: _builtins.str
@@ -273,6 +274,10 @@ class PadMark(_message.Message):
     """The total after."""
     by_seat: _builtins.str
     """The seat whose token made it. Empty for the table screen and the staff."""
+    undoes: _builtins.int
+    """The entry of the mark that it undid, or 0. To undo the latest mark that is neither undone nor an
+    undo, give its `before` as a `total`.
+    """
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When it was made."""
@@ -286,10 +291,11 @@ class PadMark(_message.Message):
         after: _builtins.int = ...,
         time: _timestamp_pb2.Timestamp | None = ...,
         by_seat: _builtins.str = ...,
+        undoes: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "by_seat", b"by_seat", "entry", b"entry", "seat", b"seat", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "by_seat", b"by_seat", "entry", b"entry", "seat", b"seat", "time", b"time", "undoes", b"undoes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -44,7 +44,8 @@ def pad(
     for mark in kept.marks:
         when, change = mark.time.ToDatetime(UTC).astimezone(), mark.after - mark.before
         row = f"{mark.entry:4}  {when:%H:%M:%S}  {mark.seat} {mark.before} to {mark.after}"
-        out.print(render.text(f"{row} ({change:+})"))
+        how = f"undoes {mark.undoes}" if mark.undoes else f"{change:+}"
+        out.print(render.text(f"{row} ({how})"))
     for column in kept.columns:
         other = f", and {column.recorded} in the record" * column.HasField("recorded")
         total = f"{column.seat}  {column.name}  {kept.name} {column.total}{other}"

@@ -26,6 +26,7 @@ from tablejudge.judge.notation import lines
 
 MAX_MARKS = 1000
 _MARK = re.compile(r"(\S+) ([+-]?) ?([0-9]{1,9})")
+_CHANGE = re.compile(r"[+-] ?[0-9]+\s*(;|$)")
 
 
 def closed(match: Match) -> str:
@@ -59,6 +60,23 @@ def latest(match: Match, docket: Docket, seat: str, at: EntryNumber) -> int:
     """A seat's score by the record or the pad, whichever changed it last."""
     last, now = docket.last_mark(seat), recorded(match, seat, at)
     return last.after if last and recorded(match, seat, last.entry) == now else now
+
+
+def undoings(match: Match) -> dict[EntryNumber, EntryNumber]:
+    """Each undo, with the mark that it undid: the latest one that still stood.
+
+    An undo states the total from before that mark. A change such as +3 is life gained, even if 3
+    were just lost.
+    """
+    standing: list[Mark] = []
+    found = {}
+    for each in match.docket.marks:
+        reverses = standing and (standing[-1].seat, standing[-1].before) == (each.seat, each.after)
+        if reverses and not _CHANGE.search(match.timeline[each.entry].line.typed):
+            found[each.entry] = standing.pop().entry
+        else:
+            standing.append(each)
+    return found
 
 
 def mark(line: DeskLine) -> Entry:

@@ -69,6 +69,7 @@ def _pad(match: Match) -> pb.LifePad:
         column = pad.columns.add(seat=seat, name=name, total=life_pad.total(match, seat))
         if (latest := life_pad.latest(match, match.docket, seat, timeline.last)) != column.total:
             column.recorded = latest
+    undoings = life_pad.undoings(match)
     for each in match.docket.marks:
         pad.marks.add(
             entry=each.entry,
@@ -77,6 +78,7 @@ def _pad(match: Match) -> pb.LifePad:
             after=each.after,
             time=match_messages.time(timeline[each.entry].time),
             by_seat=timeline[each.entry].recorder.seat,
+            undoes=undoings.get(each.entry, 0),
         )
     return pad
 
