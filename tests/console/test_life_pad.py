@@ -90,7 +90,7 @@ def test_each_undo_goes_further_back_and_shows_as_one(service, devices):
         press(table, f"Undo the last change: {name} back to 20")
         expect(total(table, name)).to_have_text("20")
     press(table, "History")
-    rows = ["20 undo", "20 undo", "18 −2, undone", "17 −3, undone"]
+    rows = ["20 undo", "20 undo", "18 \u22122, undone", "17 \u22123, undone"]
     expect(dialog(table).locator("tbody tr")).to_contain_text(rows)
     expect(dialog(table).get_by_role("button", name="Undo")).to_have_count(0)
     check(table)

@@ -126,6 +126,51 @@ def test_a_seat_takes_a_move_back_from_beside_it(service, devices):
     expect(decision(a)).to_contain_text("Your decision. You may take an action.")
 
 
+def test_nothing_that_a_seat_needs_is_cut_off_on_a_small_phone(service, devices):
+    service.table("set A arena Oyster Knife + Driftwood Sabre")
+    a, b = (devices.as_role(pb.ROLE_SEAT, seat=seat) for seat in "AB")
+    for name in ("Play a card…", "Attack with Oyster Knife", "Attack with Driftwood Sabre"):
+        expect(decision(a).get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
+    service.seats()[0].declare("m", "A play Marsh Howl; pitch blue")
+    expect(decision(b)).to_contain_text("Marsh Howl (yellow) intimidates you. Banish a random card")
+    expect(decision(a)).to_contain_text("Waiting for Osk.")
+    for page in (a, b):
+        question = decision(page).get_by_role("status")
+        assert question.evaluate("each => each.scrollHeight <= each.clientHeight")
+    for page, name in ((b, "It is banished"), (b, "No block"), (a, "No reaction")):
+        commit(page, name)
+    commit(b, "Take the damage")
+    expect(a.get_by_text("hit for 5")).to_be_in_viewport(ratio=1)
+    expect(a.get_by_role("button", name="Take back")).to_be_in_viewport(ratio=1)
+
+
+def test_a_card_that_asks_a_question_resolves_once(service, devices):
+    service.table("A play Skipping Stone")
+    a, b = (devices.as_role(pb.ROLE_SEAT, seat=seat) for seat in "AB")
+    for page, name in ((b, "No block"), (a, "No reaction")):
+        commit(page, name)
+    expect(decision(b)).to_contain_text("Take the damage")
+    service.seats()[1].declare("m", "B play Sea Wall")
+    commit(a, "No response")
+    commit(b, "No$")
+    expect(decision(a)).to_contain_text("No reaction")
+    press(a, "Log")
+    expect(a.get_by_text("Sea Wall (yellow) resolved")).to_have_count(1)
+
+
+def test_a_seat_is_asked_what_it_discarded_and_told_why_a_total_is_wavy(service, devices):
+    service.table(header=matches.SEATS.replace("Wren", "Grum"))
+    a = devices.as_role(pb.ROLE_SEAT, seat="A")
+    press(a, "Play a card…")
+    name_card(a, "mire", "Mire Lunge")
+    press(dialog(a), "Blue")
+    expect(dialog(a)).to_contain_text("Which card did you discard for Mire Lunge?")
+    press(dialog(a), "Leave it unsaid")
+    expect(a.get_by_label("What has happened")).to_contain_text(
+        "depends on a card that nobody named. So a wavy total may be wrong."
+    )
+
+
 def test_a_seat_concedes_after_the_other_has_moved(service, devices):
     service.table("A play Skipping Stone")
     a, b = (devices.as_role(pb.ROLE_SEAT, seat=seat) for seat in "AB")
@@ -150,7 +195,7 @@ def test_a_new_game_is_played_from_two_phones_in_a_few_taps(service, devices):
         form.get_by_role("button", name=hero).first.click()
     expect(form.get_by_role("button", name="Start")).to_be_in_viewport()
     name = started(service, form)
-    expect(dialog(form).get_by_role("button", name="Seat A · Wren")).to_be_visible()
+    expect(dialog(form).get_by_text("Seat A · Wren")).to_be_visible()
     check(form)
     assert name.startswith("Game ")
     assert service.head.state(name).state.status.startswith("Turn 1 ")
@@ -163,8 +208,8 @@ def test_a_new_game_is_played_from_two_phones_in_a_few_taps(service, devices):
     commit(a, "No reaction")
     commit(b, "Take the damage")
     expect(decision(a)).to_contain_text("You have no action left.")
-    latest = a.get_by_label("What has happened").get_by_role("listitem").first
-    expect(latest).to_contain_text(re.compile("^Breaker .*hit for 6: .*life 20 to 14"))
+    latest = a.get_by_label("What has happened").get_by_role("listitem").last
+    expect(latest).to_contain_text("Breaker (red) hit for 6: Osk's life 20 to 14.")
     press(a, "Log")
     expect(latest).to_contain_text("The combat chain closed.")
     press(a, "Table")
@@ -229,7 +274,7 @@ def test_clash_from_its_form_keeps_a_selection_and_shows_both_actions(service, d
     form.get_by_label("Haymaker").first.check()
     check(form)
     name = started(service, form)
-    expect(dialog(form).get_by_role("button", name="Seat A · Mara")).to_be_visible()
+    expect(dialog(form).get_by_text("Seat A · Mara")).to_be_visible()
 
     page, other = devices.as_role(pb.ROLE_SEAT, name, "A"), service.role(pb.ROLE_SEAT, name, "B")
     pick(page, "Haymaker")
@@ -249,21 +294,28 @@ def test_clash_from_its_form_keeps_a_selection_and_shows_both_actions(service, d
     # Haymaker deals 3, and Rest blocks nothing.
     expect(page.get_by_label("Last clash")).to_contain_text(re.compile("Haymaker.*Rest"))
     expect(decision(page)).to_contain_text("You won.")
-    lead = page.get_by_label("What has happened").locator("b").first
-    expect(lead).to_contain_text("Tobias took 3 damage")
+    told = re.compile("Tobias committed.*Mara committed.*Tobias took 3 damage")
+    expect(page.get_by_label("What has happened")).to_contain_text(told)
 
 
-def test_whoever_sets_a_game_up_can_take_a_seat_and_stay_head_judge(service, devices):
+def test_whoever_sets_a_game_up_can_take_a_seat_and_no_judge_is_spoken_of(service, devices):
     form = start(devices, "clash")
     for seat, name in zip("AB", ("Mara", "Tobias"), strict=True):
         form.get_by_label(f"Fighter {seat}").fill(name)
     started(service, form)
-    dialog(form).get_by_role("button", name="Seat A · Mara").click()
     with form.context.expect_page() as opened:
-        form.get_by_role("link", name="Play on this device").click()
-    expect(decision(opened.value)).to_contain_text("You and Tobias each choose.")
+        press(dialog(form), "This is me")
+    seat = opened.value
+    expect(decision(seat)).to_contain_text("You and Tobias each choose.")
     form.reload()
-    expect(form.get_by_text("Head judge").first).to_be_visible()
+    expect(form.get_by_text("Host · Clash!")).to_be_visible()
+    for page in (form, seat):
+        assert not re.search("Head judge|Call a judge", page.locator("body").inner_text())
+    press(seat, "Menu")
+    press(dialog(seat), "Pause for a ruling")
+    press(seat, "Paused")
+    press(dialog(seat), "No, play on")
+    expect(decision(seat)).to_contain_text("Your decision.")
 
 
 def test_first_blood_is_scored_by_taps_on_its_map(service, devices):

@@ -24,6 +24,8 @@ export const LookUp = createContext<(() => unknown) | undefined>(undefined);
 interface Props {
   title: string;
   caller: Grant;
+  /** What the caller is called here, if not by their role. */
+  role?: string;
   subtitle?: string;
   /** Where the arrow leads. */
   back?: string | false;
@@ -33,14 +35,22 @@ interface Props {
   children?: ComponentChildren;
 }
 
-export function Bar({ title, caller, subtitle, back, actions, children }: Props) {
+export function Bar({
+  title,
+  caller,
+  role = roleName(caller),
+  subtitle,
+  back,
+  actions,
+  children,
+}: Props) {
   const lookUp = useContext(LookUp);
   useEffect(() => {
     document.title = title === "Tablejudge" ? title : `${title} · Tablejudge`;
   }, [title]);
   const openMenu = () =>
     openSheet(
-      roleName(caller),
+      role,
       <>
         <Actions actions={[...(actions?.() ?? []), ["Sign out", signOut]]} />
         <Segments
@@ -63,7 +73,7 @@ export function Bar({ title, caller, subtitle, back, actions, children }: Props)
       )}
       <div class="titles">
         <h1>{title}</h1>
-        <p>{dotted(roleName(caller), subtitle)}</p>
+        <p>{dotted(role, subtitle)}</p>
       </div>
       <div>{children}</div>
       {lookUp && <IconButton icon="search" label="Look up" onClick={lookUp} />}

@@ -29,12 +29,10 @@ export interface GameParts {
   unasked?: (line: string) => string;
   /** The verbs that the board takes by a tap, which a seat's options then need not list. */
   onBoard?: string[];
-  /** The board leaves room, which a seat's screen gives to the account of play. */
-  isSmall?: boolean;
+  /** A seat has many choices and a short question, so its screen gives their room to the choices. */
+  hasManyChoices?: boolean;
   /** The rules whose steps a seat's latest plays leave to the log, unless a number changed. */
   bookkeeping?: string[];
-  /** The verb of a secret choice. Once that is revealed, what came of it is told first. */
-  commits?: string;
   /** Lines that a seat may add to its move, without the seat. They stand apart from the moves. */
   optional?: string[];
 }
@@ -52,8 +50,7 @@ const OWN: Record<string, Partial<GameParts>> = {
   clash: {
     Start: ClashStart,
     Board: ClashBoard,
-    isSmall: true,
-    commits: "act",
+    hasManyChoices: true,
     optional: ["choose high", "choose low"],
   },
   "first-blood": { Start: FirstBloodStart, Board: FirstBloodBoard, onBoard: ["occupy", "destroy"] },

@@ -1,6 +1,20 @@
 import { api, connected, Problem, randomId } from "@/api";
 import { type Action, Actions, Button, confirm, Icon, openSheet } from "@/design";
 import type { Live, LiveMatch } from "@/match";
+import { isAtHome } from "@/shared/MatchBar";
+
+async function call(live: LiveMatch, withdraw: boolean, before?: () => Promise<void>) {
+  if (!connected.value) throw new Problem("There is no connection. Raise your hand and call out.");
+  await before?.();
+  await api.pad.callJudge({ match: live.name, withdraw, requestId: randomId() });
+  await live.refresh();
+}
+
+/** At home there is no judge to call, but whoever set the game up can rule on it. */
+export function pausing(live: LiveMatch): Action {
+  const isOpen = !live.dispute && !live.docket.signedOff;
+  return isOpen && isAtHome(live) && ["Pause for a ruling", () => call(live, false)];
+}
 
 /** One button that calls a judge, says that one is called, and takes the table's own call back. */
 export function CallJudge({
@@ -8,15 +22,9 @@ export function CallJudge({
   before,
   short,
 }: Live & { before?: () => Promise<void>; short?: boolean }) {
-  const { dispute, caller, name } = live;
-  const send = (withdraw: boolean) => async () => {
-    if (!connected.value)
-      throw new Problem("There is no connection. Raise your hand and call out.");
-    await before?.();
-    await api.pad.callJudge({ match: name, withdraw, requestId: randomId() });
-    await live.refresh();
-  };
-  if (live.docket.signedOff) return null;
+  const { dispute, caller } = live;
+  const send = (withdraw: boolean) => () => call(live, withdraw, before);
+  if (live.docket.signedOff || (!dispute && isAtHome(live))) return null;
   if (!dispute)
     return (
       <Button class="call-judge" onClick={send(false)}>
@@ -48,16 +56,16 @@ export function CallJudge({
       </Kind>
     );
   }
+  const [label, question, waits] = dispute.asksToAppeal
+    ? ["Appealed", "Do you still want to appeal?", "It waits for the head judge."]
+    : isAtHome(live)
+      ? ["Paused", "Do you still need a ruling?", "Whoever set the game up can make one."]
+      : ["Judge called", "Do you still need a judge?", "A judge has been called."];
   const cancel = async () =>
-    (await confirm(
-      dispute.asksToAppeal ? "Do you still want to appeal?" : "Do you still need a judge?",
-      "No, play on",
-      dispute.asksToAppeal ? "It waits for the head judge." : "A judge has been called.",
-      "Yes, keep waiting",
-    )) && send(true)();
+    (await confirm(question, "No, play on", waits, "Yes, keep waiting")) && send(true)();
   return (
     <Kind class="judge-called" onClick={isOwn ? cancel : undefined}>
-      <Icon name="flag" /> {dispute.asksToAppeal ? "Appealed" : "Judge called"}
+      <Icon name="flag" /> {label}
     </Kind>
   );
 }

@@ -1,5 +1,5 @@
-// What a seat can do now. It has a fixed size and everything in it keeps its place, so that an
-// opponent's move neither clears a selection nor puts another button under a finger.
+// What a seat can do now. It is laid out from the bottom up and everything in it keeps its place, so
+// that an opponent's move neither clears a selection nor puts another button under a finger.
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api, connected, type Card as Held, ifAllowed, type Move, type Option } from "@/api";
@@ -26,8 +26,8 @@ import { Awaiting, attempt, type Early, HoldSwitch, type Passing } from "./short
 /** A tap that comes sooner than this after a new question was meant for the one before. */
 const REACTION_MS = 300;
 const BESIDE_A_HAND = 3;
-/** About as many characters as a question has room for on a phone. */
-const [ONE_LINE, TWO_LINES] = [24, 64];
+/** About as many characters as a phone has room for in one line of a question. */
+const ONE_LINE = 24;
 
 const isPass = ({ declaration }: Option) => declaration?.verb === "pass";
 const declines = ({ declaration }: Option) =>
@@ -188,9 +188,9 @@ export function Decision({ live, passing }: Live & { passing: Passing }) {
           "decision",
           options.length > 0 && "mine",
           hand.length > 0 && "with-hand",
-          options.length > 0 && present.moment.length > TWO_LINES && "wordy",
-          partsOf(live.game.name).isSmall && present.prompt.length <= ONE_LINE && "terse",
-          (partsOf(live.game.name).onBoard || (!live.dealt && playsCards)) && "low",
+          partsOf(live.game.name).hasManyChoices && present.prompt.length <= ONE_LINE && "terse",
+          !live.dealt && playsCards && "low",
+          partsOf(live.game.name).onBoard && "lowest",
         )}
         aria-label="Your decision"
       >
@@ -287,7 +287,7 @@ function Question({ live, mine }: Live & { mine: boolean }) {
   const whose = () => {
     if (live.outbox.lines.length && !connected.value) return "Your move is kept on this device.";
     if (winner) return winner === live.caller.seat ? "You won." : "The game is over.";
-    if (live.dispute) return "Play is paused for a judge.";
+    if (live.dispute) return "Play is paused for a ruling.";
     if (mine) return "Your decision.";
     if (routine && !others.length) return "Playing on…";
     return others.length ? `Waiting for ${others.join(" and ")}.` : "";

@@ -9,7 +9,7 @@ import { MatchBar } from "@/shared/MatchBar";
 import { Offers } from "@/shared/moves/Offers";
 import { DisputeCard } from "@/shared/ruling/Dispute";
 import { Notices } from "@/shared/ruling/Notices";
-import { CallJudge, reporting } from "./CallJudge";
+import { CallJudge, pausing, reporting } from "./CallJudge";
 import { Decision } from "./Decision";
 import { LifePad, turning } from "./LifePad";
 import { mayTakeBack, play, sayIt, Unsent } from "./playing";
@@ -20,7 +20,7 @@ import { appealing, TableNews } from "./TableNews";
 import { hasPad } from "./TableScreen";
 
 export function SeatScreen({ live }: Live) {
-  const { Board, isSmall } = partsOf(live.game.name);
+  const { Board } = partsOf(live.game.name);
   const plays = live.dealt || !live.docket.restricted;
   const panes = [
     ...(plays || !hasPad(live) ? ["Table"] : []),
@@ -42,6 +42,7 @@ export function SeatScreen({ live }: Live) {
         live={live}
         actions={() => [
           ...(plays ? menu(live) : []),
+          pausing(live),
           reporting(live),
           appealing(live),
           pane === "Life pad" && turning(),
@@ -63,20 +64,17 @@ export function SeatScreen({ live }: Live) {
         </nav>
         {pane === "Life pad" && <LifePad live={live} />}
         {pane !== "Life pad" && (
-          <div class={classes("seat-panes", isSmall && pane === "Table" && "told-at-length")}>
-            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: A keyboard must be able to scroll it. */}
-            <div class="seat-table" tabIndex={0}>
-              {live.dispute && !live.dispute.reportedWinner && (
-                <DisputeCard live={live} dispute={live.dispute} />
-              )}
-              {pane === "Log" ? <Story live={live} /> : <Board live={live} />}
-            </div>
-            {pane === "Table" && live.entries && (
+          <div class="seat-panes">
+            {pane === "Table" && (
               // biome-ignore lint/a11y/noNoninteractiveTabindex: A keyboard must be able to scroll it.
-              <div class="seat-news" tabIndex={0}>
-                <Story live={live} brief />
+              <div class="seat-table" tabIndex={0}>
+                {live.dispute && !live.dispute.reportedWinner && (
+                  <DisputeCard live={live} dispute={live.dispute} />
+                )}
+                <Board live={live} />
               </div>
             )}
+            {live.entries && <Story key={pane} live={live} brief={pane === "Table"} />}
           </div>
         )}
         <div class="seat-notices">
@@ -98,8 +96,7 @@ function menu(live: LiveMatch): Action[] {
   const goesOn = !live.present.winner && !live.dispute;
   const send = (verb: string) => play(live, `${seat} ${verb}`, live.receipt.revision);
   const concede = async () =>
-    (await confirm("Concede the game?", "Concede", "Only a judge can take it back.")) &&
-    send("concede");
+    (await confirm("Concede the game?", "Concede", "You cannot take it back.")) && send("concede");
   return [
     goesOn && ["Say it in my own words", () => sayIt(live)],
     mayTakeBack(live) && ["Ask to take back my last move", () => send("takeback")],

@@ -1,12 +1,14 @@
 // The match so far, in sentences.
 
-import { type Change, type Entry, EntryKind, Origin, Outcome, type Step } from "@/api";
-import { Button, capital, classes, prose, seatColour, signed } from "@/design";
+import { type Change, type Entry, EntryKind, Origin, Outcome, type Part, type Step } from "@/api";
+import { Button, capital, classes, prose, seatColour } from "@/design";
 import { partsOf } from "@/games";
 import { type Live, type LiveMatch, outcomeOf, stands } from "@/match";
+import { withoutAdvice } from "@/shared/verdicts";
 import { mayTakeBack, play } from "./playing";
 
 const SHOWN = 60;
+const RESOLVED = / resolved$/;
 
 /** Other seats' refused lines are private, and a pass that changed nothing is no news. */
 export function news({ entries = [] }: LiveMatch) {
@@ -53,20 +55,24 @@ const isIdle = ({ changes }: Step) =>
   changes.length > 0 &&
   changes.every(({ what }) => what.case === "value" && what.value.before === what.value.after);
 
+/** Such as " (3 from Jab, less 1 for Block)". Beside a loss, "+1 Block" would read as a gain. */
+function arithmetic(live: LiveMatch, working: Part[], cause: string) {
+  const [first, second] = working;
+  // One part is the whole change, so it is news only if it names something new.
+  if (!first || (!second && (first.parts.length || cause.includes(first.source)))) return "";
+  const part = ({ amount, source }: Part) =>
+    amount * first.amount < 0
+      ? `less ${Math.abs(amount)} for ${source}`
+      : `${Math.abs(amount)} from ${source}`;
+  return ` (${live.named(working.map(part).join(", "))})`;
+}
+
 /** A score comes with its arithmetic, which also says why it stayed as it was. */
 function changed(live: LiveMatch, change: Change, cause: string) {
   if (change.what.case !== "value") return [];
   const { seat, name, before, after, working } = change.what.value;
   const subject = `${seat && !cause.startsWith(`${seat} `) ? `${live.called(seat)}'s ` : ""}${name}`;
-  // Beside a loss, "+1 Block" would read as a gain.
-  const isLessened =
-    after <= before && (working[0]?.amount ?? 0) < 0 && working.some((e) => e.amount > 0);
-  const part = ({ amount, source }: (typeof working)[number]) => {
-    if (!isLessened) return `${signed(amount)} ${source}`;
-    return amount < 0 ? `${-amount} from ${source}` : `less ${amount} for ${source}`;
-  };
-  const parts = isScore(live, change) ? working.map(part) : [];
-  const why = parts.length ? ` (${live.named(parts.join(", "))})` : "";
+  const why = isScore(live, change) ? arithmetic(live, working, cause) : "";
   if (before === after) return why ? `${subject} stays ${after}${why}` : [];
   const isDie = live.present.sharedValues.some((each) => each.name === name && each.spans.length);
   return isDie && !before
@@ -74,94 +80,102 @@ function changed(live: LiveMatch, change: Change, cause: string) {
     : `${subject} ${before} to ${after}${why}`;
 }
 
-/** The outcomes that a player would mention. */
-function notable(live: LiveMatch, entry: Entry) {
-  const { bookkeeping = [] } = partsOf(live.game.name);
-  return outcomes(entry).filter(
-    ({ rule, cause, changes }) =>
-      !bookkeeping.includes(rule) || changes.flatMap((each) => changed(live, each, cause)).length,
-  );
-}
-
 const isPass = ({ applied, declaration }: Entry) => applied && declaration?.verb === "pass";
+
+interface Sentence {
+  text: string;
+  /** A move, or a change of score. */
+  isMain?: boolean;
+}
 
 /** A brief account leaves out the bookkeeping. */
 type Telling = Live & { brief?: boolean };
 
-function Told({ live, brief, entry, isLast }: Telling & { entry: Entry; isLast: boolean }) {
-  const actor = entry.declaration?.actor ?? "";
+/** An entry in the order that it happened. */
+function sentences({ live, brief }: Telling, entry: Entry, repeats: Set<Step>): Sentence[] {
+  const { bookkeeping = [] } = partsOf(live.game.name);
   const head = headline(live, entry);
-  const tell = ({ cause, changes }: Step) => {
+  const told: Sentence[] = isPass(entry) ? [] : [{ text: head, isMain: true }];
+  for (const step of entry.sentence ? outcomes(entry) : []) {
+    const { changes, rule } = step;
+    const cause = repeats.has(step) ? `after ${step.cause.replace(RESOLVED, "")}` : step.cause;
     const numbers = changes.flatMap((each) => changed(live, each, cause)).join(", ");
-    return `${capital(live.named(prose(cause)))}${numbers && `: ${numbers}`}.`;
-  };
-  const steps = entry.sentence ? (brief ? notable(live, entry) : outcomes(entry)) : [];
-  const scoring = steps.filter(({ changes }) => changes.some((each) => isScore(live, each)));
-  const told = steps
-    .filter((each) => !scoring.includes(each) && !isIdle(each))
-    .map(tell)
-    .filter((each) => each !== head);
-  const scored = scoring.map(tell);
-  const isRevealed =
-    entry.declaration?.verb === partsOf(live.game.name).commits &&
-    !entry.abandoned &&
-    scored.length + told.length > 0;
-  // A pass or a commitment says less than what came of it.
-  let lead: string | undefined = head;
-  if (isPass(entry)) lead = scored.shift();
-  else if (isRevealed) {
-    lead = scored.shift() ?? told.shift();
-    told.push(head);
+    const text = `${capital(live.named(prose(cause)))}${numbers && `: ${numbers}`}.`;
+    if (!numbers && (repeats.has(step) || (brief && bookkeeping.includes(rule)))) continue;
+    const isMain = changes.some((each) => isScore(live, each));
+    if (isMain || (!isIdle(step) && text !== head)) told.push({ text, isMain });
   }
+  if (entry.abandoned && entry.applied && told.length) told.push({ text: "It was taken back." });
+  const doubts = (live.outlook?.scores ?? [])
+    .flatMap((each) => each.doubts)
+    .filter((each) => each.entry === entry.number && each.outcome !== Outcome.UNSPECIFIED);
+  for (const why of new Set(doubts.map((each) => live.named(withoutAdvice(each.text)))))
+    told.push({ text: `${why} So a wavy total may be wrong.` });
+  return told;
+}
+
+/** A card has a step as it begins to resolve, and the same again as it leaves the stack. */
+function repeated(entries: Entry[]) {
+  const leaves = ({ changes }: Step) =>
+    changes.some(({ what }) => what.case === "cards" && what.value.fromZone === "stack");
+  const steps = entries.flatMap(outcomes).filter((each) => RESOLVED.test(each.cause));
+  return new Set(
+    steps.filter((each, at) => {
+      const before = steps[at - 1];
+      return before?.cause === each.cause && !leaves(before) && leaves(each);
+    }),
+  );
+}
+
+/** The latest comes last, next to the decision that it leads to. */
+export function Story({ live, brief }: Telling) {
+  const { seat } = live.caller;
+  // An open request has a notice of its own.
+  const entries = news(live)
+    .filter((each) => each.number !== live.docket.takeBack?.number)
+    .slice(-SHOWN);
+  const repeats = repeated(entries);
+  const shown = entries
+    .map((entry) => ({ entry, told: sentences({ live, brief }, entry, repeats) }))
+    .filter(({ told }) => told.length);
+  const last =
+    mayTakeBack(live) &&
+    entries.findLast((e) => stands(e) && e.applied && e.declaration?.actor === seat && !isPass(e));
+  const item = ({ entry, told }: (typeof shown)[number]) => {
+    const actor = entry.declaration?.actor ?? "";
+    return (
+      <li
+        key={entry.number}
+        class={classes(
+          live.seats.includes(actor) && seatColour(live.seats, actor),
+          entry.abandoned && entry.applied && "taken-back",
+        )}
+      >
+        {told.map(({ text, isMain }) => (isMain ? <b>{text} </b> : <small>{text} </small>))}
+      </li>
+    );
+  };
   return (
-    <li
-      class={classes(
-        live.seats.includes(actor) && seatColour(live.seats, actor),
-        entry.abandoned && entry.applied && "taken-back",
-      )}
-    >
-      {isLast && (
+    <div class="seat-news">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: A keyboard must be able to scroll it. */}
+      <div tabIndex={0}>
+        {shown.length ? (
+          <ol class="story" aria-label="What has happened">
+            {shown.map(item)}
+          </ol>
+        ) : (
+          <p class="empty">Nothing has happened yet.</p>
+        )}
+      </div>
+      {last && (
         <Button
           small
           class="take-back"
-          onClick={() => play(live, `${actor} takeback ${entry.number}`, live.receipt.revision)}
+          onClick={() => play(live, `${seat} takeback ${last.number}`, live.receipt.revision)}
         >
           Take back
         </Button>
       )}
-      {lead && <b>{lead} </b>}
-      {entry.abandoned && entry.applied && "It was taken back. "}
-      {scored.map((each) => (
-        <small class="scored">{each}</small>
-      ))}
-      {told.length > 0 && <small>{told.join(" ")}</small>}
-    </li>
-  );
-}
-
-/** The newest comes first. */
-export function Story({ live, brief }: Telling) {
-  // An open request has a notice of its own.
-  const shown = news(live)
-    .filter((each) => each.number !== live.docket.takeBack?.number)
-    .filter((each) => !brief || !isPass(each) || notable(live, each).length)
-    .slice(-SHOWN)
-    .reverse();
-  const last =
-    mayTakeBack(live) &&
-    shown.find(
-      (each) =>
-        stands(each) &&
-        each.applied &&
-        each.declaration?.actor === live.caller.seat &&
-        each.declaration.verb !== "pass",
-    );
-  if (!shown.length) return <p class="empty">Nothing has happened yet.</p>;
-  return (
-    <ol class="story" aria-label="What has happened">
-      {shown.map((entry) => (
-        <Told key={entry.number} live={live} brief={brief} entry={entry} isLast={entry === last} />
-      ))}
-    </ol>
+    </div>
   );
 }

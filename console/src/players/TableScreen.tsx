@@ -2,7 +2,7 @@ import { Bar, openSheet } from "@/design";
 import { partsOf } from "@/games";
 import type { Live, LiveMatch } from "@/match";
 import { headingOf, MatchBar } from "@/shared/MatchBar";
-import { CallJudge, reporting } from "./CallJudge";
+import { CallJudge, pausing, reporting } from "./CallJudge";
 import { LifePad, turning } from "./LifePad";
 import "./SeatScreen.css";
 import { appealing, TableNews } from "./TableNews";
@@ -23,18 +23,17 @@ export function TableScreen({ live }: Live) {
           {...headingOf(live)}
           caller={live.caller}
           actions={() => [
+            pausing(live),
             reporting(live),
             appealing(live),
             turning(),
             [
-              "What a judge has recorded",
+              "What has been recorded",
               () =>
                 openSheet(
                   "The record",
                   <>
-                    <small>
-                      It has only the plays that a judge or scribe entered, and not your pad.
-                    </small>
+                    <small>It has only the plays that were entered, and not your pad.</small>
                     {board}
                   </>,
                   { wide: true },
@@ -49,7 +48,7 @@ export function TableScreen({ live }: Live) {
     );
   return (
     <>
-      <MatchBar live={live} actions={() => [reporting(live), appealing(live)]} />
+      <MatchBar live={live} actions={() => [pausing(live), reporting(live), appealing(live)]} />
       <main class="seat-screen">
         <div class="seat-table">{board}</div>
         <div class="seat-foot">

@@ -60,7 +60,7 @@ const heroIn = (match: Match | undefined, seat: string) =>
 
 const PURPOSES: Partial<Record<Role, string>> = {
   [Role.SEAT]: "One player's own hand and decisions",
-  [Role.TABLE_SCREEN]: "The players' life pad, clock and Call a judge",
+  [Role.TABLE_SCREEN]: "The players' life pad and clock, between them",
   [Role.JUDGE]: "Takes calls, rules and gives penalties",
   [Role.SCRIBE]: "Records play, and makes no rulings",
   [Role.SPECTATOR]: "Watches, and changes nothing",
@@ -90,15 +90,36 @@ function PlayersCodes({ match }: { match: Match }) {
     showCode(await granted(offer));
     setShown([...shown, offer]);
   };
+  // Each tab holds its own token, so this one keeps the game's. A browser opens a tab only at once.
+  const sit = async (offer: Offer) => {
+    const opened = window.open();
+    if (!opened) return show(offer);
+    try {
+      opened.location.replace((await granted(offer)).url);
+    } catch (error) {
+      opened.close();
+      throw error;
+    }
+    setShown([...shown, offer]);
+  };
   return (
     <>
-      <p>Tap a seat, and let its player scan the code. These are also under Invite, in the menu.</p>
+      <p>Show the others their codes, and then take your own seat. It opens in a new tab.</p>
       <Rows label="Seats">
         {own.map((each) => (
           <Row
             title={dotted(roleName(each), heroIn(match, each.seat))}
-            detail={shown.includes(each) ? "Its code has been shown" : PURPOSES[each.role]}
-            onClick={() => show(each)}
+            detail={shown.includes(each) ? "Invited" : !each.seat && "One device between you"}
+            aside={
+              <span class="invited">
+                <Button small onClick={() => show(each)}>
+                  Code
+                </Button>
+                <Button small kind="soft" onClick={() => sit(each)}>
+                  {each.seat ? "This is me" : "Open here"}
+                </Button>
+              </span>
+            }
           />
         ))}
       </Rows>

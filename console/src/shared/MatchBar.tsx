@@ -12,6 +12,12 @@ export function headingOf(live: LiveMatch) {
   return { title: titleOf(name, event), subtitle: event || game.title };
 }
 
+/** A game among friends: it is at no event, has no level, and did not begin as a judge's call. */
+export function isAtHome({ name, match, docket }: LiveMatch) {
+  const isAtAnEvent = AT_AN_EVENT.test(name) || Object.keys(docket.players).length > 0;
+  return !isAtAnEvent && !match.setup?.level && UNNAMED.exec(name)?.[1] !== "Call";
+}
+
 /** The bar of any screen that shows a match. */
 export function MatchBar({ live, actions }: Live & { actions?: () => Action[] }) {
   const { caller, name, docket } = live;
@@ -20,6 +26,7 @@ export function MatchBar({ live, actions }: Live & { actions?: () => Action[] })
     <Bar
       {...headingOf(live)}
       caller={caller}
+      role={isHeadJudge(caller) && isAtHome(live) ? "Host" : undefined}
       back={!caller.match && link({ event })}
       actions={() => [
         ...(actions?.() ?? []),

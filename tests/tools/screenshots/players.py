@@ -35,8 +35,8 @@ def choose(page, name):
 
 
 def pad(scene):
-    marks = "pad B -4\npad A -3\npad B -2\npad A -5\npad B +1"
-    scene.record("Table 4", f"{matches.SEATS}judge clock 50\n{marks}")
+    marks = "pad B -4\npad A -3\npad B -2\npad A -7\npad A 17\npad A -5\npad B +1"
+    scene.record("Table 4", f"{matches.SEATS}level: casual\njudge clock 50\n{marks}")
     page = scene.visit("Table 4", pb.ROLE_TABLE_SCREEN)
     yield "pad", page
     press(page, "Call a judge")
@@ -48,7 +48,7 @@ def pad(scene):
 
 
 def result(scene):
-    scene.record("Table 5", f"{matches.SEATS}judge clock 50\npad A -9\npad B -20")
+    scene.record("Table 5", f"{matches.SEATS}level: casual\njudge clock 50\npad A -9\npad B -20")
     head = scene.service.head
     head.declare("Table 5", "judge penalty B slow-play; level warning")
     page = scene.visit("Table 5", pb.ROLE_TABLE_SCREEN)
@@ -129,6 +129,12 @@ def forms(scene):
             page.get_by_label("Dealt here").check()
         page.locator("main").evaluate("main => main.scrollTo(0, 0)")
         yield f"start-{game}", page
+    page.locator("select[name=game]").select_option("clash")
+    for seat, name in zip("AB", ("Mara", "Tobias"), strict=True):
+        page.get_by_label(f"Fighter {seat}").fill(name)
+    press(page, "Start")
+    page.get_by_role("dialog").wait_for()
+    yield "players-phones", page
 
 
 VIEWS = [pad, result, table_seat, seat, overlay, games, forms]
