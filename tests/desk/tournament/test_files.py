@@ -233,7 +233,7 @@ def test_a_table_does_not_guess_which_of_two_weapons_was_equipped(desk):
 
 
 def test_another_format_has_the_lists_checked_afresh(desk):
-    desk.create("game: flesh-and-blood\noption format: blitz")
+    desk.create("game: flesh-and-blood\nOption\u00a0Format : blitz  # as a web page has it")
     desk.pair(1, "Ana,Bo")
     attach(desk, {"Ana.txt": gem.decklist("Wren"), "Bo.txt": gem.decklist("Osk")})
 

@@ -9,15 +9,13 @@ from tablejudge.judge.kernel.text import listing
 
 def of_entry(event: Tournament, entry: int, note: str) -> Referred | None:
     """None if the entry is no call or penalty that stands. A call's penalty goes with its call."""
-    for each in calls.logged(event, event.calls.values()):
-        if entry == each.call.entry or any(entry == e.entry for e in each.penalties):
-            what, entry = "Call", each.call.entry
-            round_, table = each.call.called.round, each.call.called.table
-            break
-    else:
-        if not (offence := event.offences.get(entry)):
-            return None
+    offence = event.offences.get(entry)
+    if call := event.calls.get(event.given_in.get(entry, 0) if offence else entry):
+        what, entry, round_, table = "Call", call.entry, call.called.round, call.called.table
+    elif offence:
         what, round_, table = "Penalty", offence.round, offence.table
+    else:
+        return None
     if any(each.referred.call == entry for each in _all(event)):
         raise TournamentError(f"{what} {entry} has been appealed already.")
     return Referred(round_, table, note, call=entry)

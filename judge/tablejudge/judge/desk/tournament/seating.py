@@ -1,6 +1,5 @@
 """Setting up the match at a tournament's table: its header, and who sits in which seat."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -46,8 +45,9 @@ def with_format(event: Tournament, name: str) -> str:
     """The event's header with another format, or with none."""
     if name == _option(event, "format"):
         return event.settings.header
-    text = re.sub(r"(?im)^[ \t]*option[ \t]+format[ \t]*:.*\n?", "", event.settings.header)
-    text = text.rstrip() + f"\noption format: {name}" * bool(name)
+    lines = event.settings.header.split("\n")
+    kept = [each for each in lines if "format" not in map(fold, header.parse(each, {}).options)]
+    text = "\n".join(kept).rstrip() + f"\noption format: {name}" * bool(name)
     for own in {"", *(each.own.header for each in event.rounds.values())}:
         check_shared(text, own)
     return text

@@ -152,6 +152,8 @@ class Tournament:
         self.served: frozenset[tuple[str, str, int]] = frozenset()
         """The keys of the penalties that have been served by hand."""
         self.calls: dict[int, Call] = {}
+        self.given_in: dict[int, int] = {}
+        """By a penalty's entry: that of the call in which it was given or referred."""
         self.referrals: dict[int, Referral] = {}
         self.roster = Roster()
         self.requests: dict[tuple[str, str, str], int] = {}
@@ -166,7 +168,7 @@ class Tournament:
         }
         twin.calls, twin.referrals = dict(self.calls), dict(self.referrals)
         twin.offences, twin.requests = dict(self.offences), dict(self.requests)
-        twin.struck = dict(self.struck)
+        twin.struck, twin.given_in = dict(self.struck), dict(self.given_in)
         return twin
 
     def add(self, entry: log.TournamentEntry) -> None:
@@ -213,6 +215,7 @@ class Tournament:
                 self.served = self.served | key if change.served else self.served - key
             case log.Called():
                 self.calls[number] = Call(number, entry.time, entry.by, change)
+                self.given_in |= dict.fromkeys(change.penalties, number)
                 round_ = self._round(change.round)
                 if change.minutes:
                     round_.extend(change.table, Extension(entry.time, change.minutes, number))
@@ -224,6 +227,8 @@ class Tournament:
                 self.referrals[referral.entry] = replace(
                     referral, decided=change, decided_at=entry.time
                 )
+                if change.penalty:
+                    self.given_in[change.penalty] = referral.referred.call
             case log.Struck() if call := self.calls.pop(change.entry, None):
                 given, table = self._round(call.called.round).extensions, call.called.table
                 given[table] = tuple(e for e in given.get(table, ()) if e.call != call.entry)
