@@ -133,7 +133,7 @@ def test_play_stands_is_appealed_once(desk, judge):
         desk("DecideReferral", entry=appeal.entry)
     desk("DecideReferral", entry=appeal.entry, reason="The trigger resolves")
     assert not desk("GetFloor").referrals
-    assert rows(judge.floor.export_calls(**OPEN).csv)[1][-2] == "appeal: overturned"
+    assert rows(judge.floor.export_calls(**OPEN).csv)[1][10] == "appeal: overturned"
 
 
 def test_an_overturned_calls_penalty_is_struck_with_it_and_stays_in_sight(desk, judge):
@@ -148,11 +148,48 @@ def test_an_overturned_calls_penalty_is_struck_with_it_and_stays_in_sight(desk, 
     for each in (ledger, call):
         assert [e.entry for e in each.penalties] == [bo]
         assert [(e.entry, e.strike.reason) for e in each.struck] == [(ada, "It was legal")]
-    assert {(each[7], each[-1]) for each in rows(desk("ExportPenalties").csv)[1:]} == {
+    assert {(each[7], each[15]) for each in rows(desk("ExportPenalties").csv)[1:]} == {
         ("warning (struck)", "It was legal"),
         ("warning", ""),
     }
-    assert ": It was legal)" in rows(judge.floor.export_calls(**OPEN).csv)[1][-3]
+    assert ": It was legal)" in rows(judge.floor.export_calls(**OPEN).csv)[1][9]
+
+
+def test_the_exports_say_each_penalty_in_words_after_their_codes(desk, judge):
+    judge.floor.log_call(**OPEN, table=1, penalties=[{"player": "A", "infraction": "HCE"}])
+    desk("GivePenalty", player="Ada Lind", infraction="tardiness")
+    desk("ServePenalty", player="Ada Lind")
+    desk("GivePenalty", player="Ada Lind", infraction="SE")
+    missed = desk("GivePenalty", player="Ada Lind", infraction="MT", circumstance="advantage")
+    desk("StrikePenalty", entry=missed.penalty.entry, reason="It was announced")
+    headings, *given = rows(desk("ExportPenalties").csv)
+    assert ",".join(headings) == (
+        "Time,Round,Table,Player,Player ID,Infraction,Circumstance,Penalty,Served in,Reason,Judge,"
+        "Judge ID,Served by hand,Struck,Struck by,Why struck,"
+        "Infraction in words,Circumstance in words,Status"
+    )
+    assert [(each[5], each[12], each[16], each[18]) for each in given] == [
+        ("hidden-card-error", "", "Hidden Card Error", "Stands"),
+        ("tardiness", "yes", "Tardiness", "Served"),
+        ("shuffling-error", "", "Shuffling Error", "To be served in round 1, at table 1"),
+        ("missed-trigger", "", "Missed Trigger", "Struck, and does not count"),
+    ]
+    assert given[-1][6::11] == ["advantage", "Their own trigger, and missing it helped them"]
+    call = rows(judge.floor.export_calls(**OPEN).csv)[1]
+    assert call[9] == "Ada Lind: warning for hidden-card-error"
+    assert call[12] == "Ada Lind: warning for Hidden Card Error"
+
+
+@pytest.mark.parametrize("infraction", ["GRV", "SE"])
+def test_a_calls_penalty_is_appealed_with_its_call_even_if_it_was_referred(desk, judge, infraction):
+    asked = [{"player": "A", "infraction": infraction}]
+    call = judge.floor.log_call(**OPEN, table=1, penalties=asked).call
+    for each in call.referrals:
+        desk("DecideReferral", entry=each.entry, uphold=True)
+    (given,) = desk("ListPenalties").penalties
+    assert judge.floor.appeal_call(**OPEN, entry=given.entry).referral.call == call.entry
+    judge.floor.strike_call(**OPEN, entry=call.entry)
+    assert judge.floor.appeal_call(**OPEN, entry=given.entry).referral.call == given.entry
 
 
 def test_a_penalty_that_is_struck_in_a_match_stays_in_sight(desk, judge):

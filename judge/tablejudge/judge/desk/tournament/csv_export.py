@@ -3,12 +3,13 @@
 import csv
 import io
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from zoneinfo import ZoneInfo
 
+from tablejudge.judge.desk import registry
 from tablejudge.judge.desk.tournament.calls import Count, Logged
 from tablejudge.judge.desk.tournament.log import CallKind, Player
 from tablejudge.judge.desk.tournament.match_context import Offence
@@ -63,7 +64,10 @@ def results(rows: Sequence[Result]) -> bytes:
     return _written(("Round", "Table", *named, *outcome), map(cells, rows))
 
 
-def penalties(event: Tournament, offences: Iterable[Offence]) -> bytes:
+def penalties(
+    event: Tournament, offences: Iterable[Offence], due: Mapping[Offence, tuple[int, int]]
+) -> bytes:
+    """`due` has the round and table at which a judge has yet to see a penalty served."""
     players = {str(each): each for each in event.players()}
 
     def cells(each: Offence) -> list[str | int]:
@@ -76,17 +80,37 @@ def penalties(event: Tournament, offences: Iterable[Offence]) -> bytes:
             *(each.circumstance, level, "next match" * each.deferred),
             *(each.reason, each.judge.title, each.judge.id, "yes" * each.served),
             *(struck or ("", "", "")),
+            *(*_in_words(event, each), _status(each, due.get(each))),
         ]
 
     where = ("Time", "Round", "Table", "Player", "Player ID")
     what = ("Infraction", "Circumstance", "Penalty", "Served in", "Reason", "Judge")
     since = ("Served by hand", "Struck", "Struck by", "Why struck")
+    for_people = ("Infraction in words", "Circumstance in words", "Status")
     rows = map(cells, sorted(offences, key=lambda each: each.time))
-    return _written((*where, *what, "Judge ID", *since), rows)
+    return _written((*where, *what, "Judge ID", *since, *for_people), rows)
 
 
-def _told(of: Offence) -> str:
-    given = f"{of.player}: {of.sanction} for {of.infraction}"
+def _in_words(event: Tournament, of: Offence) -> tuple[str, str]:
+    """Its infraction and circumstance. In a game with no guide, they are the judge's own words."""
+    guide = registry.load(event.settings.game).sheet.guide
+    for each in guide.infractions if guide else ():
+        if each.name == of.infraction:
+            summaries = {found.name: found.summary for found in each.circumstances}
+            return each.title, summaries.get(of.circumstance, of.circumstance)
+    return of.infraction, of.circumstance
+
+
+def _status(of: Offence, due: tuple[int, int] | None) -> str:
+    if of.strike:
+        return "Struck, and does not count"
+    if due:
+        return f"To be served in round {due[0]}, at table {due[1]}"
+    return "Served" if of.served else "Stands"
+
+
+def _told(of: Offence, infraction: str) -> str:
+    given = f"{of.player}: {of.sanction} for {infraction}"
     if not of.strike:
         return given
     why = of.strike.reason and f": {of.strike.reason}"
@@ -97,7 +121,8 @@ def calls(event: Tournament, logged: Iterable[Logged]) -> bytes:
     def cells(each: Logged) -> list[str | int]:
         call, called = each.call, each.call.called
         pairing = event.rounds[called.round].tables.get(called.table)
-        penalties = map(_told, (*each.penalties, *each.struck))
+        given = (*each.penalties, *each.struck)
+        penalties = (_told(e, e.infraction) for e in given)
         referrals = (
             ("appeal" if e.referred.penalty is None else "penalty")
             + (" waiting" if not e.decided else ": upheld" if e.decided.upheld else ": overturned")
@@ -108,11 +133,12 @@ def calls(event: Tournament, logged: Iterable[Logged]) -> bytes:
             " v ".join(map(str, pairing.players)) if pairing else "",
             *(called.kind.value, called.note, call.judge.title if call.judge else ""),
             *(called.seconds, called.minutes, " / ".join(penalties), " / ".join(referrals)),
-            call.match,
+            *(call.match, " / ".join(_told(e, _in_words(event, e)[0]) for e in given)),
         ]
 
     about = ("Time", "Round", "Table", "Players", "Kind", "Note", "Judge", "Seconds")
-    return _written((*about, "Extension", "Penalties", "Head judge", "Match"), map(cells, logged))
+    outcome = ("Extension", "Penalties", "Head judge", "Match", "Penalties in words")
+    return _written((*about, *outcome), map(cells, logged))
 
 
 def summary(counts: Sequence[Count]) -> bytes:

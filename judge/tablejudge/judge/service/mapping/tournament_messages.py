@@ -157,8 +157,10 @@ def _with_status(
     return rows
 
 
-async def penalties(ledgers: Ledgers, of: Tournament, ledger: Ledger) -> list[Penalty]:
-    """The ledger's rows, each with the table at which a judge has yet to see it served."""
+async def due_at(
+    ledgers: Ledgers, of: Tournament, ledger: Ledger
+) -> dict[Offence, tuple[int, int]]:
+    """The round and table at which a judge has yet to see each penalty served."""
     places: dict[Offence, tuple[int, int]] = {}
     for name, due in list(ledger.due.items()):
         if not due or not (named := place_of(name)):
@@ -167,6 +169,11 @@ async def penalties(ledgers: Ledgers, of: Tournament, ledger: Ledger) -> list[Pe
         with suppress(BrokenChainError):
             left = await ledgers.tournaments.visit(place, partial(_not_carried, due))
             places |= {e: named[1:] for e in (due if left is None else left) if not e.served}
+    return places
+
+
+async def penalties(ledgers: Ledgers, of: Tournament, ledger: Ledger) -> list[Penalty]:
+    places = await due_at(ledgers, of, ledger)
     rows = list(map(docket_messages.penalty, ledger.offences))
     for offence, row in zip(ledger.offences, rows, strict=True):
         row.due_round, row.due_table = places.get(offence, (0, 0))

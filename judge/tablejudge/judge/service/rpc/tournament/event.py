@@ -343,8 +343,9 @@ class EventServicer(Servicer):
     ) -> rpc.ExportPenaltiesResponse:
         event = await self.event(request.event, caller, JUDGES, "export penalties")
         ledger = await self.deps.ledgers.read(event)
+        due = await tournament_messages.due_at(self.deps.ledgers, event, ledger)
         written = await scheduler.run(
-            csv_export.penalties, event, (*ledger.offences, *ledger.struck)
+            csv_export.penalties, event, (*ledger.offences, *ledger.struck), due
         )
         return rpc.ExportPenaltiesResponse(csv=written, warnings=ledger.doubts())
 
