@@ -48,7 +48,7 @@ def test_the_other_commands(service, tmp_path, monkeypatch):
     assert run("event delete-round open 2") == "Round 2 is deleted.\n"
     for line, shown in [
         ("infractions open extra card", "PPG 2.5  hidden-card-error"),
-        ("players open okaf", "table 2  Grum, Bog Howler  list: not legal"),
+        ("players open okaf", "table 2  Grum, Bog Howler  list: not legal in Sealed"),
         ("table open 3 --winner tanaka", "Tanaka, Ed (4105) won"),
         ("table open 4 turns --cover me", "extra turns; covered by head judge"),
         ("table open 5 judge", "head judge has been there for 0:0"),
@@ -62,6 +62,13 @@ def test_the_other_commands(service, tmp_path, monkeypatch):
         ("strike-call open 46", "Call 46 is struck."),
         ("deck-check open --count 2", "Yellow"),
         ("deck-check open 16", "Müller, Fay (4132) has no decklist."),
+        ("set open --format blitz", "open: flesh-and-blood, Blitz, competitive, 35 minutes"),
+        ("players open 4101", "list: not legal in Blitz"),
+        ("deck-check open 4101", "32 cards, not legal in Blitz"),
+        (f"decklists open {tmp_path}/decklists", "change it with `event set --format`"),
+        ("set open --format ''", "open: flesh-and-blood, competitive"),
+        ("set open --format sealed", "Sealed"),
+        ("players open 4101", "list: legal in Sealed"),
     ]:
         assert shown in run(f"event {line}"), line
     checked = run(f"deck check --format sealed {tmp_path}/decklists {tmp_path}/heroes.csv")

@@ -58,10 +58,21 @@ def ledger(penalties: Sequence[pb.Penalty]) -> Iterator[Text]:
         )
 
 
+def _format(name: str) -> str:
+    return name.replace("-", " ").title()
+
+
+def format_of(of: event_pb2.Event) -> str:
+    lines = (each.casefold().partition(":") for each in of.header.splitlines())
+    named = [value for key, _, value in lines if key.split() == ["option", "format"]]
+    return _format(named[0].partition("#")[0].strip()) if named else ""
+
+
 def event(of: event_pb2.Event) -> Text:
+    game = ", ".join(filter(None, (of.game, format_of(of))))
     length = f"{of.minutes} minutes a round" if of.minutes else "untimed"
     opened = ", open records" * of.open_records
-    told = f": {of.game}, {level(of.level)}, {length}, days by {of.time_zone}{opened}"
+    told = f": {game}, {level(of.level)}, {length}, days by {of.time_zone}{opened}"
     return text(of.name, "bold") + text(told)
 
 
@@ -158,11 +169,12 @@ def infractions(found: Sequence[ruling_pb2.Infraction]) -> RenderableType:
     return _grid((each.rule, each.name, each.initials, each.level) for each in found)
 
 
-def _verdict(of: deck_pb2.DeckVerdict.ValueType) -> str:
-    return word(deck_pb2.DeckVerdict.Name(of), "DECK_VERDICT_")
+def _verdict(of: deck_pb2.DeckVerdict.ValueType, format_: str = "") -> str:
+    where = " if it is legal" * (of == deck_pb2.DECK_VERDICT_CANNOT_TELL) + f" in {format_}"
+    return word(deck_pb2.DeckVerdict.Name(of), "DECK_VERDICT_") + where * bool(format_)
 
 
-def players(found: Sequence[player_pb2.Player]) -> RenderableType:
+def players(found: Sequence[player_pb2.Player], format_: str) -> RenderableType:
     return _grid(
         (
             each.player,
@@ -170,7 +182,7 @@ def players(found: Sequence[player_pb2.Player]) -> RenderableType:
             each.hero,
             "dropped" if each.dropped else f"rank {each.rank}" * bool(each.rank),
             counted(each.wins, "win") * each.HasField("wins"),
-            f"list: {_verdict(each.decklist)}" * bool(each.decklist),
+            f"list: {_verdict(each.decklist, format_)}" * bool(each.decklist),
         )
         for each in found
     )
@@ -185,7 +197,8 @@ def _remarks(check: deck_pb2.CheckDeckResponse) -> list[str]:
 
 
 def _checked(check: deck_pb2.CheckDeckResponse) -> str:
-    return f"{check.hero or 'no hero'}, {counted(check.cards, 'card')}, {_verdict(check.verdict)}"
+    verdict = _verdict(check.verdict, _format(check.format))
+    return f"{check.hero or 'no hero'}, {counted(check.cards, 'card')}, {verdict}"
 
 
 def decklists(
@@ -210,6 +223,8 @@ def decklists(
     )
     told = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
     yield text(f"{counted(len(lists), 'list')}: {told}.", "bold")
+    if {each.verdict for each in checks} == {deck_pb2.DECK_VERDICT_NOT_LEGAL}:
+        yield text("If the event has the wrong format, change it with `event set --format`.")
     if missing:
         yield text(f"No list yet: {'; '.join(missing)}.", "yellow")
 

@@ -75,11 +75,12 @@ def _import_players(
         answer = client.player.import_players(
             event=event, csv=script.read_bytes(file), kind=kind, dry_run=dry_run
         )
+        format_ = render_events.format_of(client.event.get_event(event=event).event)
     what = render.word(player_pb2.PlayerFile.Name(answer.kind), "PLAYER_FILE_").capitalize()
     dropped = [each.player for each in answer.players if each.dropped]
     out = f" Dropped: {'; '.join(dropped)}." * (bool(dropped) and what == "Standings")
     say(f"{what} of {render_events.counted(len(answer.players), 'player')}.{out}")
-    say(*[render_events.players(answer.players)] * dry_run)
+    say(*[render_events.players(answer.players, format_)] * dry_run)
     _finish(answer.unread_columns, answer.warnings, dry_run)
 
 
@@ -155,7 +156,8 @@ def players(
     """
     with Client() as client:
         found = client.player.list_players(event=event, query=name).players
-    say(render_events.players(found) if found else "No players.")
+        format_ = render_events.format_of(client.event.get_event(event=event).event)
+    say(render_events.players(found, format_) if found else "No players.")
 
 
 @app.command()
