@@ -1,15 +1,13 @@
-"""An event on the screens alone."""
+"""An event on the screens alone: its rounds, tables, files and settings."""
 
 import csv
 import re
-from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
 from support import gem
 from support.browsers import (
-    LAPTOP,
     check,
     choose_files,
     dialog,
@@ -19,27 +17,9 @@ from support.browsers import (
     submit,
     tap_table,
 )
-from support.desk import say
+from support.floor import EVENT, HERE, add_penalty, enter_event, row, table, told
 from tablejudge.v1 import event_pb2 as rpc
 from tablejudge.v1 import match_pb2 as pb
-from tablejudge.v1.floor_pb2 import LogCallRequest
-
-EVENT = "Bob's Armory"
-HERE = {"event": EVENT}
-
-
-def told(page, words):
-    expect(page.locator(".toast")).to_contain_text(words)
-
-
-def row(page, words):
-    return page.get_by_role("button", name=words).first
-
-
-def enter_event(page):
-    page.get_by_role("link", name=EVENT).last.click()
-    expect(page.get_by_role("heading", name=EVENT)).to_be_visible()
-    return page
 
 
 def bring_in(page, files, shown, action="Import"):
@@ -49,17 +29,9 @@ def bring_in(page, files, shown, action="Import"):
     submit(page, action)
 
 
-def add_penalty(page, player, happened, infraction):
-    press(page, "Add a penalty")
-    press(dialog(page), player, "radio")
-    page.get_by_label("What happened").fill(happened)
-    press(dialog(page), infraction, "radio")
-    expect(dialog(page)).to_contain_text("Suggested")
-
-
 def exported(page, name):
     with page.expect_download() as download:
-        press(page, name)
+        row(page, re.compile(f"^{name}")).click()
     return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
 
 
@@ -174,37 +146,6 @@ def head(service):
     return service.head
 
 
-def table(head, number):
-    return head.event.get_floor(**HERE).tables[number - 1]
-
-
-def test_a_call_outlasts_back_a_reload_and_a_dead_network_and_is_logged_once(devices, head):
-    page = enter_event(devices.open())
-    tap_table(page, 4)
-    press(page, "Start a call")
-    page.get_by_label("Note").fill("Dominate")
-    press(page, "2", "radio")
-    page.go_back()
-    expect(row(page, re.compile(r"^Table 4\b.*head judge"))).to_be_visible()
-    page.reload()
-    row(page, "Your call at table 4").click()
-
-    def lose_the_answer(route):
-        asked = LogCallRequest.FromString(route.request.post_data_buffer)
-        head.floor.log_call(**{field.name: value for field, value in asked.ListFields()})
-        route.abort()
-
-    page.route("**/LogCall", lose_the_answer, times=1)
-    press(page, "End the call")
-    expect(dialog(page)).to_contain_text("The call is kept on this device.")
-    submit(page, "End the call")
-    (call,) = head.floor.list_calls(**HERE).calls
-    assert (call.note, table(head, 4).clock.extension_minutes) == ("Dominate", 2)
-    press(page, "Undo")
-    expect(row(page, "Your call at table 4")).to_be_visible()
-    assert table(head, 4).clock.extension_minutes == 0
-
-
 def test_at_time_the_floor_lists_the_tables_that_are_still_out(devices, head):
     head.join.set_name(name="Mo")
     head.event.set_clock(**HERE, reset=True)
@@ -230,157 +171,6 @@ def test_at_time_the_floor_lists_the_tables_that_are_still_out(devices, head):
     submit(page, "Berger won")
     told(page, "Table 3: Berger, Flo won.")
     assert (table(head, 2).status, table(head, 3).winner) == (rpc.TABLE_STATUS_PLAYING, "B")
-
-
-def test_a_deviation_with_no_reason_is_refused_while_its_form_is_open(devices, head):
-    page = enter_event(devices.open())
-    tap_table(page, 1)
-    press(page, "Start a call")
-    press(page, "Add a penalty")
-    press(dialog(page), "Lind, Ada", "radio")
-    page.get_by_label("What happened").fill("forgot to pitch")
-    expect(dialog(page).get_by_role("radio", name="Game Rules Violation")).to_be_visible()
-    # These initials fit one infraction, so it needs no tap.
-    page.get_by_label("What happened").fill("GRV")
-    expect(dialog(page)).to_contain_text("Suggested: warning")
-    page.get_by_role("combobox", name="Penalty").select_option("caution")
-    press(page, "Add it to the call")
-    expect(dialog(page).get_by_role("alert")).to_contain_text("a deviation needs a reason")
-    page.get_by_label("Reason").fill("Their first event")
-    press(page, "Add it to the call")
-    submit(page, "End the call")
-    told(page, "Lind, Ada: caution for game rules violation.")
-
-
-def test_the_ledger_the_call_log_and_the_players(devices, head):
-    head.floor.log_call(**HERE, table=3, note="Play stands")
-    head.event.give_penalty(**HERE, player="marsh", infraction="MT")
-    (match,) = head.event.open_tables(**HERE, table=1).matches
-    say(head, "judge penalty A GRV", match=match)
-    page = enter_event(devices.open(device=LAPTOP))
-    check(page)
-    press(page, "Ledger")
-    press(page, "Give a penalty")
-    dialog(page).get_by_label("Search").fill("okaf")
-    row(dialog(page), "Okafor").click()
-    page.get_by_role("combobox", name="Infraction").select_option("tardiness")
-    expect(dialog(page)).to_contain_text("Suggested: IP2")
-    submit(page, "Give this penalty")
-    players = page.get_by_role("main").get_by_role("heading")
-    expect(players).to_have_text([re.compile(each) for each in ("Okafor", "Lind", "Marsh")])
-    check(page)
-    for sought, left in (("grv", 2), ("marsh", 1)):
-        page.get_by_label("Search").fill(sought)
-        expect(players).to_have_count(1)
-        row(page, " for ").click()
-        press(page, "Strike this penalty")
-        expect(page.get_by_label("Why")).to_be_focused()
-        page.get_by_label("Why").fill("The wrong player")
-        submit(page, "Strike it")
-        assert len(head.event.list_penalties(**HERE).penalties) == left
-        expect(row(page, " for ")).to_contain_text(re.compile("Struck by.*The wrong player"))
-
-    press(page, "Calls")
-    row(page, "Play stands").click()
-    press(page, "Appeal")
-    page.get_by_label("What does the player object to?").fill("It was announced")
-    press(page, "The ruling stands", "radio")
-    submit(page, "Decide")
-    expect(row(page, "Play stands")).to_contain_text("(It was announced): the ruling stands")
-    check(page)
-    press(page, "Players")
-    page.get_by_label("Search").fill("4103")
-    check(page)
-    row(page, "Okafor, Cy").click()
-    expect(dialog(page)).to_contain_text("The pool has 28 deck-cards")
-    check(page)
-
-
-def test_a_penalty_is_appealed_at_once_and_struck_as_it_is_overturned(devices, service, head):
-    head.join.set_name(name="Mo")
-    kim = enter_event(devices.open(head.grant(pb.ROLE_JUDGE, name="Kim").token))
-    tap_table(kim, 1)
-    press(kim, "Start a call")
-    kim.get_by_label("Note").fill("Drew two")
-    add_penalty(kim, "Lind, Ada", "extra card", "Hidden Card Error")
-    press(kim, "Add it to the call")
-    submit(kim, "End the call")
-    press(kim, "Appeal")
-    kim.go_back()
-    tap_table(kim, 1)
-    press(kim, "Appeal a ruling")
-    submit(kim, "Send it")
-
-    page = enter_event(devices.open())
-    row(page, "Kim asks you to decide").click()
-    expect(dialog(page)).to_contain_text("Kim wrote: “Drew two · extra card”")
-    press(page, "Overturn it", "radio")
-    expect(page.get_by_label("Strike Lind, Ada: warning")).to_be_checked()
-    page.get_by_role("textbox", name="Reason (required)").fill("It was one card")
-    check(page)
-    submit(page, "Decide")
-    assert not head.event.list_penalties(**HERE).penalties
-    press(page, "Calls")
-    row(page, "Lind, Ada: warning for hidden card error (struck)").click()
-    expect(dialog(page)).to_contain_text(re.compile("Struck by Mo at .*: It was one card"))
-
-
-@pytest.mark.parametrize(
-    ("given", "decision"),
-    [("call", "The ruling stands"), ("ledger", "Overturn it"), ("match", "Overturn it")],
-)
-def test_a_tables_appeal_goes_straight_to_the_head_judge(devices, head, given, decision):
-    match, asked = f"{EVENT}/1/1", {"player": "Lind, Ada", "infraction": "slow-play"}
-    head.create_match(match, "")
-    if given == "call":
-        head.floor.log_call(**HERE, table=1, penalties=[asked])
-    elif given == "ledger":
-        head.event.give_penalty(**HERE, **asked)
-    else:
-        head.declare(match, "judge penalty A slow-play")
-    pad = devices.as_role(pb.ROLE_TABLE_SCREEN, match)
-    see_button(pad, "Report the result")
-    press(pad, "Appeal")
-    press(dialog(pad), "Lind, Ada appeals")
-    kim = enter_event(devices.open(head.grant(pb.ROLE_JUDGE, name="Kim").token))
-    row(kim, "asks to appeal").click()
-    expect(dialog(kim)).to_contain_text("It waits for the head judge")
-    kim.go_back()
-
-    page = enter_event(devices.open())
-    row(page, "asks to appeal").click()
-    expect(dialog(page).locator(".box")).to_contain_text("Lind, Ada: caution for slow play")
-    press(page, decision, "radio")
-    page.get_by_role("textbox", name="Reason").fill("I watched it")
-    check(page)
-    submit(page, "Decide")
-    for each in (page, kim):
-        expect(row(each, "appeal")).to_be_hidden()
-    see_button(pad, "Call a judge")
-    assert len(head.event.list_penalties(**HERE).penalties) == (given == "call")
-    assert len(head.floor.list_calls(**HERE).calls) == (given == "call")
-    what = "the appealed ruling" if given == "match" else "Lind, Ada's caution for slow play"
-    news = pad.get_by_text(
-        f"The head judge {'upheld' if given == 'call' else 'overturned'} {what}."
-    )
-    expect(news).to_be_visible()
-    press(pad, "OK")
-    expect(news).to_be_hidden()
-    head.event.give_penalty(**HERE, player="Marsh, Bo", infraction="slow-play")
-    see_button(pad, "Appeal")
-
-
-def test_a_call_about_life_leads_to_the_record_and_waits_meanwhile(devices, head):
-    page = enter_event(devices.open())
-    tap_table(page, 1)
-    press(page, "Start a call")
-    press(page, "Life total", "radio")
-    page.get_by_text("Another length").click()
-    expect(page.get_by_label("Extension")).to_be_in_viewport(ratio=1)
-    submit(page, "Work out the life totals")
-    see_button(page, "Attack")
-    page.go_back()
-    expect(row(page, "Your call at table 1")).to_be_visible()
 
 
 def test_rounds_are_followed_chosen_changed_and_deleted(devices, head):
@@ -434,23 +224,6 @@ def test_the_format_is_changed_in_the_settings(devices, head):
     expect(dialog(page)).to_contain_text("Not legal")
 
 
-def test_a_call_shows_outside_an_event_and_a_table_opens_with_its_heroes(devices, service, head):
-    page = devices.as_role(pb.ROLE_JUDGE, "")
-    service.table("A play Skipping Stone", "A dispute", match="friendly")
-    waiting = page.get_by_role("list", name="Matches that wait for a judge")
-    expect(waiting).to_contain_text("friendly")
-    enter_event(page)
-    for part in ("Ledger", "Floor"):
-        press(page, part)
-        expect(waiting).to_contain_text("friendly")
-    tap_table(page, 1)
-    press(page, "Record the match")
-    expect(page.get_by_role("heading", name="Table 1, round 1")).to_be_visible()
-    spectator = enter_event(devices.as_role(pb.ROLE_SPECTATOR, ""))
-    tap_table(spectator, 1)
-    expect(dialog(spectator).get_by_role("button")).to_have_count(1)
-
-
 @pytest.mark.usefixtures("real_cards")
 def test_with_no_format_a_heros_first_name_is_asked_about(devices, service):
     service.head.event.create_event(**HERE, header="game: flesh-and-blood", level=pb.LEVEL_CASUAL)
@@ -464,19 +237,6 @@ def test_with_no_format_a_heros_first_name_is_asked_about(devices, service):
     press(page, "Pleiades, Superstar")
     expect(page.get_by_role("button", name="A life 40")).to_be_visible()
     expect(page.get_by_text("Tap what Lind, Ada did first")).to_be_visible()
-
-
-def test_a_penalty_is_given_from_its_table(devices, head):
-    page = enter_event(devices.open())
-    tap_table(page, 1)
-    press(dialog(page), "Give a penalty")
-    expect(dialog(page).get_by_role("radio", name="Lind, Ada")).not_to_be_checked()
-    press(dialog(page), "Lind, Ada", "radio")
-    page.get_by_role("combobox", name="Infraction").select_option("tardiness")
-    expect(dialog(page)).to_contain_text("Suggested: IP2")
-    press(dialog(page), "Give this penalty")
-    told(page, "Lind, Ada: IP2 for tardiness.")
-    assert len(head.event.list_penalties(**HERE).penalties) == 1
 
 
 def test_a_table_gets_extra_time_and_a_round_its_codes(devices, service, head):
@@ -493,52 +253,6 @@ def test_a_table_gets_extra_time_and_a_round_its_codes(devices, service, head):
     check(page)
     opened = {each.match for each in head.grants() if each.role == pb.ROLE_TABLE_SCREEN}
     assert opened == {f"{EVENT}/1/{table}" for table in range(1, 17)}
-
-
-def test_a_tables_call_is_taken_and_ended_on_the_floor(devices, service, head):
-    page = enter_event(devices.open())
-    head.join.set_name(name="Mo")
-    tap_table(page, 1)
-    press(page, "Code for the players")
-    expect(dialog(page).get_by_role("heading")).to_have_text("Table 1, round 1: the players' code")
-    screen = devices.open(page.get_by_label("Link").input_value().partition("token=")[2])
-    seat = devices.as_role(pb.ROLE_SEAT, f"{EVENT}/1/1", "A")
-    page.goto(page.url.partition("#")[0])
-    press(screen, "Call a judge")
-    page.get_by_role("link", name="A judge has been called").click()
-    press(page, "Take their call")
-    for each in (screen, seat):
-        expect(each.get_by_text("Mo has taken your call.")).to_be_visible()
-    check(screen)
-    submit(page, "End the call")
-    see_button(screen, "Call a judge")
-    expect(page.get_by_role("list", name="Matches that wait for a judge")).to_have_count(0)
-    press(screen, "Call a judge")
-    see_button(screen, "Judge called")
-    for name in ("Menu", "Report the result", "Lind, Ada won"):
-        press(screen, name)
-    expect(row(page, "The players report a win for Lind, Ada")).to_be_visible()
-    head.floor.log_call(**HERE, table=1, length="0:30")
-    row(page, "The players report a win for Lind, Ada").click()
-    expect(row(page, "Result is in")).to_have_count(1)
-    expect(dialog(page).get_by_role("button", name="Take their call")).to_have_count(0)
-    submit(page, "Confirm: Lind, Ada won")
-    expect(screen.get_by_text("Lind, Ada won.")).to_be_visible()
-    expect(screen.get_by_role("timer")).to_have_count(0)
-    assert len(head.floor.list_calls(**HERE).calls) == 2
-    head.event.open_tables(**HERE, table=2)
-    head.floor.set_table_status(**HERE, table=2, winner="B")
-    tap_table(page, 2)
-    press(page, "Sign off")
-    press(page, "Sign it off")
-    expect(dialog(page)).to_contain_text("Navarro, Di won · signed off")
-    page.go_back()
-
-    head.event.import_pairings(**HERE, round=2, csv=b"1,Al,Bo")
-    expect(page.get_by_label("Round", exact=True)).to_have_value("2")
-    press(screen, "Call a judge")
-    page.get_by_role("link", name="Table 1, round 1").click()
-    expect(dialog(page)).to_contain_text(re.compile("Lind, Ada.*Take their call"))
 
 
 def test_files_of_several_kinds_are_imported_in_turn(devices, service):
@@ -564,10 +278,60 @@ def test_a_double_tap_revokes_one_judge(devices, service):
     assert [each.name for each in service.head.grants()] == ["Lu"]
 
 
-def test_a_call_in_firefox(firefox, service, head):
-    firefox.open()
-    firefox.see(EVENT)
-    firefox.goto(f"{service.web.url}/#{urlencode(HERE)}")
-    for name in ("Deck check at random", "Start a call", "3", "End the call"):
-        firefox.press(name)
-    firefox.see("rules question, 3:00, 3 minutes more.")
+def test_a_list_that_is_not_legal_leads_to_the_format(devices, head):
+    head.event.update_event(**HERE, format="blitz")
+    page = enter_event(devices.open())
+
+    def change_to(name, button):
+        press(page, button)
+        dialog(page).get_by_label("Format").select_option(name)
+        press(page, "Save")
+        expect(dialog(page)).to_contain_text(f"Checked for {name.title()}.")
+
+    press(page, "Import")
+    choose_files(page, gem.decklists())
+    expect(dialog(page)).to_contain_text("Checked for Blitz. No list is legal")
+    check(page)
+    change_to("sealed", "Change the format")
+    expect(dialog(page)).to_contain_text("31 lists: 30 legal, 1 not legal.")
+    submit(page, "Attach 31 lists")
+    press(page, "Players")
+    row(page, "Okafor").click()
+    change_to("blitz", "Wrong format?")
+
+
+def test_one_round_is_imported_given_header_lines_and_exported(devices, head):
+    page = enter_event(devices.open())
+    press(page, "Import")
+    choose_files(page, {"Ada Lind.txt": gem.decklist("Osk")})
+    page.get_by_label("Whose is").select_option("Müller, Fay (4132)")
+    expect(dialog(page).get_by_role("listitem").locator("b")).to_have_text("Müller, Fay")
+    submit(page, "Attach 1 list")
+    assert head.player.get_decklist(**HERE, player="4132").check.legal
+    press(page, "Import")
+    choose_files(page, {"all.csv": gem.pairings(2)})
+    page.get_by_label("Take from the file").select_option("2")
+    expect(dialog(page)).not_to_contain_text(re.compile("Loading|Round 1: 16"))
+    submit(page, "Import")
+    assert not head.event.get_floor(**HERE, round=1).tables[0].winner
+
+    head.event.update_round(**HERE, round=2, header="option format: draft\npolicy: record")
+    head.floor.log_call(**HERE, round=1, table=1)
+    head.floor.log_call(**HERE, round=2, table=3)
+    press(page, "Event")
+    expect(row(page, "Round 2")).to_contain_text("Draft")
+    row(page, "Round 2").click()
+    page.get_by_text("Options for every table").click()
+    expect(page.get_by_label("Further header lines")).to_have_value("policy: record")
+    page.get_by_label("Further header lines").fill("policy: enforce")
+    submit(page, "Save")
+    header = head.event.get_event(**HERE).event.rounds[1].header
+    assert header == "policy: enforce\noption format: draft"
+
+    page.get_by_text("Export only one round or day").click()
+    page.get_by_label("Results and calls of").select_option("2")
+    assert {each["Round"] for each in exported(page, "Results")} == {"2"}
+    assert [each["Table"] for each in exported(page, "Call log")] == ["3"]
+    page.get_by_label("Calls of the day").fill("2020-01-01")
+    assert exported(page, "Call log") == []
+    check(page)

@@ -49,6 +49,7 @@ def floor(scene):
     press(dialog(page), "Hidden Card Error", "radio")
     yield "penalty", page
     press(page, "Add it to the call")
+    yield "call-penalty", page
     press(page, "Deck check", "radio")
     yield "deck-check", page
     press(page, "End the call")
@@ -162,5 +163,69 @@ def floor_panels(scene):
         yield from sheets(page, *names)
 
 
-VIEWS = [floor, time, files, appeal, hall, floor_panels]
+def mistakes(scene):
+    """Taking back a penalty, a call or a round's clock, and a list in the wrong format."""
+    _under_way(scene, 12)
+    page = _open(scene)
+    tap_table(page, 1)
+    yield "penalised", page
+    dialog(page).get_by_role("button", name="Lind, Ada: warning").first.click()
+    press(page, "Give it to another player")
+    yield "strike", page
+    press(page, "Strike it")
+    page.get_by_role("radio", name="Marsh, Bo").wait_for()
+    yield "another-player", page
+    press(dialog(page), "Marsh, Bo", "radio")
+    press(page, "Give this penalty")
+    page.get_by_text("2 penalties").wait_for()
+    dialog(page).get_by_role("button", name="No action point").last.scroll_into_view_if_needed()
+    yield "table-foot", page
+    dialog(page).get_by_role("button", name="No action point").last.click()
+    yield from sheets(page, "Strike this call")
+    page.reload()
+    press(page, "Event")
+    page.get_by_role("button", name="Round 1").first.click()
+    yield from sheets(page, "Reset the clock")
+    page.get_by_text("Options for every table").click()
+    yield "round-options", page
+    page.go_back()
+    yield from sheets(page, "Your name")
+    page.get_by_text("Export only one").click()
+    page.get_by_label("Calls of the day").scroll_into_view_if_needed()
+    yield "exports", page
+    scene.service.head.event.update_event(event=EVENT, format="blitz")
+    press(page, "Import")
+    choose_files(page, gem.decklists())
+    page.get_by_text("No list is legal").wait_for()
+    yield "wrong-format", page
+    page.reload()
+    press(page, "Players")
+    yield from sheets(page, "Lind")
+
+
+def bare(scene):
+    """An event that has no files yet, and then only its pairings."""
+    head = scene.service.head
+    head.event.create_event(event=EVENT, header=gem.HEADER, level=pb.LEVEL_CASUAL)
+    page = _open(scene)
+    yield "unpaired", page
+    press(page, "Import")
+    for name, data in {"heroes": gem.heroes(), "unknown": b"a,b\n1,2"}.items():
+        choose_files(page, {f"{name}.csv": data})
+        yield f"import-{name}", page
+        page.go_back()
+    head.event.import_pairings(event=EVENT, csv=gem.pairings(2))
+    page = _open(scene)
+    yield "not-started", page
+    tap_table(page, 1)
+    yield from sheets(page, "Record the match")
+    page.go_back()
+    page.get_by_label("Round", exact=True).select_option("1")
+    yield "earlier-round", page
+    page = scene.visit(role=pb.ROLE_SPECTATOR)
+    page.get_by_role("link", name=EVENT).last.click()
+    yield "spectator", page
+
+
+VIEWS = [floor, time, files, appeal, hall, floor_panels, mistakes, bare]
 PICTURES = {"floor-phone-light": "judges/floor.png", "time-phone-dark": "judges/time.png"}

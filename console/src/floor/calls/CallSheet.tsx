@@ -24,7 +24,7 @@ import { record } from "../tables/opening";
 import { infractionOf, kindOf, length, stored } from "../words";
 import { appeal } from "./appeal";
 import "./calls.css";
-import { type Draft, drafts, forget, keep } from "./draft";
+import { type Draft, type DraftPenalty, drafts, forget, keep } from "./draft";
 import { ofCall } from "./rulings";
 
 export const KINDS = [
@@ -96,9 +96,11 @@ function CallSheet({ floor, id }: OnFloor & { id: string }) {
   const isOnShow = floor.round.value?.number === draft.round;
   const table = isOnShow && floor.tables.value.find((each) => each.number === draft.table);
   const isAboutLife = draft.kind === CallKind.LIFE_TOTAL;
-  const addPenalty = () =>
-    askPenalty(floor, draft.round, draft.players, "Add it to the call", (penalty) => {
-      const others = draft.penalties.filter((each) => each.player !== penalty.player);
+  const addPenalty = (was?: DraftPenalty) =>
+    askPenalty(floor, { ...draft, was }, "Add it to the call", (penalty) => {
+      const others = draft.penalties.filter(
+        (e) => ![penalty.player, was?.player].includes(e.player),
+      );
       const kind = draft.kind === CallKind.RULES_QUESTION ? CallKind.PENALTY : draft.kind;
       change({ kind, penalties: [...others, penalty] });
     });
@@ -150,23 +152,31 @@ function CallSheet({ floor, id }: OnFloor & { id: string }) {
             title={`${nameOf(penalty.player)}: ${penalty.level}`}
             detail={infractionOf(penalty)}
             aside={
-              <Button
-                small
-                onClick={() =>
-                  change({ penalties: draft.penalties.filter((e) => e.player !== penalty.player) })
-                }
-              >
-                Remove
-              </Button>
+              <>
+                <Button small onClick={() => addPenalty(penalty)}>
+                  Change
+                </Button>
+                <Button
+                  small
+                  onClick={() =>
+                    change({
+                      penalties: draft.penalties.filter((e) => e.player !== penalty.player),
+                    })
+                  }
+                >
+                  Remove
+                </Button>
+              </>
             }
           />
         ))}
       </Rows>
-      {draft.table > 0 && (
-        <Button kind={draft.kind === CallKind.PENALTY ? "soft" : undefined} onClick={addPenalty}>
-          Add a penalty
-        </Button>
-      )}
+      <Button
+        kind={draft.kind === CallKind.PENALTY ? "soft" : undefined}
+        onClick={() => addPenalty()}
+      >
+        Add a penalty
+      </Button>
       <Length draft={draft} change={change} />
       <div class="call-end">
         <p class="problem" role="alert">

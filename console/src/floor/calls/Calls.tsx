@@ -7,15 +7,17 @@ import {
   Callout,
   capital,
   closeSheets,
-  confirm,
   counted,
   dotted,
+  Form,
   openSheet,
   prose,
   Row,
   Rows,
+  type Said,
   Search,
   Tag,
+  TextField,
   timeOfDay,
   toast,
 } from "@/design";
@@ -167,13 +169,21 @@ function openCall(floor: Floor, call: Call) {
   const { caller } = floor;
   const which = { event: floor.name, entry: call.entry };
   const more = call.extensionMinutes && `${counted(call.extensionMinutes, "minute")} more`;
-  const strike = async () => {
+  const strike = () => {
     const stays = call.penalties.length ? " Its penalties stay until they are struck." : "";
     const consequence = `It leaves the log${more ? ", and the table loses its extension" : ""}.${stays}`;
-    if (!(await confirm("Strike this call?", "Strike it", consequence))) return;
-    const { notes } = await api.floor.strikeCall(which);
-    closeSheets();
-    toast(["The call is struck.", ...notes].join("\n"));
+    const send = async (said: Said) => {
+      const { notes } = await api.floor.strikeCall({ ...which, reason: said("reason") });
+      closeSheets();
+      toast(["The call is struck.", ...notes].join("\n"));
+    };
+    openSheet(
+      "Strike this call?",
+      <Form action="Strike it" about={call.entry} onSubmit={send}>
+        <p>{consequence}</p>
+        <TextField label="Why" name="reason" />
+      </Form>,
+    );
   };
   const close = openSheet(
     `${kindOf(call.kind)}${call.table ? ` at table ${call.table}` : ""}`,

@@ -4,7 +4,6 @@ import { useState } from "preact/hooks";
 import { api, isHeadJudge, type Penalty, type Referral, randomId } from "@/api";
 import {
   Await,
-  capital,
   dotted,
   Form,
   openSheet,
@@ -17,9 +16,11 @@ import {
   timeOfDay,
   toast,
 } from "@/design";
+import { levelChoices } from "@/shared/ruling/Penalty";
 import { decideAppeal } from "../calls/appeal";
 import type { OnFloor } from "../live";
 import { penaltyOf, whereOf } from "../words";
+import { giveToAnother } from "./penalties";
 
 export function outcomeOf({ penalty, upheld, reason, note }: Referral) {
   const what = penalty ? penaltyOf(penalty) : `Appeal${note && ` (${note})`}`;
@@ -74,7 +75,8 @@ function Decision({
       ...fields,
     });
     const outcome = told.penalty ? penaltyOf(told.penalty) : outcomeOf(told.referral);
-    toast([`${outcome}.`, ...told.notes].join("\n"));
+    const next = ["Another player", () => giveToAnother(floor, penalty)] as const;
+    toast([`${outcome}.`, ...told.notes].join("\n"), told.penalty ? {} : { next });
   };
   return (
     <Form action="Decide" about={entry} onSubmit={send}>
@@ -101,9 +103,7 @@ function Decision({
               label="Penalty"
               name="level"
               chosen={penalty.level}
-              choices={[...new Set([...levels, penalty.level])].map(
-                (e) => [e, capital(e)] as const,
-              )}
+              choices={levelChoices(levels, penalty.level)}
             />
           )}
         </Await>

@@ -25,15 +25,25 @@ import type { DraftPenalty } from "../calls/draft";
 import { rulingsOf } from "../calls/rulings";
 import { declareAt } from "../declare";
 import type { Floor, OnFloor } from "../live";
+import { findPlayer } from "../players/Players";
 import { infractionOf, penaltyOf, whereOf } from "../words";
 import { outcomeOf } from "./Referrals";
 
 const PATIENCE_MS = 3000;
 
+interface Whose {
+  round: number;
+  /** Those who are offered. The judge can find any other. */
+  players: string[];
+  /** Whether the judge has picked the one player already. */
+  isPicked?: boolean;
+  /** The penalty that this one replaces. */
+  was?: Omit<DraftPenalty, "next"> & { next?: boolean };
+}
+
 export function askPenalty(
   floor: Floor,
-  round: number,
-  players: string[],
+  { round, players, isPicked, was }: Whose,
   action: string,
   take: (penalty: DraftPenalty) => unknown,
 ) {
@@ -41,9 +51,20 @@ export function askPenalty(
   choosePenalty({
     game: floor.event.peek().game,
     action,
-    about: `${round}/${players.join()}`,
+    about: [round, players, was?.player, was?.infraction].join("/"),
+    was,
+    findOther: isPicked
+      ? undefined
+      : (then) => findPlayer(floor, (each) => then([each, nameOf(each)])),
     people: players.map((each) => [each, nameOf(each)]),
-    more: <Check name="next">Serve it in their next match</Check>,
+    more: (
+      <>
+        <Check name="next" defaultChecked={was?.next}>
+          Serve it in their next match
+        </Check>
+        {round < floor.current && <small>It is entered in round {round}, an earlier round.</small>}
+      </>
+    ),
     suggest: async ({ who, ...offence }) =>
       (await api.events.givePenalty({ ...here, ...offence, player: who, dryRun: true })).suggestion,
     async give({ who, ...offence }, level, reason, said) {
@@ -59,10 +80,23 @@ export function askPenalty(
   });
 }
 
+export function penalise(floor: Floor, player: string) {
+  givePenalty(floor, { round: floor.current, players: [player], isPicked: true });
+}
+
+/** The same offence for another player, whose own record decides the suggestion. */
+export async function giveToAnother(floor: Floor, was: Penalty) {
+  const { round } = was;
+  const { tables } = await api.events.getFloor({ event: floor.name, round });
+  const seated = tables.map(({ seats }) => seats.map((each) => each.player));
+  const players = seated.find((each) => each.includes(was.player)) ?? [];
+  givePenalty(floor, { round, was, players: players.filter((each) => each !== was.player) });
+}
+
 /** A penalty with no call, as for lateness or a decklist. */
-export function penalise(floor: Floor, ...players: string[]) {
-  const here = { event: floor.name, round: floor.current, requestId: randomId() };
-  askPenalty(floor, here.round, players, "Give this penalty", async (asked) => {
+export function givePenalty(floor: Floor, whose: Whose) {
+  const here = { event: floor.name, round: whose.round, requestId: randomId() };
+  askPenalty(floor, whose, "Give this penalty", async (asked) => {
     const { penalty, referral, notes } = await api.events.givePenalty({
       ...here,
       ...asked,
@@ -135,6 +169,11 @@ function openPenalty(floor: Floor, penalty: Penalty, onChange?: () => void) {
     await markServed(floor, penalty, served);
     done();
   };
+  const reassign = () => {
+    done();
+    return giveToAnother(floor, penalty);
+  };
+  const strikeFirst = () => strike(floor, penalty, match, reassign, true);
   const close = openSheet(
     nameOf(penalty.player),
     <>
@@ -170,6 +209,11 @@ function openPenalty(floor: Floor, penalty: Penalty, onChange?: () => void) {
         {!penalty.strike && isHeadJudge(floor.caller) && (
           <Button onClick={() => strike(floor, penalty, match, done)}>Strike this penalty</Button>
         )}
+        {(penalty.strike || isHeadJudge(floor.caller)) && (
+          <Button onClick={penalty.strike ? reassign : strikeFirst}>
+            Give it to another player
+          </Button>
+        )}
         <Appeal floor={floor} penalty={penalty} />
       </div>
     </>,
@@ -177,21 +221,35 @@ function openPenalty(floor: Floor, penalty: Penalty, onChange?: () => void) {
 }
 
 /** One that was given in a recorded match is struck there. */
-function strike(floor: Floor, penalty: Penalty, match: string, then: () => void) {
+function strike(
+  floor: Floor,
+  penalty: Penalty,
+  match: string,
+  then: () => unknown,
+  isMoved = false,
+) {
   const send = async (said: Said) => {
     const asked = { event: floor.name, entry: penalty.entry, reason: said("reason") };
     const notes = match
       ? await declareAt(match, `judge strike ${penalty.entry}${clause("reason", asked.reason)}`)
       : (await api.events.strikePenalty(asked)).notes;
     floor.refresh();
-    then();
+    // It is struck whatever becomes of the next step, so the form must not be sent again.
+    close();
     toast([`Struck. ${penaltyOf(penalty)}.`, ...notes].join("\n"));
+    void then();
   };
-  openSheet(
-    "Strike this penalty?",
+  const close = openSheet(
+    isMoved ? "First, strike this penalty" : "Strike this penalty?",
     <Form action="Strike it" about={`${match}/${penalty.entry}`} onSubmit={send}>
       <p>{penaltyOf(penalty)}. It will no longer count, and the ledger will show it as struck.</p>
-      <TextField label="Why" name="reason" required autofocus />
+      <TextField
+        label="Why"
+        name="reason"
+        required
+        autofocus={!isMoved}
+        defaultValue={isMoved ? "Given to the wrong player" : ""}
+      />
     </Form>,
   );
 }

@@ -6,13 +6,27 @@ import {
   type CheckDeckResponse,
   type DeckRemark,
   DeckVerdict,
+  isHeadJudge,
   type Pile,
   refusal,
   tab,
 } from "@/api";
-import { Await, Bullets, Check, classes, counted, nameOf, prose, Segments, Tag } from "@/design";
+import {
+  Await,
+  Bullets,
+  Button,
+  Callout,
+  Check,
+  classes,
+  counted,
+  nameOf,
+  prose,
+  Segments,
+  Tag,
+} from "@/design";
 import { Cited } from "@/shared/Cited";
 import type { OnFloor } from "../live";
+import { changeSettings } from "../setup/Setup";
 import { formatTitle } from "../words";
 import "./decklist.css";
 
@@ -33,6 +47,32 @@ export function Remark({ remark }: { remark: DeckRemark }) {
       {prose(remark.message)}
       <Cited rule={remark.rule} />
     </>
+  );
+}
+
+/** If none of the lists is legal, the fault may be the event's, so it leads to the format. */
+export function CheckedFor({ floor, checks }: OnFloor & { checks: CheckDeckResponse[] }) {
+  const formats = [...new Set(checks.map((each) => formatTitle(each.format)))].filter(Boolean);
+  const isInDoubt = checks.every((each) => each.verdict === DeckVerdict.NOT_LEGAL);
+  const lead = (label: string) =>
+    isInDoubt &&
+    isHeadJudge(floor.caller) && (
+      <Button small onClick={() => changeSettings(floor)}>
+        {label}
+      </Button>
+    );
+  const checked = `Checked for ${formats.join(", ")}.`;
+  if (!formats.length) return null;
+  return isInDoubt && checks.length > 1 ? (
+    <Callout>
+      <p>{checked} No list is legal, so the event may have the wrong format.</p>
+      {lead("Change the format")}
+    </Callout>
+  ) : (
+    <div class="spread">
+      <small>{checked}</small>
+      {lead("Wrong format?")}
+    </div>
   );
 }
 
@@ -60,7 +100,7 @@ export function Decklist({ floor, player }: OnFloor & { player: string }) {
     });
   const ticks = `seen/counted/${floor.name}/${floor.here.round}/${player}`;
   return (
-    <Await ask={ask}>
+    <Await ask={ask} inputs={[floor.event.value.header]}>
       {(listed) =>
         listed ? (
           <section class="stack close" aria-label={`${nameOf(player)}'s decklist`}>
@@ -70,7 +110,7 @@ export function Decklist({ floor, player }: OnFloor & { player: string }) {
               </b>
               <Verdict verdict={listed.check.verdict} />
             </p>
-            {listed.check.format && <small>Checked for {formatTitle(listed.check.format)}.</small>}
+            <CheckedFor floor={floor} checks={[listed.check]} />
             <Bullets items={remarksOf(listed.check).map((each) => <Remark remark={each} />)} />
             <div class="counted-piles">
               {listed.check.piles.map((pile) => (

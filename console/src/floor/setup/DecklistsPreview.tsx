@@ -16,7 +16,7 @@ import {
   useAnswer,
 } from "@/design";
 import type { Floor, OnFloor } from "../live";
-import { Remark, remarksOf, Verdict } from "../players/Decklist";
+import { CheckedFor, Remark, remarksOf, Verdict } from "../players/Decklist";
 import type { Picked } from "./Import";
 import { Commit } from "./previews";
 
@@ -63,7 +63,7 @@ function urgency({ player, check, warnings }: ImportedDecklist) {
 export function DecklistsPreview({ floor, files }: OnFloor & { files: Picked[] }) {
   const [owners, setOwners] = useState<Record<number, string>>({});
   const named = files.map((each, place) => ({ ...each, player: owners[place] }));
-  const answer = useAnswer(() => send(floor, named, true), [owners]);
+  const answer = useAnswer(() => send(floor, named, true), [owners, floor.event.value.header]);
   const players = useAnswer(() => api.players.listPlayers({ event: floor.name }), []).value
     ?.players;
   if (!answer.latest) return <Pending answer={answer} />;
@@ -86,12 +86,7 @@ export function DecklistsPreview({ floor, files }: OnFloor & { files: Picked[] }
       >
         {summaryOf(lists)}
       </Commit>
-      {checks.length > 1 && checks.every((each) => each.verdict === DeckVerdict.NOT_LEGAL) && (
-        <Callout>
-          No list is legal, so the event may have been made with the wrong format. Change it under
-          Event, Settings, The event.
-        </Callout>
-      )}
+      <CheckedFor floor={floor} checks={checks} />
       {shared.map((each) => (
         <Callout>
           <p>
@@ -113,7 +108,11 @@ export function DecklistsPreview({ floor, files }: OnFloor & { files: Picked[] }
               key={place}
               list={list}
               said={shared.map((each) => each.message)}
-              players={list.check && (!list.player || place in owners) ? players : undefined}
+              players={
+                list.check && (!list.player || place in owners || files.length === 1)
+                  ? players
+                  : undefined
+              }
               choose={(player) => setOwners({ ...owners, [place]: player })}
             />
           ))}
@@ -153,6 +152,7 @@ function List({ list: { name, player, problem, check, warnings }, said, players,
           bare
           label={`Whose is ${name}?`}
           name="player"
+          chosen={player}
           choices={[["", "Whose is it?"], ...players.map((each) => each.player)]}
           onChoose={choose}
         />

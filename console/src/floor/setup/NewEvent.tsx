@@ -3,7 +3,7 @@ import { api, type Game, randomId } from "@/api";
 import { Await, capital, Form, openSheet, type Said, Select, TextField } from "@/design";
 import { navigate } from "@/routing";
 import { Pasted } from "@/shared/startFields";
-import { LevelField, MinutesField, minutesOf, OptionFields, withOptions } from "./fields";
+import { headerOf, LevelField, MinutesField, minutesOf, OptionFields } from "./fields";
 
 const USUAL_GAME = "flesh-and-blood";
 
@@ -32,7 +32,7 @@ function NewEvent({ games, isNamed }: { games: Game[]; isNamed: boolean }) {
     if (said("judge")) await api.join.setName({ name: said("judge") });
     const { event } = await api.events.createEvent({
       event: said("event"),
-      header: [withOptions(`game: ${game.name}`, fields), ...documents].join("\n"),
+      header: [`game: ${game.name}`, headerOf(fields), ...documents].filter(Boolean).join("\n"),
       level: Number(said("level")),
       minutes: minutesOf(said),
       timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,

@@ -1,6 +1,6 @@
 // One round: its clock, level, length and options, and deleting it.
 
-import { api, isHeadJudge, Level, randomId } from "@/api";
+import { api, isHeadJudge, Level, Problem, randomId } from "@/api";
 import {
   Await,
   Button,
@@ -16,7 +16,7 @@ import {
   toast,
 } from "@/design";
 import type { Floor } from "../live";
-import { LevelField, MinutesField, minutesOf, OptionFields, withOptions } from "./fields";
+import { headerOf, LevelField, MinutesField, minutesOf, OptionFields } from "./fields";
 import { importFiles } from "./Import";
 import { lengthOf } from "./Setup";
 
@@ -30,8 +30,9 @@ export function openRound(floor: Floor, number: number) {
     toast(told);
   };
   const save = async (said: Said, fields: FormData) => {
+    if (!fields.has("lines")) throw new Problem("Wait for the round's options.");
     const was = round?.header ?? "";
-    const header = withOptions(was, fields);
+    const header = headerOf(fields);
     const isSame = header.split("\n").sort().join() === was.split("\n").sort().join();
     const changes = { level: Number(said("level")), minutes: minutesOf(said) };
     const saved = (

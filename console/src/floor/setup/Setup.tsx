@@ -7,7 +7,6 @@ import {
   capital,
   counted,
   dotted,
-  download,
   Form,
   openSheet,
   plain,
@@ -22,6 +21,7 @@ import { Latest } from "../Latest";
 import type { Floor, OnFloor } from "../live";
 import { printCodes } from "../tables/codes";
 import { formatTitle } from "../words";
+import { Exports } from "./Exports";
 import { FormatField, LevelField, MinutesField, minutesOf, optionsOf } from "./fields";
 import { importFiles } from "./Import";
 import { openRound } from "./RoundSheet";
@@ -73,13 +73,6 @@ export function Setup({ floor }: OnFloor) {
         )}
       </header>
       <Rows label="Rounds">{event.rounds.map(round)}</Rows>
-      <h2 class="floor-heading">Export</h2>
-      <Exports floor={floor} />
-      <small>
-        In the results, “Signed off” says whether a judge made a record of plays final. It is empty
-        for a table with no such record. A receipt is a fingerprint of a match's log, by which
-        anyone can later check that the record was not altered.
-      </small>
       <h2 class="floor-heading">Settings</h2>
       <Latest floor={floor} ask={() => api.join.getCaller({})}>
         {({ grant }) => (
@@ -99,6 +92,8 @@ export function Setup({ floor }: OnFloor) {
           </Rows>
         )}
       </Latest>
+      <h2 class="floor-heading">Export</h2>
+      <Exports floor={floor} />
     </div>
   );
 }
@@ -119,7 +114,7 @@ function settingsOf({ level, minutes, timeZone, openRecords, header }: Event) {
   );
 }
 
-function changeSettings(floor: Floor) {
+export function changeSettings(floor: Floor) {
   const was = floor.event.peek();
   const save = async (said: Said, fields: FormData) => {
     const { event } = await api.events.updateEvent({
@@ -150,43 +145,5 @@ function changeSettings(floor: Floor) {
         Open records: players see a live log, and spectators see a signed-off match's decks
       </Check>
     </Form>,
-  );
-}
-
-function Exports({ floor }: OnFloor) {
-  const event = floor.name;
-  const save = (what: string, csv: Uint8Array, warnings: string[] = []) => {
-    download(`${event} ${what}.csv`, "text/csv", csv);
-    if (warnings.length) toast(warnings.join("\n"));
-  };
-  const results = async () => {
-    const { csv, warnings } = await api.events.exportResults({ event });
-    save("results", csv, warnings);
-  };
-  const ledger = async () => {
-    const { csv, warnings } = await api.events.exportPenalties({ event });
-    save("penalties", csv, warnings);
-  };
-  const calls =
-    (what: string, file: "csv" | "summaryCsv", day = "") =>
-    async () => {
-      const files = await api.floor.exportCalls({ event, day });
-      save(what, files[file], files.warnings);
-    };
-  // Swedes write a date as the service does.
-  const today = new Date().toLocaleDateString("sv", { timeZone: floor.event.value.timeZone });
-  const archive = async () => {
-    const told = await api.evidence.exportArchive({ subject: { case: "event", value: event } });
-    download(`${event}.jsonl.gz`, "application/gzip", told.archive);
-  };
-  return (
-    <section class="actions" aria-label="Export">
-      <Button onClick={results}>Results</Button>
-      <Button onClick={ledger}>Penalties</Button>
-      <Button onClick={calls("calls", "csv")}>Call log</Button>
-      <Button onClick={calls(`calls ${today}`, "csv", today)}>Today's calls</Button>
-      <Button onClick={calls("call summary", "summaryCsv")}>Call summary</Button>
-      {isHeadJudge(floor.caller) && <Button onClick={archive}>Whole archive</Button>}
-    </section>
   );
 }

@@ -3,6 +3,7 @@
 import { api, type DeckFormat, type Game, Level, Problem, refusal } from "@/api";
 import {
   capital,
+  Field,
   NumberField,
   plain,
   type Said,
@@ -50,11 +51,12 @@ export function optionsOf(header: string) {
   return new Map(lines.flatMap((found) => (found ? [[found[1], found[2]?.trim()] as const] : [])));
 }
 
-/** The header with the form's options in place of its own. Its other lines stay. */
-export function withOptions(header: string, fields: FormData) {
+/** The form's header lines, with its options in place of any that those give. */
+export function headerOf(fields: FormData) {
   const own = [...fields].filter(([name]) => name.startsWith("option "));
-  const isOwn = (line: string) => own.some(([name]) => line.startsWith(`${name}:`));
-  const kept = header.split("\n").filter((line) => line && !isOwn(line));
+  const isOwn = (line: string) => own.some(([name, value]) => value && line.startsWith(`${name}:`));
+  const lines = String(fields.get("lines") ?? "").split(/[\r\n]+/);
+  const kept = lines.filter((line) => line && !isOwn(line));
   const given = own.filter(([, value]) => value).map(([n, value]) => `${n}: ${inLine(`${value}`)}`);
   return [...kept, ...given].join("\n");
 }
@@ -93,30 +95,34 @@ export function OptionFields(props: { game: Game; header: string; blank: string 
   const formats = useAnswer(() => formatsOf(game.name), [game.name]).value;
   const format = game.options.find(({ name }) => name === "format" && formats?.length);
   const others = game.options.filter((each) => each !== format);
+  const hasField = (line: string) =>
+    game.options.some(({ name }) => name === OPTION.exec(line)?.[1]);
+  const further = props.header.split("\n").filter((line) => !hasField(line));
   if (!formats) return null;
   return (
     <>
       {format && <FormatSelect formats={formats} header={props.header} blank={blank} />}
-      {others.length > 0 && (
-        <details>
-          <summary>Options for every table</summary>
-          <div class="stack">
-            {others.map(({ name, summary, choices }) => {
-              const label = capital(name.replace(/[-_]/g, " "));
-              const field = { label, name: `option ${name}`, hint: summary };
-              return choices.length ? (
-                <Select
-                  {...field}
-                  chosen={given.get(name) ?? ""}
-                  choices={[["", blank], ...choices]}
-                />
-              ) : (
-                <TextField {...field} defaultValue={given.get(name)} />
-              );
-            })}
-          </div>
-        </details>
-      )}
+      <details>
+        <summary>Options for every table</summary>
+        <div class="stack">
+          {others.map(({ name, summary, choices }) => {
+            const label = capital(name.replace(/[-_]/g, " "));
+            const field = { label, name: `option ${name}`, hint: summary };
+            return choices.length ? (
+              <Select
+                {...field}
+                chosen={given.get(name) ?? ""}
+                choices={[["", blank], ...choices]}
+              />
+            ) : (
+              <TextField {...field} defaultValue={given.get(name)} />
+            );
+          })}
+          <Field label="Further header lines" hint="As in a match file, such as policy: enforce.">
+            <textarea name="lines" rows={2} spellcheck={false} defaultValue={further.join("\n")} />
+          </Field>
+        </div>
+      </details>
     </>
   );
 }

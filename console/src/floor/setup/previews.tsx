@@ -22,6 +22,7 @@ import { PlayerRows } from "../players/Players";
 import { playersOf, resultOf } from "../words";
 
 const MAX_SHOWN = 200;
+const MAX_ROUNDS = 99;
 
 /** Opens the next of the files that were chosen together, with what came of the last. */
 export const NextImport = createContext<(told: string) => void>(toast);
@@ -91,17 +92,19 @@ interface File extends OnFloor {
 
 export function PairingsPreview({ floor, csv, hasRounds }: File & { hasRounds: boolean }) {
   const [chosen, setChosen] = useState(0);
-  if (hasRounds) return <Pairings floor={floor} csv={csv} round={0} />;
-  const rounds = Array.from({ length: floor.current + 2 }, (_, place) => String(place + 1));
+  const rounds = Array.from(
+    { length: MAX_ROUNDS },
+    (_, n) => [`${n + 1}`, `Round ${n + 1}`] as const,
+  );
   return (
-    <Await ask={() => likelyRound(floor, csv)}>
+    <Await ask={async () => (hasRounds ? 0 : likelyRound(floor, csv))}>
       {(likely) => (
         <>
           <Select
-            label="The file does not say its round"
+            label={hasRounds ? "Take from the file" : "The file does not say its round"}
             name="round"
             chosen={String(likely)}
-            choices={rounds.map((each) => [each, `Round ${each}`] as const)}
+            choices={hasRounds ? [["0", "Every round"], ...rounds] : rounds}
             onChoose={(round) => setChosen(Number(round))}
           />
           <Pairings floor={floor} csv={csv} round={chosen || likely} />
@@ -118,7 +121,8 @@ function Pairings({ floor, csv, round }: File & { round: number }) {
   return (
     <Await ask={preview} inputs={[round]}>
       {(read) => {
-        const replace = read.notes.length > 0;
+        const isPaired = ({ number }: Round) => floor.paired.some((e) => e.number === number);
+        const replace = read.notes.length > 0 && read.rounds.some(isPaired);
         const commit = async () => {
           const stored = await api.events.importPairings({ ...asked, replace });
           // The new round's clock is started there.

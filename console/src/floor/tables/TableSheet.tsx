@@ -8,6 +8,7 @@ import {
   isHeadJudge,
   isJudge,
   isStaff,
+  type Penalty,
   randomId,
   type Table,
   TableStatus,
@@ -16,6 +17,7 @@ import {
   Button,
   Callout,
   Clock,
+  capital,
   closeSheets,
   confirm,
   counted,
@@ -26,8 +28,10 @@ import {
   prose,
   Row,
   Rows,
+  Tag,
   TextField,
   toast,
+  useAnswer,
   useSheet,
 } from "@/design";
 import { link } from "@/routing";
@@ -37,7 +41,7 @@ import { hasCall, takeCall } from "../calls/CallSheet";
 import { CallRows } from "../calls/Calls";
 import { declareAt } from "../declare";
 import { Latest } from "../Latest";
-import { markServed, penalise } from "../ledger/penalties";
+import { givePenalty, markServed, PenaltyRow } from "../ledger/penalties";
 import type { Floor, OnFloor, Timed } from "../live";
 import { openPlayer } from "../players/PlayerSheet";
 import { Stopwatch } from "../Stopwatch";
@@ -59,7 +63,8 @@ export function answerTable(floor: Floor, table: Table) {
 
 export function openTable(floor: Floor, number: number, { picked = false } = {}) {
   const about = { floor, number, picked, round: floor.here.round };
-  openSheet(`Table ${number}`, <TableSheet {...about} />);
+  // Its penalties and calls come later, and must not move the buttons above them.
+  openSheet(`Table ${number}`, <TableSheet {...about} />, { tall: isJudge(floor.caller) });
 }
 
 function TableSheet(props: OnFloor & { round: number; number: number; picked: boolean }) {
@@ -69,8 +74,9 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
   const table = isSameRound && floor.tables.value.find((each) => each.number === number);
   // In the next round this number is other players, and a tap must not reach them.
   useEffect(() => void (table || sheet?.close()), [!table]);
-  if (!table) return null;
   const judges = isJudge(floor.caller);
+  const penalties = usePenalties(floor, round, judges && table);
+  if (!table) return null;
   const call = (kind: CallKind) => () => {
     closeSheets();
     takeCall(floor, kind, table);
@@ -86,7 +92,12 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
             key={seat}
             title={nameOf(player)}
             detail={hero}
-            aside={table.winner === seat ? <b>Won</b> : score !== undefined && <b>{score}</b>}
+            aside={
+              <span class="wrap">
+                <Penalised given={penalties.filter((e) => e.player === player && !e.strike)} />
+                {table.winner === seat ? <b>Won</b> : score !== undefined && <b>{score}</b>}
+              </span>
+            }
             onClick={judges ? () => openPlayer(floor, player) : undefined}
           />
         ))}
@@ -124,7 +135,12 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
       {judges && <Status floor={floor} table={table} />}
       <div class="starts">
         {judges && !ongoing && (
-          <Button small onClick={() => penalise(floor, ...table.seats.map((each) => each.player))}>
+          <Button
+            small
+            onClick={() =>
+              givePenalty(floor, { round, players: table.seats.map((each) => each.player) })
+            }
+          >
             Give a penalty
           </Button>
         )}
@@ -164,6 +180,11 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
           </Button>
         )}
       </div>
+      <Rows label="Penalties">
+        {penalties.map((each) => (
+          <PenaltyRow floor={floor} penalty={each} named />
+        ))}
+      </Rows>
       {table.calls > 0 && (
         <Latest floor={floor} ask={() => api.floor.listCalls({ event: floor.name, round })}>
           {({ calls }) => (
@@ -172,6 +193,26 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
         </Latest>
       )}
     </>
+  );
+}
+
+/** Those that were given at the table in that round: in a call, with none, or in its record. */
+function usePenalties(floor: Floor, round: number, table: Timed<Table> | false | undefined) {
+  const ask = async () => {
+    const seats = table ? table.seats : [];
+    const asked = seats.map(({ player }) =>
+      api.events.listPenalties({ event: floor.name, player }),
+    );
+    const all = (await Promise.all(asked)).flatMap((each) => [...each.penalties, ...each.struck]);
+    return all.filter((each) => each.round === round);
+  };
+  return useAnswer(ask, [table]).latest ?? [];
+}
+
+function Penalised({ given: [first, ...more] }: { given: Penalty[] }) {
+  if (!first) return null;
+  return (
+    <Tag tone="unsure">{more.length ? `${more.length + 1} penalties` : capital(first.level)}</Tag>
   );
 }
 

@@ -41,7 +41,13 @@ export async function openMatch(
     `Heroes at table ${table.number}`,
     <Form action={action} about={here.round} onSubmit={submit}>
       {table.seats.map(({ seat, player, hero }) => (
-        <TextField label={nameOf(player)} name={seat} defaultValue={hero} list="heroes" />
+        <TextField
+          label={nameOf(player)}
+          name={seat}
+          defaultValue={hero}
+          list="heroes"
+          placeholder="Their hero"
+        />
       ))}
       <Heroes game={floor.event.peek().game} />
     </Form>,

@@ -13,6 +13,7 @@ import {
 import {
   Await,
   Bullets,
+  Button,
   Callout,
   type Choice,
   capital,
@@ -40,12 +41,24 @@ interface Penalising {
   game: string;
   action: string;
   people: Choice[];
+  /** Lets the judge find a player who is not among `people`. */
+  findOther?: (then: (other: Choice) => void) => void;
+  /** The penalty that this one replaces, to fill the form with. */
+  was?: Pick<Penalty, "infraction" | "circumstance" | "level" | "reason">;
   suggest: (offence: Offence) => Promise<Suggestion>;
   give: (offence: Offence, level: string, reason: string, said: Said) => Promise<unknown>;
   /** What tells this form's draft from another's. */
   about?: string;
   /** Further fields. */
   more?: ComponentChildren;
+}
+
+/** The guide names an intellect penalty by its usual turns, and the head judge may give others. */
+export function levelChoices(levels: string[], chosen: string) {
+  const all = levels.flatMap((each) =>
+    /^IP\d/.test(each) ? ["IP1", "IP2", "IP3", "IP4", "IP5"] : each,
+  );
+  return [...new Set([...all, chosen])].map((each) => [each, capital(each)] as const);
 }
 
 export function choosePenalty(about: Penalising) {
@@ -63,16 +76,19 @@ function PenaltyForm({
   more,
   action,
   people,
+  findOther,
+  was,
   suggest,
   give,
   guide,
 }: Penalising & { guide: ListInfractionsResponse }) {
   // Nobody is preselected, unless the judge has already picked the one player.
-  const only = people.length === 1 ? people[0]?.[0] : undefined;
+  const only = people.length === 1 && !findOther ? people[0]?.[0] : undefined;
+  const [other, setOther] = useState<Choice>();
   const [offence, setOffence] = useState<Offence>({
     who: only ?? "",
-    infraction: "",
-    circumstance: "",
+    infraction: was?.infraction ?? "",
+    circumstance: was?.circumstance ?? "",
   });
   const change = (part: Partial<Offence>) => setOffence((had) => ({ ...had, ...part }));
   const isWhole = !!offence.who && !!offence.infraction;
@@ -80,10 +96,13 @@ function PenaltyForm({
   const { infractions } = guide;
   const circumstances =
     infractions.find((each) => each.name === offence.infraction)?.circumstances ?? [];
-  const levels = [
-    ...new Set([...(advice.value ?? guide).levels, advice.value?.level ?? "warning"]),
-  ];
+  const level = advice.value?.level ?? was?.level ?? "warning";
+  const take = (found: Choice) => {
+    if (!people.some(([who]) => who === found[0])) setOther(found);
+    change({ who: found[0] });
+  };
   const submit = (said: Said) => {
+    if (!offence.who) throw new Problem("Choose the player.");
     if (infractions.length && !advice.value) throw new Problem("Wait for the suggestion.");
     // What happened is worth keeping, but it is no reason to depart from the suggestion.
     const isNote = said("happened").includes(" ") && said("level") === advice.value?.level;
@@ -92,29 +111,37 @@ function PenaltyForm({
   };
   return (
     <Form action={action} about={about} onSubmit={submit}>
-      <Segments
-        label="Player"
-        name="who"
-        required
-        choices={people}
-        chosen={only}
-        onChoose={(who) => change({ who })}
-      />
+      <div class="penalty-players">
+        <Segments
+          label="Player"
+          name="who"
+          required
+          choices={other ? [...people, other] : people}
+          chosen={offence.who}
+          onChoose={(who) => change({ who })}
+        />
+        {findOther && (
+          <Button onClick={() => findOther(take)}>
+            {people.length || other ? "Other" : "Find the player"}
+          </Button>
+        )}
+      </div>
       {infractions.length ? (
         <InfractionField
           game={game}
           all={infractions}
+          first={was?.infraction}
           choose={(infraction) => change({ infraction, circumstance: "" })}
         />
       ) : (
-        <TextField label="Infraction" name="infraction" required />
+        <TextField label="Infraction" name="infraction" defaultValue={was?.infraction} required />
       )}
       {circumstances.length > 0 && (
         <Segments
           key={offence.infraction}
           label="Does any of this apply? It changes the penalty."
           name="circumstance"
-          chosen=""
+          chosen={offence.circumstance}
           choices={[
             ["", "No, the usual case"],
             ...circumstances.map((each) => [each.name, capital(each.summary)] as const),
@@ -128,13 +155,14 @@ function PenaltyForm({
         <Select
           label="Penalty"
           name="level"
-          choices={levels.map((each) => [each, capital(each)] as const)}
-          chosen={advice.value?.level ?? "warning"}
+          choices={levelChoices((advice.value ?? guide).levels, level)}
+          chosen={level}
         />
       )}
       <TextField
         label={infractions.length ? "Reason, if you depart from the suggestion" : "Reason"}
         name="reason"
+        defaultValue={was?.reason}
       />
       {more}
     </Form>
@@ -145,10 +173,13 @@ function PenaltyForm({
 function InfractionField(props: {
   game: string;
   all: Infraction[];
+  /** It is chosen until something is typed. */
+  first?: string;
   choose: (name: string) => void;
 }) {
   const { game, all, choose } = props;
   const [query, setQuery] = useState("");
+  const [first, setFirst] = useState(props.first);
   const found = useAnswer(
     async () => (query ? (await api.rulings.listInfractions({ game, query })).infractions : []),
     [query],
@@ -166,14 +197,21 @@ function InfractionField(props: {
         placeholder="extra card, GRV"
         onInput={(event) => {
           const typed = event.currentTarget.value.trim();
-          if (typed !== query) choose("");
+          if (typed === query) return;
+          choose("");
+          setFirst(undefined);
           setQuery(typed);
         }}
       />
       {offered.length ? (
         <Segments key={query} {...field} choices={choices(offered)} chosen={only} />
       ) : (
-        <Select key={query} {...field} choices={[["", "Choose…"], ...choices(all)]} />
+        <Select
+          key={query}
+          {...field}
+          chosen={first}
+          choices={[["", "Choose…"], ...choices(all)]}
+        />
       )}
     </>
   );
