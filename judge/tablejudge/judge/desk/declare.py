@@ -9,6 +9,7 @@ from tablejudge.judge.desk import table_talk, verbs
 from tablejudge.judge.desk.corrections import amend, rewind
 from tablejudge.judge.desk.corrections.rewind import CannotError
 from tablejudge.judge.desk.match import Match
+from tablejudge.judge.desk.readings import Reading
 from tablejudge.judge.desk.rulings import clocks, disputes, ledger, life_pad, sign_off, take_backs
 from tablejudge.judge.desk.rulings.desk_line import DeskLine
 from tablejudge.judge.kernel.declaration import JUDGE, Declaration
@@ -72,9 +73,7 @@ def _as_talk(
     return _record_talk(match, reading, who, line, request) if reading else None
 
 
-def _record_talk(
-    match: Match, reading: table_talk.Reading, who: Recorder, line: Line, request: str
-) -> Entry:
+def _record_talk(match: Match, reading: Reading, who: Recorder, line: Line, request: str) -> Entry:
     """Each line of a breath is an entry of its own, and the first of them answers the request."""
     said, first = reading.said, match.timeline.next
     if not said.lines:

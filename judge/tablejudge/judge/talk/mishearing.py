@@ -40,8 +40,8 @@ def as_heard(hearing: Hearing, *, with_gaps: bool = False) -> Lattice:
     skipped = dict.fromkeys(hearing.unknown - hearing.weighty, LEAVING_OUT)
     if not with_gaps:
         return hearing.skipping(skipped)
-    for at, here in enumerate(hearing.lattice[:-1]):
-        is_who = "SEAT" in here or hearing.is_in("pronoun", at)
+    for at in range(len(hearing.words)):
+        is_who = _is_who(hearing, at)
         is_inside = hearing.before(at) and hearing.after(at)
         matters = is_who or at in hearing.weighty or hearing.is_in("_mentioning", at)
         # "With everything" is not "everything", nor is "down 5" the same as "5".
@@ -51,8 +51,14 @@ def as_heard(hearing: Hearing, *, with_gaps: bool = False) -> Lattice:
             skipped[at] = _SMALL_GAP if hearing.is_in("_small", at) else LEAVING_OUT
     lattice = hearing.skipping(skipped)
     for at, here in enumerate(lattice[:-1]):
-        here["the"] = [*here.get("the", ()), Span(at, _SMALL_GAP, ())]
+        # With a "the", the verb of "she blocks" would be a noun, and tell of nothing.
+        if not (at and hearing.is_in("_nouns", at) and _is_who(hearing, at - 1)):
+            here["the"] = [*here.get("the", ()), Span(at, _SMALL_GAP, ())]
     return lattice
+
+
+def _is_who(hearing: Hearing, at: int) -> bool:
+    return "SEAT" in hearing.lattice[at] or hearing.is_in("pronoun", at)
 
 
 def _hear_word(h: Hearing, at: int) -> None:

@@ -4,8 +4,12 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, partial
 from importlib.resources import files
+from typing import Literal, NamedTuple
 
+from tablejudge.judge.kernel.aids.suggestions import LastPlay
+from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.names import Library, fold
 from tablejudge.judge.kernel.redaction import SeenStep
 from tablejudge.judge.kernel.table import Table
@@ -62,6 +66,24 @@ class Upshot:
     """The `why` lines that explain it."""
 
 
+class Change(NamedTuple):
+    """A correction to an earlier line."""
+
+    verb: Literal["amend", "insert", "strike"]
+    entry: EntryNumber | Literal["start"]
+    said: Declaration | None = None
+
+
+Retell = Callable[[EntryNumber, str], list[Declaration]]
+"""Each single line that some words may mean, if they are said just before an entry."""
+
+
+def _no_changes(
+    t: Table, hearing: Hearing, past: Sequence[LastPlay], retell: Retell
+) -> Iterable[Change]:
+    return ()
+
+
 def _no_stagings(text: str) -> Iterable[Staging]:
     raise UnreadableError("This game answers questions only about a recorded match.")
 
@@ -92,6 +114,8 @@ class Talk:
     """Who says "I" when nothing else tells, if the game has a custom."""
     too_early: Callable[[Table], Container[str]] = lambda t: ()
     """The kinds of play with which a breath cannot begin at this table."""
+    changes: Callable[[Table, Hearing, Sequence[LastPlay], Retell], Iterable[Change]] = _no_changes
+    """The corrections to recent lines, oldest first, that some words may mean."""
     stagings: Callable[[str], Iterable[Staging]] = _no_stagings
     upshot: Callable[[Table, Sequence[SeenStep]], Upshot] = lambda t, steps: Upshot((), ())
     example: str = "{0} attacks, and {1} blocks."
@@ -108,10 +132,9 @@ class Talk:
         parts = [each for each in words if fold(each) not in self.grammar.vocabulary]
         return [*filter(None, (seat, hero, first, player, *parts, *self.seat_names(t, seat)))]
 
-    def read(
+    def hear(
         self, text: str, scene: Scene, library: Library, players: Mapping[str, str]
-    ) -> list[Scene]:
-        """Every reading that differs in its lines. Raises UnreadableError if there is none."""
+    ) -> Hearing:
         t = scene.t
         seats = {e: set(map(fold, self.names_of(t, e, players.get(e, "")))) for e in t.seats}
         is_likely, text_of = cache(partial(self.is_likely, t)), partial(self.text_of, t)
@@ -122,7 +145,11 @@ class Talk:
             raise UnreadableError(f"One breath has at most {MAX_WORDS} words. Say it in parts.")
         if not hearing.words:
             raise NoPlayError("That says no play.")
-        pronouns = {each: self.pronoun(t, each) for each in t.seats}
+        return hearing
+
+    def read(self, hearing: Hearing, scene: Scene) -> list[Scene]:
+        """Every reading that differs in its lines. Raises UnreadableError if there is none."""
+        pronouns = {each: self.pronoun(scene.t, each) for each in scene.t.seats}
         scene = replace(scene, hero_pronouns=pronouns, likely_speaker=self.likely_speaker)
         meanings = _COMMON | dict(self.meanings)
         return Search(hearing, scene, meanings, self.echoes, self.suspicions).readings()

@@ -40,6 +40,11 @@ _IRREGULAR = _rows("irregular.words")
 _MISHEARD = [(heard, word) for word, *rest in _rows("misheard.words") for heard in rest]
 HOMOPHONES = {heard: word for heard, word in _MISHEARD if not word.isdigit()}
 NUMBER_HOMOPHONES = {heard: int(word) for heard, word in _MISHEARD if word.isdigit()}
+CORRECTING = frozenset((
+    "actually", "sorry", "correction", "correct", "oops", "whoops", "wait", "mean", "meant",
+    "instead", "change", "wrong", "mistake", "forgot", "forget", "fix",
+))  # fmt: skip
+"""Words that may take back something that was said before."""
 _NOT_INFLECTED = ("waiting", "waits", "waited", "means", "meaning", "evening")
 """Their stems would take something back, and they do not."""
 _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ies", "y"))

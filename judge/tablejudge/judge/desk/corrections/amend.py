@@ -4,6 +4,7 @@ The amend's own entry branches off just before the mistake. The later lines are 
 again, and follow it as new entries.
 """
 
+from collections.abc import Iterator
 from typing import TypeGuard
 
 from msgspec.structs import replace
@@ -11,7 +12,8 @@ from msgspec.structs import replace
 from tablejudge.judge.desk import new_match, registry, verbs
 from tablejudge.judge.desk.corrections import rewind
 from tablejudge.judge.desk.match import Match
-from tablejudge.judge.kernel import penalties, position
+from tablejudge.judge.kernel import penalties, position, redaction
+from tablejudge.judge.kernel.aids.suggestions import LastPlay
 from tablejudge.judge.kernel.backdating import Backdating
 from tablejudge.judge.kernel.declaration import JUDGE, Clause, Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Recorder, Said, Setup, Verdict
@@ -62,6 +64,16 @@ def first_play(match: Match, at: EntryNumber = NO_ENTRY) -> Entry | None:
         elif entry.kind is Kind.PLAY and entry.line.full:
             first = first or entry
     return first
+
+
+def open_lines(match: Match, at: EntryNumber, who: Recorder) -> Iterator[LastPlay | None]:
+    """The lines of play, latest first, with None for one that this caller cannot amend."""
+    for entry in match.timeline.lineage(at):
+        if entry.is_move and entry.applied:
+            said = redaction.redact_line(entry, match.viewer(who)).declaration
+            # An amend writes the line again, so it must not be one with a part hidden.
+            whole = said == entry.line.full and match.timeline.stands(entry.number)
+            yield LastPlay(entry.number, said) if said and whole else None
 
 
 def amend(match: Match, said: Declaration, who: Recorder, line: Line, request: str) -> Entry:
@@ -302,6 +314,8 @@ def _decide_again(
     for place, old in enumerate(entries):
         if match.halted:
             return
+        if old.number in match.settled:
+            continue  # Its words were in doubt only until one of their readings was chosen.
         decision = Decision(old.verdict)
         meant = match.took_effect(old) or (revive and _still_meant(old, entries[place + 1 :]))
         if old.line.full and meant:

@@ -7,6 +7,7 @@ from tablejudge.judge.talk.reader import Talk
 from . import (
     blocking,
     combat,
+    corrections,
     effects,
     life_totals,
     moments,
@@ -41,6 +42,7 @@ TALK = Talk(
     pronoun=spoken_names.pronoun,
     likely_speaker=moments.likely_speaker,
     too_early=moments.too_early,
+    changes=corrections.changes,
     stagings=staging.stagings,
     upshot=upshot.upshot,
     example="{0} plays a red attack with go again, pitching a blue, and {1} blocks for 3.",

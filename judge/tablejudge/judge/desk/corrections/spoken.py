@@ -1,0 +1,110 @@
+"""Table talk that adds to an earlier line, or corrects it."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from tablejudge.judge.desk import readings, verbs
+from tablejudge.judge.desk.corrections import amend
+from tablejudge.judge.desk.match import Match
+from tablejudge.judge.desk.readings import Reading
+from tablejudge.judge.kernel.declaration import JUDGE, UNNAMED, Clause, Declaration
+from tablejudge.judge.kernel.entry import Entry, Kind, Recorder, Said
+from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.ids import EntryNumber
+from tablejudge.judge.notation import lines
+from tablejudge.judge.talk import words as english
+from tablejudge.judge.talk.plays import IncompleteError
+
+_MOST_WORDS, _MOST_LINES = 20, 60
+
+
+def continuing(match: Match, text: str, who: Recorder, error: IncompleteError) -> Reading:
+    """Words such as "pitching a blue" amend the breath before, or wait for the next one."""
+    timeline = match.timeline
+    moves = [e for e in timeline.lineage(timeline.last) if e.is_move and e.line.full][:20]
+    breath = _last_breath(moves) if moves and not who.seat else []
+    if breath and breath[0].kind is Kind.PLAY:
+        first = breath[0].line
+        words = first.said.words if first.said else lines.split_label(first.typed)[1]
+        try:
+            old, new = (
+                readings.fitting(match, each, match.viewer(who), breath[0].parent, False)
+                for each in (words, f"{words.rstrip('.')}, {text}")
+            )
+        except UnreadableError:
+            pass
+        else:
+            # A pitch that the last play did not need is for the next. One that falls short is not.
+            unseen = any(UNNAMED in each.clause("pitch") for each in old[0].lines)
+            fits = unseen or new[0].faults <= old[0].faults or "pitch" not in text.casefold()
+            changes = [_change(breath, old[0].lines, each.lines) for each in new]
+            if fits and all(changes) and not new[0].doubts:
+                if len(changes) == 1:
+                    return Reading(Said(text, (changes[0],), new[0].notes), fits=True)
+                choices = tuple((each,) for each in changes[: readings.MAX_CHOICES])
+                return Reading(
+                    Said(text, choices=choices), readings.unreadable(readings.offer(choices, ()))
+                )
+    if not error.may_wait:
+        raise error
+    return Reading(Said(text, notes=("That is kept for the play that you say next.",), waits=True))
+
+
+def _last_breath(moves: list[Entry]) -> list[Entry]:
+    """The entries of the latest breath, oldest first, from moves that are newest first."""
+    count = next(
+        (n for n, e in enumerate(moves, 1) if not (e.line.said and e.line.said.follows)), 0
+    )
+    return moves[:count][::-1]
+
+
+def _change(breath: list[Entry], old: Sequence[Declaration], new: Sequence[Declaration]) -> str:
+    """The one amend or insert that turns the old lines into the new, or ""."""
+    for place, entry in enumerate(breath if len(breath) == len(old) else ()):
+        for verb, rest in ((verbs.AMEND, old[place + 1 :]), (verbs.INSERT, old[place:])):
+            if old != new and (old[:place], rest) == (new[:place], new[place + 1 :]):
+                return _written(verb.name, entry.number, new[place])
+    return ""
+
+
+def _written(verb: str, entry: EntryNumber | str, said: Declaration | None) -> str:
+    nested = (Clause(lines.NESTED, (lines.write(said),)),) if said else ()
+    return lines.write(Declaration(JUDGE, verb, (str(entry),), nested))
+
+
+def correcting(match: Match, who: Recorder, plain: Reading) -> Reading | None:
+    """Offers the corrections that some words may mean, in place of their plain reading."""
+    text, told = plain.said.words, plain.said.lines
+    said = [each.text for each in english.split(text)]
+    if who.seat or match.timeline.setup.dealt or len(said) > _MOST_WORDS:
+        return None
+    if plain.fits and english.CORRECTING.isdisjoint(said) and "not" not in said:
+        return None
+    viewer, timeline = match.viewer(who), match.timeline
+    recent = islice(amend.open_lines(match, timeline.last, who), _MOST_LINES)
+    past = [*filter(None, recent)][::-1]
+
+    def retell(entry: EntryNumber, words: str) -> list[Declaration]:
+        try:
+            found = readings.fitting(match, words, viewer, timeline[entry].parent, False)
+        except UnreadableError:
+            return []
+        return [each.lines[0] for each in found if len(each.lines) == 1 and not each.doubts]
+
+    try:
+        talk, hearing, scene = readings.hear(match, text, viewer, timeline.last, False)
+        found = [*talk.changes(scene.t, hearing, past, retell)]
+    except UnreadableError:
+        return None
+    new = [e for e in found if e.verb != "amend" or (e.entry, e.said) not in past]
+    if not new:
+        return Reading(Said(text, notes=("The record already has that.",))) if found else None
+    choices: list[tuple[str, ...]] = [(_written(*each),) for each in dict.fromkeys(new)]
+    del choices[readings.MAX_CHOICES - 1 :]
+    if choices == [told]:
+        return None
+    # A total may be the present one after all, but a play that is told again is seldom a second.
+    if told and all(each.startswith("see ") and " link " not in each for each in told):
+        choices.append(told)
+    message = readings.offer(choices, ("That sounds like a correction.",))
+    return Reading(Said(text, choices=tuple(choices)), readings.unreadable(message))

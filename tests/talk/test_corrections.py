@@ -1,0 +1,115 @@
+"""Words that correct an earlier line."""
+
+import pytest
+
+from support import calls, scenarios
+
+pytestmark = pytest.mark.usefixtures("real_cards")
+
+TURN = (
+    "set B life 32",  # Line 3
+    "A play Ronin Renegade (red)",
+    "A use Searing Emberblade; pitch Brand with Cinderclaw (blue)",
+    "B defend Ironrot Gauntlet",
+    "A play Snatch (red)",
+    "B defend Ironsong Response (red)",  # Line 8
+)
+
+
+def table(*lines):
+    heroes = ("Fai, Rising Rebellion", "Dorinthea Ironsong")
+    return calls.table(calls.Call(heroes, " / ".join(lines), "", ""))
+
+
+def offered(match, words):
+    """Words about the last breath may need no asking."""
+    said = scenarios.declare(match, words).line.said
+    return [line.removeprefix("judge ") for (line,) in said.choices or [said.lines]]
+
+
+@pytest.mark.parametrize("then", [(), ("resolve",), ("A end",)], ids=["open", "resolved", "ended"])
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        ("Actually the block on Snatch was for 2, not 3", "amend 8: B defend 2"),
+        ("Actually Snatch was blocked for 2", "amend 8: B defend 2"),
+        ("Actually she blocked for 2", "amend 8: B defend 2"),
+        ("sorry, the block was 2", "amend 8: B defend 2"),
+        ("change the block on Snatch from 3 to 2", "amend 8: B defend 2"),
+        ("No wait, she blocked the Snatch with two cards for 6", "amend 8: B defend 3 + 3"),
+        (
+            "I forgot, she also blocked Snatch with Ironrot Helm",
+            "amend 8: B defend Ironsong Response (red) + Ironrot Helm",
+        ),
+        ("Actually she didn't block the Emberblade", "amend 6: B defend none"),
+        ("Correction: the second attack was unblocked", "amend 6: B defend none"),
+        ("the first attack was blocked for 3", "insert 5: B defend 3"),
+        ("The Snatch was yellow, not red", "amend 7: A play Snatch (yellow)"),
+        ("Actually it was a blue Ronin Renegade", "amend 4: A play Ronin Renegade (blue)"),
+        ("Sorry, the first one was yellow", "amend 4: A play Ronin Renegade (yellow)"),
+        ("it was a red Scar for a Scar, not Snatch", "amend 7: A play Scar for a Scar (red)"),
+        (
+            "Actually he pitched a yellow for the Emberblade",
+            "amend 5: A use Searing Emberblade; pitch yellow",
+        ),
+        ("Actually he never played Ronin Renegade", "strike 4"),
+        (
+            "I forgot, Fai played a red Head Jab before Snatch",
+            "insert 7: A play Head Jab (red)",
+        ),
+        ("Dorinthea started the turn at 30", "amend 3: set B life 30"),
+        ("Fai started the turn at 30", "insert start: set A life 30"),
+    ],
+)
+def test_a_correction_is_offered_for_the_line_that_it_is_about(words, meant, then):
+    assert offered(table(*TURN, *then), words) == [meant]
+
+
+def test_the_correction_is_made_once_it_is_chosen_and_leaves_no_doubt():
+    match = table(*TURN, "resolve")
+    # Ronin Renegade hits for 3, the Emberblade for 3 - 1, and Snatch for 4 less its block.
+    assert scenarios.show(match, "B life") == 32 - 3 - 2 - (4 - 3)
+    offered(match, "Actually the block on Snatch was for 2, not 3")
+    assert scenarios.declare(match, "1").applied
+    assert scenarios.show(match, "B life") == 32 - 3 - 2 - (4 - 2)
+    assert not match.doubtful(match.timeline.last)
+    scenarios.declare(match, "undo")
+    assert scenarios.show(match, "B life") == 32 - 3 - 2 - (4 - 3)
+
+
+def test_a_total_may_be_the_first_one_or_that_of_now():
+    assert offered(table(*TURN), "Actually Dorinthea was on 30") == [
+        "amend 3: set B life 30",
+        "see B life 30",
+    ]
+
+
+def test_an_attack_with_no_name_gets_another_number():
+    match = table("A attack 4; gains go again", "B defend 3", "A attack 2", "resolve")
+    assert offered(match, "Actually the first attack was for 5") == [
+        "amend 3: A attack 5; gains go again"
+    ]
+
+
+def test_words_that_change_nothing_say_so():
+    match = table(*TURN, "resolve")
+    entry = scenarios.declare(match, "Actually Snatch was blocked with red Ironsong Response")
+    assert entry.line.said.notes == ("The record already has that.",)
+
+
+def test_a_seat_is_offered_no_correction():
+    entry = scenarios.declare(table(*TURN), "Actually the Snatch was yellow", scenarios.seat("A"))
+    assert not any("judge" in line for each in entry.line.said.choices for line in each)
+
+
+def test_a_block_that_comes_too_late_is_never_taken_for_an_attack():
+    match = table("A play Ronin Renegade (red)", "B defend 3", "resolve")
+    assert scenarios.declare(match, "she blocks for 2").line.said.lines == ("B defend 2",)
+
+
+def test_words_whose_reading_was_chosen_stay_settled_after_an_amend():
+    match = table("A play Ronin Renegade (red)", "resolve")
+    assert len(offered(match, "Fai plays Snatch")) == 3
+    scenarios.declare(match, "1")
+    assert scenarios.declare(match, "judge amend 3: A play Ronin Renegade (blue)").applied
+    assert not match.doubtful(match.timeline.last)
