@@ -76,7 +76,7 @@ def test_a_pad_is_worked_back_and_a_result_signed(service, devices):
     press(page, "Compare")
     expect(dialog(page).get_by_role("status")).to_contain_text("The +1 from Undertow")
     submit(page, "Record the table's number")
-    see_button(page, "B life 16")
+    see_button(page, "B life 15 by the plays, but table 16")
 
     press(ruling_pane(page), "Fix a number")
     dialog(page).get_by_label("Osk").check()

@@ -300,3 +300,26 @@ def test_another_action_stays_on_offer_after_no_block(service):
     line = move(look(service.head).moves, "Play or use").line + "Read the Tide"
     assert service.head.declare("m", line).entry.verdict.outcome == pb.OUTCOME_LEGAL
     assert lives(look(service.head))[1] == (20 - 3, 20 - 3)
+
+
+def claims(outlook):
+    score = outlook.scores[1]
+    return score.by_the_plays, [(each.amount, each.by_the_plays) for each in score.claims]
+
+
+def test_a_score_keeps_the_plays_own_total_beside_what_the_players_claim(service):
+    service.table("A play Skipping Stone", "resolve", "see B life 17")
+    assert claims(look(service.head)) == (20 - 3, [])
+    service.head.declare_batch("m", ["see B life 18", "see B life 16"])
+    assert claims(look(service.head)) == (17, [(18, 17), (16, 17)])
+    service.head.declare("m", "A play Breaker; pitch blue")
+    assert lives(look(service.head))[1] == (16, 16 - 6)
+    assert claims(look(service.head))[0] == 17 - 6
+    service.head.declare("m", "judge set B life 16")
+    assert claims(look(service.head)) == (16 - 6, [])
+
+
+def test_a_total_that_the_record_could_not_have_known_is_no_claim(service):
+    service.table("A play Siren's Bargain", "resolve", "see A life 23")
+    score = look(service.head).scores[0]
+    assert (score.by_the_plays, list(score.claims)) == (23, [])

@@ -89,3 +89,17 @@ def test_a_ruling_is_told_in_sentences_and_a_seat_is_told_no_card_of_it(service)
     moved = "Move Wren's Beachcomb from pitch to hand."
     assert judge == ["Set Osk's life to 17.", moved, *public]
     assert seat == ["Correct a number.", "Move a card.", *public]
+
+
+def test_the_position_and_what_the_table_shows_are_told_in_sentences(service):
+    position = ("set B life 12", "set A arena Oyster Knife + Wicker Helm", "set B hand 1")
+    service.table(*position, "A use Oyster Knife", "B defend 1", "see link power 1")
+    assert [each.sentence for each in service.head.entries("m")][1:] == [
+        "The record starts on Wren's turn.",
+        "Osk starts with 12 life.",
+        "Wren starts with Oyster Knife and Wicker Helm in arena.",
+        "Osk starts with 1 card in hand.",
+        "Wren used Oyster Knife.",
+        "Osk defended for 1.",
+        "The table showed the link's power at 1.",
+    ]

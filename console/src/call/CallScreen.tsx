@@ -1,7 +1,7 @@
 // A match as a judge, a scribe or a spectator has it.
 
 import { useEffect, useState } from "preact/hooks";
-import { api, connected, EntryKind, isJudge, isStaff } from "@/api";
+import { api, connected, EntryKind, isJudge, isStaff, type Score } from "@/api";
 import {
   type Action,
   Button,
@@ -15,11 +15,14 @@ import {
 } from "@/design";
 import { partsOf } from "@/games";
 import type { Live, LiveMatch } from "@/match";
+import { Claims } from "@/shared/Claims";
 import { openQuestions, Question } from "@/shared/Doubts";
+import { explain } from "@/shared/details";
 import { Log } from "@/shared/log/Log";
 import { MatchBar } from "@/shared/MatchBar";
 import { enterTapped } from "@/shared/moves/entering";
 import { Asked, Offers, openOffer } from "@/shared/moves/Offers";
+import { pass, passed } from "@/shared/moves/passed";
 import { PadButton } from "@/shared/PadHistory";
 import { Notices } from "@/shared/ruling/Notices";
 import { correctHero, statePosition } from "@/shared/startFields";
@@ -97,9 +100,14 @@ function TablePane({ live }: Live) {
       ({ correction }) => moved || !correction.endsWith(`set ${seat} ${live.game.score} N`),
     );
   });
+  const claimOf = ({ claims }: Score) => `claim ${live.lineNumber(claims.at(-1)?.entry ?? 0)}`;
+  const isUnsettled = (score: Score) =>
+    score.claims.length > 0 && !passed(live).includes(claimOf(score));
   // One question at a time leaves the chain in sight.
   const asked = staff ? openOffer(live) : undefined;
-  const [question] = live.at || asked ? [] : openQuestions(live, doubts ?? []);
+  const claimed = staff && !asked && live.outlook?.scores.find(isUnsettled);
+  const [question] = live.at || asked || claimed ? [] : openQuestions(live, doubts ?? []);
+  const isAnswering = live.draft.text !== "" || !!live.answered?.reading?.choices.length;
   const unbegun =
     staff &&
     !live.dealt &&
@@ -112,7 +120,7 @@ function TablePane({ live }: Live) {
       <div class="pane scrolls">
         <Board live={live} />
       </div>
-      <div class="asking" hidden={live.draft.text !== "" || !connected.value}>
+      <div class="asking" hidden={isAnswering || !connected.value}>
         <PadButton live={live} />
         {unbegun && (
           <Button kind="soft" onClick={() => statePosition(live)}>
@@ -121,6 +129,16 @@ function TablePane({ live }: Live) {
         )}
         {asked &&
           (asked.entry ? <Asked live={live} offer={asked} /> : <Offers live={live} entry={0} />)}
+        {claimed && (
+          <Claims live={live} score={claimed}>
+            <Button small onClick={() => explain(live, `why ${claimed.seat} ${live.game.score}`)}>
+              Look into it
+            </Button>
+            <Button small onClick={() => pass(live, claimOf(claimed))}>
+              Not now
+            </Button>
+          </Claims>
+        )}
         {question && <Question key={question.question} live={live} doubt={question} />}
       </div>
     </div>

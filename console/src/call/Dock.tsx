@@ -4,10 +4,10 @@ import { useEffect } from "preact/hooks";
 import { connected, type Entry, EntryKind, Outcome } from "@/api";
 import { Button, classes, confirm, Icon, IconButton } from "@/design";
 import { partsOf } from "@/games";
-import { type Live, type LiveMatch, lineOf, outcomeOf, stands, textOf } from "@/match";
+import { type Live, type LiveMatch, outcomeOf, stands, textOf, toldOf } from "@/match";
 import { explain } from "@/shared/details";
 import { openEntry } from "@/shared/log/EntrySheet";
-import { Written } from "@/shared/log/Log";
+import { Told } from "@/shared/log/Told";
 import { Moves } from "@/shared/moves/choosing";
 import { enterTapped } from "@/shared/moves/entering";
 import { openOffer } from "@/shared/moves/Offers";
@@ -21,9 +21,7 @@ const FLAGGED = [Outcome.ILLEGAL, Outcome.CONTRADICTION];
 export function Dock({ live, buttons }: Live & { buttons: boolean }) {
   const { Actions, offlineMoves, unasked } = partsOf(live.game.name);
   const moves = live.paused ? [] : (live.outlook?.moves ?? []);
-  const answer = live.outbox.latest;
-  const isLatest = answer?.receipt?.entry === live.receipt.entry;
-  const heard = isLatest ? answer.entry?.reading : undefined;
+  const heard = live.answered?.reading;
   useEffect(() => {
     const question = heard?.questions.at(-1);
     if (question) explain(live, question);
@@ -48,7 +46,7 @@ export function Dock({ live, buttons }: Live & { buttons: boolean }) {
         {!typing && !isQueued && (
           <Heard
             live={live}
-            entry={isLatest ? answer.entry : undefined}
+            entry={live.answered}
             onChoose={(choice) => void live.declare(choice)}
           />
         )}
@@ -89,17 +87,20 @@ function Latest({ live, heard = [] }: Live & { heard?: string[] }) {
   const outcome = outcomeOf(entry);
   const seen = live.receipt.revision;
   // Its doubt is already on the screen, as a question.
-  const isAsked = outcome === Outcome.UNVERIFIED && openOffer(live)?.entry === entry.number;
+  const isAsked =
+    (outcome === Outcome.UNVERIFIED && openOffer(live)?.entry === entry.number) ||
+    live.outlook?.scores.some(({ claims }) => claims.some((each) => each.entry === entry.number));
   // The reader's own note on a pitch that nobody named says the same, and what to do about it.
   const isNoted =
     outcome === Outcome.UNVERIFIED &&
     entry.verdict?.findings.length === 1 &&
     /; pitch \?/.test(entry.line) &&
     heard.some((each) => each.includes("pitched"));
-  const undo = async () => {
-    if (entry.applied) return (await isMeant(live, breath)) && live.say("undo", seen);
-    // A line that changed nothing would leave a doubt, so it is struck and its words come back.
-    await live.say(`judge strike ${entry.number}`, seen);
+  const undo = async () => (await isMeant(live, breath)) && live.say("undo", seen);
+  // A line that changed nothing would leave a doubt, so it is struck.
+  const drop = () => live.say(`judge strike ${entry.number}`, seen);
+  const reword = async () => {
+    await drop();
     if (!live.draft.text) live.draft.type(textOf(entry));
   };
   return (
@@ -111,22 +112,30 @@ function Latest({ live, heard = [] }: Live & { heard?: string[] }) {
           }
         />
         <span class="said">
-          <Written live={live} line={lineOf(entry)} />
+          <Told live={live} entry={entry} />
           {breath.length > 1 && (
-            <small class="muted">One of {breath.length} lines said together</small>
+            <small class="muted">
+              {entry === breath.at(-1) ? "The last" : "One"} of {breath.length} lines from those
+              words
+            </small>
           )}
           {!entry.reading?.choices.length && !isAsked && !isNoted && (
-            <Findings verdict={entry.verdict} inert />
+            <Findings live={live} verdict={entry.verdict} inert />
           )}
         </span>
       </Button>
-      <IconButton
-        small
-        icon="undo"
-        label={entry.applied ? "Undo" : "Say it again"}
-        disabled={live.behind}
-        onClick={undo}
-      />
+      {entry.applied ? (
+        <IconButton small icon="undo" label="Undo" disabled={live.behind} onClick={undo} />
+      ) : (
+        <div class="stack close">
+          <Button small disabled={live.behind} onClick={reword}>
+            Reword
+          </Button>
+          <Button small disabled={live.behind} onClick={drop}>
+            Drop it
+          </Button>
+        </div>
+      )}
     </div>
   );
 }
@@ -158,7 +167,7 @@ async function isMeant(live: LiveMatch, breath: Entry[]) {
     return confirm(
       "Undo this instead?",
       "Undo it",
-      `What was recorded last is “${last && lineOf(last)}”.`,
+      `What was recorded last is “${last && toldOf(last)}”.`,
     );
   }
   if (lines.length < 2) return true;
@@ -167,7 +176,7 @@ async function isMeant(live: LiveMatch, breath: Entry[]) {
     "Undo them",
     <span class="said">
       {lines.map((each) => (
-        <Written live={live} line={lineOf(each)} />
+        <Told live={live} entry={each} />
       ))}
       <span class="muted">They were said together. To change only one, tap it in the Log.</span>
     </span>,

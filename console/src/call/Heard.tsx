@@ -3,7 +3,8 @@
 import type { Entry } from "@/api";
 import { Button, prose } from "@/design";
 import type { Live } from "@/match";
-import { Written } from "@/shared/log/Log";
+import { Proposed } from "@/shared/log/Told";
+import { Supposed } from "@/shared/moves/Supposed";
 
 export function Heard({
   live,
@@ -21,19 +22,20 @@ export function Heard({
     <>
       <div class="heard stack close">
         {[...reading.notes, ...(doubt ? [doubt] : [])].map((each) => (
-          <span class="finding unsure">{prose(each)}</span>
+          <span class="finding unsure">{live.named(prose(each))}</span>
         ))}
         {reading.choices.length > 1 && <b>Which was it?</b>}
         {reading.choices.map((choice) => (
           <Button kind="soft" keepsFocus onClick={() => onChoose(choice)}>
             <span class="said">
               {choice.split(" / ").map((line) => (
-                <Written live={live} line={line} />
+                <Proposed live={live} line={line} />
               ))}
             </span>
           </Button>
         ))}
       </div>
+      {only?.startsWith("judge ") && !only.includes(" / ") && <Supposed live={live} line={only} />}
       {only && (
         <p class="spread">
           <b>Was it this?</b>

@@ -69,8 +69,8 @@ export function RulingPane({ live }: Live) {
 }
 
 function totals(live: LiveMatch): Action[] {
-  return (live.outlook?.scores ?? []).map(({ seat, amount }) => [
-    `Why is ${live.called(seat)} on ${amount}?`,
+  return (live.outlook?.scores ?? []).map(({ seat, amount, resolved, byThePlays }) => [
+    `Why is ${live.called(seat)} on ${resolved === byThePlays ? amount : `${byThePlays}, not ${resolved}`}?`,
     () => explain(live, `why ${seat} ${live.game.score}`),
   ]);
 }

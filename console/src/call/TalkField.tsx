@@ -3,9 +3,9 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { connected } from "@/api";
 import { Button, CardName, Icon, toast } from "@/design";
-import { type Live, type LiveMatch, lineOf } from "@/match";
+import type { Live, LiveMatch } from "@/match";
 import { explain } from "@/shared/details";
-import { Written } from "@/shared/log/Log";
+import { Told } from "@/shared/log/Told";
 import { place } from "@/shared/moves/entering";
 import { Totals, useSupposed } from "@/shared/moves/Supposed";
 import { Findings } from "@/shared/verdicts";
@@ -135,8 +135,8 @@ export function Foreseen({ live }: Live) {
       {entry.applied && <Totals live={live} after={answer} />}
       {[entry, ...(answer.supposed?.further ?? [])].map((each) => (
         <div>
-          {each.applied && <Written live={live} line={lineOf(each)} />}
-          {!each.reading?.choices.length && <Findings verdict={each.verdict} />}
+          {each.applied && <Told live={live} entry={each} />}
+          {!each.reading?.choices.length && <Findings live={live} verdict={each.verdict} />}
         </div>
       ))}
       <Heard live={live} entry={entry} onChoose={choose} />

@@ -2,8 +2,8 @@
 
 import { api } from "@/api";
 import { Button, capital, classes, closeSheets, IconButton, openSheet, Row, Rows } from "@/design";
-import { type Live, type LiveMatch, lineOf, stands } from "@/match";
-import { Written } from "@/shared/log/Log";
+import { type Live, type LiveMatch, stands } from "@/match";
+import { Told } from "@/shared/log/Told";
 
 export function Timeline({ live }: Live) {
   const stops =
@@ -54,7 +54,7 @@ export function Timeline({ live }: Live) {
                   After line {live.lineNumber(shown.number)}
                   {shown.abandoned && ", since taken back"}:
                 </b>{" "}
-                <Written live={live} line={lineOf(shown)} />
+                <Told live={live} entry={shown} />
               </>
             )}
           </span>

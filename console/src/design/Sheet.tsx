@@ -6,7 +6,7 @@ import { useContext, useLayoutEffect } from "preact/hooks";
 import { setDepth, whenGoneBack } from "@/routing/history";
 import { Button, IconButton } from "./Button";
 import "./Sheet.css";
-import { Toasts } from "./Toast";
+import { dismissToast, Toasts } from "./Toast";
 import { classes } from "./words";
 
 interface Options {
@@ -49,6 +49,7 @@ whenGoneBack((depth) => keepOnly(sheets.peek().slice(0, depth)));
 
 /** Returns a function that closes it. */
 export function openSheet(title: string, content: ComponentChildren, options: Options = {}) {
+  dismissToast(); // It was about the screen behind.
   const close = () => keepOnly(sheets.peek().filter((each) => each !== sheet));
   const sheet: Sheet = { ...options, id: ++opened, title, content, dialog: createRef(), close };
   keepOnly([...sheets.peek(), sheet]);

@@ -56,7 +56,12 @@ export function clause(name: string, text: string) {
   return text && `; ${name} ${inLine(text)}`;
 }
 
-/** An entry's line as the log shows it. */
+/** An entry in plain words, where the service has any. */
+export function toldOf(entry: Entry) {
+  return entry.sentence.replace(/\.$/, "") || lineOf(entry);
+}
+
+/** An entry's line in notation. */
 export function lineOf(entry: Entry) {
   if (outcomeOf(entry) === Outcome.WITHHELD && !entry.applied) return "A line that changed nothing";
   return entry.line || entry.typed || (entry.kind === EntryKind.SETUP ? "The set-up" : "A line");

@@ -141,6 +141,12 @@ export class LiveMatch {
     return this.outbox.lines.length > 0 || acknowledged > this.receipt.entry;
   }
 
+  /** The answer to this device's last line, until another line follows it. */
+  get answered() {
+    const answer = this.outbox.latest;
+    return answer?.receipt?.entry === this.receipt.entry ? answer.entry : undefined;
+  }
+
   /** The entry that `state` comes just after, or 0 for the present. */
   get at() {
     return this.#other.value?.at ?? 0;

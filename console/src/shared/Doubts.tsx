@@ -2,7 +2,7 @@
 
 import { type Doubt, isStaff, Outcome } from "@/api";
 import { Button, capital, classes, prose } from "@/design";
-import type { Live, LiveMatch } from "@/match";
+import { type Live, type LiveMatch, stands, toldOf } from "@/match";
 import { openEntry } from "./log/EntrySheet";
 import { askCard, askNumber } from "./moves/choosing";
 import { Asked, isOfAName } from "./moves/Offers";
@@ -65,9 +65,18 @@ export function Doubts({ live, doubts }: Live & { doubts: Doubt[] }) {
     );
     if (choice && /`choose`|nobody named/.test(doubt.text))
       return <Asked live={live} offer={choice} />;
+    const isUnread = entry && !entry.applied && stands(entry);
     return (
       <div class={classes("callout doubt", toneOf(doubt.outcome))}>
-        <p>{live.named(withoutAdvice(doubt.text))}</p>
+        <p>
+          {isUnread && <b>“{toldOf(entry)}” is not counted. </b>}
+          {live.named(withoutAdvice(doubt.text))}
+        </p>
+        {isUnread && isStaff(live.caller) && (
+          <Button small onClick={() => live.say(`judge strike ${entry.number}`)}>
+            Drop it
+          </Button>
+        )}
         {entry && (
           <Button small onClick={() => openEntry(live, entry)}>
             {isStaff(live.caller) ? "Fix" : "See"} line {live.lineNumber(entry.number)}

@@ -1,12 +1,14 @@
 // What a tap on a number, a card or a zone opens.
 
+import { useState } from "preact/hooks";
 import { api, type Entry, isStaff, Outcome, randomId, type Score, type Zone } from "@/api";
 import { Await, Button, Card, CardBack, capital, counted, openSheet, signed } from "@/design";
 import type { Live, LiveMatch } from "@/match";
+import { Claims } from "./Claims";
 import { Doubts } from "./Doubts";
 import { openCard } from "./lookup/CardPage";
 import { Offers } from "./moves/Offers";
-import { comparePad } from "./ruling/Audit";
+import { comparePad, Differences } from "./ruling/Audit";
 import { moved } from "./verdicts";
 import { Workings } from "./workings";
 
@@ -22,11 +24,13 @@ export function explain(live: LiveMatch, question: string) {
     );
   openSheet(
     capital(question.replace(/^\s*(why|show)\s+/i, "")),
-    <Explained live={live} question={question} requestId={randomId()} />,
+    <Explained live={live} question={question} />,
   );
 }
 
-function Explained({ live, question, requestId }: Live & { question: string; requestId: string }) {
+/** With `bare`, the working stands alone, for a question that has no one number for an answer. */
+export function Explained({ live, question, bare }: Live & { question: string; bare?: boolean }) {
+  const [requestId] = useState(randomId);
   return (
     <Await
       ask={() => api.judge.explain({ match: live.name, question, entry: live.at, requestId })}
@@ -35,10 +39,12 @@ function Explained({ live, question, requestId }: Live & { question: string; req
       {({ value, working, doubts, readAs }) => (
         <>
           {readAs && <small>Read as “{readAs}”</small>}
-          <p class="answer">
-            <b>{value.value}</b>
-            {live.at > 0 && <small>after line {live.lineNumber(live.at)}</small>}
-          </p>
+          {!bare && (
+            <p class="answer">
+              <b>{value.value}</b>
+              {live.at > 0 && <small>after line {live.lineNumber(live.at)}</small>}
+            </p>
+          )}
           <Workings all={working} />
           <Doubts live={live} doubts={doubts} />
         </>
@@ -55,14 +61,15 @@ export function isInDoubt(score: Score | undefined) {
 function ScoreSheet({ live, seat }: Live & { seat: string }) {
   const score = live.outlook?.scores.find((each) => each.seat === seat);
   if (!score) return <p class="empty">Loading…</p>;
-  const { amount, resolved, changes, coming, doubts } = score;
+  const { amount, resolved, byThePlays, changes, coming, doubts, claims } = score;
+  const isClaimed = resolved !== byThePlays;
   // A stated total replaces all that came before it.
   const begun = changes.findLastIndex((each) => each.before === undefined && !each.parts.length);
   const doubted = (
     <>
       <Doubts live={live} doubts={doubts} />
       {isInDoubt(score) && <Offers live={live} entry={0} />}
-      {isInDoubt(score) && isStaff(live.caller) && !live.at && resolved === amount && (
+      {isInDoubt(score) && isStaff(live.caller) && !live.at && byThePlays === amount && (
         <Button kind="soft" onClick={() => live.say(`see ${seat} ${live.game.score} ${amount}`)}>
           The table has {amount} too
         </Button>
@@ -73,10 +80,11 @@ function ScoreSheet({ live, seat }: Live & { seat: string }) {
     <>
       <p class="answer">
         <b>
-          {amount}
-          {resolved !== amount && ","}
+          {isClaimed ? byThePlays : amount}
+          {resolved !== amount && !isClaimed && ","}
         </b>
-        {resolved !== amount && (
+        {isClaimed && <span>by the plays</span>}
+        {resolved !== amount && !isClaimed && (
           <span>
             {" "}
             and <b>{resolved}</b> once {live.outlook?.pending.replace(/ \(\w+\)$/, "")} resolves
@@ -84,6 +92,7 @@ function ScoreSheet({ live, seat }: Live & { seat: string }) {
         )}
         {live.at > 0 && <small>after line {live.lineNumber(live.at)}</small>}
       </p>
+      <Claims live={live} score={score} />
       {isInDoubt(score) && doubted}
       <div>
         <Workings all={changes.slice(Math.max(begun, 0))} />
@@ -93,6 +102,9 @@ function ScoreSheet({ live, seat }: Live & { seat: string }) {
           </div>
         )}
       </div>
+      {claims.length > 0 && isStaff(live.caller) && !live.at && (
+        <Differences live={live} entries={claims.map((each) => each.entry)} />
+      )}
       {!isInDoubt(score) && doubted}
       {isStaff(live.caller) && !live.at && (
         <Button onClick={() => comparePad(live, seat)}>The table has another number</Button>
@@ -115,7 +127,7 @@ export function showZone(seat: string, zone: Zone, live?: LiveMatch) {
                 <span>{capital(step.cause)}</span>
                 <b>{signed(what.value.count * (what.value.toZone === name ? 1 : -1))}</b>
               </p>
-              <div class="muted">{moved(what.value)}</div>
+              <div class="muted">{live && moved(live, what.value)}</div>
             </li>
           ),
       ),

@@ -1,15 +1,8 @@
 // Verdicts, and what an entry changed.
 
-import {
-  type CardChange,
-  type Game,
-  Origin,
-  Outcome,
-  type Step,
-  type ValueChange,
-  type Verdict,
-} from "@/api";
+import { type CardChange, Origin, Outcome, type Step, type ValueChange, type Verdict } from "@/api";
 import { capital, classes, type IconName, plain, prose, Tag, type Tone } from "@/design";
+import type { Live, LiveMatch } from "@/match";
 import { Cited } from "./Cited";
 import "./verdicts.css";
 import { Parts } from "./workings";
@@ -45,12 +38,16 @@ export function withoutAdvice(message: string) {
 }
 
 /** Inside a button, set `inert`, and the rules are named but do not open. */
-export function Findings({ verdict, inert }: { verdict: Verdict | undefined; inert?: boolean }) {
+export function Findings({
+  live,
+  verdict,
+  inert,
+}: Partial<Live> & { verdict: Verdict | undefined; inert?: boolean }) {
   return (
     <>
       {verdict?.findings.map((each) => (
         <span class={classes("finding", toneOf(each.outcome))}>
-          {withoutAdvice(each.message)}
+          {withoutAdvice(live?.named(each.message) ?? each.message)}
           <Cited rule={each.rule} inert={inert} />
         </span>
       ))}
@@ -58,13 +55,13 @@ export function Findings({ verdict, inert }: { verdict: Verdict | undefined; ine
   );
 }
 
-export function changed({ seat, name, before, after }: ValueChange) {
-  return `${seat} ${name} ${before} → ${after}`.trim();
+function changed(live: LiveMatch, { seat, name, before, after }: ValueChange) {
+  return `${seat && `${live.called(seat)}'s `}${name} ${before} → ${after}`;
 }
 
 /** What some steps did to the numbers that decide the game. */
-export function Gist({ steps, game }: { steps: Step[]; game: Game }) {
-  const decisive = [game.score, ...game.sharedValues];
+export function Gist({ live, steps }: Live & { steps: Step[] }) {
+  const decisive = [live.game.score, ...live.game.sharedValues];
   const told = steps.flatMap((step) =>
     step.changes.map(
       ({ what }) =>
@@ -72,7 +69,8 @@ export function Gist({ steps, game }: { steps: Step[]; game: Game }) {
         decisive.includes(what.value.name) &&
         what.value.before !== what.value.after && (
           <span class="gist">
-            <b>{changed(what.value)}</b> {step.origin !== Origin.OBSERVED && step.cause}
+            <b>{changed(live, what.value)}</b>{" "}
+            {step.origin !== Origin.OBSERVED && live.named(step.cause)}
           </span>
         ),
     ),
@@ -86,7 +84,7 @@ export function Gist({ steps, game }: { steps: Step[]; game: Game }) {
         what.value.card &&
         !what.value.fromZone && (
           <span class="gist">
-            <b>{moved(what.value)}</b> {step.cause}
+            <b>{moved(live, what.value)}</b> {live.named(step.cause)}
           </span>
         ),
     ),
@@ -99,14 +97,17 @@ export function Gist({ steps, game }: { steps: Step[]; game: Game }) {
   );
 }
 
-export function moved({ card, count, fromZone, toZone }: CardChange) {
+export function moved(live: LiveMatch, change: CardChange) {
+  const { card, count } = change;
+  const owned = (zone: string) => zone.replace(/^(\S+) /, (_, seat) => `${live.called(seat)}'s `);
+  const [fromZone, toZone] = [owned(change.fromZone), owned(change.toZone)];
   const what = card ? `${count > 1 ? `${count} × ` : ""}${card}` : `${count} unseen`;
   if (fromZone === toZone) return `${what} shown in ${toZone}`;
   if (fromZone && toZone) return `${what}: ${fromZone} → ${toZone}`;
   return toZone ? `${what} into ${toZone}` : `${what} gone from ${fromZone}`;
 }
 
-export function Steps({ steps }: { steps: Step[] }) {
+export function Steps({ live, steps }: Live & { steps: Step[] }) {
   if (!steps.length) return null;
   return (
     <ol class="workings">
@@ -114,7 +115,7 @@ export function Steps({ steps }: { steps: Step[] }) {
         <li>
           <p>
             <span>
-              {capital(step.cause)}
+              {capital(live.named(step.cause))}
               <Cited rule={step.rule} />
             </span>
             {step.origin > Origin.DERIVED && <Tag>{plain(Origin, step.origin)}</Tag>}
@@ -122,11 +123,11 @@ export function Steps({ steps }: { steps: Step[] }) {
           {step.changes.map(({ what }) =>
             what.case === "value" ? (
               <div>
-                <b>{changed(what.value)}</b>
+                <b>{changed(live, what.value)}</b>
                 <Parts terms={what.value.working} />
               </div>
             ) : (
-              what.value && <div class="muted">{moved(what.value)}</div>
+              what.value && <div class="muted">{moved(live, what.value)}</div>
             ),
           )}
         </li>

@@ -696,7 +696,7 @@ class Entry(_message.Message):
     recorder_name: _builtins.str
     """The name of the recorder, if their token had one."""
     sentence: _builtins.str
-    """A line of play in plain words, with the players' names. Empty for other kinds of entry."""
+    """A line of play or of the position in plain words, with the players' names. Empty for others."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When it was recorded."""

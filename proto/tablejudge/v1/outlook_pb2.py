@@ -26,33 +26,35 @@ from tablejudge.v1 import judge_pb2 as tablejudge_dot_v1_dot_judge__pb2
 from tablejudge.v1 import match_pb2 as tablejudge_dot_v1_dot_match__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btablejudge/v1/outlook.proto\x12\rtablejudge.v1\x1a\x19tablejudge/v1/judge.proto\x1a\x19tablejudge/v1/match.proto\"B\n\x11GetOutlookRequest\x12\r\n\x05match\x18\x01 \x01(\t\x12\r\n\x05\x65ntry\x18\x02 \x01(\x05\x12\x0f\n\x07suppose\x18\x03 \x01(\t\"\x98\x02\n\x12GetOutlookResponse\x12$\n\x06scores\x18\x01 \x03(\x0b\x32\x14.tablejudge.v1.Score\x12\x0f\n\x07pending\x18\x02 \x01(\t\x12&\n\x08resolved\x18\x03 \x01(\x0b\x32\x14.tablejudge.v1.State\x12\"\n\x05moves\x18\x04 \x03(\x0b\x32\x13.tablejudge.v1.Move\x12$\n\x06offers\x18\x05 \x03(\x0b\x32\x14.tablejudge.v1.Offer\x12\x30\n\x08supposed\x18\x06 \x01(\x0b\x32\x1e.tablejudge.v1.Acknowledgement\x12\'\n\x07receipt\x18\x07 \x01(\x0b\x32\x16.tablejudge.v1.Receipt\"\xae\x01\n\x05Score\x12\x0c\n\x04seat\x18\x01 \x01(\t\x12\x0e\n\x06\x61mount\x18\x02 \x01(\x05\x12\x10\n\x08resolved\x18\x03 \x01(\x05\x12\'\n\x07\x63hanges\x18\x04 \x03(\x0b\x32\x16.tablejudge.v1.Working\x12&\n\x06\x63oming\x18\x05 \x03(\x0b\x32\x16.tablejudge.v1.Working\x12$\n\x06\x64oubts\x18\x06 \x03(\x0b\x32\x14.tablejudge.v1.Doubt\"\xe9\x01\n\x04Move\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0c\n\x04line\x18\x02 \x01(\t\x12#\n\x05\x62lank\x18\x03 \x01(\x0e\x32\x14.tablejudge.v1.Blank\x12\x0c\n\x04rest\x18\x04 \x01(\t\x12$\n\x07\x63hoices\x18\x05 \x03(\x0b\x32\x13.tablejudge.v1.Move\x12!\n\x04\x63\x61rd\x18\x06 \x01(\x0b\x32\x13.tablejudge.v1.Card\x12\x0c\n\x04seat\x18\x07 \x01(\t\x12\x0c\n\x04type\x18\x08 \x01(\t\x12\x0f\n\x07\x63lauses\x18\t \x03(\t\x12\x0b\n\x03row\x18\n \x01(\x05\x12\x0e\n\x06likely\x18\x0b \x01(\x08\"{\n\x05Offer\x12\r\n\x05title\x18\x01 \x01(\t\x12\"\n\x05moves\x18\x02 \x03(\x0b\x32\x13.tablejudge.v1.Move\x12!\n\x04\x63\x61rd\x18\x03 \x01(\x0b\x32\x13.tablejudge.v1.Card\x12\r\n\x05quiet\x18\x04 \x01(\x08\x12\r\n\x05\x65ntry\x18\x05 \x01(\x05\"A\n\x13\x43ompleteLineRequest\x12\r\n\x05match\x18\x01 \x01(\t\x12\r\n\x05\x65ntry\x18\x02 \x01(\x05\x12\x0c\n\x04line\x18\x03 \x01(\t\";\n\x14\x43ompleteLineResponse\x12#\n\x05offer\x18\x01 \x01(\x0b\x32\x14.tablejudge.v1.Offer\"1\n\x11TranscribeRequest\x12\r\n\x05match\x18\x01 \x01(\t\x12\r\n\x05\x61udio\x18\x02 \x01(\x0c\"\"\n\x12TranscribeResponse\x12\x0c\n\x04text\x18\x01 \x01(\t*@\n\x05\x42lank\x12\x15\n\x11\x42LANK_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x42LANK_NUMBER\x10\x01\x12\x0e\n\nBLANK_CARD\x10\x02\x32\x8f\x02\n\x0eOutlookService\x12Q\n\nGetOutlook\x12 .tablejudge.v1.GetOutlookRequest\x1a!.tablejudge.v1.GetOutlookResponse\x12W\n\x0c\x43ompleteLine\x12\".tablejudge.v1.CompleteLineRequest\x1a#.tablejudge.v1.CompleteLineResponse\x12Q\n\nTranscribe\x12 .tablejudge.v1.TranscribeRequest\x1a!.tablejudge.v1.TranscribeResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btablejudge/v1/outlook.proto\x12\rtablejudge.v1\x1a\x19tablejudge/v1/judge.proto\x1a\x19tablejudge/v1/match.proto\"B\n\x11GetOutlookRequest\x12\r\n\x05match\x18\x01 \x01(\t\x12\r\n\x05\x65ntry\x18\x02 \x01(\x05\x12\x0f\n\x07suppose\x18\x03 \x01(\t\"\x98\x02\n\x12GetOutlookResponse\x12$\n\x06scores\x18\x01 \x03(\x0b\x32\x14.tablejudge.v1.Score\x12\x0f\n\x07pending\x18\x02 \x01(\t\x12&\n\x08resolved\x18\x03 \x01(\x0b\x32\x14.tablejudge.v1.State\x12\"\n\x05moves\x18\x04 \x03(\x0b\x32\x13.tablejudge.v1.Move\x12$\n\x06offers\x18\x05 \x03(\x0b\x32\x14.tablejudge.v1.Offer\x12\x30\n\x08supposed\x18\x06 \x01(\x0b\x32\x1e.tablejudge.v1.Acknowledgement\x12\'\n\x07receipt\x18\x07 \x01(\x0b\x32\x16.tablejudge.v1.Receipt\"\xea\x01\n\x05Score\x12\x0c\n\x04seat\x18\x01 \x01(\t\x12\x0e\n\x06\x61mount\x18\x02 \x01(\x05\x12\x10\n\x08resolved\x18\x03 \x01(\x05\x12\'\n\x07\x63hanges\x18\x04 \x03(\x0b\x32\x16.tablejudge.v1.Working\x12&\n\x06\x63oming\x18\x05 \x03(\x0b\x32\x16.tablejudge.v1.Working\x12$\n\x06\x64oubts\x18\x06 \x03(\x0b\x32\x14.tablejudge.v1.Doubt\x12$\n\x06\x63laims\x18\x07 \x03(\x0b\x32\x14.tablejudge.v1.Claim\x12\x14\n\x0c\x62y_the_plays\x18\x08 \x01(\x05\"<\n\x05\x43laim\x12\r\n\x05\x65ntry\x18\x01 \x01(\x05\x12\x0e\n\x06\x61mount\x18\x02 \x01(\x05\x12\x14\n\x0c\x62y_the_plays\x18\x03 \x01(\x05\"\xe9\x01\n\x04Move\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0c\n\x04line\x18\x02 \x01(\t\x12#\n\x05\x62lank\x18\x03 \x01(\x0e\x32\x14.tablejudge.v1.Blank\x12\x0c\n\x04rest\x18\x04 \x01(\t\x12$\n\x07\x63hoices\x18\x05 \x03(\x0b\x32\x13.tablejudge.v1.Move\x12!\n\x04\x63\x61rd\x18\x06 \x01(\x0b\x32\x13.tablejudge.v1.Card\x12\x0c\n\x04seat\x18\x07 \x01(\t\x12\x0c\n\x04type\x18\x08 \x01(\t\x12\x0f\n\x07\x63lauses\x18\t \x03(\t\x12\x0b\n\x03row\x18\n \x01(\x05\x12\x0e\n\x06likely\x18\x0b \x01(\x08\"{\n\x05Offer\x12\r\n\x05title\x18\x01 \x01(\t\x12\"\n\x05moves\x18\x02 \x03(\x0b\x32\x13.tablejudge.v1.Move\x12!\n\x04\x63\x61rd\x18\x03 \x01(\x0b\x32\x13.tablejudge.v1.Card\x12\r\n\x05quiet\x18\x04 \x01(\x08\x12\r\n\x05\x65ntry\x18\x05 \x01(\x05\"A\n\x13\x43ompleteLineRequest\x12\r\n\x05match\x18\x01 \x01(\t\x12\r\n\x05\x65ntry\x18\x02 \x01(\x05\x12\x0c\n\x04line\x18\x03 \x01(\t\";\n\x14\x43ompleteLineResponse\x12#\n\x05offer\x18\x01 \x01(\x0b\x32\x14.tablejudge.v1.Offer\"1\n\x11TranscribeRequest\x12\r\n\x05match\x18\x01 \x01(\t\x12\r\n\x05\x61udio\x18\x02 \x01(\x0c\"\"\n\x12TranscribeResponse\x12\x0c\n\x04text\x18\x01 \x01(\t*@\n\x05\x42lank\x12\x15\n\x11\x42LANK_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x42LANK_NUMBER\x10\x01\x12\x0e\n\nBLANK_CARD\x10\x02\x32\x8f\x02\n\x0eOutlookService\x12Q\n\nGetOutlook\x12 .tablejudge.v1.GetOutlookRequest\x1a!.tablejudge.v1.GetOutlookResponse\x12W\n\x0c\x43ompleteLine\x12\".tablejudge.v1.CompleteLineRequest\x1a#.tablejudge.v1.CompleteLineResponse\x12Q\n\nTranscribe\x12 .tablejudge.v1.TranscribeRequest\x1a!.tablejudge.v1.TranscribeResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tablejudge.v1.outlook_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_BLANK']._serialized_start=1204
-  _globals['_BLANK']._serialized_end=1268
+  _globals['_BLANK']._serialized_start=1326
+  _globals['_BLANK']._serialized_end=1390
   _globals['_GETOUTLOOKREQUEST']._serialized_start=100
   _globals['_GETOUTLOOKREQUEST']._serialized_end=166
   _globals['_GETOUTLOOKRESPONSE']._serialized_start=169
   _globals['_GETOUTLOOKRESPONSE']._serialized_end=449
   _globals['_SCORE']._serialized_start=452
-  _globals['_SCORE']._serialized_end=626
-  _globals['_MOVE']._serialized_start=629
-  _globals['_MOVE']._serialized_end=862
-  _globals['_OFFER']._serialized_start=864
-  _globals['_OFFER']._serialized_end=987
-  _globals['_COMPLETELINEREQUEST']._serialized_start=989
-  _globals['_COMPLETELINEREQUEST']._serialized_end=1054
-  _globals['_COMPLETELINERESPONSE']._serialized_start=1056
-  _globals['_COMPLETELINERESPONSE']._serialized_end=1115
-  _globals['_TRANSCRIBEREQUEST']._serialized_start=1117
-  _globals['_TRANSCRIBEREQUEST']._serialized_end=1166
-  _globals['_TRANSCRIBERESPONSE']._serialized_start=1168
-  _globals['_TRANSCRIBERESPONSE']._serialized_end=1202
-  _globals['_OUTLOOKSERVICE']._serialized_start=1271
-  _globals['_OUTLOOKSERVICE']._serialized_end=1542
+  _globals['_SCORE']._serialized_end=686
+  _globals['_CLAIM']._serialized_start=688
+  _globals['_CLAIM']._serialized_end=748
+  _globals['_MOVE']._serialized_start=751
+  _globals['_MOVE']._serialized_end=984
+  _globals['_OFFER']._serialized_start=986
+  _globals['_OFFER']._serialized_end=1109
+  _globals['_COMPLETELINEREQUEST']._serialized_start=1111
+  _globals['_COMPLETELINEREQUEST']._serialized_end=1176
+  _globals['_COMPLETELINERESPONSE']._serialized_start=1178
+  _globals['_COMPLETELINERESPONSE']._serialized_end=1237
+  _globals['_TRANSCRIBEREQUEST']._serialized_start=1239
+  _globals['_TRANSCRIBEREQUEST']._serialized_end=1288
+  _globals['_TRANSCRIBERESPONSE']._serialized_start=1290
+  _globals['_TRANSCRIBERESPONSE']._serialized_end=1324
+  _globals['_OUTLOOKSERVICE']._serialized_start=1393
+  _globals['_OUTLOOKSERVICE']._serialized_end=1664
 # @@protoc_insertion_point(module_scope)

@@ -149,12 +149,16 @@ class Score(_message.Message):
     CHANGES_FIELD_NUMBER: _builtins.int
     COMING_FIELD_NUMBER: _builtins.int
     DOUBTS_FIELD_NUMBER: _builtins.int
+    CLAIMS_FIELD_NUMBER: _builtins.int
+    BY_THE_PLAYS_FIELD_NUMBER: _builtins.int
     seat: _builtins.str
     """The seat."""
     amount: _builtins.int
     """As it stands."""
     resolved: _builtins.int
     """Once what is pending has resolved, if nobody does anything more."""
+    by_the_plays: _builtins.int
+    """What `resolved` would be without the claims."""
     @_builtins.property
     def changes(self) -> _containers.RepeatedCompositeFieldContainer[_match_pb2.Working]:
         """The latest changes that led to `amount`, up to 50."""
@@ -169,6 +173,13 @@ class Score(_message.Message):
         entry is about what is pending.
         """
 
+    @_builtins.property
+    def claims(self) -> _containers.RepeatedCompositeFieldContainer[Global___Claim]:
+        """The totals that were seen at the table and that the plays do not bear out, oldest first. The
+        record goes on from a seen total, so `amount` and `resolved` rest on these. Striking them, or a
+        judge's fix of the score, settles it. A seat is given none.
+        """
+
     def __init__(
         self,
         *,
@@ -178,14 +189,46 @@ class Score(_message.Message):
         changes: _abc.Iterable[_match_pb2.Working] | None = ...,
         coming: _abc.Iterable[_match_pb2.Working] | None = ...,
         doubts: _abc.Iterable[_match_pb2.Doubt] | None = ...,
+        claims: _abc.Iterable[Global___Claim] | None = ...,
+        by_the_plays: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "changes", b"changes", "coming", b"coming", "doubts", b"doubts", "resolved", b"resolved", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "by_the_plays", b"by_the_plays", "changes", b"changes", "claims", b"claims", "coming", b"coming", "doubts", b"doubts", "resolved", b"resolved", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Score: _TypeAlias = Score  # noqa: Y015
+
+@_typing.final
+class Claim(_message.Message):
+    """A `see` line that differs from the plays."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    BY_THE_PLAYS_FIELD_NUMBER: _builtins.int
+    entry: _builtins.int
+    """Its entry."""
+    amount: _builtins.int
+    """The total that was seen."""
+    by_the_plays: _builtins.int
+    """The total that the plays had come to by then."""
+    def __init__(
+        self,
+        *,
+        entry: _builtins.int = ...,
+        amount: _builtins.int = ...,
+        by_the_plays: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "by_the_plays", b"by_the_plays", "entry", b"entry"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Claim: _TypeAlias = Claim  # noqa: Y015
 
 @_typing.final
 class Move(_message.Message):

@@ -53,7 +53,7 @@ def call(scene):
     press(page, "Back to now")
     press(page, "Log")
     yield "log", page
-    page.get_by_role("button", name="defend Beachcomb").click()
+    page.get_by_role("button", name="defended with Beachcomb").click()
     dialog(page).get_by_label("The line").fill("B defend Breaker")
     yield "edit", page
     page = scene.visit("Table 4")
@@ -69,6 +69,26 @@ def call(scene):
     page.get_by_label("Line", exact=True).fill("Wren attacks for 4, Osk blocks with the jerkin")
     page.get_by_role("list", name="Totals").wait_for()
     yield "talk", page
+
+
+def correcting(scene):
+    scene.record("Table 4", TURN + "B defend 3\nresolve\nsee B life 12")
+    page = scene.visit("Table 4")
+    yield "claim", page
+    press(page, "Look into it")
+    yield "claim-why", page
+    page.go_back()
+    page.get_by_role("button", name="Link 2").click()
+    yield "link", page
+    press(page, "It was blocked")
+    press(page, "Add 2")
+    yield "missed-block", page
+    page = scene.visit("Table 4")
+    enter(page, "actually the block on Skipping Stone was for 3")
+    yield "spoken-correction", page
+    press(page, "Drop it")
+    enter(page, "Wren fribbles the Undertow for 9")
+    yield "not-read", page
 
 
 def ruling(scene):
@@ -146,7 +166,7 @@ def panels(scene):
     yield from sheets(page, "Paste a Talishar log")
 
 
-VIEWS = [starting, call, ruling, aside, panels]
+VIEWS = [starting, call, correcting, ruling, aside, panels]
 PICTURES = {
     "board-laptop-light": "judges/console.png",
     "start-phone-light": "judges/console/start.png",

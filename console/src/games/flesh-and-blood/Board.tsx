@@ -27,6 +27,7 @@ import { SOME_TURN } from "@/shared/startFields";
 import "./Board.css";
 import { Chain } from "./Chain";
 import { useFitting } from "./fitting";
+import { corrects, lineThatPlayed } from "./links";
 import { unasked } from "./offline";
 
 export function Board({ live }: Live) {
@@ -63,12 +64,8 @@ function statusOf({ entries, state }: LiveMatch) {
 
 /** A card on the chain also leads to the line that put it there, for whoever keeps the record. */
 function touchPlayed(live: LiveMatch, card: Pick<Held, "name">, later: number) {
-  const entry = live.plays.flatMap((each) => {
-    const cards = /^\S+ (?:play|use|defend) ([^;]*)/.exec(textOf(each))?.[1]?.split(" + ") ?? [];
-    return cards.filter((name) => name === card.name).map(() => each);
-  })[later];
-  const corrects = isStaff(live.caller) && !live.dealt && !live.at && !live.docket.signedOff;
-  if (!entry || !corrects) return touch(live, card);
+  const entry = lineThatPlayed(live, card.name, later);
+  if (!entry || !corrects(live)) return touch(live, card);
   touch(
     live,
     card,
@@ -181,7 +178,7 @@ function Side({ live, seat }: Live & { seat: SeatState }) {
   const pile = (each: Zone) => (
     <Count name={each.name} amount={each.count} onClick={() => showZone(seat.name, each, live)} />
   );
-  const adds = isStaff(live.caller) && !live.dealt && !live.at && !live.docket.signedOff;
+  const adds = corrects(live);
   const adding = (labelled: boolean) =>
     adds && (
       <Button
@@ -267,18 +264,26 @@ function Side({ live, seat }: Live & { seat: SeatState }) {
 function Life({ live, seat }: Live & { seat: SeatState }) {
   const amount = scoreOf(live.game, seat);
   const score = live.outlook?.scores.find((each) => each.seat === seat.name);
+  const isClaimed = score && score.resolved !== score.byThePlays;
   const pending = score && score.resolved !== amount;
+  // The plays' own total comes first, or a judge in a hurry would rule on a player's slip.
+  const surplus = isClaimed ? score.resolved - score.byThePlays : 0;
   return (
     <Button
       kind="plain"
       class={classes("life", isInDoubt(score) && "doubted")}
       onClick={() => explain(live, `why ${seat.name} life`)}
     >
-      <span class="unseen">{seat.name} life</span> <b>{amount}</b>
+      <span class="unseen">{seat.name} life</span> <b>{amount - surplus}</b>
       {pending && (
         <span class="then">
           <span class="unseen"> then</span>
-          <Icon name="next" /> {score.resolved}
+          <Icon name="next" /> {score.byThePlays}
+        </span>
+      )}
+      {isClaimed && (
+        <span class="claimed">
+          <span class="unseen"> by the plays, but</span> table {score.resolved}
         </span>
       )}
       {isInDoubt(score) && (

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { State, Tile } from "@/api";
 import { Button, Card, classes, Icon, type Shown, seatColour } from "@/design";
 import type { Live } from "@/match";
-import { explain } from "@/shared/details";
+import { openLink } from "./links";
 
 interface Showing extends Live {
   /** `later` is how many more cards of that name come after it on the chain. */
@@ -52,6 +52,13 @@ export function Chain({ live, onCard }: Showing) {
               tile={tile}
               then={then}
               after={after(tile)}
+              onSum={(question) =>
+                openLink(
+                  live,
+                  question,
+                  links.slice(at).map((each) => [each, [...each.against, ...after(each)]]),
+                )
+              }
             />
           );
         })}
@@ -62,10 +69,10 @@ export function Chain({ live, onCard }: Showing) {
           </li>
         ))}
       </ol>
-      {hit.map(({ seat, amount, resolved }) => (
+      {hit.map(({ seat, amount, resolved, byThePlays }) => (
         <p class="outcome">
-          {live.called(seat)} is on <b>{amount}</b>, and <b>{resolved}</b> once{" "}
-          {live.outlook?.pending.replace(/ \(\w+\)$/, "")} resolves.
+          {live.called(seat)} is on <b>{amount - resolved + byThePlays}</b>, and <b>{byThePlays}</b>{" "}
+          once {live.outlook?.pending.replace(/ \(\w+\)$/, "")} resolves.
         </p>
       ))}
     </>
@@ -80,7 +87,14 @@ function Link({
   tile,
   then,
   after,
-}: Showing & { number: number; tile: Tile; then?: Tile; after: string[] }) {
+  onSum,
+}: Showing & {
+  number: number;
+  tile: Tile;
+  then?: Tile;
+  after: string[];
+  onSum: (question: string) => void;
+}) {
   const [power, defense, damage] = ["power", "defense", "damage"].map((name) =>
     figure(then ?? tile, name),
   );
@@ -116,7 +130,7 @@ function Link({
       <Button
         class="sum"
         disabled={!question || !live.entries}
-        onClick={() => question && explain(live, question)}
+        onClick={() => question && onSum(question)}
       >
         <span class="unseen">Link {number}: power </span>
         <Icon name="power" />

@@ -19,7 +19,7 @@ import {
   timeOfDay,
   toast,
 } from "@/design";
-import { inLine, type Live, type LiveMatch, lineOf, outcomeOf, stands, textOf } from "@/match";
+import { inLine, type Live, type LiveMatch, outcomeOf, stands, textOf } from "@/match";
 import { Offers } from "../moves/Offers";
 import { Supposed } from "../moves/Supposed";
 import { openDispute } from "../ruling/Dispute";
@@ -27,7 +27,7 @@ import { rewind } from "../ruling/Rewind";
 import { whatIf } from "../ruling/WhatIf";
 import { Badge, Findings, Steps } from "../verdicts";
 import { LineParts } from "./LineParts";
-import { Written } from "./Log";
+import { Told } from "./Told";
 
 const WAYS = [
   ["amend", "Change"],
@@ -40,8 +40,17 @@ const ACTIONS: Record<string, string> = {
   strike: "Delete it",
 };
 
-export function openEntry(live: LiveMatch, entry: Entry) {
-  openSheet(`Line ${live.lineNumber(entry.number)}`, <EntrySheet live={live} entry={entry} />);
+interface Editing extends Live {
+  entry: Entry;
+  missing: string;
+}
+
+/** With `missing`, it opens on inserting a line that begins so. */
+export function openEntry(live: LiveMatch, entry: Entry, missing = "") {
+  openSheet(
+    `${missing ? "Before line" : "Line"} ${live.lineNumber(entry.number)}`,
+    <EntrySheet live={live} entry={entry} missing={missing} />,
+  );
 }
 
 export async function mend(live: LiveMatch, line: string) {
@@ -51,7 +60,7 @@ export async function mend(live: LiveMatch, line: string) {
   toast("The record is mended.", { undo: () => live.say("undo", seen) });
 }
 
-function EntrySheet({ live, entry }: Live & { entry: Entry }) {
+function EntrySheet({ live, entry, missing }: Editing) {
   const { caller } = live;
   const { number } = entry;
   const first = live.entries?.[live.lineNumber(number) - 1] ?? entry;
@@ -61,21 +70,16 @@ function EntrySheet({ live, entry }: Live & { entry: Entry }) {
   return (
     <>
       <p class="spread">
-        <Written live={live} line={lineOf(entry)} />
+        <Told live={live} entry={entry} />
         {entry.verdict && <Badge outcome={outcomeOf(entry)} />}
       </p>
       {!!entry.verdict?.findings.length && (
         <div>
-          <Findings verdict={entry.verdict} />
+          <Findings live={live} verdict={entry.verdict} />
         </div>
       )}
       <Offers live={live} entry={number} />
-      {entry.reading && (
-        <small>
-          From the words “{entry.reading.words}” {entry.reading.notes.map(prose).join(" ")}
-        </small>
-      )}
-      {open && isStaff(caller) && <Editor live={live} entry={entry} />}
+      {open && isStaff(caller) && <Editor live={live} entry={entry} missing={missing} />}
       <Actions
         actions={[
           ["Show the board", () => live.goTo(number)],
@@ -90,7 +94,12 @@ function EntrySheet({ live, entry }: Live & { entry: Entry }) {
             ],
         ]}
       />
-      <Steps steps={entry.steps} />
+      {entry.reading && (
+        <small>
+          From the words “{entry.reading.words}” {entry.reading.notes.map(prose).join(" ")}
+        </small>
+      )}
+      <Steps live={live} steps={entry.steps} />
       {entry.learned.length > 0 && (
         <Callout title="The players saw">
           <Bullets items={entry.learned} />
@@ -106,11 +115,14 @@ function EntrySheet({ live, entry }: Live & { entry: Entry }) {
   );
 }
 
-function Editor({ live, entry }: Live & { entry: Entry }) {
-  const [way, setWay] = useState("amend");
-  const [texts, setTexts] = useState<Record<string, string>>({ amend: textOf(entry), insert: "" });
+function Editor({ live, entry, missing }: Editing) {
+  const [way, setWay] = useState(missing ? "insert" : "amend");
+  const [texts, setTexts] = useState<Record<string, string>>({
+    amend: textOf(entry),
+    insert: missing,
+  });
   const field = useRef<HTMLInputElement>(null);
-  useEffect(() => void (way === "insert" && field.current?.focus()), [way]);
+  useEffect(() => void (way === "insert" && !missing && field.current?.focus()), [way]);
   const text = texts[way] ?? "";
   const write = (written: string) => setTexts((had) => ({ ...had, [way]: written }));
   const isChanged =
@@ -121,10 +133,10 @@ function Editor({ live, entry }: Live & { entry: Entry }) {
     else closeSheets();
   };
   return (
-    <div class="box">
+    <div class="box editor">
       <Form action={ACTIONS[way] ?? ""} onSubmit={send}>
         <Segments label="" name="way" choices={WAYS} chosen={way} onChoose={setWay} />
-        {way === "amend" && <LineParts live={live} line={text} onChange={write} />}
+        {way !== "strike" && <LineParts live={live} line={text} onChange={write} />}
         {way !== "strike" && (
           <Field label={way === "amend" ? "The line" : "The missing line"}>
             <input
@@ -140,7 +152,7 @@ function Editor({ live, entry }: Live & { entry: Entry }) {
             />
           </Field>
         )}
-        {way === "insert" && (
+        {way === "insert" && !text && (
           <Button
             small
             onClick={() => {

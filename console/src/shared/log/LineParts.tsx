@@ -17,7 +17,7 @@ interface Props extends Live {
 export function LineParts({ live, line, onChange }: Props) {
   // The even pieces are the line's parts, and the odd ones what joins them.
   const pieces = line.split(/(; | \+ )/);
-  const [seat = "", verb, ...objects] = pieces[0]?.split(" ") ?? [];
+  const [seat = "", verb = "", ...objects] = pieces[0]?.split(" ") ?? [];
   const names = new Set(live.names.value);
   const isList = live.game.verbs.some((each) => each.usage === `SEAT ${verb} CARDS`);
   const takesPitch = live.game.verbs.some(
@@ -39,6 +39,10 @@ export function LineParts({ live, line, onChange }: Props) {
     const pick = async () => put(await askCard(live, "Which card was it?", seat));
     const isListed = isList && at < clauses;
     const isJoined = pieces[at - 1] === " + ";
+    const remove = () => {
+      if (isJoined) return splice(at - 1, 2, "");
+      return pieces[1] === " + " ? splice(0, 2, lead) : splice(0, 1, lead.trim());
+    };
     const colour = COLOUR.exec(value)?.[0];
     const least = Math.max(Number(number) - 2, isListed ? 1 : 0);
     return (
@@ -74,13 +78,21 @@ export function LineParts({ live, line, onChange }: Props) {
               <Pips colour={each} />
             </Button>
           ))}
+        {card && isListed && (
+          <Button
+            small
+            onClick={async () => put(await askNumber(`${capital(verb)} for how much?`))}
+          >
+            Just a number
+          </Button>
+        )}
         {!card && (!number || isListed) && (
           <Button small onClick={pick}>
             Name the card
           </Button>
         )}
-        {isJoined && (
-          <Button small onClick={() => splice(at - 1, 2, "")}>
+        {(isJoined || isListed) && (
+          <Button small onClick={remove}>
             Remove
           </Button>
         )}
@@ -106,14 +118,18 @@ export function LineParts({ live, line, onChange }: Props) {
         </div>
       )}
       {isList && (
-        <div class="line-part">
+        <fieldset class="line-part">
+          <legend>{objects.length ? "One more card, for" : `${capital(verb)} for`}</legend>
+          {[1, 2, 3, 4].map((each) => (
+            <Button small aria-label={`Add ${each}`} onClick={() => add(each)}>
+              {objects.length > 0 && "+"}
+              {each}
+            </Button>
+          ))}
           <Button small onClick={async () => add(await askCard(live, "Which card?", seat))}>
             Add a card
           </Button>
-          <Button small onClick={async () => add(await askNumber("For how much?"))}>
-            Add a number
-          </Button>
-        </div>
+        </fieldset>
       )}
     </>
   );

@@ -2,11 +2,12 @@
 
 import { useState } from "preact/hooks";
 import { type Entry, EntryKind, Origin, Outcome } from "@/api";
-import { Button, classes, Pips, plain, SeatMark } from "@/design";
-import { LATEST, type Live, type LiveMatch, lineOf, outcomeOf } from "@/match";
+import { Button, classes, plain } from "@/design";
+import { LATEST, type Live, type LiveMatch, outcomeOf } from "@/match";
 import { Badge, Findings, Gist } from "../verdicts";
 import { openEntry } from "./EntrySheet";
 import "./log.css";
+import { Told } from "./Told";
 
 /** An undo or an amend, and what it replaced, say how the record came about and not the game. */
 function isCorrection(entry: Entry) {
@@ -112,16 +113,16 @@ export function EntryRow({
       >
         <span class="number">{isInserted(live, entry) ? "+" : live.lineNumber(number)}</span>
         <span class="said">
-          {!isPlay(before) && <Gist steps={earlier} game={live.game} />}
+          {!isPlay(before) && <Gist steps={earlier} live={live} />}
           <span class="spread">
-            <Written live={live} line={lineOf(entry)} />
+            <Told live={live} entry={entry} />
             {![Outcome.LEGAL, Outcome.UNSPECIFIED].includes(outcomeOf(entry)) && (
               <Badge outcome={outcomeOf(entry)} />
             )}
           </span>
-          <Findings verdict={entry.verdict} inert />
+          <Findings live={live} verdict={entry.verdict} inert />
           {entry.abandoned && <span class="gist">taken back</span>}
-          <Gist steps={[...own, ...(isPlay(entry) ? stepsOf(after)[0] : [])]} game={live.game} />
+          <Gist steps={[...own, ...(isPlay(entry) ? stepsOf(after)[0] : [])]} live={live} />
           {takesBack.length > 0 && (
             <span class="gist">
               {entry.kind === EntryKind.AMEND ? "goes over" : "takes back"}{" "}
@@ -138,19 +139,6 @@ export function EntryRow({
         </span>
       </Button>
     </li>
-  );
-}
-
-/** A line of notation, with its seat and its colours drawn. */
-export function Written({ live, line }: Live & { line: string }) {
-  const seat = live.seats.find((each) => line.startsWith(`${each} `));
-  const parts = line.slice(seat?.length).split(/\((red|yellow|blue)\)/);
-  return (
-    <code>
-      {seat && <SeatMark seats={live.seats} seat={seat} />}
-      {parts.map((each, at) => (at % 2 ? <Pips colour={each} /> : each))}
-      {line === `${seat} defend` && <span class="muted"> with nothing</span>}
-    </code>
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { api, Outcome } from "@/api";
 import { Await, capital, openSheet, prose } from "@/design";
-import { lineOf, outcomeOf } from "@/match";
+import { outcomeOf, toldOf } from "@/match";
 import { Badge, Findings } from "../verdicts";
 import { Workings } from "../workings";
 import { RuleText } from "./Rule";
@@ -20,7 +20,7 @@ export function playOut(words: string) {
           {entries.map((each) => (
             <div>
               <p class="spread">
-                <code>{lineOf(each)}</code>
+                <span>{toldOf(each)}</span>
                 <Badge outcome={outcomeOf(each)} />
               </p>
               <Findings verdict={each.verdict} />

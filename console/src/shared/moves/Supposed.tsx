@@ -1,8 +1,9 @@
 // What a line would come to, before it is recorded.
 
-import { api, type GetOutlookResponse, Outcome } from "@/api";
+import { api, type GetOutlookResponse, Outcome, type Score } from "@/api";
 import { Button, Pending, SeatMark, useAnswer } from "@/design";
-import { type Live, type LiveMatch, lineOf, outcomeOf } from "@/match";
+import { type Live, type LiveMatch, outcomeOf } from "@/match";
+import { Told } from "../log/Told";
 import { Badge, Findings } from "../verdicts";
 
 const TYPING_MS = 200;
@@ -57,11 +58,11 @@ export function Supposed({
   return (
     <div class="supposed" role="status">
       {entry?.applied && <Totals live={live} after={answer.value} />}
-      <Findings verdict={entry?.verdict} />
+      <Findings live={live} verdict={entry?.verdict} />
       {turned.map((each) => (
         <p>
-          <code>{lineOf(each)}</code> would be <Badge outcome={outcomeOf(each)} />
-          {outcomeOf(each) !== Outcome.LEGAL && <Findings verdict={each.verdict} />}
+          <Told live={live} entry={each} /> would be <Badge outcome={outcomeOf(each)} />
+          {outcomeOf(each) !== Outcome.LEGAL && <Findings live={live} verdict={each.verdict} />}
         </p>
       ))}
     </div>
@@ -70,16 +71,18 @@ export function Supposed({
 
 /** Each score as it is heading now, and as it would be. */
 export function Totals({ live, after }: Live & { after: GetOutlookResponse }) {
-  const total = ({ seat, resolved }: GetOutlookResponse["scores"][number]) => {
+  // A claimed total would hide what a correction does, so the plays' own total comes first.
+  const total = ({ seat, resolved, byThePlays }: Score) => {
     const now =
-      live.presentOutlook?.scores.find((each) => each.seat === seat)?.resolved ?? resolved;
+      live.presentOutlook?.scores.find((each) => each.seat === seat)?.byThePlays ?? byThePlays;
     return (
       <li>
         <SeatMark seats={live.seats} seat={seat} /> <span>{live.called(seat)}</span>{" "}
         <b>
-          {now !== resolved && <span class="muted">{now} → </span>}
-          {resolved}
+          {now !== byThePlays && <span class="muted">{now} → </span>}
+          {byThePlays}
         </b>
+        {resolved !== byThePlays && <span class="muted">(the table says {resolved})</span>}
       </li>
     );
   };

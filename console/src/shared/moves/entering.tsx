@@ -2,7 +2,7 @@
 
 import { api, connected, isStaff, refusal } from "@/api";
 import { Button, closeSheets, toast } from "@/design";
-import { type LiveMatch, lineOf, stands } from "@/match";
+import { type LiveMatch, stands, toldOf } from "@/match";
 import { askAmong, prompt } from "./choosing";
 import { Supposed } from "./Supposed";
 
@@ -70,7 +70,7 @@ export async function place(live: LiveMatch, line: string) {
       <div class="box stack">
         <Supposed live={live} line={inserted} />
         <Button kind="primary" onClick={() => take(inserted, answer)}>
-          Here, before “{lineOf(next)}”
+          Here, before “{toldOf(next)}”
         </Button>
       </div>
       <Button onClick={() => answer(line)}>At the end, as the latest play</Button>

@@ -57,6 +57,19 @@ export function Audit({ live }: Live) {
   );
 }
 
+/** What would account for the totals that some `see` lines gave. */
+export function Differences({ live, entries }: Live & { entries: number[] }) {
+  return (
+    <Await ask={() => api.inquiry.audit({ match: live.name })} inputs={[live.receipt.entry]}>
+      {({ discrepancies }) =>
+        discrepancies
+          .filter((each) => entries.includes(each.entry))
+          .map((each) => <Differing live={live} found={each} />)
+      }
+    </Await>
+  );
+}
+
 function Differing({ live, found }: Live & { found: Discrepancy }) {
   const { subject, seen, recorded, agreedEntry, agreedValue, causes, doubts, cutShort } = found;
   const mend = async ({ mends }: Cause) => {
@@ -65,7 +78,7 @@ function Differing({ live, found }: Live & { found: Discrepancy }) {
   };
   const cause = (each: Cause) => (
     <li>
-      {capital(each.text)}
+      {capital(live.named(each.text))}
       <Cited rule={each.rule} />{" "}
       {each.mends.length > 0 && (
         <Button small onClick={() => mend(each)}>
@@ -76,7 +89,10 @@ function Differing({ live, found }: Live & { found: Discrepancy }) {
   );
   return (
     <>
-      <Callout advice title={`${subject}: ${seen} at the table, ${recorded} in the record`}>
+      <Callout
+        advice
+        title={`${subject.replace(/^(\S+) /, (_, seat) => `${live.called(seat)}'s `)}: ${seen} at the table, ${recorded} in the record`}
+      >
         <p>
           They last agreed on {agreedValue}, at line {live.lineNumber(agreedEntry)}.{" "}
           {causes.length

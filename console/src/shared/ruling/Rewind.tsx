@@ -15,7 +15,7 @@ import {
   toast,
   useAnswer,
 } from "@/design";
-import { clause, type Live, type LiveMatch, lineOf } from "@/match";
+import { clause, type Live, type LiveMatch, toldOf } from "@/match";
 import { EntrySelect, proposed, suspect } from "./saying";
 
 export function rewind(live: LiveMatch, entry = suspect(live)) {
@@ -99,7 +99,7 @@ export function Checklist({
         <ol>
           {takenBack.map((each) => (
             <li>
-              <span class="number">{live.lineNumber(each.number)}</span> <code>{lineOf(each)}</code>
+              <span class="number">{live.lineNumber(each.number)}</span> {toldOf(each)}
             </li>
           ))}
         </ol>

@@ -3,7 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { Outcome } from "@/api";
 import { Form, openSheet, type Said, Segments, Select } from "@/design";
-import { type Live, type LiveMatch, lineOf, outcomeOf } from "@/match";
+import { type Live, type LiveMatch, outcomeOf, toldOf } from "@/match";
 
 /** A sheet whose form comes to one line. */
 export function ask(
@@ -47,7 +47,7 @@ export function EntrySelect({ live, chosen = 0, ...rest }: Choosing) {
       chosen={String(chosen)}
       choices={listed.map(
         (each) =>
-          [String(each.number), `${live.lineNumber(each.number)} · ${lineOf(each)}`] as const,
+          [String(each.number), `${live.lineNumber(each.number)} · ${toldOf(each)}`] as const,
       )}
     />
   );

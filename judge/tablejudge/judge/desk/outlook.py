@@ -1,19 +1,20 @@
 """Looking ahead: the scores once what is pending has resolved, and the likely next lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from msgspec import structs
 
+from tablejudge.judge.desk.corrections import amend
 from tablejudge.judge.desk.inquiry import explain
 from tablejudge.judge.desk.inquiry.explain import Doubt
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.aids.suggestions import (
     BLANK,
-    LastPlay,
     Move,
     Offer,
     Suggestions,
@@ -22,6 +23,7 @@ from tablejudge.judge.kernel.aids.suggestions import (
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Policy, Recorder
 from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.facts import Origin
 from tablejudge.judge.kernel.game import Working
 from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.match.referee import Referee
@@ -37,6 +39,14 @@ MAX_REPLAYED = 6
 _RESOLVE = Declaration("", "resolve")
 
 
+class Claim(NamedTuple):
+    """A total that was seen at the table, and the one that the plays had come to by then."""
+
+    entry: EntryNumber
+    amount: int
+    by_the_plays: int
+
+
 @dataclass(frozen=True)
 class Score:
     seat: str
@@ -45,6 +55,9 @@ class Score:
     changes: tuple[Working, ...]
     coming: tuple[Working, ...]
     doubts: tuple[Doubt, ...]
+    claims: tuple[Claim, ...]
+    by_the_plays: int
+    """What `resolved` would be without the claims."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +83,9 @@ def outlook(preview: Match, at: EntryNumber, who: Recorder) -> Outlook:
     is_open = at == preview.timeline.last and not preview.docket.signed
     if is_open:
         offers += tuple(islice(_passed_over(preview, at, who, game.suggestions), MAX_PASSED_OVER))
-    moves = game.suggestions.moves(_table(preview, at, who), next(_plays(preview, at, who), None))
+    moves = game.suggestions.moves(
+        _table(preview, at, who), next(amend.open_lines(preview, at, who), None)
+    )
     pending = game.suggestions.pending(_table(preview, at, who))
     resolved_at = _resolve(preview, at, who) if pending else NO_ENTRY
     if is_open and (card := _unnamed(preview, at, resolved_at or at, who, game.suggestions)):
@@ -182,7 +197,11 @@ def _unnamed(
     for entry in islice(match.timeline.lineage(then), MAX_LINES_BACK):
         if not (doubts := _doubts(match, entry, who)):
             continue
-        plays = [*filter(None, islice(_plays(match, min(entry.number, at), who), MAX_LINES_BACK))]
+        plays = [
+            *filter(
+                None, islice(amend.open_lines(match, min(entry.number, at), who), MAX_LINES_BACK)
+            )
+        ]
         if gap := game.unnamed(_table(match, at, who), doubts, plays):
             lead, _, rest = f"judge amend {gap.number}: {lines.write(gap.blanked)}".partition(BLANK)
             move = Move("Name the card", lead, "card", rest, seat=gap.blanked.actor, likely=True)
@@ -195,16 +214,6 @@ def _doubts(match: Match, entry: Entry, who: Recorder) -> list[str]:
         return []
     verdict = redaction.redact_line(entry, match.viewer(who)).verdict
     return [each.message for each in verdict.findings] if verdict else []
-
-
-def _plays(match: Match, at: EntryNumber, who: Recorder) -> Iterator[LastPlay | None]:
-    """The lines of play, latest first, with None for one that this caller cannot amend."""
-    for entry in match.timeline.lineage(at):
-        if entry.is_move and entry.applied:
-            said = redaction.redact_line(entry, match.viewer(who)).declaration
-            # An amend writes the line again, so it must not be one with a part hidden.
-            whole = said == entry.line.full and match.timeline.stands(entry.number)
-            yield LastPlay(entry.number, said) if said and whole else None
 
 
 def _resolve(preview: Match, at: EntryNumber, who: Recorder) -> EntryNumber:
@@ -229,6 +238,7 @@ def _scores(match: Match, at: EntryNumber, then: EntryNumber, who: Recorder) -> 
             if not 0 < each.entry <= seen
             if each.entry <= moved or _bears_on(match.timeline[each.entry], seat)
         ]
+        claims, surplus = _claims(match, then, subject, () if who.seat else answer.working)
         found.append(
             Score(
                 seat,
@@ -237,9 +247,40 @@ def _scores(match: Match, at: EntryNumber, then: EntryNumber, who: Recorder) -> 
                 tuple(each for each in answer.working if each.entry != ahead)[-MAX_CHANGES:],
                 tuple(each for each in answer.working if each.entry == ahead),
                 tuple(rests_on[-MAX_DOUBTS:]),
+                claims[-MAX_DOUBTS:],
+                max(int(answer.value) - surplus, 0),
             )
         )
     return tuple(found)
+
+
+def _claims(
+    match: Match, at: EntryNumber, subject: str, changes: Sequence[Working]
+) -> tuple[tuple[Claim, ...], int]:
+    """The `see` lines that the plays do not bear out, and how much they have added to a score.
+
+    The record goes on from a seen total, so without this a player's slip would pass for the answer.
+    A judge's fix settles them, and so does a total that the record could not have known.
+    """
+    if all(each.origin is not Origin.OBSERVED for each in changes):
+        return (), 0
+    moved = {each.entry: each for each in changes if each.origin is Origin.OBSERVED}
+    begun = max(
+        (each.entry for each in changes if each.before is None), default=0
+    )  # As in a second game.
+    claims, surplus = list[Claim](), 0
+    for entry in reversed([*match.timeline.lineage(at)]):
+        if entry.number <= begun or (total := _stated(entry, subject)) is None:
+            continue
+        said, change = entry.line.full, moved.get(entry.number)
+        differs = any(each.outcome is Outcome.CONTRADICTION for each in entry.verdict.findings)
+        if (said and said.verb == "set") or (change and not differs):
+            claims, surplus = [], 0
+        elif change:
+            surplus += sum(each.amount for each in change.parts)
+        if surplus:
+            claims.append(Claim(entry.number, total, total - surplus))
+    return tuple(claims), surplus
 
 
 def _bears_on(entry: Entry, seat: str) -> bool:
@@ -250,9 +291,14 @@ def _bears_on(entry: Entry, seat: str) -> bool:
 
 def _last_seen(match: Match, at: EntryNumber, subject: str) -> int:
     """The latest entry that took the number from the table, after which nothing earlier counts."""
-    for entry in match.timeline.lineage(at):
-        said = entry.line.full if entry.applied else None
-        stated = said.objects[:1] if said and said.verb in ("see", "set") else ()
-        if any(each.rpartition(" ")[0] == subject for each in stated):
-            return entry.number
-    return 0
+    stating = (each for each in match.timeline.lineage(at) if _stated(each, subject) is not None)
+    return next((each.number for each in stating), 0)
+
+
+def _stated(entry: Entry, subject: str) -> int | None:
+    """The number that a `see`, a `set` or a judge's fix gives for a value."""
+    said = entry.line.full if entry.applied else None
+    if not (said and said.verb in ("see", "set") and said.objects):
+        return None
+    name, _, number = said.objects[0].rpartition(" ")
+    return int(number) if name == subject else None

@@ -74,12 +74,34 @@ def told(match: Match, said: Declaration) -> str:
     book, called = _book(match), names(match)
     if said.actor == JUDGE:
         return f"A judge ruled: {_fix(book, said, called)}"
+    if not said.actor and (stated := _stated(match, said, called)):
+        return stated
     who = called.get(said.actor, "The table")
     order, phrase = _verb(book, said)
     if said.has(book.asking):
         phrase = f"asked to {order[:1].lower()}{order[1:]}"
     details = (_detail(book, each, called) for each in said.clauses if each.name != book.asking)
     return f"{who} {', '.join(filter(None, (_fill(phrase, said.objects, called), *details)))}."
+
+
+def _stated(match: Match, said: Declaration, called: Mapping[str, str]) -> str:
+    """A line of the position, or of what the table shows."""
+    words = said.objects[0].split(" ", 2) if said.objects else []
+    if said.verb not in ("set", "see") or len(words) < 3:
+        return ""
+    whose, what, first = words
+    if said.verb == "see":
+        return f"The table showed {called.get(whose, f'the {whose}')}'s {what} at {first}."
+    if whose not in called:
+        return f"The record starts on {called[first]}'s {whose}." if first in called else ""
+    sheet, things = match.referee.game.sheet, _fill("{}", (first, *said.objects[1:]), {})
+    if what in sheet.values:
+        things = f"{first} {what}"
+    elif what in sheet.settable_zones:
+        things = f"{counted(int(first), 'card') if first.isdecimal() else things} in {what}"
+    else:
+        things = f"{what} {things}"
+    return f"{called[whose]} starts with {things}."
 
 
 def ruled(match: Match, step: str, viewer: Viewer) -> str:
@@ -145,7 +167,8 @@ def _book(match: Match) -> Phrasebook:
 
 
 def _find(word: str, objects: Sequence[str], *tables: Mapping[str, T]) -> T | None:
-    keys = (f"{word} {' + '.join(objects)}", word)
+    numbers = f"{word} N" if objects and all(map(str.isdecimal, objects)) else word
+    keys = (f"{word} {' + '.join(objects)}", numbers, word)
     return next((table[key] for table in tables for key in keys if key in table), None)
 
 

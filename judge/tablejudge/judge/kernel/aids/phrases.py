@@ -16,7 +16,7 @@ class Phrasebook:
     """A game's `phrases`. What it leaves out reads as its verb or clause, and then the objects.
 
     In each phrase, `{}` stands for the objects. A key is a verb or a clause, or one that is
-    followed by a space and the very objects that it is for, which may be none.
+    followed by a space and the very objects that it is for, which may be none, or by N for numbers.
     """
 
     verbs: Mapping[str, tuple[str, str]] = field(default_factory=dict)

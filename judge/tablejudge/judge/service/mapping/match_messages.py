@@ -201,7 +201,7 @@ def fill_entry(message: pb.Entry, of: Match, stored: Entry, viewer: Viewer, hash
     if said := seen.declaration:
         message.line = lines.write(said, seen.label)
         _fill_declaration(message.declaration, said, seen.label)
-        if stored.kind is Kind.PLAY and stored.applied:
+        if stored.is_move and stored.applied:
             message.sentence = sentences.told(of, said)
     else:
         message.line = lines.tidy(seen.typed)

@@ -90,6 +90,8 @@ def _score(score: outlook.Score) -> rpc.Score:
         changes=map(match_messages.working, score.changes),
         coming=[match_messages.working(replace(each, entry=NO_ENTRY)) for each in score.coming],
         doubts=match_messages.doubts(score.doubts),
+        claims=[rpc.Claim(**each._asdict()) for each in score.claims],
+        by_the_plays=score.by_the_plays,
     )
 
 

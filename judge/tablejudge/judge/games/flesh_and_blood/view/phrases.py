@@ -46,6 +46,7 @@ PHRASES = Phrasebook(
     verbs={
         "defend": ("Defend with {}", "defended with {}"),
         "defend ": ("No block", "did not defend"),
+        "defend N": ("Defend for {}", "defended for {}"),
         "attack": ("Attack for {}", "attacked for {}"),
         "react": ("React for {}", "reacted for {}"),
         "order": ("Resolve {} in that order", "put {} in order"),
