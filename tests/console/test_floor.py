@@ -242,6 +242,9 @@ def test_with_no_format_a_heros_first_name_is_asked_about(devices, service):
 def test_a_table_gets_extra_time_and_a_round_its_codes(devices, service, head):
     page = enter_event(devices.open())
     tap_table(page, 3)
+    for name in ("Extra time", "4", "0", "OK", "Extra time", "Take back the last extra time"):
+        press(dialog(page), name)
+    told(page, "Table 3 has no extra time.")
     for name in ("Extra time", "4", "OK"):
         press(dialog(page), name)
     told(page, "Table 3 has 4 minutes of extra time.")

@@ -1051,6 +1051,7 @@ class ExtendTableRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     DELAY_FIELD_NUMBER: _builtins.int
     DECK_CHECK_FIELD_NUMBER: _builtins.int
+    TAKE_BACK_FIELD_NUMBER: _builtins.int
     event: _builtins.str
     """The event's name."""
     round: _builtins.int
@@ -1063,6 +1064,8 @@ class ExtendTableRequest(_message.Message):
     """The delay, as minutes or M:SS. It is rounded up to whole minutes."""
     deck_check: _builtins.bool
     """Whether it was a deck check, which earns three minutes more."""
+    take_back: _builtins.bool
+    """Take back the latest extension that this RPC gave the table. It needs no `delay`."""
     def __init__(
         self,
         *,
@@ -1072,10 +1075,11 @@ class ExtendTableRequest(_message.Message):
         request_id: _builtins.str = ...,
         delay: _builtins.str = ...,
         deck_check: _builtins.bool = ...,
+        take_back: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck_check", b"deck_check", "delay", b"delay", "event", b"event", "request_id", b"request_id", "round", b"round", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck_check", b"deck_check", "delay", b"delay", "event", b"event", "request_id", b"request_id", "round", b"round", "table", b"table", "take_back", b"take_back"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

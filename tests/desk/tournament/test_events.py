@@ -174,6 +174,23 @@ def test_the_round_clock_reaches_every_table_and_its_screen(desk, clock):
     assert left == [4 + 4, 4 + 10]
 
 
+def test_extra_time_is_taken_back_latest_first_and_a_calls_time_stays(desk):
+    desk.create()
+    desk.pair(1, "Ana,Bo")
+    for minutes in ("2", "30"):
+        desk("ExtendTable", table=1, delay=minutes)
+    desk.head.floor.log_call(event="open", table=1, extension_minutes=5)
+    for _ in range(2):
+        table = desk("ExtendTable", table=1, take_back=True, request_id="once").table
+        assert table.clock.extension_minutes == 2 + 5
+    desk("ExtendTable", table=1, take_back=True)
+    with refused("BAD_REQUEST", "when that call is struck"):
+        desk("ExtendTable", table=1, take_back=True)
+    desk.service.stop()
+    desk.service.start()
+    assert desk("GetFloor", by=desk.service.head).tables[0].clock.extension_minutes == 5
+
+
 def test_the_floor_is_live(desk):
     desk.create()
     desk.pair(1, "Ana,Bo", "Cy,Di")

@@ -9,7 +9,6 @@ import {
   isJudge,
   isStaff,
   type Penalty,
-  randomId,
   type Table,
   TableStatus,
 } from "@/api";
@@ -35,7 +34,6 @@ import {
   useSheet,
 } from "@/design";
 import { link } from "@/routing";
-import { askNumber } from "@/shared/moves/choosing";
 import { appealAt, appellantAt } from "../calls/appeal";
 import { hasCall, takeCall } from "../calls/CallSheet";
 import { CallRows } from "../calls/Calls";
@@ -47,6 +45,7 @@ import { openPlayer } from "../players/PlayerSheet";
 import { Stopwatch } from "../Stopwatch";
 import { isOut, penaltyOf, resultOf, surname } from "../words";
 import { showTableCode } from "./codes";
+import { extend } from "./extraTime";
 import { openMatch, record } from "./opening";
 import { setStatus } from "./status";
 
@@ -155,7 +154,7 @@ function TableSheet(props: OnFloor & { round: number; number: number; picked: bo
           </Button>
         )}
         {judges && isOut(table) && !!table.clock?.minutes && (
-          <Button small onClick={() => extend({ floor, table })}>
+          <Button small onClick={() => extend(floor, table)}>
             Extra time
           </Button>
         )}
@@ -352,15 +351,4 @@ function cover({ floor, table }: AtTable) {
       </Form>
     </>,
   );
-}
-
-async function extend({ floor, table }: AtTable) {
-  const here = { ...floor.here, table: table.number };
-  const minutes = await askNumber(`More minutes for table ${table.number}`);
-  if (!minutes) return;
-  const asked = { ...here, requestId: randomId(), delay: String(minutes) };
-  const extended = (await api.events.extendTable(asked)).table;
-  floor.put(here.round, extended);
-  const inAll = counted(extended.clock?.extensionMinutes ?? 0, "minute");
-  toast(`Table ${table.number} has ${inAll} of extra time.`);
 }

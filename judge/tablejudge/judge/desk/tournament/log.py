@@ -71,6 +71,13 @@ class Extended(_Change, frozen=True, tag="extended"):
     minutes: int
 
 
+class ExtensionStruck(_Change, frozen=True, tag="extension struck"):
+    """It takes back the table's latest extension that no call gave."""
+
+    round: int
+    table: int
+
+
 class Penalised(_Change, frozen=True, tag="penalised"):
     """A penalty that was given away from any recorded match."""
 
@@ -211,6 +218,7 @@ Change = (
     | Renamed
     | Started
     | Extended
+    | ExtensionStruck
     | RoundDeleted
     | Penalised
     | Served

@@ -125,6 +125,14 @@ class Round:
     def extend(self, table: int, more: Extension) -> None:
         self.extensions[table] = (*self.extensions.get(table, ()), more)
 
+    def given_alone(self, table: int) -> list[Extension]:
+        """A table's extensions that no call gave."""
+        return [each for each in self.extensions.get(table, ()) if not each.call]
+
+    def strike_extension(self, table: int) -> None:
+        last = self.given_alone(table)[-1]
+        self.extensions[table] = tuple(each for each in self.extensions[table] if each is not last)
+
     def state(self, table: int) -> TableState:
         return self.states.get(table) or TableState()
 
@@ -191,6 +199,8 @@ class Tournament:
             case log.Extended():
                 more = Extension(entry.time, change.minutes)
                 self._round(change.round).extend(change.table, more)
+            case log.ExtensionStruck():
+                self._round(change.round).strike_extension(change.table)
             case log.Reported():
                 self._round(change.round).report(change, entry.time)
             case log.Attended():

@@ -215,9 +215,10 @@ def table_(
 def extend(
     event: Name,
     table: TableNumber,
-    delay: Annotated[str, typer.Argument(help="Minutes, or M:SS. It is rounded up.")],
+    delay: Annotated[str, typer.Argument(help="Minutes, or M:SS. It is rounded up.")] = "",
     number: Round = 0,
     deck_check: Annotated[bool, typer.Option("--deck-check", help="It earns 3 more.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back the last extension.")] = False,
 ) -> None:
     """Give a table more time.
 
@@ -225,7 +226,12 @@ def extend(
     """
     with Client() as client:
         answer = client.event.extend_table(
-            event=event, round=number, table=table, delay=delay, deck_check=deck_check
+            event=event,
+            round=number,
+            table=table,
+            delay=delay,
+            deck_check=deck_check,
+            take_back=undo,
         )
     say(render_events.floor([answer.table]))
 

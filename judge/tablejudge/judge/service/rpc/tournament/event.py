@@ -233,14 +233,26 @@ class EventServicer(Servicer):
         self, request: rpc.ExtendTableRequest, caller: Grant
     ) -> rpc.ExtendTableResponse:
         event = await self.event(request.event, caller, JUDGES, "extend a table")
-        round_, delay = event.paired(request.round), clocks.seconds(request.delay[:20].strip())
+        round_ = event.paired(request.round)
         table = event.pairing(round_, request.table).table
-        minutes = clocks.earned(delay, event.clock(round_).minutes, deck_check=request.deck_check)
-        extended = [log.Extended(round_.number, table, minutes)]
+
+        def change(latest: Tournament) -> list[Change]:
+            if not request.take_back:
+                delay, length = (
+                    clocks.seconds(request.delay[:20].strip()),
+                    event.clock(round_).minutes,
+                )
+                minutes = clocks.earned(delay, length, deck_check=request.deck_check)
+                return [log.Extended(round_.number, table, minutes)]
+            if not latest.paired(round_.number).given_alone(table):
+                raise TournamentError(
+                    f"Table {table} has no extra time of its own to take back."
+                    " The time that a call gave goes when that call is struck."
+                )
+            return [log.ExtensionStruck(round_.number, table)]
+
         asked = requests.request_id(request.request_id)
-        event = await self.deps.tournaments.change(
-            event.name, caller.who, lambda _: extended, asked
-        )
+        event = await self.deps.tournaments.change(event.name, caller.who, change, asked)
         round_ = event.rounds[round_.number]
         (row,) = await tournament_messages.tables(
             self.deps.ledgers, event, round_, caller.who, {table}
