@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from support import matches
@@ -169,6 +170,18 @@ def test_a_seat_is_asked_what_it_discarded_and_told_why_a_total_is_wavy(service,
     expect(a.get_by_label("What has happened")).to_contain_text(
         "depends on a card that nobody named. So a wavy total may be wrong."
     )
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_triggers_are_ordered_with_one_tap_and_their_tokens_are_told(service, devices):
+    decks = "Malefic Incantation (blue) + 3 Rune Flash (blue)", "9 Head Jab (red)"
+    header = matches.dealt(1, *decks, hero="Viserai").replace("Osk", "Dash")
+    service.table("A play Malefic Incantation (blue)", "resolve", header=header)
+    service.seats()[0].declare("m", "A play Rune Flash (blue); pitch Rune Flash (blue)")
+    a, b = (devices.as_role(pb.ROLE_SEAT, seat=seat) for seat in "AB")
+    commit(a, "Resolve")
+    # The hero and the aura each make one.
+    expect(b.get_by_text("Viserai got 1 Runechant")).to_have_count(2)
 
 
 def test_a_seat_concedes_after_the_other_has_moved(service, devices):
@@ -345,6 +358,19 @@ def test_first_blood_is_scored_by_taps_on_its_map(service, devices):
     see_button(page, "A vp 6")
     check(page)
     assert service.head.ask(name, "show B vp").number == 0
+
+
+def test_a_seat_counts_a_site_after_the_other_has_moved(service, devices):
+    options = "mission: seize-ground", "territory: battleline", "encounter: first-blood"
+    header = "game: first-blood\nseat A: red\nseat B: blue\n"
+    service.table(header=header + "".join(f"option {each}\n" for each in options))
+    page = devices.as_role(pb.ROLE_SEAT, seat="A")
+    commit(page, "Done with commands")
+    service.seats()[1].declare("m", "B pass")
+    expect(decision(page)).to_contain_text("Done acting")
+    page.get_by_role("button", name="Centre Site").click()
+    press(dialog(page), "4")
+    expect(dialog(page)).to_contain_text("Red holds it")
 
 
 def test_battle_cards_is_dealt_from_its_form_and_says_who_is_out(service, devices):

@@ -31,7 +31,7 @@ export interface GameParts {
   onBoard?: string[];
   /** A seat has many choices and a short question, so its screen gives their room to the choices. */
   hasManyChoices?: boolean;
-  /** The rules whose steps a seat's latest plays leave to the log, unless a number changed. */
+  /** The rules whose steps a seat's latest plays leave to the log, unless the score changed. */
   bookkeeping?: string[];
   /** Lines that a seat may add to its move, without the seat. They stand apart from the moves. */
   optional?: string[];
@@ -43,14 +43,15 @@ const OWN: Record<string, Partial<GameParts>> = {
     Board: FleshAndBloodBoard,
     offlineMoves,
     unasked,
-    // A layer resolves, an attack becomes a chain link, the link resolves, and the chain closes.
-    bookkeeping: ["CR 5.3", "CR 6.6", "CR 7.2.2", "CR 7.6.2", "CR 7.7"],
+    // A cost is paid, a layer resolves, an attack becomes a link, that resolves, and the chain closes.
+    bookkeeping: ["CR 5.1.7", "CR 5.3", "CR 6.6", "CR 7.2.2", "CR 7.6.2", "CR 7.7"],
   },
   "battle-cards": { Start: BattleCardsStart, Board: BattleCardsBoard },
   clash: {
     Start: ClashStart,
     Board: ClashBoard,
     hasManyChoices: true,
+    bookkeeping: ["Rules: Momentum"],
     optional: ["choose high", "choose low"],
   },
   "first-blood": { Start: FirstBloodStart, Board: FirstBloodBoard, onBoard: ["occupy", "destroy"] },

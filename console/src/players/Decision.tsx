@@ -179,7 +179,16 @@ export function Decision({ live, passing }: Live & { passing: Passing }) {
   const reading = cards.get(names.at(-1) ?? "");
   const labels = [...new Set(chosen.map((each) => each.label))];
   const isFree = !!offered && holds(free, names) && names.length >= offered.least;
-  const only = !picked.length && (pass ?? (options.length === 1 && options[0]));
+  // The order of triggers seldom matters, so one order is a single tap.
+  const isAnyOne = options.length === 1 || options.every((e) => e.declaration?.verb === "order");
+  const only = !picked.length && (pass ?? (isAnyOne && options[0]));
+  // Answers that are not in the hand stand after it, where a phone would not show them.
+  const row = useRef<HTMLUListElement>(null);
+  const isPastHand = options.length > 0 && hand.length > 0 && !hand.some((each) => fits([each]));
+  useEffect(() => {
+    const first = isPastHand && row.current?.querySelector<HTMLElement>("li:not(.unplayable)");
+    row.current?.scrollTo({ left: first && !pass ? first.offsetLeft : 0 });
+  }, [isPastHand, !pass]);
   return (
     <>
       {early && <Awaiting early={early} onDrop={() => setEarly(undefined)} />}
@@ -187,6 +196,7 @@ export function Decision({ live, passing }: Live & { passing: Passing }) {
         class={classes(
           "decision",
           options.length > 0 && "mine",
+          present.winner && "over",
           hand.length > 0 && "with-hand",
           partsOf(live.game.name).hasManyChoices && present.prompt.length <= ONE_LINE && "terse",
           !live.dealt && playsCards && "low",
@@ -198,7 +208,7 @@ export function Decision({ live, passing }: Live & { passing: Passing }) {
           <Question live={live} mine={options.length > 0} />
           <HoldSwitch live={live} {...passing} />
         </header>
-        <ul class="choices">
+        <ul class="choices" ref={row}>
           {moves.map((move) => (
             <li key={move.label} class="worded">
               <Button class="choice" kind={move.likely ? "soft" : undefined} onClick={make(move)}>

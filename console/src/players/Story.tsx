@@ -1,7 +1,7 @@
 // The match so far, in sentences.
 
 import { type Change, type Entry, EntryKind, Origin, Outcome, type Part, type Step } from "@/api";
-import { Button, capital, classes, prose, seatColour } from "@/design";
+import { Button, capital, classes, counted, prose, seatColour } from "@/design";
 import { partsOf } from "@/games";
 import { type Live, type LiveMatch, outcomeOf, stands } from "@/match";
 import { withoutAdvice } from "@/shared/verdicts";
@@ -80,6 +80,16 @@ function changed(live: LiveMatch, change: Change, cause: string) {
     : `${subject} ${before} to ${after}${why}`;
 }
 
+/** The tokens and the cards drawn, of which "it resolved" says nothing. */
+function gained(live: LiveMatch, { what }: Change, cause: string) {
+  if (what.case !== "cards" || / (drew|created) /.test(cause)) return [];
+  const { card, count, fromZone, toZone } = what.value;
+  const [seat = "", zone] = toZone.split(" ");
+  if (!fromZone && card && zone === "arena") return `${live.called(seat)} got ${count} ${card}`;
+  const isDrawn = fromZone === `${seat} deck` && zone === "hand";
+  return isDrawn ? `${live.called(seat)} took ${counted(count, "card")} from the deck` : [];
+}
+
 const isPass = ({ applied, declaration }: Entry) => applied && declaration?.verb === "pass";
 
 interface Sentence {
@@ -96,13 +106,18 @@ function sentences({ live, brief }: Telling, entry: Entry, repeats: Set<Step>): 
   const { bookkeeping = [] } = partsOf(live.game.name);
   const head = headline(live, entry);
   const told: Sentence[] = isPass(entry) ? [] : [{ text: head, isMain: true }];
+  let isResolving = false;
   for (const step of entry.sentence ? outcomes(entry) : []) {
     const { changes, rule } = step;
     const cause = repeats.has(step) ? `after ${step.cause.replace(RESOLVED, "")}` : step.cause;
-    const numbers = changes.flatMap((each) => changed(live, each, cause)).join(", ");
-    const text = `${capital(live.named(prose(cause)))}${numbers && `: ${numbers}`}.`;
-    if (!numbers && (repeats.has(step) || (brief && bookkeeping.includes(rule)))) continue;
+    const isBookkeeping = bookkeeping.includes(rule);
+    isResolving ||= RESOLVED.test(step.cause);
+    const gains = isResolving ? changes.flatMap((each) => gained(live, each, cause)) : [];
+    const what = [...changes.flatMap((each) => changed(live, each, cause)), ...gains].join(", ");
+    const text = `${capital(live.named(prose(cause)))}${what && `: ${what}`}.`;
     const isMain = changes.some((each) => isScore(live, each));
+    if (!what && repeats.has(step)) continue;
+    if (brief && isBookkeeping && !isMain && !gains.length) continue;
     if (isMain || (!isIdle(step) && text !== head)) told.push({ text, isMain });
   }
   if (entry.abandoned && entry.applied && told.length) told.push({ text: "It was taken back." });
@@ -147,7 +162,7 @@ export function Story({ live, brief }: Telling) {
       <li
         key={entry.number}
         class={classes(
-          live.seats.includes(actor) && seatColour(live.seats, actor),
+          live.seats.includes(actor) && !isPass(entry) && seatColour(live.seats, actor),
           entry.abandoned && entry.applied && "taken-back",
         )}
       >

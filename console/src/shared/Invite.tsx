@@ -105,24 +105,26 @@ function PlayersCodes({ match }: { match: Match }) {
   return (
     <>
       <p>Show the others their codes, and then take your own seat. It opens in a new tab.</p>
-      <Rows label="Seats">
-        {own.map((each) => (
-          <Row
-            title={dotted(roleName(each), heroIn(match, each.seat))}
-            detail={shown.includes(each) ? "Invited" : !each.seat && "One device between you"}
-            aside={
-              <span class="invited">
-                <Button small onClick={() => show(each)}>
-                  Code
-                </Button>
-                <Button small kind="soft" onClick={() => sit(each)}>
-                  {each.seat ? "This is me" : "Open here"}
-                </Button>
-              </span>
-            }
-          />
-        ))}
-      </Rows>
+      <div class="seating">
+        <Rows label="Seats">
+          {own.map((each) => (
+            <Row
+              title={dotted(roleName(each), heroIn(match, each.seat))}
+              detail={shown.includes(each) ? "Invited" : !each.seat && "One device between you"}
+              aside={
+                <span class="invited">
+                  <Button small onClick={() => show(each)}>
+                    Code
+                  </Button>
+                  <Button small kind="soft" onClick={() => sit(each)}>
+                    {each.seat ? "This is me" : "Open here"}
+                  </Button>
+                </span>
+              }
+            />
+          ))}
+        </Rows>
+      </div>
       <Button onClick={close}>
         {shown.length || match.setup?.dealt ? "Done" : "No phones: record it here"}
       </Button>

@@ -48,7 +48,9 @@ def pad(scene):
 
 
 def result(scene):
-    scene.record("Table 5", f"{matches.SEATS}level: casual\njudge clock 50\npad A -9\npad B -20")
+    scene.record(
+        "Table 5", f"{matches.SEATS}level: competitive\njudge clock 50\npad A -9\npad B -20"
+    )
     head = scene.service.head
     head.declare("Table 5", "judge penalty B slow-play; level warning")
     page = scene.visit("Table 5", pb.ROLE_TABLE_SCREEN)

@@ -29,7 +29,7 @@ export function Start(props: StartProps) {
       <TextField
         label={`${seat}'s Character`}
         name={`seat ${seat}`}
-        placeholder="Any name"
+        placeholder="Its name"
         required
       />
       {dealt ? (

@@ -151,7 +151,7 @@ function Tally({ live, place }: Live & { place: string }) {
       {offersAt(live, place).map(({ title, moves }) => (
         <section key={title} class="stack close tally" aria-label={live.named(title)}>
           <h3>{live.named(title)}</h3>
-          <Moves live={live} moves={moves} onLine={(line) => live.say(line, 0)} />
+          <Moves live={live} moves={moves} onLine={(line) => live.say(line)} />
         </section>
       ))}
     </>

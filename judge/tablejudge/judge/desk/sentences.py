@@ -35,7 +35,7 @@ _VERBS = {
     "end": ("End the turn", "ended the turn"),
     "resolve": ("Resolve", "let play resolve"),
     "agree": ("Agree to a draw", "agreed to a draw"),
-    "first": ("Let {} go first", "let {} go first"),
+    "first": ("Let {} go first", "chose {} to go first"),
     "nonce": ("Cut the deck", "cut the deck"),
 }
 _FIXES = {

@@ -2,7 +2,7 @@
 
 import re
 
-from tablejudge.judge.kernel.aids.phrases import Phrasebook
+from tablejudge.judge.kernel.aids.phrases import SUMMARY, Phrasebook
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.kernel.text import listing
@@ -34,6 +34,8 @@ def mode_text(card: Card, verb: str, mode: int) -> str:
 def _in_context(t: Table, said: Declaration) -> dict[str, str]:
     if said.verb == "choose" and (asked := queries.question(t)) and asked.kind in _ANSWERS:
         return {"": _ANSWERS[asked.kind][said.objects == ("none",)]}
+    if said.verb == "present" and (left := [e for e in said.clause("without") if e != "none"]):
+        return {SUMMARY: f"Without {listing(left, 'and')}"}
     if said.verb == "pass":
         return {"": stops.passing(t, said.actor)}
     if said.has("mode") and (found := t.state.definitions.get(said.objects[0].partition(" @")[0])):
@@ -49,7 +51,7 @@ PHRASES = Phrasebook(
         "defend N": ("Defend for {}", "defended for {}"),
         "attack": ("Attack for {}", "attacked for {}"),
         "react": ("React for {}", "reacted for {}"),
-        "order": ("Resolve {} in that order", "put {} in order"),
+        "order": ("Resolve {} in that order", "ordered the triggers of {}"),
         "close": ("Close the combat chain", "closed the combat chain"),
         "present": ("Present this deck", "presented a deck"),
         "begin": ("Begin the next game", "began the next game"),
@@ -82,6 +84,9 @@ PHRASES = Phrasebook(
         "arsenal": "putting {} in arsenal",
         "gains": "with {}",
         "equip": "equipping {}",
+        "equip ?": "",
+        "without ?": "",
+        "without none": "",
     },
     fixes={
         "draw": ("{seat} makes a missed draw", "Make a missed draw"),

@@ -59,8 +59,9 @@ def _between_games(t: Table) -> Board:
         first = f"{chooser} chooses who goes first."
     else:
         first = f"{game.first or game.chooser} goes first."
-    prompt = f"{first} {listing(awaited, 'and')} must `present`."
-    return Board(status, tuple(awaited), prompt, brief=status)
+    must = f"{first} {listing(awaited, 'and')} must"
+    moment = f"{must} present a deck."
+    return Board(status, tuple(awaited), f"{must} `present`.", brief=status, moment=moment)
 
 
 def _name(t: Table) -> str:

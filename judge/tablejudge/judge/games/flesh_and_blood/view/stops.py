@@ -22,6 +22,7 @@ _ASKED = {
     QuestionKind.DEFEND: "Defend step: {} may block.",
     QuestionKind.ARSENAL: "End of turn: {} may put a card into arsenal.",
     QuestionKind.BOTTOM: "Tap the pitched cards in the order that they will be drawn.",
+    QuestionKind.ORDER: "Tap your triggers in the order that they resolve.",
     QuestionKind.REFILL: "End of turn: {} draws up.",
 }
 
