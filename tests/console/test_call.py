@@ -308,7 +308,7 @@ def test_a_line_is_corrected_and_a_fix_made_with_no_notation(service, devices):
     submit(page, "Fix it")
     assert standing(service)[-1] == "judge move B ?; from hand; to deck"
     press(page, "Log")
-    expect(log).to_contain_text("went to corrections")
+    expect(log).to_contain_text("corrections used them")
 
 
 def test_a_hit_is_shown_under_its_own_attack_and_offline_says_what_works(service, devices):

@@ -329,6 +329,24 @@ def test_a_penalty_shows_at_its_table_and_is_given_to_the_right_player(devices, 
     expect(players.first).not_to_contain_text("Warning")
 
 
+def test_a_judge_corrects_their_own_penalty_and_nobody_elses(devices, head):
+    head.event.give_penalty(**HERE, player="Okafor", infraction="shuffling-error")
+    kim = enter_event(devices.open(head.grant(pb.ROLE_JUDGE, name="Kim").token))
+    tap_table(kim, 2)
+    row(dialog(kim), "Okafor, Cy: ").click()
+    expect(dialog(kim)).to_contain_text("Only the judge who gave it")
+    kim.go_back()
+    press(kim, "Give a penalty")
+    press(dialog(kim), "Navarro, Di", "radio")
+    kim.get_by_role("combobox", name="Infraction").select_option("hidden-card-error")
+    for name in ("Give this penalty", "Correct it", "Give it to another player", "Strike it"):
+        press(kim, name)
+    expect(kim.get_by_role("combobox", name="Infraction")).to_have_value("hidden-card-error")
+    assert [each.player for each in head.event.list_penalties(**HERE).struck] == [
+        "Navarro, Di (4104)"
+    ]
+
+
 def test_a_penalty_changes_hands_before_it_is_in_the_ledger(devices, head):
     kim = enter_event(devices.open(head.grant(pb.ROLE_JUDGE, name="Kim").token))
     press(kim, "Calls")

@@ -45,11 +45,11 @@ _OF_THE_SERVICE = {
     "judge": (
         "SetClock ExtendTable GivePenalty ServePenalty ListPenalties ExportPenalties LogCall"
         " StrikeCall AppealCall ListCalls ExportCalls SetTableStatus PickTables ListPlayers"
-        " GetDecklist WatchDisputes"
+        " GetDecklist WatchDisputes StrikePenalty"
     ),
     "": (
         "GrantToken ListTokens RevokeToken EncodeQr ImportArchive"
-        " CreateEvent UpdateEvent UpdateRound ImportPairings StrikePenalty"
+        " CreateEvent UpdateEvent UpdateRound ImportPairings"
         " IdentifyFile DeleteRound DecideReferral ImportPlayers ImportDecklists"
     ),
 }

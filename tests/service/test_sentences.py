@@ -101,5 +101,5 @@ def test_the_position_and_what_the_table_shows_are_told_in_sentences(service):
         "Osk starts with 1 card in hand.",
         "Wren used Oyster Knife.",
         "Osk defended for 1.",
-        "The table showed the link's power at 1.",
+        "The link's power was said to be 1.",
     ]

@@ -24,7 +24,7 @@ def table(*lines):
 def offered(match, words):
     """Words about the last breath may need no asking."""
     said = scenarios.declare(match, words).line.said
-    return [line.removeprefix("judge ") for (line,) in said.choices or [said.lines]]
+    return [" / ".join(each).replace("judge ", "") for each in said.choices or [said.lines]]
 
 
 @pytest.mark.parametrize("then", [(), ("resolve",), ("A end",)], ids=["open", "resolved", "ended"])
@@ -52,6 +52,14 @@ def offered(match, words):
             "Actually he pitched a yellow for the Emberblade",
             "amend 5: A use Searing Emberblade; pitch yellow",
         ),
+        (
+            "no wait, he didn't pitch anything for the Emberblade",
+            "amend 5: A use Searing Emberblade",
+        ),
+        (
+            "sorry the Snatch was actually a blue one and the second block was really for 2",
+            "amend 7: A play Snatch (blue) / amend 6: B defend 2",
+        ),
         ("Actually he never played Ronin Renegade", "strike 4"),
         (
             "I forgot, Fai played a red Head Jab before Snatch",
@@ -75,6 +83,24 @@ def test_the_correction_is_made_once_it_is_chosen_and_leaves_no_doubt():
     assert not match.doubtful(match.timeline.last)
     scenarios.declare(match, "undo")
     assert scenarios.show(match, "B life") == 32 - 3 - 2 - (4 - 3)
+
+
+def test_two_corrections_are_made_together():
+    match = table(*TURN, "resolve")
+    offered(match, "Sorry, Ronin Renegade was blue. The block on Snatch was for 2")
+    scenarios.declare(match, "1")
+    assert scenarios.show(match, "B life") == 32 - 1 - 2 - (4 - 2)
+
+
+def test_rival_totals_are_about_the_same_moment():
+    """The first would also fit the moment before Snatch deals its damage."""
+    words = (
+        "okay so it's Fai against Dorinthea, Dorinthea was on 28. Fai plays a red Snatch and she"
+        " blocks for 2. Dorinthea says she should be on 28 but Fai has her down at 26"
+    )
+    assert offered(table(), words) == [
+        "set B life 28 / A play Snatch (red) / B defend 2 / resolve / see B life 28 / see B life 26"
+    ]
 
 
 def test_a_total_may_be_the_first_one_or_that_of_now():

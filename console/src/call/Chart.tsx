@@ -1,5 +1,5 @@
 import { Button, SeatMark, seatColour } from "@/design";
-import { type Live, scoreOf } from "@/match";
+import { type Live, scoreOf, surplusOf } from "@/match";
 import { explain } from "@/shared/details";
 
 /** Each seat's score over the match, beside its present value. */
@@ -29,7 +29,7 @@ export function Chart({ live }: Live) {
         {live.present.seats.map((seat) => (
           <Button kind="plain" onClick={() => explain(live, `why ${seat.name} ${game.score}`)}>
             <SeatMark seats={seats} seat={seat.name} /> {live.called(seat.name)}{" "}
-            <b>{scoreOf(game, seat)}</b>
+            <b>{scoreOf(game, seat) - surplusOf(live.presentOutlook, seat.name)}</b>
           </Button>
         ))}
       </div>

@@ -5,6 +5,7 @@ import { Button, prose } from "@/design";
 import type { Live } from "@/match";
 import { Proposed } from "@/shared/log/Told";
 import { Supposed } from "@/shared/moves/Supposed";
+import { withoutAdvice } from "@/shared/verdicts";
 
 export function Heard({
   live,
@@ -12,10 +13,8 @@ export function Heard({
   onChoose,
 }: Live & { entry: Entry | undefined; onChoose: (choice: string) => unknown }) {
   const reading = entry?.reading;
-  // The verdict goes on to list the choices, which are buttons here.
-  const doubt = reading?.choices.length
-    ? entry?.verdict?.findings[0]?.message.replace(/(That could be|To record it as) .*/s, "")
-    : "";
+  const doubt =
+    reading?.choices.length && withoutAdvice(entry?.verdict?.findings[0]?.message ?? "");
   if (!reading?.notes.length && !reading?.choices.length) return null;
   const [only] = reading.choices.length === 1 ? reading.choices : [];
   return (

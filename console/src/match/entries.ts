@@ -1,6 +1,14 @@
 // Reading the log, and writing lines for it.
 
-import { api, type Entry, EntryKind, type Game, Outcome, type SeatState } from "@/api";
+import {
+  api,
+  type Entry,
+  EntryKind,
+  type Game,
+  type GetOutlookResponse,
+  Outcome,
+  type SeatState,
+} from "@/api";
 
 const PAGE = 500;
 /** How many lines the log shows until earlier ones are asked for. */
@@ -41,6 +49,12 @@ export function textOf(entry: Entry) {
 export function scoreOf(game: Game, seat: SeatState) {
   const value = seat.values.find((each) => each.name === game.score);
   return value?.amount ?? seat.zones.find((each) => each.name === game.score)?.count ?? 0;
+}
+
+/** What totals that were only claimed have added to a score, beyond what the plays come to. */
+export function surplusOf(outlook: GetOutlookResponse | undefined, seat: string) {
+  const score = outlook?.scores.find((each) => each.seat === seat);
+  return score ? score.resolved - score.byThePlays : 0;
 }
 
 /** Free text as part of a line, where a line break or a lone "#" would cut it short. */

@@ -141,9 +141,10 @@ export class LiveMatch {
     return this.outbox.lines.length > 0 || acknowledged > this.receipt.entry;
   }
 
-  /** The answer to this device's last line, until another line follows it. */
+  /** This caller's last line, until another follows it. Its choices also outlive a reload. */
   get answered() {
-    const answer = this.outbox.latest;
+    const [answer, last] = [this.outbox.latest, this.entries?.[this.receipt.entry - 1]];
+    if (last?.reading?.choices.length && last.recorderId === this.caller.id) return last;
     return answer?.receipt?.entry === this.receipt.entry ? answer.entry : undefined;
   }
 

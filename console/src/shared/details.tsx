@@ -102,6 +102,7 @@ function ScoreSheet({ live, seat }: Live & { seat: string }) {
           </div>
         )}
       </div>
+      <Stopped live={live} seat={seat} />
       {claims.length > 0 && isStaff(live.caller) && !live.at && (
         <Differences live={live} entries={claims.map((each) => each.entry)} />
       )}
@@ -111,6 +112,16 @@ function ScoreSheet({ live, seat }: Live & { seat: string }) {
       )}
     </>
   );
+}
+
+/** An attack that did no damage has no place among the changes, but may be the one in dispute. */
+function Stopped({ live, seat }: Live & { seat: string }) {
+  const tiles = (live.outlook?.resolved ?? live.state).panels.flatMap((each) => each.tiles);
+  const told = tiles.flatMap((tile) => {
+    const sum = tile.figures.map(({ name, amount }) => `${name} ${amount}`);
+    return tile.seat !== seat && sum.includes("damage 0") ? `${tile.card}: ${sum.join(", ")}.` : [];
+  });
+  return told.length && live.seats.length === 2 ? <p class="muted">{told.join(" ")}</p> : null;
 }
 
 /** With `live`, it also lists the moves that brought the zone to its size. */

@@ -30,10 +30,12 @@ export function Badge({ outcome }: { outcome: Outcome }) {
 /** A message may end with the notation that settles it. Here that is buttons. */
 export function withoutAdvice(message: string) {
   return prose(
-    message.replace(
-      /(: declare what it did|: enter `see |\. Insert a `choose` line|\. Amend a line to name it).*/s,
-      ".",
-    ),
+    message
+      .replace(/ ?(That could be \(1|To record it as \(1).*/s, "")
+      .replace(
+        /(: declare what it did|: enter `see |\. Insert a `choose` line|\. Amend a line to name it).*/s,
+        ".",
+      ),
   );
 }
 

@@ -240,7 +240,8 @@ class EventServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def StrikePenalty(self, request, context):
-        """For the head judge: takes such a penalty out of the ledger. The event's log keeps both.
+        """For the head judge, or the judge who gave it until it is appealed: takes such a penalty out of
+        the ledger. The event's log keeps both.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

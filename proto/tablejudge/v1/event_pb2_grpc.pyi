@@ -67,7 +67,9 @@ class EventServiceStub:
     GivePenalty: _grpc.UnaryUnaryMultiCallable[_event_pb2.GivePenaltyRequest, _event_pb2.GivePenaltyResponse]
     """For judges: penalises a player away from any recorded match."""
     StrikePenalty: _grpc.UnaryUnaryMultiCallable[_event_pb2.StrikePenaltyRequest, _event_pb2.StrikePenaltyResponse]
-    """For the head judge: takes such a penalty out of the ledger. The event's log keeps both."""
+    """For the head judge, or the judge who gave it until it is appealed: takes such a penalty out of
+    the ledger. The event's log keeps both.
+    """
     ServePenalty: _grpc.UnaryUnaryMultiCallable[_event_pb2.ServePenaltyRequest, _event_pb2.ServePenaltyResponse]
     """For judges: marks a penalty as served by hand, so that the floor stops asking for it."""
     DecideReferral: _grpc.UnaryUnaryMultiCallable[_event_pb2.DecideReferralRequest, _event_pb2.DecideReferralResponse]
@@ -113,7 +115,9 @@ class EventServiceAsyncStub(EventServiceStub):
     GivePenalty: _aio.UnaryUnaryMultiCallable[_event_pb2.GivePenaltyRequest, _event_pb2.GivePenaltyResponse]  # type: ignore[assignment]
     """For judges: penalises a player away from any recorded match."""
     StrikePenalty: _aio.UnaryUnaryMultiCallable[_event_pb2.StrikePenaltyRequest, _event_pb2.StrikePenaltyResponse]  # type: ignore[assignment]
-    """For the head judge: takes such a penalty out of the ledger. The event's log keeps both."""
+    """For the head judge, or the judge who gave it until it is appealed: takes such a penalty out of
+    the ledger. The event's log keeps both.
+    """
     ServePenalty: _aio.UnaryUnaryMultiCallable[_event_pb2.ServePenaltyRequest, _event_pb2.ServePenaltyResponse]  # type: ignore[assignment]
     """For judges: marks a penalty as served by hand, so that the floor stops asking for it."""
     DecideReferral: _aio.UnaryUnaryMultiCallable[_event_pb2.DecideReferralRequest, _event_pb2.DecideReferralResponse]  # type: ignore[assignment]
@@ -246,7 +250,9 @@ class EventServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _event_pb2.StrikePenaltyRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_event_pb2.StrikePenaltyResponse, _abc.Awaitable[_event_pb2.StrikePenaltyResponse]]:
-        """For the head judge: takes such a penalty out of the ledger. The event's log keeps both."""
+        """For the head judge, or the judge who gave it until it is appealed: takes such a penalty out of
+        the ledger. The event's log keeps both.
+        """
 
     @_abc_1.abstractmethod
     def ServePenalty(

@@ -272,3 +272,20 @@ def test_a_spectator_cannot_scout_a_signed_off_table_until_the_records_are_open(
         spectator.export(name)
     desk("UpdateEvent", open_records=True)
     assert "Rockslide" in spectator.export(name)
+
+
+def test_a_judge_strikes_only_their_own_penalty_and_only_until_it_is_appealed(desk):
+    desk.create()
+    desk.pair(1, "Ana,Bo")
+    kim, lee = desk.judge(), desk.judge()
+    first, second = (
+        desk("GivePenalty", by=kim, player=each, infraction="slow-play").penalty.entry
+        for each in ("Ana", "Bo")
+    )
+    with refused("NOT_PERMITTED", "Only the judge who gave it"):
+        desk("StrikePenalty", by=lee, entry=first, reason="a slip")
+    desk("StrikePenalty", by=kim, entry=first, reason="a slip")
+    kim.floor.appeal_call(event="open", entry=second, note="Bo objects")
+    with refused("NOT_PERMITTED", "It has been appealed"):
+        desk("StrikePenalty", by=kim, entry=second, reason="a slip")
+    assert [each.player for each in desk("ListPenalties").penalties] == ["Bo"]

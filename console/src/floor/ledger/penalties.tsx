@@ -105,7 +105,8 @@ export function givePenalty(floor: Floor, whose: Whose) {
     const told = referral?.penalty
       ? `${penaltyOf(referral.penalty)}, waits for the head judge.`
       : `${penaltyOf(penalty)}.`;
-    toast([told, ...notes].join("\n"));
+    const mend = ["Correct it", () => openPenalty(floor, penalty)] as const;
+    toast([told, ...notes].join("\n"), { next: referral?.penalty ? undefined : mend });
   });
 }
 
@@ -173,6 +174,8 @@ function openPenalty(floor: Floor, penalty: Penalty, onChange?: () => void) {
     done();
     return giveToAnother(floor, penalty);
   };
+  const { caller } = floor;
+  const strikes = isHeadJudge(caller) || penalty.judge === (caller.name || `judge ${caller.id}`);
   const strikeFirst = () => strike(floor, penalty, match, reassign, true);
   const close = openSheet(
     nameOf(penalty.player),
@@ -206,16 +209,19 @@ function openPenalty(floor: Floor, penalty: Penalty, onChange?: () => void) {
             Open the match
           </a>
         )}
-        {!penalty.strike && isHeadJudge(floor.caller) && (
+        {!penalty.strike && strikes && (
           <Button onClick={() => strike(floor, penalty, match, done)}>Strike this penalty</Button>
         )}
-        {(penalty.strike || isHeadJudge(floor.caller)) && (
+        {(penalty.strike || strikes) && (
           <Button onClick={penalty.strike ? reassign : strikeFirst}>
             Give it to another player
           </Button>
         )}
         <Appeal floor={floor} penalty={penalty} />
       </div>
+      {!penalty.strike && !strikes && (
+        <small>Only the judge who gave it, or the head judge, can strike it.</small>
+      )}
     </>,
   );
 }

@@ -13,7 +13,7 @@ import {
   seatColour,
   Tag,
 } from "@/design";
-import { type Live, type LiveMatch, scoreOf, stands, textOf } from "@/match";
+import { type Live, type LiveMatch, scoreOf, stands, surplusOf, textOf } from "@/match";
 import { Count, Listed, Spread, Status, why } from "@/shared/Board";
 import { explain, isInDoubt, showZone } from "@/shared/details";
 import { mend, openEntry } from "@/shared/log/EntrySheet";
@@ -264,10 +264,9 @@ function Side({ live, seat }: Live & { seat: SeatState }) {
 function Life({ live, seat }: Live & { seat: SeatState }) {
   const amount = scoreOf(live.game, seat);
   const score = live.outlook?.scores.find((each) => each.seat === seat.name);
-  const isClaimed = score && score.resolved !== score.byThePlays;
   const pending = score && score.resolved !== amount;
   // The plays' own total comes first, or a judge in a hurry would rule on a player's slip.
-  const surplus = isClaimed ? score.resolved - score.byThePlays : 0;
+  const surplus = surplusOf(live.outlook, seat.name);
   return (
     <Button
       kind="plain"
@@ -281,7 +280,7 @@ function Life({ live, seat }: Live & { seat: SeatState }) {
           <Icon name="next" /> {score.byThePlays}
         </span>
       )}
-      {isClaimed && (
+      {score && surplus !== 0 && (
         <span class="claimed">
           <span class="unseen"> by the plays, but</span> table {score.resolved}
         </span>

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { type Entry, EntryKind, Origin, Outcome } from "@/api";
-import { Button, classes, plain } from "@/design";
+import { Button, classes, plain, Tag } from "@/design";
 import { LATEST, type Live, type LiveMatch, outcomeOf } from "@/match";
 import { Badge, Findings, Gist } from "../verdicts";
 import { openEntry } from "./EntrySheet";
@@ -102,9 +102,7 @@ export function EntryRow({
   return (
     <li>
       {isAfterCorrections && (
-        <small class="log-gap">
-          Numbers {runs(skipped.map((each) => each.number))} went to corrections.
-        </small>
+        <small class="log-gap">The numbers skip here, because corrections used them.</small>
       )}
       <Button
         class={classes("entry", entry.abandoned && "abandoned")}
@@ -116,8 +114,12 @@ export function EntryRow({
           {!isPlay(before) && <Gist steps={earlier} live={live} />}
           <span class="spread">
             <Told live={live} entry={entry} />
-            {![Outcome.LEGAL, Outcome.UNSPECIFIED].includes(outcomeOf(entry)) && (
-              <Badge outcome={outcomeOf(entry)} />
+            {entry.reading?.choices.length ? (
+              <Tag tone="unsure">not confirmed</Tag>
+            ) : (
+              ![Outcome.LEGAL, Outcome.UNSPECIFIED].includes(outcomeOf(entry)) && (
+                <Badge outcome={outcomeOf(entry)} />
+              )
             )}
           </span>
           <Findings live={live} verdict={entry.verdict} inert />

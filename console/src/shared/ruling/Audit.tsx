@@ -155,6 +155,7 @@ function Pad({ live, seat }: Live & { seat?: string }) {
         <TextField
           label={`${capital(score)} on the pad`}
           name="totals"
+          autofocus={!!seat}
           placeholder="20 19 16"
           hint="Oldest first. The last one alone will do. Nothing is recorded."
         />

@@ -91,7 +91,7 @@ def _stated(match: Match, said: Declaration, called: Mapping[str, str]) -> str:
         return ""
     whose, what, first = words
     if said.verb == "see":
-        return f"The table showed {called.get(whose, f'the {whose}')}'s {what} at {first}."
+        return f"{called.get(whose, f'The {whose}')}'s {what} was said to be {first}."
     if whose not in called:
         return f"The record starts on {called[first]}'s {whose}." if first in called else ""
     sheet, things = match.referee.game.sheet, _fill("{}", (first, *said.objects[1:]), {})

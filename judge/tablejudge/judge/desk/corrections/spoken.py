@@ -1,7 +1,9 @@
 """Table talk that adds to an earlier line, or corrects it."""
 
+import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, product
+from typing import TYPE_CHECKING
 
 from tablejudge.judge.desk import readings, verbs
 from tablejudge.judge.desk.corrections import amend
@@ -15,7 +17,11 @@ from tablejudge.judge.notation import lines
 from tablejudge.judge.talk import words as english
 from tablejudge.judge.talk.plays import IncompleteError
 
-_MOST_WORDS, _MOST_LINES = 20, 60
+if TYPE_CHECKING:
+    from tablejudge.judge.talk.reader import Change
+
+_MOST_WORDS, _MOST_LINES = 30, 60
+_JOINT = re.compile(r",? and (?=the |he |she |they |it |his |her )|[.;] (?=\w)")
 
 
 def continuing(match: Match, text: str, who: Recorder, error: IncompleteError) -> Reading:
@@ -91,16 +97,27 @@ def correcting(match: Match, who: Recorder, plain: Reading) -> Reading | None:
             return []
         return [each.lines[0] for each in found if len(each.lines) == 1 and not each.doubts]
 
-    try:
-        talk, hearing, scene = readings.hear(match, text, viewer, timeline.last, False)
-        found = [*talk.changes(scene.t, hearing, past, retell)]
-    except UnreadableError:
-        return None
-    new = [e for e in found if e.verb != "amend" or (e.entry, e.said) not in past]
-    if not new:
-        return Reading(Said(text, notes=("The record already has that.",))) if found else None
-    choices: list[tuple[str, ...]] = [(_written(*each),) for each in dict.fromkeys(new)]
-    del choices[readings.MAX_CHOICES - 1 :]
+    def changes(words: str) -> list["Change"]:
+        try:
+            talk, hearing, scene = readings.hear(match, words, viewer, timeline.last, False)
+        except UnreadableError:
+            return []
+        return [*dict.fromkeys(talk.changes(scene.t, hearing, past, retell))]
+
+    first, *others = _JOINT.split(text)
+    parts = (
+        [changes(each) for each in (first, *(f"actually {e}" for e in others))] if others else []
+    )
+    if sum(map(bool, parts)) < 2:
+        parts = [changes(text)]
+    elif not all(parts) or len({each[0].entry for each in parts}) < len(parts):
+        raise UnreadableError("That sounds like several corrections. Say one at a time.")
+    new = (
+        [e for e in each if e.verb != "amend" or (e.entry, e.said) not in past] for each in parts
+    )
+    if not (ways := [[_written(*e) for e in each] for each in new if each]):
+        return Reading(Said(text, notes=("The record already has that.",))) if any(parts) else None
+    choices = [*islice(product(*ways), readings.MAX_CHOICES - 1)]
     if choices == [told]:
         return None
     # A total may be the present one after all, but a play that is told again is seldom a second.

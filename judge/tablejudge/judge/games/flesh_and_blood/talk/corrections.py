@@ -25,6 +25,7 @@ _PITCHING = ("pitch", "pay", "paid")
 _PLAYING = ("play", "use", "attack", "swing")
 _STARTING = ("start", "begin", "beginning", "originally")
 _PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1, "previous": -2}
+_MOST_ALIKE = 3
 _IDLE = frozenset((
     *CORRECTING, *_BLOCKING, *_PITCHING, "be", "have", "do", "get", "no", "oh", "ok", "i", "he",
     "she", "they", "it", "that", "on", "against", "to", "of", "only", "also", "too", "s", "link",
@@ -111,8 +112,10 @@ def changes(
         for attack in meant:
             yield from _blocked(t, words, pointer, past[past.index(attack) :], retell)
     elif words.says(*_PITCHING):
-        for attack in meant if pointer else ():
-            yield from _paid(words, pointer, attack, retell)
+        played = [each for each in past if each.said.verb in ("play", "use")]
+        meant, pointer = (meant, pointer) if pointer else _pointed_at(words, played)
+        for play in meant[-_MOST_ALIKE:] if pointer or words.is_denial else ():
+            yield from _paid(words, pointer, play, retell)
     elif words.names or pointer or words.says("attack"):
         yield from _other_card(t, words, past, meant if pointer or not words.names else ())
     else:
@@ -177,13 +180,16 @@ def _blocked(
         yield Change("amend" if declared else "insert", at.number, said)
 
 
-def _paid(words: _Words, pointer: list[int], attack: LastPlay, retell: Retell) -> Iterator[Change]:
-    old, rest = attack.said, words.rest(pointer).removesuffix(" for").removeprefix("for ")
-    told = f"{old.actor} attacks with {old.objects[0]}, pitching {rest.removeprefix('with ')}"
-    for said in (each for each in retell(attack.number, told) if each.has("pitch")):
-        others = tuple(each for each in old.clauses if each.name != "pitch")
+def _paid(words: _Words, pointer: list[int], play: LastPlay, retell: Retell) -> Iterator[Change]:
+    old, rest = play.said, words.rest(pointer).removesuffix(" for").removeprefix("for ")
+    others = tuple(each for each in old.clauses if each.name != "pitch")
+    if words.is_denial:
+        yield Change("amend", play.number, replace(old, clauses=others))
+        return
+    told = f"{old.actor} {old.verb}s {old.objects[0]}, pitching {rest.removeprefix('with ')}"
+    for said in (each for each in retell(play.number, told) if each.has("pitch")):
         pitch = Clause("pitch", said.clause("pitch"))
-        yield Change("amend", attack.number, replace(old, clauses=(pitch, *others)))
+        yield Change("amend", play.number, replace(old, clauses=(pitch, *others)))
 
 
 def _other_card(

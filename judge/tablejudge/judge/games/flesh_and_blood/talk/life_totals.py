@@ -29,7 +29,14 @@ def _is_assumed(t: Table, seat: str) -> bool:
     return is_default and t.value(seat, "life") == spoken_names.hero(t, seat).life
 
 
-def _life_is(scene: Scene, seat: str, life: int, *, falling: bool = False) -> Scene:
+def _has_a_rival(scene: Scene, seat: str, life: int) -> bool:
+    last = scene.lines[-1].objects[0] if moments.last_verb(scene) == "see" else ""
+    return last.startswith(f"{seat} life ") and last != f"{seat} life {life}"
+
+
+def _life_is(
+    scene: Scene, seat: str, life: int, *, falling: bool = False, is_claim: bool = False
+) -> Scene:
     t = scene.t
     if not scene.begun:
         is_given = (
@@ -38,6 +45,11 @@ def _life_is(scene: Scene, seat: str, life: int, *, falling: bool = False) -> Sc
         return (scene.without_last() if falling and is_given else scene).setting(
             f"{seat} life {life}"
         )
+    if is_claim and _has_a_rival(scene, seat, life):
+        # Two totals for one hero are two counts of the same turn, and so of the same moment.
+        rival = int(scene.lines[-1].objects[0].split()[-1])
+        after = moments.ahead(scene.without_last())
+        return after.stating(seat, "life", rival).stating(seat, "life", life)
     after = moments.ahead(scene)
     is_struck = after.t.value(seat, "life") == life != t.value(seat, "life")
     if falling or is_struck or not moments.awaits_defenders(t):
@@ -117,7 +129,8 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
         is_far = scene.begun and abs(number - moments.ahead(acting).t.value(seat, "life")) > _FAR
         if is_far and not (play.subject or head.one("lifes") or head.says("life", "health", "hp")):
             acting = acting.doubting(f"{head.quoted} is far from {seat}'s life in the record.")
-        yield _life_is(acting, seat, number, falling=falling)
+        is_claim = head.says("should", "have") or not play.after.isdisjoint((*_CLAIMING, "but"))
+        yield _life_is(acting, seat, number, falling=falling, is_claim=is_claim)
 
 
 def _is_of_another(scene: Scene, play: Play, number: int) -> bool:
@@ -139,7 +152,7 @@ def _claimed(scene: Scene, play: Play, number: int) -> Scene:
     if not scene.begun:
         raise UnreadableError(f"It is not clear what {play.head.quoted} refers to.")
     if named := scene.named(play.head.one("claimed")):
-        return _life_is(scene, named[0], number, falling=True)
+        return _life_is(scene, named[0], number, falling=True, is_claim=True)
     t = moments.ahead(scene).t
     last = scene.lines[-1].objects[0] if moments.last_verb(scene) == "see" else ""
     seat = min(
@@ -152,7 +165,7 @@ def _claimed(scene: Scene, play: Play, number: int) -> Scene:
         scene = scene.doubting(note)
     elif last or seat not in speakers:
         scene = scene.noting(note)
-    return _life_is(scene, seat, number, falling=True)
+    return _life_is(scene, seat, number, falling=True, is_claim=True)
 
 
 def _likewise(scene: Scene, play: Play, number: int) -> list[Scene]:

@@ -308,7 +308,7 @@ class EventServicer(Servicer):
     async def strike_penalty(
         self, request: rpc.StrikePenaltyRequest, caller: Grant
     ) -> rpc.StrikePenaltyResponse:
-        event = await self.event(request.event, caller, HEAD_JUDGE, "strike a penalty")
+        event = await self.event(request.event, caller, JUDGES, "strike a penalty")
         notes = await tournament_penalties.strike(self.deps.ledgers, event, request, caller.who)
         return rpc.StrikePenaltyResponse(notes=notes)
 

@@ -129,7 +129,7 @@ class FloorServicer(Servicer):
                 raise NotPermittedError(f"Only {judge.title} or the head judge can strike it.")
             notes[:] = [
                 f"{each.player}'s {each.sanction} stays in the ledger, as event entry {each.entry},"
-                " until the head judge strikes it."
+                " until it is struck too."
                 for each in logged.penalties
             ]
             return [log.Struck(request.entry, note(request.reason, "The reason"))]

@@ -12,7 +12,7 @@ from tablejudge.judge.desk.tournament.log import Change, Decided, Player, Referr
 from tablejudge.judge.desk.tournament.penalties import Asked, Progress
 from tablejudge.judge.desk.tournament.state import Referral, Tournament, TournamentError
 from tablejudge.judge.desk.verbs import NotPermittedError
-from tablejudge.judge.kernel.entry import Recorder
+from tablejudge.judge.kernel.entry import Recorder, Role
 from tablejudge.judge.kernel.guide import Sanction
 from tablejudge.judge.kernel.names import fold
 from tablejudge.judge.kernel.penalties import PENALTY
@@ -209,7 +209,13 @@ async def strike(
         if request.entry not in event.offences:
             message = f"Entry {request.entry} of {event.name} is no penalty that stands."
             raise ApiError(Reason.NOT_FOUND, message)
-        players.append(event.offences[request.entry].player)
+        offence = event.offences[request.entry]
+        if who.role is not Role.HEAD_JUDGE and not offence.judge.is_same(who):
+            raise NotPermittedError("Only the judge who gave it, or the head judge, can strike it.")
+        appealed = any(appeals.is_of(event, e, request.entry) for e in event.referrals.values())
+        if who.role is not Role.HEAD_JUDGE and appealed:
+            raise NotPermittedError("It has been appealed, so only the head judge can strike it.")
+        players.append(offence.player)
         return [Struck(request.entry, reason)]
 
     await ledgers.tournaments.change(event.name, who, struck, f"strike {request.entry}")
