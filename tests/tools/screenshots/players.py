@@ -52,7 +52,7 @@ def result(scene):
         "Table 5", f"{matches.SEATS}level: competitive\njudge clock 50\npad A -9\npad B -20"
     )
     head = scene.service.head
-    head.declare("Table 5", "judge penalty B slow-play; level warning")
+    head.declare("Table 5", "judge penalty B slow-play; level warning; reason told twice")
     page = scene.visit("Table 5", pb.ROLE_TABLE_SCREEN)
     yield "pad-penalty", page
     screen = scene.service.role(pb.ROLE_TABLE_SCREEN, "Table 5")

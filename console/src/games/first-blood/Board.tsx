@@ -45,9 +45,9 @@ function Warband({ live, seat }: Live & { seat: SeatState }) {
     >
       <header>
         <h2>{live.called(seat.name)}</h2>
-        {live.state.winner === seat.name && <Tag tone="good">winner</Tag>}
         <Score live={live} seat={seat} />
       </header>
+      {live.state.winner === seat.name && <Tag tone="good">winner</Tag>}
       {seat.values.map(
         ({ name, amount }) =>
           name !== live.game.score && amount > 0 && <Count name={name} amount={amount} />,
