@@ -112,7 +112,7 @@ def games(scene):
     scene.record("Battle", BATTLE)
     page = scene.visit("Battle")
     yield "first-blood", page
-    page.get_by_role("button", name="Centre Site").click()
+    page.get_by_role("group", name="Map").get_by_role("button", name="Centre Site").click()
     yield "first-blood-site", page
     yield "first-blood-seat", scene.visit("Battle", pb.ROLE_SEAT, "A")
     decks = "".join(f"deck {seat}: 12 Sword 4 + 3 Shield 2 + 3 Shield 3\n" for seat in "ABC")
