@@ -493,6 +493,7 @@ class Penalty(_message.Message):
     DUE_ROUND_FIELD_NUMBER: _builtins.int
     DUE_TABLE_FIELD_NUMBER: _builtins.int
     STRIKE_FIELD_NUMBER: _builtins.int
+    REFERRED_BY_FIELD_NUMBER: _builtins.int
     player: _builtins.str
     """The player or, outside an event, the seat."""
     seat: _builtins.str
@@ -527,6 +528,8 @@ class Penalty(_message.Message):
     """In an event's ledger: the round in which it is still to be served by hand, or 0."""
     due_table: _builtins.int
     """The table of that round."""
+    referred_by: _builtins.str
+    """In an event's ledger: the judge who referred it to the head judge, if one did."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When it was given."""
@@ -556,10 +559,11 @@ class Penalty(_message.Message):
         due_round: _builtins.int = ...,
         due_table: _builtins.int = ...,
         strike: Global___Strike | None = ...,
+        referred_by: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["strike", b"strike", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["carried", b"carried", "circumstance", b"circumstance", "deferred", b"deferred", "due_round", b"due_round", "due_table", b"due_table", "entry", b"entry", "infraction", b"infraction", "judge", b"judge", "judge_id", b"judge_id", "level", b"level", "player", b"player", "reason", b"reason", "round", b"round", "seat", b"seat", "served", b"served", "strike", b"strike", "table", b"table", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["carried", b"carried", "circumstance", b"circumstance", "deferred", b"deferred", "due_round", b"due_round", "due_table", b"due_table", "entry", b"entry", "infraction", b"infraction", "judge", b"judge", "judge_id", b"judge_id", "level", b"level", "player", b"player", "reason", b"reason", "referred_by", b"referred_by", "round", b"round", "seat", b"seat", "served", b"served", "strike", b"strike", "table", b"table", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -194,7 +194,8 @@ class Table(_message.Message):
     """The open dispute's stage, if there is one."""
     winner: _builtins.str
     """The winner's seat, "draw", "nobody", or empty while the match goes on. A table that is not
-    recorded has one if a judge or a file has reported it, or if a penalty decides it.
+    recorded has one if a judge or a file has reported it, or if a penalty decides it. A report
+    does not override a penalty.
     """
     signed_off: _builtins.bool
     """Whether the result is signed off."""
@@ -228,7 +229,7 @@ class Table(_message.Message):
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """For judges: a player's ledger is incomplete, or the match serves a penalty that is not due."""
+        """For judges: what needs a look, such as a disqualified player or a report that does not stand."""
 
     def __init__(
         self,
@@ -456,7 +457,9 @@ class UpdateEventRequest(_message.Message):
     open_records: _builtins.bool
     """As in Event."""
     format: _builtins.str
-    """Replaces the header's `option format:`, or removes it if empty. Every decklist is checked afresh."""
+    """Replaces the header's `option format:`, or removes it if empty. Every decklist is checked afresh.
+    Without `minutes`, the old format's usual length becomes the new one's.
+    """
     def __init__(
         self,
         *,
@@ -847,7 +850,7 @@ class ImportPairingsResponse(_message.Message):
 
     @_builtins.property
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Which earlier pairings the file replaced."""
+        """Which earlier pairings and results the file replaced."""
 
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___ImportedTable]:

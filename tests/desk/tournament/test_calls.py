@@ -166,7 +166,7 @@ def test_the_exports_say_each_penalty_in_words_after_their_codes(desk, judge):
     assert ",".join(headings) == (
         "Time,Round,Table,Player,Player ID,Infraction,Circumstance,Penalty,Served in,Reason,Judge,"
         "Judge ID,Served by hand,Struck,Struck by,Why struck,"
-        "Infraction in words,Circumstance in words,Status"
+        "Infraction in words,Circumstance in words,Status,Referred by"
     )
     assert [(each[5], each[12], each[16], each[18]) for each in given] == [
         ("hidden-card-error", "", "Hidden Card Error", "Stands"),

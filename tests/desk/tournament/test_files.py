@@ -138,8 +138,8 @@ def test_a_preview_stores_nothing_and_a_file_with_all_rounds_adds_only_what_is_n
         " a win for Tanaka, Ed, in place of a win for Berger, Flo."
     ]
     assert list(told.warnings) == [
-        "open/1/1 is recorded as a win for Marsh, Bo (4102), and was reported as a win for Lind,"
-        " Ada (4101)."
+        "Table 1 of round 1 is recorded as a win for Marsh, Bo (4102), and was reported as a win"
+        " for Lind, Ada (4101)."
     ]
     assert [(e["Result"], e["Winner ID"]) for e in results(desk)[2:7:2]] == [
         ("win", "4105"),

@@ -69,7 +69,10 @@ def test_a_struck_loss_leaves_the_next_match(event):
     second = event.open(2, 1)
     assert winner(event, second) == "B"
     say(
-        event.head, "judge strike p", words="open/2/1 had not begun, and now serves no", match=first
+        event.head,
+        "judge strike p",
+        words="of round 2 had not begun, and now serves no",
+        match=first,
     )
     assert winner(event, second) == ""
 
@@ -250,7 +253,7 @@ def test_a_penalty_from_the_floor_takes_effect_in_a_match_in_play(event, before)
     if before:
         say(event.head, "judge apply; reason play stands", match=name)
     (note,) = event("GivePenalty", player="Bo", infraction="cheating").notes
-    assert "has taken effect at open/1/1" in note
+    assert "has taken effect at table 1 of round 1" in note
     assert [row["Winner"] for row in results(event)] == ["Ana", ""]
 
 
@@ -316,12 +319,84 @@ def test_the_export_warns_of_each_result_in_doubt(event):
     reported = b"Table,Player 1,Player 2,Result\n1,Ana,Bo,\n2,Cy,Di,2WIN\n3,Ed,Flo,1WIN"
     event("ImportPairings", round=1, csv=reported)
     first, second, third = event("ExportResults").warnings
-    assert "open/1/1 still serves Ana's game loss" in first
+    assert "Table 1 of round 1 still serves Ana's game loss" in first
     assert "recorded as a win for Cy, and was reported as a win for Di" in second
-    assert "reported as a win for Ed, who loses it by a penalty" in third
+    assert "reported as a win for Ed, which a penalty rules out" in third
 
 
 def test_pairings_that_leave_out_a_penalised_player_say_so(event):
     event("GivePenalty", **VERY_LATE)
     (warning,) = event.pair(1, "Anna,Bo", "Cy,Di").warnings
     assert "Ana got game loss in round 1, and is no longer paired" in warning
+
+
+CHEATS = {"player": "Ana", "infraction": "cheating"}
+
+
+def reports(result, players="Ana,Bo"):
+    return {"round": 1, "csv": f"Table,P1,P2,Result\n1,{players},{result}\n2,Cy,Di,".encode()}
+
+
+def shown(desk):
+    return desk("GetFloor", round=1).tables[0].winner, results(desk)[0]["Winner"]
+
+
+@pytest.mark.parametrize("penalty", [CHEATS, VERY_LATE])
+@pytest.mark.parametrize(("result", "told"), [("1WIN", "a win for Ana"), ("DRAW", "a draw")])
+def test_no_file_overrides_a_penalty_until_that_is_struck(event, penalty, result, told):
+    entry = event("GivePenalty", **penalty).penalty.entry
+    warning = (
+        f"Table 1 of round 1 was reported as {told}, which a penalty rules out."
+        " It is a win for Bo unless that penalty is struck."
+    )
+    for dry_run in (True, False):
+        answer = event("ImportPairings", **reports(result), dry_run=dry_run)
+        assert (answer.notes, answer.warnings) == ([], [warning])
+    assert (shown(event), due(event, 1)) == (("B", "Bo"), [])
+    assert event("GetFloor").tables[0].warnings == event("ExportResults").warnings == [warning]
+    event("StrikePenalty", entry=entry, reason="the wrong player")
+    assert shown(event) == (("A", "Ana") if result == "1WIN" else ("draw", ""))
+
+
+@pytest.mark.parametrize("recorded", [False, True])
+def test_a_preview_says_that_a_file_does_not_change_a_disqualification(event, recorded):
+    if recorded:
+        event.open(1, 1)
+    event("GivePenalty", **CHEATS)
+    (warning,) = event("ImportPairings", **reports("1WIN"), dry_run=True).warnings
+    assert "was reported as a win for Ana" in warning
+    assert "a win for Bo" in warning
+
+
+@pytest.mark.parametrize(
+    ("file", "now"), [(reports("LOSSALL"), "a loss for all"), (reports("", "Ed,Bo"), "no result")]
+)
+def test_a_preview_names_a_penaltys_result_that_the_file_does_change(event, file, now):
+    event("GivePenalty", **CHEATS)
+    assert event("ImportPairings", **file, dry_run=True).notes[-1] == (
+        f"In round 1, the file replaces table 1's result: {now}, in place of a win for Bo."
+    )
+    assert shown(event) == ("B", "Bo")
+
+
+def test_a_disqualification_leaves_a_match_that_was_over_as_it_ended(event):
+    event("ImportPairings", **reports("1WIN"))
+    event("GivePenalty", **CHEATS)
+    assert (shown(event), event("ExportResults").warnings) == (("A", "Ana"), [])
+
+
+def test_a_disqualification_is_not_due_and_marks_the_players_later_tables(event):
+    event("GivePenalty", **CHEATS)
+    assert (due(event, 1), event("ListPenalties").penalties[0].due_round) == ([], 0)
+    assert b'"Stands"' in event("ExportPenalties").csv
+    event.pair(2, "Bo,Di", "Cy,Ana")
+    warnings = [list(each.warnings) for each in event("GetFloor").tables]
+    assert warnings == [[], ["Ana was disqualified in an earlier round."]]
+
+
+def test_a_referred_penalty_keeps_the_judge_who_sent_it(event):
+    sent = event("GivePenalty", event.judge(), **CHEATS, refer=True).referral
+    event("DecideReferral", entry=sent.entry, uphold=True)
+    (given,) = event("ListPenalties").penalties
+    assert given.referred_by == sent.judge != given.judge
+    assert event("ExportPenalties").csv.decode().rstrip().endswith(f'"{sent.judge}"')

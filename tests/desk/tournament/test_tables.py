@@ -8,6 +8,7 @@ from support import services
 from support.desk import call, damage, docket, results, say
 from support.services import refused
 from tablejudge.judge.desk.tournament.files import pairings
+from tablejudge.v1 import match_pb2 as pb
 
 
 @pytest.mark.parametrize(
@@ -105,6 +106,26 @@ def test_an_event_keeps_the_days_of_the_machine_that_creates_it(service):
 )
 def test_a_format_has_its_usual_length_by_any_name(desk, format_, minutes):
     assert desk.create(f"game: flesh-and-blood\noption format: {format_}").minutes == minutes
+
+
+@pytest.mark.parametrize(("own", "minutes"), [({}, [55, 35, 35]), ({"minutes": 40}, [40, 40, 40])])
+def test_the_usual_length_follows_the_format_until_a_clock_has_started(desk, own, minutes):
+    desk.create("game: flesh-and-blood\noption format: cc", **own)
+    desk.pair(1, "Ana,Bo")
+    desk("SetClock")
+    desk.pair(2, "Ana,Bo")
+    event = desk("UpdateEvent", format="sealed").event
+    assert [*(each.clock.minutes for each in event.rounds), event.minutes] == minutes
+
+
+def test_a_result_that_players_report_is_no_call(desk):
+    desk.create()
+    desk.pair(1, "Ana,Bo")
+    name = desk.open(1, 1)
+    screen = desk.service.client(desk.head.grant(pb.ROLE_TABLE_SCREEN, match=name).token)
+    screen.pad.call_judge(match=name, winner="A")
+    assert desk("GetFloor").tables[0].report
+    assert not desk.head.floor.list_calls(event="open").calls
 
 
 def test_an_extension_reaches_a_tables_own_clock(desk):

@@ -45,6 +45,12 @@ class Result:
     warnings: Sequence[str] = ()
     """Why the result may be wrong. They go beside the file, and not in it."""
 
+    @property
+    def told(self) -> str:
+        if self.winner:
+            return f"a win for {self.winner.name}"
+        return {Ending.DRAW: "a draw", Ending.DOUBLE_LOSS: "a loss for all"}.get(self.result, "")
+
 
 def results(rows: Sequence[Result]) -> bytes:
     seats = range(max([2, *(len(row.players) for row in rows)]))
@@ -80,13 +86,13 @@ def penalties(
             *(each.circumstance, level, "next match" * each.deferred),
             *(each.reason, each.judge.title, each.judge.id, "yes" * each.served),
             *(struck or ("", "", "")),
-            *(*_in_words(event, each), _status(each, due.get(each))),
+            *(*_in_words(event, each), _status(each, due.get(each)), each.referred_by),
         ]
 
     where = ("Time", "Round", "Table", "Player", "Player ID")
     what = ("Infraction", "Circumstance", "Penalty", "Served in", "Reason", "Judge")
     since = ("Served by hand", "Struck", "Struck by", "Why struck")
-    for_people = ("Infraction in words", "Circumstance in words", "Status")
+    for_people = ("Infraction in words", "Circumstance in words", "Status", "Referred by")
     rows = map(cells, sorted(offences, key=lambda each: each.time))
     return _written((*where, *what, "Judge ID", *since, *for_people), rows)
 

@@ -22,7 +22,9 @@ def tables(event: Tournament, offence: Offence) -> Iterator[tuple[Round, int]]:
         if number < offence.round + offence.deferred:
             continue
         table = round_.seated.get(offence.player)
-        if table and not (offence.deferred and _was_over(event, round_, table, offence.time)):
+        # A disqualification costs only a match that is still being played (PPG 1.4).
+        is_over = _was_over if offence.deferred else Tournament.has_finished
+        if table and not is_over(event, round_, table, offence.time):
             yield round_, table
 
 

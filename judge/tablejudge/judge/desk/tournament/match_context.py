@@ -38,6 +38,8 @@ class Offence:
     served: bool = False
     """A judge has seen it served by hand."""
     strike: Strike | None = None
+    referred_by: str = ""
+    """The judge who sent it to the head judge."""
 
     @property
     def key(self) -> tuple[str, str, int]:

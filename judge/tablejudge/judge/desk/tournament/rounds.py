@@ -2,9 +2,8 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from tablejudge.judge.desk.tournament.log import Paired, Pairing, Player, Reported, Status
-from tablejudge.judge.desk.tournament.state import SEATS, Round, Tournament, TournamentError
-from tablejudge.judge.kernel.facts import DRAW
+from tablejudge.judge.desk.tournament.log import Paired, Player, Reported, Status
+from tablejudge.judge.desk.tournament.state import Round, Tournament, TournamentError
 from tablejudge.judge.kernel.text import listing
 
 
@@ -58,10 +57,8 @@ def _has_begun(event: Tournament, round_: Round) -> bool:
     return bool(round_.started or any(round_.extensions.values()) or called)
 
 
-def changes(
-    event: Tournament, new: Paired, results: Mapping[int, str]
-) -> tuple[list[Paired | Reported], list[str]]:
-    """What a file adds to a round, and a sentence for each result that it replaces.
+def changes(event: Tournament, new: Paired, results: Mapping[int, str]) -> list[Paired | Reported]:
+    """What a file adds to a round.
 
     A file with all rounds comes again each round, and what it repeats is not stored again.
     """
@@ -77,18 +74,7 @@ def changes(
     }
     if fresh := {table: won for table, won in results.items() if known.get(table) != won}:
         found.append(Reported(new.round, Status.FINISHED, fresh))
-    return found, [
-        f"In round {new.round}, the file replaces table {table}'s result:"
-        f" {_result(tables[table], won)}, in place of {_result(tables[table], known[table])}."
-        for table, won in fresh.items()
-        if known.get(table)
-    ]
-
-
-def _result(pairing: Pairing, winner: str) -> str:
-    if player := dict(zip(SEATS, pairing.players, strict=False)).get(winner):
-        return f"a win for {player.name}"
-    return "a draw" if winner == DRAW else "a loss for all"
+    return found
 
 
 def check_empty(event: Tournament, number: int, opened: Collection[int]) -> None:

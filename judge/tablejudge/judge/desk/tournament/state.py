@@ -237,8 +237,10 @@ class Tournament:
                 self.referrals[referral.entry] = replace(
                     referral, decided=change, decided_at=entry.time
                 )
-                if change.penalty:
+                if given_then := self.offences.get(change.penalty):
                     self.given_in[change.penalty] = referral.referred.call
+                    sender = referral.judge.title
+                    self.offences[change.penalty] = replace(given_then, referred_by=sender)
             case log.Struck() if call := self.calls.pop(change.entry, None):
                 given, table = self._round(call.called.round).extensions, call.called.table
                 given[table] = tuple(e for e in given.get(table, ()) if e.call != call.entry)

@@ -172,6 +172,7 @@ def penalty(offence: Offence, *, confided: bool = True, carried: bool = False) -
         judge_id=offence.judge.id,
         judge=offence.judge.title,
         served=offence.served,
+        referred_by=offence.referred_by,
         round=offence.round,
         table=offence.table,
         entry=offence.entry,

@@ -78,12 +78,11 @@ async def tables(
             blank.opened, blank.winner, blank.damage = True, "", str(public(found))
         return blank
 
-    return await scheduler.run(_with_status, of, each, map(row, numbers), who)
+    return await scheduler.run(_with_status, of, each, map(row, numbers), ledger, who)
 
 
 def _unrecorded(place: Place, ledger: Ledger, who: Recorder) -> pb.Table:
     heroes = place.event.heroes(place.round.tables[place.table])
-    due = [each for each in ledger.due.get(place.match, ()) if not each.served]
     return pb.Table(
         number=place.table,
         match=place.match,
@@ -93,52 +92,65 @@ def _unrecorded(place: Place, ledger: Ledger, who: Recorder) -> pb.Table:
         ],
         clock=docket_messages.clock(place.event.clock(place.round, place.table)),
         winner=_unrecorded_winner(place, ledger),
-        due=map(docket_messages.penalty, due if who.judges else ()),
+        due=map(docket_messages.penalty, ledger.unserved(place) if who.judges else ()),
         warnings=ledger.doubts(place.players) + _against_penalties(place, ledger)
         if who.judges
         else (),
     )
 
 
-def _against_penalties(place: Place, ledger: Ledger) -> list[str]:
-    """A sentence if the reported winner is a player whom a penalty has cost the match."""
-    seats = dict(zip(SEATS, place.players, strict=False))
-    if (winner := seats.get(place.round.state(place.table).winner)) in ledger.losers(place):
-        return [f"{place.match} was reported as a win for {winner}, who loses it by a penalty."]
-    return []
-
-
 def _unrecorded_winner(place: Place, ledger: Ledger) -> str:
-    """The winning seat as reported, or else if the penalties that are due there decide it."""
-    if reported := place.round.state(place.table).winner:
-        return reported
-    losers = ledger.losers(place)
+    """The winning seat as reported, unless the penalties that are due there decide otherwise.
+
+    A player whom a penalty costs the match neither wins nor draws it, whoever says so (PPG 1.4).
+    """
+    reported, losers = place.round.state(place.table).winner, ledger.losers(place)
     left = [s for s, player in zip(SEATS, place.players, strict=False) if player not in losers]
+    if reported in (*left, DOUBLE_LOSS) or (reported == DRAW and len(left) > 1):
+        return reported
     return "" if len(left) > 1 else left[0] if left else DOUBLE_LOSS
 
 
-def _reported(round_: Round, table: int, seats: Mapping[str, str]) -> str:
-    """The reported winner by the match's own name for their seat. `seats` has each one's player."""
-    winner = round_.state(table).winner
-    player = dict(zip(SEATS, map(str, round_.tables[table].players), strict=False)).get(winner)
-    return next((seat for seat, each in seats.items() if each == player), winner)
+def _winner(place: Place, match: Match, ledger: Ledger) -> str:
+    """A record's own result or else the reported one, by the match's own name for the seat."""
+    if match.timeline.state.winner or not place.round.state(place.table).winner:
+        return match.timeline.state.winner
+    winner = _unrecorded_winner(place, ledger)
+    player = dict(zip(SEATS, place.paired, strict=False)).get(winner)
+    return next((seat for seat, each in place.seated(match).items() if each == player), winner)
 
 
-def disagreement(round_: Round, row: pb.Table) -> str:
+def _told(winner: str, players: Iterable[tuple[str, Player]]) -> str:
+    """`players` has each seat with its player."""
+    told = {seat: f"a win for {player}" for seat, player in players}
+    return {**told, DRAW: "a draw", DOUBLE_LOSS: "a loss for all"}.get(winner, "")
+
+
+def _against_penalties(place: Place, ledger: Ledger) -> list[str]:
+    """A sentence if a penalty rules out the result that was reported."""
+    reported, winner = place.round.state(place.table).winner, _unrecorded_winner(place, ledger)
+    if reported in ("", winner):
+        return []
+    said, stands = (_told(e, zip(SEATS, place.paired, strict=False)) for e in (reported, winner))
+    return [
+        f"{place.title.capitalize()} was reported as {said}, which a penalty rules out."
+        f" It is {stands or 'undecided'} unless that penalty is struck."
+    ]
+
+
+def _against_record(place: Place, match: Match) -> list[str]:
     """A sentence if a table's record and its reported result differ."""
-    players = {each.seat: each.player for each in row.seats}
-    reported = _reported(round_, row.number, players)
-    if not reported or not row.winner or reported == row.winner:
-        return ""
-    told = {seat: f"a win for {player}" for seat, player in players.items()}
-    told |= {DRAW: "a draw", DOUBLE_LOSS: "a loss for all"}
-    return f"{row.match} is recorded as {told[row.winner]}, and was reported as {told[reported]}."
+    said = _told(place.round.state(place.table).winner, zip(SEATS, place.paired, strict=False))
+    stands = _told(match.timeline.state.winner, place.seated(match).items())
+    if not said or not stands or said == stands:
+        return []
+    return [f"{place.title.capitalize()} is recorded as {stands}, and was reported as {said}."]
 
 
 def _with_status(
-    of: Tournament, each: Round, made: Iterable[pb.Table], who: Recorder
+    of: Tournament, each: Round, made: Iterable[pb.Table], ledger: Ledger, who: Recorder
 ) -> list[pb.Table]:
-    rows = list(made)
+    rows, out = list(made), ledger.disqualified(each)
     called = Counter(e.called.table for e in of.calls.values() if e.called.round == each.number)
     for row in rows:
         state = each.state(row.number)
@@ -150,10 +162,11 @@ def _with_status(
             row.judge_seconds = min(max(0, now() - state.judge_since) // 1_000_000, _MAX_INT32)
         if who.judges:
             row.calls = called[row.number]
-            row.warnings.extend(filter(None, [disagreement(each, row)]))
             paired = {str(player): player for player in each.tables[row.number].players}
             for seat in row.seats:
                 seat.has_decklist = bool(of.roster.of(paired[seat.player]).decklist)
+                if seat.player in out:
+                    row.warnings.append(f"{seat.player} was disqualified in an earlier round.")
     return rows
 
 
@@ -168,7 +181,7 @@ async def due_at(
         place = Place(of, of.rounds[named[1]], named[2])
         with suppress(BrokenChainError):
             left = await ledgers.tournaments.visit(place, partial(_not_carried, due))
-            places |= {e: named[1:] for e in (due if left is None else left) if not e.served}
+            places |= dict.fromkeys(ledger.unserved(place) if left is None else left, named[1:])
     return places
 
 
@@ -201,20 +214,27 @@ def _played(ledger: Ledger, who: Recorder, place: Place, cached: CachedMatch) ->
         clock=docket_messages.clock(clocks.clock_of(match)),
         flags=_flags(match) * staff,
         dispute=docket_messages.stage(match, dispute) if dispute else DISPUTE_STAGE_UNSPECIFIED,
-        winner=match.timeline.state.winner or _reported(place.round, place.table, players),
+        winner=_winner(place, match, ledger),
         report=docket_messages.report(match) if staff else "",
         appellant=docket_messages.appellant(match) if staff else "",
         signed_off=bool(match.docket.signed),
         due=map(docket_messages.penalty, _not_carried(due, cached) if who.judges else ()),
-        warnings=ledger.doubts(place.players) + not_due(place, match, ledger) if who.judges else (),
+        warnings=_doubts(place, match, ledger) if who.judges else (),
     )
+
+
+def _doubts(place: Place, match: Match, ledger: Ledger) -> list[str]:
+    has_result = match.timeline.state.winner
+    against = _against_record(place, match) if has_result else _against_penalties(place, ledger)
+    return ledger.doubts(place.players) + not_due(place, match, ledger) + against
 
 
 def not_due(place: Place, match: Match, ledger: Ledger) -> list[str]:
     """A sentence for each penalty that a match still serves although the ledger has dropped it."""
     mend = "Its result is signed off: correct it with the scorekeeper."
     return [
-        f"{place.match} still serves {each.player}'s {each.sanction}, which is not due there. "
+        f"{place.title.capitalize()} still serves {each.player}'s {each.sanction},"
+        " which is not due there. "
         + (mend if match.docket.signed else f"`judge strike {each.entry}` there takes it out.")
         for each in carried.unfounded(match, ledger.due.get(place.match, []))
         if not ledger.doubts([each.player])
@@ -273,16 +293,14 @@ def _unrecorded_results(
 def _recorded(
     place: Place, ledger: Ledger, who: Recorder, row: Result, cached: CachedMatch
 ) -> Result:
-    shown = _played(ledger, who, place, cached)
     match, length = cached.match, cached.match.timeline.last
-    reported = _reported(place.round, place.table, match.tournament.players)
     has_plays = any(each.kind is Kind.PLAY and each.applied for each in match.timeline.standing())
     return replace(
-        _decided(row, match.timeline.state.winner or reported, place.seated(match)),
+        _decided(row, _winner(place, match, ledger), place.seated(match)),
         signed_off=bool(match.docket.signed) if match.docket.signed or has_plays else None,
         extension=clocks.clock_of(match).extension,
         receipt=f"{cached.name}:{length}:{cached.hash(length)}",
-        warnings=[*shown.warnings, *filter(None, [disagreement(place.round, shown)])],
+        warnings=_doubts(place, match, ledger) if who.judges else _against_record(place, match),
     )
 
 

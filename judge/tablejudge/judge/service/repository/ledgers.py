@@ -15,7 +15,8 @@ from tablejudge.judge.desk.rulings import ledger
 from tablejudge.judge.desk.tournament import due, seating
 from tablejudge.judge.desk.tournament.log import Player
 from tablejudge.judge.desk.tournament.match_context import Offence
-from tablejudge.judge.desk.tournament.state import Tournament
+from tablejudge.judge.desk.tournament.state import Round, Tournament
+from tablejudge.judge.kernel.guide import Severity
 from tablejudge.judge.kernel.penalties import PENALTY
 from tablejudge.judge.service import scheduler
 from tablejudge.judge.service.repository import matches
@@ -60,6 +61,29 @@ class Ledger:
         if not (there := self.due.get(place.match)):
             return set()
         return due.losers(there, seating.games(place.event, place.round), len(place.paired))
+
+    def unserved(self, place: Place) -> list[Offence]:
+        """What a judge has yet to carry out at a table that nobody records.
+
+        A loss needs no more once the table has finished, and a disqualification ends it at once.
+        """
+        done = self.losers(place) if place.round.state(place.table).finished else ()
+        return [
+            each
+            for each in self.due.get(place.match, ())
+            if not (each.served or (each.player in done and each.sanction.severity.loses))
+            and each.sanction.severity is not Severity.DISQUALIFICATION
+        ]
+
+    def disqualified(self, round_: Round) -> dict[str, int]:
+        """The players who are paired in a round although they are out, with their tables."""
+        return {
+            each.player: round_.seated[each.player]
+            for each in self.offences
+            if each.sanction.severity is Severity.DISQUALIFICATION
+            and each.round < round_.number
+            and each.player in round_.seated
+        }
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,11 @@ class Place:
         return self.event.match_name(self.round.number, self.table)
 
     @property
+    def title(self) -> str:
+        """As a judge would say it."""
+        return f"table {self.table} of round {self.round.number}"
+
+    @property
     def paired(self) -> tuple[Player, ...]:
         return self.event.pairing(self.round, self.table).players
 

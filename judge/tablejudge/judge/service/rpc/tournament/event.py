@@ -98,9 +98,17 @@ class EventServicer(Servicer):
                 named = " ".join(requests.words(request.format, _MAX_FORMAT, "The format").split())
                 new = replace(new, header=seating.with_format(event, named))
             lists = decklists.checked_afresh(event, new, now()) if new.header != was.header else []
-            # A round that has been paired keeps the level and the length that it was paired with.
+            follows = new.header != was.header and not request.HasField("minutes")
+            follows = follows and was.minutes == _usual_minutes(was)
+            new = replace(new, minutes=_usual_minutes(new)) if follows else new
+            # A round that has been paired keeps the level and the length that it was paired with,
+            # but the length of the wrong format only once its clock has started.
             kept: list[Change] = [
-                replace(e.own, level=event.level(e), minutes=event.clock(e).minutes)
+                replace(
+                    e.own,
+                    level=event.level(e),
+                    minutes=e.own.minutes if follows and not e.started else event.clock(e).minutes,
+                )
                 for e in event.rounds.values()
                 if e.tables and (new.level, new.minutes) != (was.level, was.minutes)
             ]
@@ -376,6 +384,10 @@ def _minutes(minutes: int) -> int:
     if not 0 <= minutes <= clocks.MAX_MINUTES:
         raise requests.bad(f"A round lasts up to {clocks.MAX_MINUTES} minutes. 0 means untimed.")
     return minutes
+
+
+def _usual_minutes(settings: log.Settings) -> int:
+    return seating.usual_minutes(seating.check_shared(settings.header))
 
 
 @cache

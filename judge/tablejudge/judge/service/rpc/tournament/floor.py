@@ -314,8 +314,9 @@ def _called(
 def _disputes(place: Place, ledger: Ledger, cached: CachedMatch) -> list[Logged]:
     where = place.match, place.round.number, place.table
     found = list(calls.disputes(cached.match, *where, (*ledger.offences, *ledger.struck)))
-    # A table's request to appeal is the match's last dispute while it waits, and it is no call.
-    return found[:-1] if docket_messages.appellant(cached.match) else found
+    # A table's appeal or result is the match's last dispute while it waits, and it is no call.
+    waits = docket_messages.appellant(cached.match) or docket_messages.report(cached.match)
+    return found[:-1] if waits else found
 
 
 def _day(text: str) -> date | None:

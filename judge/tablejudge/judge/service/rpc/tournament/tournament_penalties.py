@@ -313,15 +313,16 @@ def _update(
     match, due = cached.match, ledger.due.get(place.match, [])
     if carried.bring_up_to_date(match, due):
         serves = listing([f"{each.player}'s {each.sanction}" for each in due], "and")
-        return True, [f"{place.match} had not begun, and now serves {serves or 'no penalty'}."]
+        where = place.title.capitalize()
+        return True, [f"{where} had not begun, and now serves {serves or 'no penalty'}."]
     seats = {player: seat for seat, player in match.tournament.players.items()}
     taken = carried.take_in(match, due, given)
     notes = [
-        f"{each.player}'s {each.sanction} has taken effect at {place.match}." for each in taken
+        f"{each.player}'s {each.sanction} has taken effect at {place.title}." for each in taken
     ]
     notes += tournament_messages.not_due(place, match, ledger)
     return bool(taken), notes + [
-        f"{each.player}'s {each.sanction} is due at {place.match}, which has begun. The head judge"
+        f"{each.player}'s {each.sanction} is due at {place.title}, which has begun. The head judge"
         f" enters it there: `judge penalty {seats[each.player]} {each.infraction}; level"
         f" {each.sanction}; carried`."
         for each in carried.missing(match, due)
