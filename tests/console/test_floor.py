@@ -242,7 +242,9 @@ def test_with_no_format_a_heros_first_name_is_asked_about(devices, service):
 def test_a_table_gets_extra_time_and_a_round_its_codes(devices, service, head):
     page = enter_event(devices.open())
     tap_table(page, 3)
-    for name in ("Extra time", "4", "0", "OK", "Extra time", "Take back the last extra time"):
+    for name in ("Extra time", "4", "0", "OK", "Give them"):
+        press(dialog(page), name)
+    for name in ("Extra time", "Take back the last extra time"):
         press(dialog(page), name)
     told(page, "Table 3 has no extra time.")
     for name in ("Extra time", "4", "OK"):
@@ -338,3 +340,75 @@ def test_one_round_is_imported_given_header_lines_and_exported(devices, head):
     page.get_by_label("Calls of the day").fill("2020-01-01")
     assert exported(page, "Call log") == []
     check(page)
+
+
+def test_a_referral_shows_on_every_tab_and_no_file_undoes_its_disqualification(devices, head):
+    page = enter_event(devices.open())
+    press(page, "Players")
+    kim = devices.service.client(head.grant(pb.ROLE_JUDGE, name="Kim").token)
+    sent = kim.event.give_penalty(**HERE, player="reyes", infraction="cheating", refer=True)
+    expect(page.get_by_title("1 waiting for you")).to_have_text("Floor1")
+    head.event.decide_referral(**HERE, entry=sent.referral.entry, uphold=True)
+    press(page, "Ledger")
+    expect(row(page, "Disqualification")).to_contain_text("referred by Kim")
+    press(page, "Floor")
+    expect(row(page, "Reyes")).to_contain_text("Castellan won")
+    bring_in(page, {"round-2.csv": gem.pairings(2)}, "Reyes, Ivo (4109), which a penalty rules out")
+    tap_table(page, 9)
+    expect(dialog(page)).to_contain_text("was disqualified in an earlier round")
+    page.go_back()
+    page.get_by_label("Round", exact=True).select_option("1")
+    tap_table(page, 5)
+    expect(dialog(page)).to_contain_text("Castellan, Jo won")
+    page.go_back()
+    press(page, "Players")
+    expect(page.locator(".bar")).to_contain_text("Round 2")
+    expect(row(page, "Fenn")).to_contain_text("Not paired")
+    expect(row(page, "Müller")).to_contain_text("Bye")
+
+
+def test_the_clock_leads_to_its_round_and_a_long_extension_asks_first(devices, head):
+    page = enter_event(devices.open())
+    page.get_by_role("timer").click()
+    see_button(page, "Reset the clock")
+    page.go_back()
+    tap_table(page, 3)
+    for name in ("Extra time", "1", "6", "OK"):
+        press(page, name)
+    see_button(page, "Give them")
+    assert not table(head, 3).clock.extension_minutes
+    press(page, "Give them")
+    told(page, "Table 3 has 16 minutes of extra time.")
+
+
+def test_a_floor_judges_appeal_says_what_was_ruled(devices, head):
+    kim = enter_event(devices.open(head.grant(pb.ROLE_JUDGE, name="Kim").token))
+    tap_table(kim, 7)
+    press(kim, "Appeal a ruling")
+    kim.get_by_label("What was ruled?").fill("Play stands")
+    kim.get_by_label("What does the player object to?").fill("He had not let go")
+    submit(kim, "Send it")
+    page = enter_event(devices.open())
+    row(page, "Kim asks you to decide").click()
+    expect(dialog(page)).to_contain_text("Kim wrote: “Ruling: Play stands · Objection: He had not")
+
+
+def test_an_event_under_way_heads_the_front_page_and_gives_a_new_call_its_format(devices, head):
+    page = devices.open()
+    expect(page.locator(".way.primary")).to_contain_text(EVENT)
+    page.wait_for_function("() => JSON.stringify(localStorage).includes('sealed')")
+    page.get_by_role("link", name="New call").click()
+    expect(page.get_by_label("Format")).to_have_value("sealed")
+
+
+def test_lists_in_the_wrong_format_name_the_right_one_and_the_length_follows(devices, head):
+    head.event.update_event(**HERE, format="classic-constructed")
+    page = enter_event(devices.open())
+    press(page, "Import")
+    choose_files(page, gem.decklists())
+    expect(dialog(page)).to_contain_text(re.compile("would be legal in .*Sealed"))
+    assert head.event.get_event(**HERE).event.minutes == 55
+    press(page, "Change the format")
+    page.get_by_label("Format").select_option("sealed")
+    press(page, "Save")
+    told(page, "35 minutes · Sealed")

@@ -7,6 +7,7 @@ import {
   AwaitScreen,
   Bar,
   Button,
+  classes,
   dotted,
   folded,
   Icon,
@@ -16,6 +17,7 @@ import {
   timeOfDay,
 } from "@/design";
 import { Events } from "@/floor/Events";
+import { isUnderWay, UnderWay } from "@/floor/UnderWay";
 import { queued, titleOf } from "@/match";
 import { link } from "@/routing";
 import { lookUp } from "@/shared/lookup/LookUp";
@@ -34,6 +36,9 @@ export function FrontPage({ caller }: { caller: Grant }) {
         const others = matches.filter(
           (match) => !events.some(({ name }) => match.name.startsWith(`${name}/`)),
         );
+        // With several under way, the list below is the fairer way in.
+        const underWay = events.filter(isUnderWay);
+        const running = underWay.length === 1 ? underWay[0] : undefined;
         return (
           <>
             <Bar title="Tablejudge" caller={caller} />
@@ -43,9 +48,13 @@ export function FrontPage({ caller }: { caller: Grant }) {
                   Unsent lines for {match}. Open it to send them.
                 </a>
               ))}
+              {running && <UnderWay event={running} />}
               <div class="ways">
                 {isStaff(caller) && (
-                  <a class="button primary way" href={link({ view: "new" })}>
+                  <a
+                    class={classes("button way", !running && "primary")}
+                    href={link({ view: "new" })}
+                  >
                     <Icon name="add" />
                     <b>New call</b> <small>Two heroes, then what happened</small>
                   </a>

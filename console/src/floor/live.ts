@@ -83,6 +83,8 @@ export class Floor {
   turnTo(part: string) {
     tab.keep(`seen/part/${this.name}`, part);
     this.part.value = part;
+    // Only the floor has a choice of round, so the other tabs must not be left in an earlier one.
+    if (part !== "Floor" && this.chosen.peek()) this.show(0);
   }
 
   refresh() {

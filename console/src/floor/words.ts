@@ -21,9 +21,9 @@ export const isOut = (table: Table) => !table.winner && table.status !== TableSt
 export const playersOf = (table: Pick<Table, "seats">) =>
   table.seats.map((each) => nameOf(each.player)).join(" v ");
 
-export function resultOf({ seats, winner }: Pick<Table, "seats" | "winner">) {
+export function resultOf({ seats, winner }: Pick<Table, "seats" | "winner">, name = nameOf) {
   const won = seats.find((each) => each.seat === winner);
-  return won ? `${nameOf(won.player)} won` : { draw: "Draw", nobody: "All lose" }[winner];
+  return won ? `${name(won.player)} won` : { draw: "Draw", nobody: "All lose" }[winner];
 }
 
 export function length(seconds: number) {

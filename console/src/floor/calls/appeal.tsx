@@ -78,7 +78,11 @@ function Appeal({ floor, rulings, appellant, sent }: Appealing) {
   const { entry, round, table } = ruling;
   const event = floor.name;
   const send = async (said: Said) => {
-    const asked = { event, entry, round, table, requestId, note: said("note") };
+    const [ruled, objection] = [said("ruled"), said("note")];
+    const note = ruled
+      ? dotted(`Ruling: ${ruled}`, objection && `Objection: ${objection}`)
+      : objection;
+    const asked = { event, entry, round, table, requestId, note };
     const referral = sent ?? (await api.floor.appealCall(asked)).referral;
     const told = decides
       ? await decide(referral, said)
@@ -121,8 +125,17 @@ function Appeal({ floor, rulings, appellant, sent }: Appealing) {
           onChoose={setChosen}
         />
       )}
-      <Appealed ruling={ruling} isStruck={!!sent?.call && !entry} />
-      {sent?.note && <p>The player says: “{sent.note}”</p>}
+      {(decides || sourceOf(ruling)) && (
+        <Appealed ruling={ruling} isStruck={!!sent?.call && !entry} />
+      )}
+      {!decides && !ruling.call?.note && !ruling.penalties.length && (
+        <TextField label="What was ruled?" name="ruled" />
+      )}
+      {sent?.note && (
+        <p>
+          {sent.judge} wrote: “{sent.note}”
+        </p>
+      )}
       {sent ? (
         <small>
           Sent by {sent.judge} at {timeOfDay(sent.time)}

@@ -117,6 +117,9 @@ export async function markServed(floor: Floor, { player, entry }: Penalty, undo 
   toast([told, ...notes].join("\n"), { undo: () => markServed(floor, penalty, !undo) });
 }
 
+const judgesOf = ({ judge, referredBy }: Penalty) =>
+  referredBy ? `${judge}, referred by ${referredBy}` : judge;
+
 const struckOf = ({ strike }: Penalty) =>
   strike &&
   `Struck by ${strike.judge} at ${timeOfDay(strike.time)}${strike.reason && `: ${strike.reason}`}`;
@@ -134,7 +137,7 @@ export function PenaltyRow({ floor, penalty, named, onChange }: Listed) {
   return (
     <Row
       title={penalty.strike ? <s>{what}</s> : what}
-      detail={dotted(whereOf(penalty), penalty.judge, penalty.reason, struckOf(penalty))}
+      detail={dotted(whereOf(penalty), judgesOf(penalty), penalty.reason, struckOf(penalty))}
       aside={
         penalty.strike ? (
           <Tag>Struck</Tag>
@@ -183,7 +186,7 @@ function openPenalty(floor: Floor, penalty: Penalty, onChange?: () => void) {
       <h3>
         {dotted(`${capital(penalty.level)} for ${infractionOf(penalty)}`, penalty.circumstance)}
       </h3>
-      <p class="muted">{dotted(whereOf(penalty), penalty.judge, timeOfDay(penalty.time))}</p>
+      <p class="muted">{dotted(whereOf(penalty), judgesOf(penalty), timeOfDay(penalty.time))}</p>
       {penalty.reason && <p>{penalty.reason}</p>}
       {penalty.strike && (
         <p>

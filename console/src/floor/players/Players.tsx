@@ -1,7 +1,7 @@
 // The event's players, found by any part of a name.
 
 import { useState } from "preact/hooks";
-import { api, DeckVerdict, isHeadJudge, type Player } from "@/api";
+import { api, DeckVerdict, isHeadJudge, type Player, type Round } from "@/api";
 import { Button, counted, dotted, openSheet, Row, Rows, Search, Tag } from "@/design";
 import { Latest } from "../Latest";
 import type { Floor, OnFloor } from "../live";
@@ -65,6 +65,7 @@ function Found({ floor, sought, choose }: Choosing & { sought: string }) {
           <PlayerRows
             players={fitting}
             hasLists={players.some((e) => e.decklist)}
+            round={floor.paired.at(-1)}
             choose={choose}
           />
         );
@@ -77,10 +78,12 @@ interface Listing {
   players: Player[];
   /** Whether a player with no decklist stands out. */
   hasLists?: boolean;
+  /** The one that their tables are in. */
+  round?: Round;
   choose?: (player: string) => void;
 }
 
-export function PlayerRows({ players, hasLists, choose }: Listing) {
+export function PlayerRows({ players, hasLists, round, choose }: Listing) {
   const row = (each: Player) => (
     <Row
       key={each.player}
@@ -89,6 +92,9 @@ export function PlayerRows({ players, hasLists, choose }: Listing) {
       aside={
         <>
           {each.table > 0 && <span>Table {each.table}</span>}
+          {round && !each.table && !each.dropped && (
+            <span>{round.byes.includes(each.player) ? "Bye" : "Not paired"}</span>
+          )}
           {each.dropped && <Tag>Dropped</Tag>}
           {hasLists && !each.dropped && each.decklist !== DeckVerdict.LEGAL && (
             <Verdict verdict={each.decklist} />

@@ -17,6 +17,7 @@ import {
 } from "@/design";
 import type { Floor, OnFloor } from "../live";
 import { CheckedFor, Remark, remarksOf, Verdict } from "../players/Decklist";
+import { formatsOf } from "./fields";
 import type { Picked } from "./Import";
 import { Commit } from "./previews";
 
@@ -87,6 +88,9 @@ export function DecklistsPreview({ floor, files }: OnFloor & { files: Picked[] }
         {summaryOf(lists)}
       </Commit>
       <CheckedFor floor={floor} checks={checks} />
+      {checks.length > 1 && checks.every((each) => each.verdict === DeckVerdict.NOT_LEGAL) && (
+        <LegalIn floor={floor} file={files[lists.findIndex((each) => each.check)]} />
+      )}
       {shared.map((each) => (
         <Callout>
           <p>
@@ -119,6 +123,25 @@ export function DecklistsPreview({ floor, files }: OnFloor & { files: Picked[] }
       </Rows>
     </>
   );
+}
+
+/** One list stands for them all, since each format is a check of its own. */
+function LegalIn({ floor, file }: OnFloor & { file: Picked | undefined }) {
+  const { game } = floor.event.value;
+  const ask = async () => {
+    const [text, titles] = [new TextDecoder().decode(file?.data), [] as string[]];
+    for (const { name, title } of await formatsOf(game)) {
+      const { verdict } = await api.decks.checkDeck({ game, text, format: name });
+      if (verdict === DeckVerdict.LEGAL) titles.push(title);
+    }
+    return titles.join(" or ");
+  };
+  const titles = useAnswer(ask, [file]).value;
+  return titles ? (
+    <Callout advice>
+      {file?.name} would be legal in {titles}.
+    </Callout>
+  ) : null;
 }
 
 interface Listed {

@@ -120,7 +120,8 @@ export function changeSettings(floor: Floor) {
     const { event } = await api.events.updateEvent({
       event: was.name,
       level: Number(said("level")),
-      minutes: minutesOf(said),
+      // Left as it was, a format's usual length follows the format.
+      minutes: minutesOf(said) === was.minutes ? undefined : minutesOf(said),
       timeZone: said("zone"),
       openRecords: !!said("open"),
       format: fields.has("option format") ? said("option format") : undefined,
@@ -136,7 +137,7 @@ export function changeSettings(floor: Floor) {
         game={was.game}
         header={was.header}
         blank="Not set"
-        hint="Decklists are checked afresh. Open tables keep their format."
+        hint="Decklists are checked afresh, and the usual length of a round follows. Open tables keep their format."
       />
       <LevelField level={was.level} />
       <MinutesField minutes={was.minutes} />

@@ -127,7 +127,7 @@ export function OptionFields(props: { game: Game; header: string; blank: string 
   );
 }
 
-async function formatsOf(game: string) {
+export async function formatsOf(game: string) {
   try {
     return (await api.decks.listFormats({ game })).formats;
   } catch (error) {

@@ -2,7 +2,7 @@ import { type Table, TableStatus } from "@/api";
 import { Button, classes, Icon } from "@/design";
 import type { OnFloor, Timed } from "../live";
 import { Stopwatch } from "../Stopwatch";
-import { givenName, isOut, surname } from "../words";
+import { givenName, isOut, resultOf, surname } from "../words";
 import { openTable } from "./TableSheet";
 
 /** With more tables than this, a tile leaves the names out, so that a hall fits on a screen. */
@@ -49,7 +49,7 @@ function Tile({ floor, table }: OnFloor & { table: Timed<Table> }) {
 
 /** The one thing about a table that a judge most needs to know, with its colour. */
 function statusOf(table: Timed<Table>) {
-  const { status, covering, due, winner } = table;
+  const { status, covering, due } = table;
   if (table.damage) return ["bad", "Damaged"];
   if (table.report) return ["unsure", "Result is in"];
   if (table.appellant) return ["bad", "Appeal"];
@@ -63,7 +63,7 @@ function statusOf(table: Timed<Table>) {
     ];
   if (due[0]) return ["bad", `${due[0].level} due`];
   if (table.warnings.length) return ["bad", "Needs a look"];
-  if (!isOut(table)) return ["good", { draw: "Draw", nobody: "All lose" }[winner] ?? "Finished"];
+  if (!isOut(table)) return ["good", resultOf(table, surname) ?? "Finished"];
   if (status === TableStatus.EXTRA_TURNS)
     return ["differs", `Turns ${covering && `· ${covering}`}`];
   return [undefined, table.flags ? `${table.flags} flagged` : covering];

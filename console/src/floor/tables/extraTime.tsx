@@ -1,9 +1,11 @@
 // Giving a table more time with no call, and taking that back.
 
 import { api, randomId, type Table } from "@/api";
-import { Button, counted, openSheet, toast } from "@/design";
+import { Button, confirm, counted, openSheet, toast } from "@/design";
 import { NumberPad } from "@/shared/moves/choosing";
 import type { Floor } from "../live";
+
+const MOST_UNASKED = 15;
 
 export function extend(floor: Floor, { number, clock }: Table) {
   const here = { ...floor.here, table: number };
@@ -16,10 +18,20 @@ export function extend(floor: Floor, { number, clock }: Table) {
       undo: "delay" in asked ? () => change({ takeBack: true }) : undefined,
     });
   };
+  const give = async (minutes: number) => {
+    if (!minutes) return close();
+    const question = [
+      `${minutes} minutes more?`,
+      "Give them",
+      "That is a long extension.",
+    ] as const;
+    if (minutes <= MOST_UNASKED || (await confirm(...question)))
+      await change({ delay: `${minutes}` });
+  };
   const close = openSheet(
     `More minutes for table ${number}`,
     <>
-      <NumberPad onNumber={(minutes) => (minutes ? change({ delay: `${minutes}` }) : close())} />
+      <NumberPad onNumber={give} />
       {!!clock?.extensionMinutes && (
         <Button onClick={() => change({ takeBack: true })}>Take back the last extra time</Button>
       )}

@@ -14,7 +14,11 @@ export async function setStatus(floor: Floor, was: Table, change: Change) {
     return table;
   };
   const table = await send(change);
-  if (table.winner === was.winner && isOut(table) === isOut(was)) return;
+  if (table.winner === was.winner && isOut(table) === isOut(was)) {
+    // A penalty or a record may have overruled the result that was just marked.
+    if (change.winner && table.warnings.length) toast(table.warnings.join("\n"));
+    return;
+  }
   const before = was.status === TableStatus.JUDGE_PRESENT ? TableStatus.PLAYING : was.status;
   const winner = was.seats.find(({ seat }) => seat === was.winner)?.player ?? was.winner;
   const undo = async () => {
