@@ -220,6 +220,7 @@ def _consider(
             continue
         if answer is None:
             amounts.depends_on_unknown(t, context.name)
+            amounts.excuse_an_action(t, (pattern,), context)
             continue
         if pattern.nth and amounts.amount(t, v.Done(ability.events), context) != pattern.nth:
             continue

@@ -208,9 +208,15 @@ def holds(t: Table, condition: v.Condition | None, context: Context) -> bool:
     found = (text_reads.condition if doubts.possible(t) else answer)(t, condition, context)
     if found is None:
         depends_on_unknown(t, context.name)
-        if resting.gives_an_action(t, condition, context) and not t.all(UnsureAction):
-            t.put(UnsureAction(context.name))
+        excuse_an_action(t, (condition,), context)
     return bool(found)
+
+
+def excuse_an_action(t: Table, unknown: Iterable[v.Node], context: Context) -> None:
+    """If go again turns on what nobody knows, the next action cannot be called illegal for it."""
+    is_new = all(each.card != context.name for each in t.all(UnsureAction))
+    if is_new and any(resting.gives_an_action(t, each, context) for each in unknown):
+        t.put(UnsureAction(context.name))
 
 
 def fails(t: Table, condition: v.Condition | None, context: Context) -> bool:

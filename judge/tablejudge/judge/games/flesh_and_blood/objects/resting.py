@@ -86,8 +86,8 @@ def _doubt_part(
             spreading.leave(t, doubt, turned(footprints.in_place(part, words), False), context)
 
 
-def gives_an_action(t: Table, node: v.Condition, context: Context) -> bool:
-    """Whether the turn player's go again, or an action point of theirs, rests on the condition."""
+def gives_an_action(t: Table, node: v.Node, context: Context) -> bool:
+    """Whether the turn player's go again, or an action point of theirs, rests on the node."""
     if context.name not in t.state.definitions or context.seat != queries.flow(t).seat:
         return False
     changes = (

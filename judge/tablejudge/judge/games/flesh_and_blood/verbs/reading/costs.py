@@ -377,6 +377,8 @@ def doubt_unnamed(t: Table, abilities: v.Abilities, context: Context) -> Context
     if None not in (amounts.answer(t, each, context) for each in asks):
         return context
     amounts.depends_on_unknown(t, context.name)
+    tests = (e for e in v.within(abilities, v.Compare) if amounts.answer(t, e, context) is None)
+    amounts.excuse_an_action(t, tests, context)
     flagged = (replace(each, flagged=each in unnamed) for each in context.spent)
     return replace(context, spent=tuple(flagged))
 
