@@ -60,6 +60,18 @@ def offered(match, words):
             "sorry the Snatch was actually a blue one and the second block was really for 2",
             "amend 7: A play Snatch (blue) / amend 6: B defend 2",
         ),
+        ("Ironsong Response only blocked for two", "amend 8: B defend 2"),
+        ("no gauntlet", "amend 6: B defend"),
+        ("add Ironrot Helm to link one", "insert 5: B defend Ironrot Helm"),
+        (
+            "it wasn't Snatch it was Command and Conquer",
+            "amend 7: A play Command and Conquer (red)",
+        ),
+        (
+            "she played a red Sink Below on the first attack, you missed that",
+            "insert 5: B play Sink Below (red)",
+        ),
+        ("she started at thirty four not thirty two", "amend 3: set B life 34"),
         ("Actually he never played Ronin Renegade", "strike 4"),
         (
             "I forgot, Fai played a red Head Jab before Snatch",
@@ -70,7 +82,7 @@ def offered(match, words):
     ],
 )
 def test_a_correction_is_offered_for_the_line_that_it_is_about(words, meant, then):
-    assert offered(table(*TURN, *then), words) == [meant]
+    assert offered(table(*TURN, *then), words)[0] == meant
 
 
 def test_the_correction_is_made_once_it_is_chosen_and_leaves_no_doubt():
@@ -83,6 +95,13 @@ def test_the_correction_is_made_once_it_is_chosen_and_leaves_no_doubt():
     assert not match.doubtful(match.timeline.last)
     scenarios.declare(match, "undo")
     assert scenarios.show(match, "B life") == 32 - 3 - 2 - (4 - 3)
+
+
+def test_words_that_do_not_say_that_they_correct_may_also_be_a_new_play():
+    assert offered(table(*TURN, "resolve"), "Snatch was yellow") == [
+        "amend 7: A play Snatch (yellow)",
+        "A play Snatch (yellow)",
+    ]
 
 
 def test_two_corrections_are_made_together():

@@ -1,6 +1,7 @@
 """Trying the readings of a breath on the table that its caller may see."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -9,11 +10,13 @@ from tablejudge.judge.desk import verbs
 from tablejudge.judge.desk.corrections import amend
 from tablejudge.judge.desk.match import Match
 from tablejudge.judge.kernel import redaction
+from tablejudge.judge.kernel.aids.suggestions import LastPlay
 from tablejudge.judge.kernel.declaration import JUDGE, Declaration
 from tablejudge.judge.kernel.entry import Entry, Finding, Kind, Outcome, Recorder, Said, Verdict
 from tablejudge.judge.kernel.errors import UnreadableError
 from tablejudge.judge.kernel.facts import Step
 from tablejudge.judge.kernel.ids import EntryNumber
+from tablejudge.judge.kernel.names import Library
 from tablejudge.judge.kernel.redaction import SeenCards, SeenValue, Viewer
 from tablejudge.judge.kernel.state import State, evolve_by
 from tablejudge.judge.kernel.text import listing
@@ -22,8 +25,7 @@ from tablejudge.judge.notation.lines import BETWEEN_LINES
 from tablejudge.judge.talk.scene import Scene, Trial
 
 if TYPE_CHECKING:
-    from tablejudge.judge.talk.hearing import Hearing
-    from tablejudge.judge.talk.reader import Talk
+    from tablejudge.judge.talk.reader import Change, Retell, Talk
 
 MAX_CHOICES = 12
 MAX_TRIALS = 250
@@ -59,24 +61,55 @@ def read_as(match: Match, text: str, who: Recorder, at: EntryNumber, strict: boo
     return read(match, text, viewer, at, strict)
 
 
-def hear(
-    match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool
-) -> tuple["Talk", "Hearing", Scene]:
+def _talk(match: Match) -> "Talk":
+    return match.referee.game.talk()  # type: ignore[attr-defined, no-any-return]
+
+
+def _given(
+    match: Match, viewer: Viewer, at: EntryNumber, strict: bool
+) -> tuple[Scene, Library, Mapping[str, str]]:
     referee = match.referee_for(viewer, at)
-    talk: Talk = referee.game.talk()  # type: ignore[attr-defined]
-    scene, library = _scene(match, viewer, at, strict), referee.game.library(referee.setup)
-    return talk, talk.hear(text, scene, library, match.tournament.players), scene
+    library = referee.game.library(referee.setup)
+    return _scene(match, viewer, at, strict), library, match.tournament.players
+
+
+def changes(
+    match: Match, text: str, viewer: Viewer, past: Sequence[LastPlay], retell: "Retell"
+) -> list["Change"]:
+    """The corrections to some recent lines that the words may mean."""
+    talk, given = _talk(match), _given(match, viewer, match.timeline.last, False)
+    return [*dict.fromkeys(talk.changes(given[0].t, talk.hear(text, *given), past, retell))]
+
+
+def _found(match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool) -> list[Scene]:
+    """The words are read whole and, if that leaves a doubt, in parts."""
+    talk, whole, failure = _talk(match), list[Scene](), None
+    try:
+        whole = talk.read(text, *_given(match, viewer, at, strict))
+    except _TooManyError:
+        failure = UnreadableError("That has too many readings. Say it in parts, with colours.")
+    except UnreadableError as error:
+        failure = error
+    # At a sanctioned table, the part that was left out would tell a player which play is illegal.
+    if not (strict or viewer.restricted) and all(e.doubts or e.refused for e in whole):
+        with suppress(_TooManyError):
+            parts = talk.read_in_parts(text, *_given(match, viewer, at, strict))
+            if parts and all(
+                len(parts[0].doubts) < len(e.doubts) or _is_fuller(parts[0], e) for e in whole
+            ):
+                return parts
+    if failure:
+        raise failure
+    return whole
+
+
+def _is_fuller(parts: Scene, whole: Scene) -> bool:
+    return len(parts.lines) > len(whole.lines) and len(parts.doubts) <= len(whole.doubts)
 
 
 def fitting(match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool) -> list[Scene]:
     """The readings that fit the table best."""
-    talk, hearing, scene = hear(match, text, viewer, at, strict)
-    try:
-        found = talk.read(hearing, scene)
-    except _TooManyError:
-        raise UnreadableError(
-            "That has too many readings. Say it in parts, with colours."
-        ) from None
+    found = _found(match, text, viewer, at, strict)
     # At a sanctioned table, to tell a player which reading is legal would be a hint.
     fewest = min(each.faults for each in found)
     best = [each for each in found if each.faults < fewest + 0.01 or viewer.restricted]

@@ -7,11 +7,12 @@ from itertools import chain
 
 from tablejudge.judge.kernel.entry import Outcome
 from tablejudge.judge.kernel.errors import UnreadableError
+from tablejudge.judge.kernel.redaction import SeenValue
 from tablejudge.judge.kernel.text import listing
 from tablejudge.judge.talk.grammar import Phrase
 from tablejudge.judge.talk.parsing import Omission
 from tablejudge.judge.talk.plays import Play
-from tablejudge.judge.talk.scene import Scene
+from tablejudge.judge.talk.scene import Scene, Trial
 
 Echoes = Callable[[Scene], set[str]]
 
@@ -89,6 +90,7 @@ def for_faults(scene: Scene) -> Scene:
         return scene
     unread = listing([f'"{each}"' for each in scene.left_out]) if scene.left_out else ""
     unless = f", unless {unread} changes it" * bool(unread)
+    claims = _borne_out(scene)
     faults = [
         f"That {_FAULTS[each.outcome]}{unless}. {each.message}"
         for trial in scene.trials
@@ -96,10 +98,23 @@ def for_faults(scene: Scene) -> Scene:
         # A card may well come from a zone that nobody has described.
         if each.outcome is Outcome.ILLEGAL
         or (each.outcome is Outcome.CONTRADICTION and not trial.line.has("from"))
+        if trial not in claims
     ]
     faults += (f"That disagrees with the record{unless}. {e}" for e in scene.disagreements)
     faults += (f"That changes the start of the match{unless}." for e in scene.trials if e.early)
     return scene.doubting(" ".join((*scene.guesses[:1], faults[0]))) if faults else scene
+
+
+def _borne_out(scene: Scene) -> Sequence[Trial]:
+    """Two rival totals at a passage's end, if one agrees with it. The other is then no fault."""
+    claims = [each for each in scene.trials[-2:] if each.line.verb == "see"]
+    said = [each.line.objects[0].rpartition(" ") for each in claims]
+    if len(said) < 2 or said[0][0] != said[1][0]:
+        return ()
+    before = [each.before for each in claims[0].changes if isinstance(each, SeenValue)]
+    return (
+        claims if before[-1:] in ([], [int(said[1][2])]) or not claims[0].verdict.findings else ()
+    )
 
 
 def _amounts(phrase: Phrase) -> Iterator[Phrase]:

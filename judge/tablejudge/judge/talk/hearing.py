@@ -83,7 +83,7 @@ class Hearing(Breath):
                 or (
                     at > 1
                     and self.words[at - 2].text == "the"
-                    and self.is_last(at)
+                    and (self.is_last(at) or before in ("first", "second", "third", "last"))
                     and before not in _BEFORE_A_NUMBER
                 )
             )

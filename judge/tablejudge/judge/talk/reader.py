@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial, reduce
 from importlib.resources import files
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from tablejudge.judge.kernel.aids.suggestions import LastPlay
@@ -13,7 +14,7 @@ from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.names import Library, fold
 from tablejudge.judge.kernel.redaction import SeenStep
 from tablejudge.judge.kernel.table import Table
-from tablejudge.judge.talk import accounting
+from tablejudge.judge.talk import accounting, passage
 from tablejudge.judge.talk.grammar import Grammar
 from tablejudge.judge.talk.hearing import Company, Hearing
 from tablejudge.judge.talk.names import Names
@@ -24,7 +25,9 @@ from tablejudge.judge.talk.search import Meaning, Search
 __all__ = ["Talk", "conceding", "index"]
 
 
-MAX_WORDS = 120
+MAX_WORDS = 300
+_MOST_AT_ONCE, _PASSAGE = 120, 24
+"""A longer breath is read only in parts, and a shorter one only whole."""
 
 
 @lru_cache(maxsize=64)
@@ -147,12 +150,28 @@ class Talk:
             raise NoPlayError("That says no play.")
         return hearing
 
-    def read(self, hearing: Hearing, scene: Scene) -> list[Scene]:
+    def read(
+        self, text: str, scene: Scene, library: Library, players: Mapping[str, str]
+    ) -> list[Scene]:
         """Every reading that differs in its lines. Raises UnreadableError if there is none."""
+        hearing = self.hear(text, scene, library, players)
+        if len(hearing.words) > _MOST_AT_ONCE:
+            raise UnreadableError("That is too long for one sentence. Say it in parts.")
         pronouns = {each: self.pronoun(scene.t, each) for each in scene.t.seats}
         scene = replace(scene, hero_pronouns=pronouns, likely_speaker=self.likely_speaker)
         meanings = _COMMON | dict(self.meanings)
         return Search(hearing, scene, meanings, self.echoes, self.suspicions).readings()
+
+    def read_in_parts(
+        self, text: str, scene: Scene, library: Library, players: Mapping[str, str]
+    ) -> list[Scene]:
+        """The readings of a long passage, sentence by sentence. A short one has none."""
+        hearing = self.hear(text, scene, library, players)
+        if len(hearing.words) <= _PASSAGE:
+            return []
+        found = passage.read(hearing, scene, partial(self.read, library=library, players=players))
+        suspected = (reduce(Scene.doubting, islice(self.suspicions(e), 1), e) for e in found)
+        return [accounting.for_faults(accounting.for_position(e)) for e in suspected if e.lines]
 
 
 def conceding(scene: Scene, play: Play, likely: str = "") -> Iterator[Scene]:

@@ -42,7 +42,7 @@ HOMOPHONES = {heard: word for heard, word in _MISHEARD if not word.isdigit()}
 NUMBER_HOMOPHONES = {heard: int(word) for heard, word in _MISHEARD if word.isdigit()}
 CORRECTING = frozenset((
     "actually", "sorry", "correction", "correct", "oops", "whoops", "wait", "mean", "meant",
-    "instead", "change", "wrong", "mistake", "forgot", "forget", "fix",
+    "instead", "change", "wrong", "mistake", "forgot", "forget", "missed", "fix",
 ))  # fmt: skip
 """Words that may take back something that was said before."""
 _NOT_INFLECTED = ("waiting", "waits", "waited", "means", "meaning", "evening")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tablejudge.judge.talk.reader import Change
 
 _MOST_WORDS, _MOST_LINES = 30, 60
-_JOINT = re.compile(r",? and (?=the |he |she |they |it |his |her )|[.;] (?=\w)")
+_JOINT = re.compile(r",? and (?=the |there |he |she |they |it |his |her )|[.;] (?=\w)")
 
 
 def continuing(match: Match, text: str, who: Recorder, error: IncompleteError) -> Reading:
@@ -84,7 +84,9 @@ def correcting(match: Match, who: Recorder, plain: Reading) -> Reading | None:
     said = [each.text for each in english.split(text)]
     if who.seat or match.timeline.setup.dealt or len(said) > _MOST_WORDS:
         return None
-    if plain.fits and english.CORRECTING.isdisjoint(said) and "not" not in said:
+    is_cued = "not" in said or not english.CORRECTING.isdisjoint(said)
+    is_cued |= any(each.startswith(f"{JUDGE} {verbs.AMEND.name} ") for each in told)
+    if plain.fits and not is_cued:
         return None
     viewer, timeline = match.viewer(who), match.timeline
     recent = islice(amend.open_lines(match, timeline.last, who), _MOST_LINES)
@@ -99,17 +101,17 @@ def correcting(match: Match, who: Recorder, plain: Reading) -> Reading | None:
 
     def changes(words: str) -> list["Change"]:
         try:
-            talk, hearing, scene = readings.hear(match, words, viewer, timeline.last, False)
+            return readings.changes(match, words, viewer, past, retell)
         except UnreadableError:
             return []
-        return [*dict.fromkeys(talk.changes(scene.t, hearing, past, retell))]
 
-    first, *others = _JOINT.split(text)
+    first, *others = [each for each in _JOINT.split(text) if len(each.split()) > 2] or [text]
     parts = (
         [changes(each) for each in (first, *(f"actually {e}" for e in others))] if others else []
     )
-    if sum(map(bool, parts)) < 2:
-        parts = [changes(text)]
+    whole = changes(text)
+    if not any(parts) or (whole and not all(parts) and whole not in parts):
+        parts = [whole]
     elif not all(parts) or len({each[0].entry for each in parts}) < len(parts):
         raise UnreadableError("That sounds like several corrections. Say one at a time.")
     new = (
@@ -120,8 +122,8 @@ def correcting(match: Match, who: Recorder, plain: Reading) -> Reading | None:
     choices = [*islice(product(*ways), readings.MAX_CHOICES - 1)]
     if choices == [told]:
         return None
-    # A total may be the present one after all, but a play that is told again is seldom a second.
-    if told and all(each.startswith("see ") and " link " not in each for each in told):
+    # The words may be about the present after all, unless they say otherwise or retell an attack.
+    if told and (not is_cued or all(e.startswith("see ") and " link " not in e for e in told)):
         choices.append(told)
     message = readings.offer(choices, ("That sounds like a correction.",))
     return Reading(Said(text, choices=tuple(choices)), readings.unreadable(message))

@@ -6,245 +6,218 @@ the grammar, so each result is only offered.
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from tablejudge.judge.kernel.aids.suggestions import LastPlay
 from tablejudge.judge.kernel.declaration import Clause, Declaration
 from tablejudge.judge.kernel.table import Table
+from tablejudge.judge.talk.contrast import Contrast, Name
 from tablejudge.judge.talk.hearing import Hearing
 from tablejudge.judge.talk.reader import Change, Retell
-from tablejudge.judge.talk.words import CORRECTING
 
 from ..cards.card import COLOURS, card_of
 from . import spoken_names
 
-_BLOCKING = ("block", "defend", "defense", "blocker", "unblocked", "undefended")
+_BLOCKING = ("block", "defend", "defense", "blocker", "unblocked", "undefended", "front")
 _PITCHING = ("pitch", "pay", "paid")
-_PLAYING = ("play", "use", "attack", "swing")
 _STARTING = ("start", "begin", "beginning", "originally")
+_ADDING = ("also", "too", "well", "add", "another", "extra", "second")
 _PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1, "previous": -2}
+_PLACED = ("attack", "link", "chain", "swing", "block", "one", "")
+_IDLE = (*_BLOCKING, *_PITCHING, *_ADDING, "link", "attack", "swing", "throw", "put", "play")
 _MOST_ALIKE = 3
-_IDLE = frozenset((
-    *CORRECTING, *_BLOCKING, *_PITCHING, "be", "have", "do", "get", "no", "oh", "ok", "i", "he",
-    "she", "they", "it", "that", "on", "against", "to", "of", "only", "also", "too", "s", "link",
-    "attack", "swing", "the", "my", "his", "her", "their", "bad", "turn", "out", "fact", "in",
-    "really", "should", "make",
-))  # fmt: skip
-
-
-class _Name(NamedTuple):
-    """Some words, and the cards that they may mean."""
-
-    places: range
-    cards: tuple[str, ...]
-
-
-class _Words:
-    def __init__(self, hearing: Hearing) -> None:
-        self.hearing = hearing
-        self.names = [*_names(hearing)]
-        named = {at for each in self.names for at in each.places}
-        self.stems = ["" if at in named else hearing.stem(at) for at in range(len(hearing.words))]
-        self.wrong = self._wrong()
-        """The places of what the record has, as in "not 3"."""
-        self.right = [at for at in range(len(self.stems)) if at not in self.wrong]
-        self.is_correction = bool(self.wrong) or any(e.text in CORRECTING for e in hearing.words)
-        self.is_denial = self.says("not", "never", "unblocked", "undefended", "nothing")
-        self.is_denial |= any(self._is_at(at, "no", *_BLOCKING[:4]) for at in self.right)
-
-    def _is_at(self, at: int, first: str, *second: str) -> bool:
-        return self.stems[at] == first and any(e in second for e in self.stems[at + 1 : at + 2])
-
-    def _wrong(self) -> range:
-        for at, stem in enumerate(self.stems):
-            is_contrast = stem == "not" and self.stems[at - 1] not in ("do", "be", "have")
-            if is_contrast or self._is_at(at, "instead", "of") or self._is_at(at, "rather", "than"):
-                ends = (e for e in range(at, len(self.stems)) if self.hearing.is_last(e))
-                return range(at, next(ends) + 1)
-            if stem == "from" and "to" in self.stems[at + 1 : at + 4]:
-                return range(at, self.stems.index("to", at))
-        return range(0)
-
-    def says(self, *stems: str) -> bool:
-        return any(self.stems[at] in stems for at in self.right)
-
-    def among(self, places: Sequence[int], *stems: str) -> list[str]:
-        """The colours or, with no `stems`, the numbers at some places."""
-        said = (self.stems[at] for at in places)
-        return [each for each in said if (each in stems if stems else each.isdigit())]
-
-    def rest(self, pointer: Sequence[int]) -> str:
-        """What is right, without the words that only lead up to it or point at its line."""
-        seats = (e.phrases[0] for here in self.hearing.lattice for e in here.get("SEAT", ()))
-        skipped = {*pointer, *(at for e in seats if e.typed != "a" for at in range(e.start, e.end))}
-        skipped -= {at for e in self.names if e.places[0] not in pointer for at in e.places}
-        kept = (at for at in self.right if at not in skipped and self.stems[at] not in _IDLE)
-        return " ".join(self.hearing.typed(at, at + 1) for at in kept)
-
-
-def _names(hearing: Hearing) -> Iterator[_Name]:
-    at = 0
-    while at < len(hearing.words):
-        spans = hearing.lattice[at].get("CARD", ()) if "SEAT" not in hearing.lattice[at] else ()
-        span = max(spans, key=lambda each: each.end, default=None)
-        if span:
-            yield _Name(range(at, span.end), tuple(each.name for each in span.phrases[0].matches))
-        at = span.end if span else at + 1
 
 
 def changes(
     t: Table, hearing: Hearing, past: Sequence[LastPlay], retell: Retell
 ) -> Iterator[Change]:
     """`past` has the recent lines, oldest first."""
-    words = _Words(hearing)
-    attacks = _attacks(t, past)
-    meant, pointer = _pointed_at(words, attacks)
-    if not (words.is_correction or words.says(*_STARTING) or (pointer and _is_past(hearing))):
-        return
-    if "before" in words.stems and pointer:
-        told = " ".join(e.text for e in hearing.words[: words.stems.index("before")])
-        told = " ".join(e for e in told.split() if e not in (*CORRECTING, "i", "also"))
-        for attack in meant:
-            yield from (Change("insert", attack.number, e) for e in retell(attack.number, told))
-    elif words.says(*_BLOCKING):
-        for attack in meant:
-            yield from _blocked(t, words, pointer, past[past.index(attack) :], retell)
-    elif words.says(*_PITCHING):
-        played = [each for each in past if each.said.verb in ("play", "use")]
-        meant, pointer = (meant, pointer) if pointer else _pointed_at(words, played)
-        for play in meant[-_MOST_ALIKE:] if pointer or words.is_denial else ():
-            yield from _paid(words, pointer, play, retell)
-    elif words.names or pointer or words.says("attack"):
-        yield from _other_card(t, words, past, meant if pointer or not words.names else ())
-    else:
-        yield from _other_life(words, past)
+    recorded = {_name_of(text) for each in past for text in _cards(each.said)}
+    words = Contrast(hearing, recorded & {each.name for each in t.state.definitions.values()})
+    if words.looks_back or words.says(*_STARTING, "unblocked", "undefended"):
+        yield from _Corrector(t, words, past, retell).changes()
 
 
-def _is_past(hearing: Hearing) -> bool:
-    return any(
-        e.text in ("was", "were", "been", "did") or e.text.endswith("ed") for e in hearing.words
-    )
-
-
-def _card_name(text: str) -> str:
+def _name_of(text: str) -> str:
     return text.partition(" @")[0].partition(" (")[0]
-
-
-def _is_attack(t: Table, said: Declaration) -> bool:
-    card = said.objects and t.state.definitions.get(said.objects[0].partition(" @")[0])
-    has_power = card and said.verb in ("play", "use") and card_of(card).power is not None
-    return said.verb == "attack" or bool(has_power)
-
-
-def _attacks(t: Table, past: Sequence[LastPlay]) -> list[LastPlay]:
-    """Those of the latest turn that had any."""
-    found: list[LastPlay] = []
-    for each in reversed(past):
-        if each.said.verb == "end" and found:
-            break
-        if _is_attack(t, each.said):
-            found.insert(0, each)
-    return found
-
-
-def _pointed_at(words: _Words, attacks: list[LastPlay]) -> tuple[list[LastPlay], list[int]]:
-    """The attacks that may be meant, and the places of the words that say which."""
-    pointer: list[int] = []
-    for name in (each for each in words.names if each.places[0] in words.right):
-        is_means = "with" in words.stems[max(0, name.places[0] - 3) : name.places[0]]
-        named = [e for e in attacks if _card_name(e.said.objects[0]) in name.cards]
-        if named and not (is_means and words.says(*_BLOCKING)):
-            attacks, pointer = named, [*name.places]
-            break
-    for at in words.right:
-        if (place := _PLACES.get(words.stems[at])) is not None:
-            is_one = words.stems[at + 1 : at + 2] == ["1"] and words.hearing.after(at) == "one"
-            return attacks[place:][:1], [*pointer, at, *[at + 1] * is_one]
-    return attacks if pointer else attacks[-1:], pointer
-
-
-def _blocked(
-    t: Table, words: _Words, pointer: list[int], since: Sequence[LastPlay], retell: Retell
-) -> Iterator[Change]:
-    """`since` begins with the attack."""
-    link = takewhile(lambda e: e.said.verb != "end" and not _is_attack(t, e.said), since[1:])
-    declared, rest = next((e for e in link if e.said.verb == "defend"), None), words.rest(pointer)
-    if not (at := declared or next(iter(since[1:]), None)) or not (rest or words.is_denial):
-        return
-    told = "no blocks" if words.is_denial else f"blocks {rest}"
-    for said in (e for e in retell(at.number, told) if e.verb == "defend"):
-        if declared and words.says("also", "too", "well"):
-            said = replace(at.said, objects=(*at.said.objects, *said.objects))
-        yield Change("amend" if declared else "insert", at.number, said)
-
-
-def _paid(words: _Words, pointer: list[int], play: LastPlay, retell: Retell) -> Iterator[Change]:
-    old, rest = play.said, words.rest(pointer).removesuffix(" for").removeprefix("for ")
-    others = tuple(each for each in old.clauses if each.name != "pitch")
-    if words.is_denial:
-        yield Change("amend", play.number, replace(old, clauses=others))
-        return
-    told = f"{old.actor} {old.verb}s {old.objects[0]}, pitching {rest.removeprefix('with ')}"
-    for said in (each for each in retell(play.number, told) if each.has("pitch")):
-        pitch = Clause("pitch", said.clause("pitch"))
-        yield Change("amend", play.number, replace(old, clauses=(pitch, *others)))
-
-
-def _other_card(
-    t: Table, words: _Words, past: Sequence[LastPlay], meant: Sequence[LastPlay]
-) -> Iterator[Change]:
-    """A card was another colour, was another card, or was never played."""
-    right = [each for each in words.names if each.places[0] in words.right]
-    wrong = next((each for each in words.names if each not in right), None)
-    old = (wrong or next(iter(right), _Name(range(0), ()))).cards
-    places = [(e, text) for e in past for text in _cards(e.said) if _card_name(text) in old]
-    if not wrong and meant and (not places or words.says(*_PLACES)):
-        places = [(each, each.said.objects[0]) for each in meant]
-    colours, numbers = words.among(words.right, *COLOURS), words.among(words.right)
-    for line, text in places:
-        if text.isdigit() and numbers:
-            yield Change("amend", line.number, _with_card(line.said, text, numbers[-1]))
-        elif words.is_denial:
-            if words.says(*_PLAYING) and line.said.verb in _PLAYING:
-                yield Change("strike", line.number)
-        elif words.says("be", "change", "make") or wrong:
-            names = right[-1].cards if right else (_card_name(text),)
-            name = _card_name(text) if _card_name(text) in names else names[0]
-            for card in spoken_names.printings(t, name):
-                if card.variant in colours or (not colours and name != _card_name(text)):
-                    yield Change("amend", line.number, _with_card(line.said, text, card.key))
 
 
 def _cards(said: Declaration) -> list[str]:
     return [*said.objects, *(text for each in said.clauses for text in each.objects)]
 
 
-def _with_card(said: Declaration, old: str, new: str) -> Declaration:
+def _with_card(said: Declaration, old: str, *new: str) -> Declaration:
     def put(texts: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(new if each == old else each for each in texts)
+        at = texts.index(old) if old in texts else None
+        return texts if at is None else (*texts[:at], *new, *texts[at + 1 :])
 
     clauses = tuple(replace(each, objects=put(each.objects)) for each in said.clauses)
     return replace(said, objects=put(said.objects), clauses=clauses)
 
 
-def _other_life(words: _Words, past: Sequence[LastPlay]) -> Iterator[Change]:
-    """A hero began on another total, or the table showed another."""
-    right, wrong = words.among(words.right), words.among(words.wrong)
-    stated = [e for e in past if e.said.verb in ("set", "see") and " life " in e.said.objects[0]]
-    seats = words.hearing.seats_named()
-    is_earlier = words.says(*_STARTING) or any(
-        e.text in ("was", "had") for e in words.hearing.words
-    )
-    if len(right) != 1 or not (wrong or (seats and is_earlier)):
-        return
-    for line in stated:
-        seat, _, life = line.said.objects[0].split()
-        is_meant = life in wrong if wrong else line.said.verb == "set"
-        if is_meant and (seat in seats or not seats):
-            said = replace(line.said, objects=(f"{seat} life {right[0]}",))
-            yield Change("amend", line.number, said)
-    unstated = seats.keys() - {e.said.objects[0].split()[0] for e in stated if e.said.verb == "set"}
-    if len(seats) == 1 and unstated and words.says(*_STARTING):
-        yield Change("insert", "start", Declaration("", "set", (f"{min(seats)} life {right[0]}",)))
+class _Corrector:
+    def __init__(self, t: Table, words: Contrast, past: Sequence[LastPlay], retell: Retell) -> None:
+        self.t, self.words, self.past, self.retell = t, words, past, retell
+        recorded = {_name_of(text) for each in past for text in _cards(each.said)}
+        self.old = [each for each in words.names if not recorded.isdisjoint(each.cards)]
+        self.new = [each for each in words.names if each not in self.old]
+        self.meant, self.pointer = self._pointed_at(self._attacks())
+
+    def changes(self) -> Iterator[Change]:
+        words, attacks = self.words, {_name_of(e.said.objects[0]) for e in self._attacks()}
+        others = [each for each in self.old if attacks.isdisjoint(each.cards)]
+        is_added = self.pointer and self.new and not (words.wrong or words.is_denial)
+        if "before" in words.stems and self.pointer:
+            told = words.told(range(words.stems.index("before")), "also")
+            for line in self.meant:
+                yield from (
+                    Change("insert", line.number, e) for e in self.retell(line.number, told)
+                )
+        elif words.says(*_PITCHING):
+            yield from self._paid()
+        elif others and not (self.pointer and words.says(*_BLOCKING)):
+            yield from self._other_card(others[0])
+        elif words.says(*_BLOCKING):
+            for attack in self.meant:
+                yield from self._blocked(attack)
+        elif is_added and words.says("on", "against", "response", "add"):
+            for attack in self.meant:
+                yield from [*self._reacted(attack)] or self._blocked(attack)
+        elif self.pointer or words.says("attack"):
+            yield from self._other_card(self.old[0] if self.old and words.wrong else None)
+        elif not words.names:
+            yield from self._other_life()
+
+    def _is_more(self) -> bool:
+        places = [each for each in self.words.right if each not in self.pointer]
+        return bool(self.words.among(places, *_ADDING))
+
+    def _is_attack(self, said: Declaration) -> bool:
+        card = said.objects and self.t.state.definitions.get(said.objects[0].partition(" @")[0])
+        has_power = card and said.verb in ("play", "use") and card_of(card).power is not None
+        return said.verb == "attack" or bool(has_power)
+
+    def _attacks(self) -> list[LastPlay]:
+        """Those of the latest turn that had any."""
+        found: list[LastPlay] = []
+        for each in reversed(self.past):
+            if each.said.verb == "end" and found:
+                break
+            if self._is_attack(each.said):
+                found.insert(0, each)
+        return found
+
+    def _pointed_at(self, lines: list[LastPlay]) -> tuple[list[LastPlay], list[int]]:
+        """The lines that may be meant, and the places of the words that say which."""
+        words, pointer = self.words, list[int]()
+        for name in self.old:
+            is_means = "with" in words.stems[max(0, name.places[0] - 3) : name.places[0]]
+            named = [e for e in lines if _name_of(e.said.objects[0]) in name.cards]
+            if named and not (is_means and words.says(*_BLOCKING)):
+                lines, pointer = named, [*name.places]
+                break
+        for at in words.right:
+            stem, after = words.stems[at], words.hearing.after(at)
+            if stem in _PLACES and (after in _PLACED or at + 1 in pointer):
+                return lines[_PLACES[stem] :][:1], [*pointer, at, *[at + 1] * (after == "one")]
+            if stem == "link" and after and words.stems[at + 1].isdigit():
+                return lines[max(int(words.stems[at + 1]) - 1, 0) :][:1], [*pointer, at, at + 1]
+        return lines[-_MOST_ALIKE:] if pointer else lines[-1:], pointer
+
+    def _link(self, attack: LastPlay) -> tuple[list[LastPlay], Sequence[LastPlay]]:
+        """The blocks and reactions of an attack, and all the lines after it."""
+        since = self.past[self.past.index(attack) + 1 :]
+        is_of_it = ("defend", "play", "use", "react", "choose")
+        link = takewhile(lambda e: e.said.verb in is_of_it and not self._is_attack(e.said), since)
+        return [*link], since
+
+    def _blocked(self, attack: LastPlay) -> Iterator[Change]:
+        words, (link, since) = self.words, self._link(attack)
+        declared = next((each for each in link if each.said.verb == "defend"), None)
+        rest = words.told([e for e in words.right if e not in self.pointer], *_IDLE)
+        is_none = words.is_denial or words.says("unblocked", "undefended")
+        if not (at := declared or next(iter(since), None)) or not (rest or is_none):
+            return
+        told = "no blocks" if is_none else f"blocks {'with ' * bool(self.new)}{rest}"
+        for said in self.retell(at.number, told.replace("with with", "with")):
+            if said.verb == "defend":
+                earlier = at.said.objects if declared and self._is_more() else ()
+                said = replace(said, objects=(*earlier, *said.objects))
+                yield Change("amend" if declared else "insert", at.number, said)
+
+    def _reacted(self, attack: LastPlay) -> Iterator[Change]:
+        link, since = self._link(attack)
+        card = self.words.typed(self.new[0])
+        for at in since[len(link) :][:1]:
+            told = " ".join(("reacts with", *self.words.among(self.words.right, *COLOURS), card))
+            found = [e for seat in self.t.seats for e in self.retell(at.number, f"{seat} {told}")]
+            for said in (each for each in found if each.verb == "play"):
+                timing = spoken_names.written(self.t, said.objects[0]).timing
+                if timing != ("defense", "attack")[said.actor != attack.said.actor] + " reaction":
+                    yield Change("insert", at.number, said)
+
+    def _paid(self) -> Iterator[Change]:
+        words = self.words
+        played = [each for each in self.past if each.said.verb in ("play", "use")]
+        meant, pointer = (self.meant, self.pointer) if self.pointer else self._pointed_at(played)
+        if not pointer:  # Without a word of contrast, it is a pitch for the last play.
+            is_other = words.wrong or words.is_denial or words.says("be")
+            meant = [each for each in played if is_other and each.said.has("pitch")][-1:]
+        rest = words.told([e for e in words.right if e not in pointer], *_IDLE, "for", "with")
+        for number, old in meant:
+            others = tuple(each for each in old.clauses if each.name != "pitch")
+            if words.is_denial:
+                yield Change("amend", number, replace(old, clauses=others))
+                continue
+            earlier = old.clause("pitch") if self._is_more() else ()
+            for said in self.retell(
+                number, f"{old.actor} {old.verb}s {old.objects[0]}, pitching {rest}"
+            ):
+                pitch = Clause("pitch", (*earlier, *said.clause("pitch")))
+                yield Change("amend", number, replace(old, clauses=(pitch, *others)))
+
+    def _other_card(self, name: Name | None) -> Iterator[Change]:
+        """A card was another card, colour or number, or was never there."""
+        words = self.words
+        if name:
+            lines = [(e, c) for e in self.past for c in _cards(e.said) if _name_of(c) in name.cards]
+        else:
+            lines = [(each, each.said.objects[0]) for each in self.meant]
+        colours = words.among(words.right, *COLOURS)
+        numbers = words.among([each for each in words.right if each not in self.pointer])
+        is_changed = words.is_correction or words.says("be", "make")
+        for (number, said), text in lines[-_MOST_ALIKE:]:
+            if (self.new or colours) and is_changed:
+                title = self.new[-1].cards[0] if self.new else _name_of(text)
+                for card in spoken_names.printings(self.t, title):
+                    if card.variant in colours or not (colours and card.variant):
+                        yield Change("amend", number, _with_card(said, text, card.key))
+            elif numbers and (text.isdigit() or said.verb == "defend"):
+                yield Change("amend", number, _with_card(said, text, numbers[-1]))
+            elif words.is_denial and not (self.new or words.says("reaction", "react")):
+                is_whole = said.objects == (text,) and said.verb != "defend"
+                yield (
+                    Change("strike", number)
+                    if is_whole
+                    else Change("amend", number, _with_card(said, text))
+                )
+
+    def _other_life(self) -> Iterator[Change]:
+        """A hero began on another total, or the table showed another."""
+        words, seats = self.words, self.words.hearing.seats_named()
+        right, wrong = words.among(words.right), words.among(words.wrong)
+        is_start = words.says(*_STARTING)
+        if len(right) != 1 or not (wrong or is_start or (seats and words.has_typed("was", "had"))):
+            return
+        unstated = {*seats}
+        for number, said in (each for each in self.past if each.said.verb in ("set", "see")):
+            seat, value, life = (*said.objects[0].split(), "")[:3]
+            if value == "life" and (seat in seats or not seats):
+                unstated -= {seat} if said.verb == "set" else set()
+                if life in wrong if wrong else said.verb == "set":
+                    yield Change(
+                        "amend", number, replace(said, objects=(f"{seat} life {right[0]}",))
+                    )
+        for seat in unstated if is_start else ():
+            yield Change("insert", "start", Declaration("", "set", (f"{seat} life {right[0]}",)))

@@ -11,6 +11,7 @@ from tablejudge.judge.talk.plays import Play
 from tablejudge.judge.talk.scene import Scene
 from tablejudge.judge.talk.search import Meaning
 
+from ..model.records import Attack
 from . import combat, moments, position, retelling, spoken_names
 
 _FEW = 5
@@ -79,6 +80,11 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
     number = next(e.number for e in head.parts if e.kind == "NUMBER") or 0
     if head.text().isdigit() and play.after & {"down", "up", "ahead", "behind", "by"}:
         raise UnreadableError(f"Say whether {head.quoted} is a total or a difference.")
+    if was and not (scene.begun or play.subject or head.says("from")) and len(scene.mentioned) == 2:
+        first, second = sorted(scene.mentioned, key=scene.mentioned.__getitem__)
+        note = f"{head.quoted} was taken in the order of the names."
+        yield _life_is(_life_is(scene.noting(note), first, was.number or 0), second, number)
+        return
     is_past = head.says("start", "begin") or head.first.typed in ("had", "was")
     steps = (e for e in scene.changes if isinstance(e, SeenValue) and e.key.endswith(" life"))
     if is_past and any(each.before == number for each in steps):
@@ -155,10 +161,14 @@ def _claimed(scene: Scene, play: Play, number: int) -> Scene:
         return _life_is(scene, named[0], number, falling=True, is_claim=True)
     t = moments.ahead(scene).t
     last = scene.lines[-1].objects[0] if moments.last_verb(scene) == "see" else ""
-    seat = min(
-        t.seats,
-        key=lambda e: (abs(t.value(e, "life") - number), not last.startswith(f"{e} life ")),
-    )
+
+    def distance(seat: str) -> tuple[int, bool]:
+        """A dispute is mostly about whoever was attacked, so another must fit much better."""
+        gap = abs(t.value(seat, "life") - number)
+        is_other = gap and t.latest(Attack) and seat != moments.defender(t)
+        return gap + _FAR // 2 * bool(is_other), not last.startswith(f"{seat} life ")
+
+    seat = min(t.seats, key=distance)
     note = f"{play.head.quoted} was taken to be about {seat}'s life."
     speakers = [scene.actor] if play.joined else scene.named(play.subject)
     if abs(t.value(seat, "life") - number) > _FAR:
