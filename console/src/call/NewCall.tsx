@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { allGames, device, type Grant } from "@/api";
+import { allGames, device, type Grant, isHeadJudge } from "@/api";
 import { AwaitScreen, Bar, Select } from "@/design";
 import { partsOf } from "@/games";
 import { link, place } from "@/routing";
@@ -29,7 +29,12 @@ export function NewCall({ caller }: { caller: Grant }) {
         );
         return (
           <>
-            <Bar title={view === "game" ? "New game" : "New call"} caller={caller} back={link()} />
+            <Bar
+              title={view === "game" ? "New game" : "New call"}
+              caller={caller}
+              role={view === "game" && isHeadJudge(caller) ? "Host" : undefined}
+              back={link()}
+            />
             <main class={view === "game" ? "page new-game" : "page"}>
               {view === "game" && choosing}
               <Start key={game.name} game={game} caller={caller} isNew={view === "game"} />

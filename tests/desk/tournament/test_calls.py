@@ -419,3 +419,10 @@ def test_an_event_may_have_any_name(service, tmp_path):
     (tmp_path / "a.gz").write_bytes(head.evidence.export_archive(event=typed).archive)
     verified = run("verify", tmp_path / "a.gz", "--receipt", f"{match}:{receipt.hash}")
     assert verified.returncode == 0, verified.stdout + verified.stderr
+
+
+def test_a_tables_screen_is_told_the_records_winner_before_a_reported_one(desk, judge):
+    name = desk.open(1, 1)
+    judge.floor.set_table_status(**OPEN, table=1, winner="Ada Lind")
+    desk.head.declare(name, "A concede")
+    assert desk.head.state(name).docket.ended == "Bo Marsh won."

@@ -178,7 +178,7 @@ function openPenalty(floor: Floor, penalty: Penalty, onChange?: () => void) {
     return giveToAnother(floor, penalty);
   };
   const { caller } = floor;
-  const strikes = isHeadJudge(caller) || penalty.judge === (caller.name || `judge ${caller.id}`);
+  const strikes = isHeadJudge(caller) || penalty.judgeId === caller.id;
   const strikeFirst = () => strike(floor, penalty, match, reassign, true);
   const close = openSheet(
     nameOf(penalty.player),

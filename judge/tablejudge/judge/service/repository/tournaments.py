@@ -66,7 +66,8 @@ class Place:
     ) -> None:
         """Tell the match its players and its clock, unless it has been told the same already."""
         match = cached.match
-        sources = self.event.length, match.timeline.setup_since, elsewhere, doubts
+        result = match.timeline.state.winner
+        sources = self.event.length, match.timeline.setup_since, elsewhere, doubts, result
         if sources == cached.placed_by:
             return
         cached.placed_by = sources
@@ -80,7 +81,7 @@ class Place:
             elsewhere,
             doubts,
             judge.title if judge else "",
-            self._ended(),
+            self._ended(match),
             appeals.told_at(self.event, self.round.number, self.table),
             [
                 each
@@ -89,12 +90,16 @@ class Place:
             ],
         )
 
-    def _ended(self) -> str:
+    def _ended(self, match: Match) -> str:
+        """As on the floor, a record's own result comes before one that was reported."""
         state, told = self.round.state(self.table), []
-        if winner := dict(zip(SEATS, self.paired, strict=False)).get(state.winner):
+        result = match.timeline.state.winner or state.winner
+        reported = dict(zip(SEATS, self.paired, strict=False))
+        winner = (self.seated(match) if match.timeline.state.winner else reported).get(result)
+        if winner and state.winner:
             told.append(f"{winner.name} won.")
         elif state.status is Status.FINISHED:
-            told.append("The match is a draw." if state.winner == DRAW else "The match is over.")
+            told.append("The match is a draw." if result == DRAW else "The match is over.")
         if self.event.has_moved_on(self.round):
             told.append(f"Round {self.round.number} is over.")
         return " ".join(told)
