@@ -264,6 +264,12 @@ export class LiveMatch {
     });
   }
 
+  /** A key such as "A life" or "B hand", with whose it is in words. */
+  owned(key: string) {
+    const [seat = "", ...rest] = key.split(" ");
+    return this.seats.includes(seat) ? `${this.called(seat)}'s ${rest.join(" ")}` : key;
+  }
+
   who(seat: string) {
     return this.player(seat) ? `${this.player(seat)} (${seat})` : seat;
   }

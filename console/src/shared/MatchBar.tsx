@@ -12,10 +12,9 @@ export function headingOf(live: LiveMatch) {
   return { title: titleOf(name, event), subtitle: event || game.title };
 }
 
-/** A game among friends: it is at no event, has no level, and did not begin as a judge's call. */
-export function isAtHome({ name, match, docket }: LiveMatch) {
-  const isAtAnEvent = AT_AN_EVENT.test(name) || Object.keys(docket.players).length > 0;
-  return !isAtAnEvent && !match.setup?.level && UNNAMED.exec(name)?.[1] !== "Call";
+/** A game among friends: it began as New game, and was given no name or level. */
+export function isAtHome({ name, match }: LiveMatch) {
+  return !match.setup?.level && UNNAMED.exec(name)?.[1] === "Game";
 }
 
 /** The bar of any screen that shows a match. */

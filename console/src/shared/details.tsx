@@ -95,7 +95,11 @@ function ScoreSheet({ live, seat }: Live & { seat: string }) {
       <Claims live={live} score={score} />
       {isInDoubt(score) && doubted}
       <div>
-        <Workings all={changes.slice(Math.max(begun, 0))} />
+        <Workings
+          all={changes
+            .slice(Math.max(begun, 0))
+            .map((each) => ({ ...each, title: live.named(each.title) }))}
+        />
         {coming.length > 0 && (
           <div class="coming" role="group" aria-label="Still to come">
             <Workings all={coming} />

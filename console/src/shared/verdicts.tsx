@@ -58,7 +58,7 @@ export function Findings({
 }
 
 function changed(live: LiveMatch, { seat, name, before, after }: ValueChange) {
-  return `${seat && `${live.called(seat)}'s `}${name} ${before} → ${after}`;
+  return `${live.owned(`${seat} ${name}`.trim())} ${before} → ${after}`;
 }
 
 /** What some steps did to the numbers that decide the game. */
@@ -101,8 +101,7 @@ export function Gist({ live, steps }: Live & { steps: Step[] }) {
 
 export function moved(live: LiveMatch, change: CardChange) {
   const { card, count } = change;
-  const owned = (zone: string) => zone.replace(/^(\S+) /, (_, seat) => `${live.called(seat)}'s `);
-  const [fromZone, toZone] = [owned(change.fromZone), owned(change.toZone)];
+  const [fromZone, toZone] = [live.owned(change.fromZone), live.owned(change.toZone)];
   const what = card ? `${count > 1 ? `${count} × ` : ""}${card}` : `${count} unseen`;
   if (fromZone === toZone) return `${what} shown in ${toZone}`;
   if (fromZone && toZone) return `${what}: ${fromZone} → ${toZone}`;

@@ -54,7 +54,8 @@ def call(scene):
     press(page, "Log")
     yield "log", page
     page.get_by_role("button", name="defended with Beachcomb").click()
-    dialog(page).get_by_label("The line").fill("B defend Breaker")
+    for name in ("Just a number", "3", "OK"):
+        press(dialog(page), name)
     yield "edit", page
     page = scene.visit("Table 4")
     enter(page, "resolve", "judge set A actions 1", "A play Siren's Bargain", "resolve")

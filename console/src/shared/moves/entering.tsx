@@ -3,6 +3,7 @@
 import { api, connected, isStaff, refusal } from "@/api";
 import { Button, closeSheets, toast } from "@/design";
 import { type LiveMatch, stands, toldOf } from "@/match";
+import { Written } from "../log/Told";
 import { askAmong, prompt } from "./choosing";
 import { Supposed } from "./Supposed";
 
@@ -65,7 +66,7 @@ export async function place(live: LiveMatch, line: string) {
   return prompt<string>("Where does it belong?", (answer) => (
     <>
       <p>
-        <code>{line}</code>
+        <Written live={live} line={line} />
       </p>
       <div class="box stack">
         <Supposed live={live} line={inserted} />

@@ -91,7 +91,7 @@ function Differing({ live, found }: Live & { found: Discrepancy }) {
     <>
       <Callout
         advice
-        title={`${subject.replace(/^(\S+) /, (_, seat) => `${live.called(seat)}'s `)}: ${seen} at the table, ${recorded} in the record`}
+        title={`${live.owned(subject)}: ${seen} at the table, ${recorded} in the record`}
       >
         <p>
           They last agreed on {agreedValue}, at line {live.lineNumber(agreedEntry)}.{" "}

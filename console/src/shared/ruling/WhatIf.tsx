@@ -3,7 +3,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api, Problem, type Retrial, randomId, type Supposition } from "@/api";
 import { Callout, capital, Form, openSheet, prose, type Said, Segments, TextField } from "@/design";
-import { type Live, type LiveMatch, textOf } from "@/match";
+import { type Live, type LiveMatch, textOf, toldOf } from "@/match";
+import { Told, Written } from "../log/Told";
 import { Badge, Findings } from "../verdicts";
 import "./ruling.css";
 import { EntrySelect, suspect } from "./saying";
@@ -84,7 +85,7 @@ function Result({ live, tried }: Live & { tried: Supposition }) {
     <td>
       {value && <b>{value}</b>}
       {only.map((each) => (
-        <div class="muted">{each}</div>
+        <div class="muted">{live.named(each)}</div>
       ))}
     </td>
   );
@@ -104,7 +105,7 @@ function Result({ live, tried }: Live & { tried: Supposition }) {
           <tbody>
             {differences.map((each) => (
               <tr>
-                <th scope="row">{capital(each.subject)}</th>
+                <th scope="row">{capital(live.owned(each.subject))}</th>
                 {side(each.first, each.onlyFirst)}
                 {side(each.second, each.onlySecond)}
               </tr>
@@ -121,18 +122,23 @@ function Result({ live, tried }: Live & { tried: Supposition }) {
 }
 
 export function Retrials({ live, lines }: Live & { lines: Retrial[] }) {
+  const listed = (changes: string[]) => changes.map((each) => live.owned(each)).join("; ");
   const one = ({ recorded, line, verdict, onlyRecorded, onlyRetried }: Retrial) => (
     <li>
       <p>
         <span>
           <span class="number">{recorded && live.lineNumber(recorded.number)}</span>{" "}
-          {line ? <code>{line}</code> : <s>{recorded?.line}</s>}
+          {line && recorded?.line !== line ? (
+            <Written live={live} line={line} />
+          ) : (
+            recorded && (line ? <Told live={live} entry={recorded} /> : <s>{toldOf(recorded)}</s>)
+          )}
         </span>
         {line && verdict && <Badge outcome={verdict.outcome} />}
       </p>
-      <Findings verdict={verdict} />
-      {onlyRecorded.length > 0 && <span class="gist">No longer: {onlyRecorded.join("; ")}</span>}
-      {onlyRetried.length > 0 && <span class="gist">Instead: {onlyRetried.join("; ")}</span>}
+      <Findings live={live} verdict={verdict} />
+      {onlyRecorded.length > 0 && <span class="gist">No longer: {listed(onlyRecorded)}</span>}
+      {onlyRetried.length > 0 && <span class="gist">Instead: {listed(onlyRetried)}</span>}
     </li>
   );
   return <ol class="workings">{lines.map(one)}</ol>;
