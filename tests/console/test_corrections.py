@@ -50,6 +50,26 @@ def test_a_block_that_was_left_out_goes_in_from_its_link(service, devices):
     see_button(page, f"B life {LIFE + 2}")
 
 
+def test_an_attack_that_was_only_a_number_gets_its_card(service, devices):
+    service.table("set B life 20", "A attack 1", "resolve")
+    page = devices.open(match="m")
+    page.get_by_role("button", name="Link 1").click()
+    for name in ("Correct the attack", "Name the card"):
+        press(page, name)
+    page.keyboard.type("skip")
+    dialog(page).get_by_role("button", name="Skipping Stone").click()
+    submit(page, "Change it")
+    see_button(page, f"B life {20 - 3}")
+
+
+def test_a_claim_that_play_has_moved_on_from_is_told_as_it_was_made(service, devices):
+    service.table(*TURN[:3], "resolve", "see B life 18", *TURN[3:])
+    page = devices.open(match="m")
+    told = f"The plays put Osk on {LIFE}. Earlier the table said 18, when they had come to 19."
+    expect(page.get_by_role("region", name=told)).to_be_visible()
+    see_button(page, f"B life {LIFE} by the plays, but table differs")
+
+
 def test_a_spoken_correction_shows_its_line_and_its_totals_first(service, devices):
     service.table(*TURN)
     page = devices.open(match="m")

@@ -3,8 +3,8 @@
 import type { Entry } from "@/api";
 import { Button, prose } from "@/design";
 import type { Live } from "@/match";
-import { Proposed } from "@/shared/log/Told";
-import { Supposed } from "@/shared/moves/Supposed";
+import { Proposed, Told } from "@/shared/log/Told";
+import { Supposed, Totals, useSupposed } from "@/shared/moves/Supposed";
 import { withoutAdvice } from "@/shared/verdicts";
 
 export function Heard({
@@ -24,17 +24,18 @@ export function Heard({
           <span class="finding unsure">{live.named(prose(each))}</span>
         ))}
         {reading.choices.length > 1 && <b>Which was it?</b>}
-        {reading.choices.map((choice) => (
-          <Button kind="soft" keepsFocus onClick={() => onChoose(choice)}>
-            <span class="said">
-              {choice.split(" / ").map((line) => (
-                <Proposed live={live} line={line} />
-              ))}
-            </span>
-          </Button>
-        ))}
+        {only && <Meant live={live} choice={only} />}
+        {!only &&
+          reading.choices.map((choice) => (
+            <Button kind="soft" keepsFocus onClick={() => onChoose(choice)}>
+              <span class="said">
+                {choice.split(" / ").map((line) => (
+                  <Proposed live={live} line={line} />
+                ))}
+              </span>
+            </Button>
+          ))}
       </div>
-      {only?.startsWith("judge ") && !only.includes(" / ") && <Supposed live={live} line={only} />}
       {only && (
         <p class="spread">
           <b>Was it this?</b>
@@ -43,6 +44,24 @@ export function Heard({
           </Button>
         </p>
       )}
+    </>
+  );
+}
+
+/** The one reading on offer, in sentences and with its totals once the service has tried it. */
+function Meant({ live, choice }: Live & { choice: string }) {
+  const isCorrection = choice.includes("judge ");
+  const answer = useSupposed(live, isCorrection ? "" : choice).value;
+  const { entry, further = [] } = answer?.supposed ?? {};
+  return (
+    <>
+      {answer && entry?.applied && <Totals live={live} after={answer} />}
+      <div class="said meant">
+        {entry?.applied
+          ? [entry, ...further].map((each) => <Told live={live} entry={each} />)
+          : choice.split(" / ").map((line) => <Proposed live={live} line={line} />)}
+      </div>
+      {isCorrection && !choice.includes(" / ") && <Supposed live={live} line={choice} />}
     </>
   );
 }

@@ -12,7 +12,8 @@ import {
   Select,
   TextField,
 } from "@/design";
-import { clause, type Live, type LiveMatch } from "@/match";
+import { clause, type Live, type LiveMatch, surplusOf } from "@/match";
+import { claimedNow } from "@/shared/Claims";
 import { explain } from "@/shared/details";
 import { Audit, comparePad } from "@/shared/ruling/Audit";
 import { DisputeCard, openDispute } from "@/shared/ruling/Dispute";
@@ -31,12 +32,13 @@ export function RulingPane({ live }: Live) {
     <div class="pane scrolls">
       <div class="stack desk">
         {docket.signedOff && <Callout advice>The result is signed off, and final.</Callout>}
+        <Actions actions={totals(live)} />
         {dispute ? (
           <DisputeCard live={live} dispute={dispute} />
         ) : (
           judges &&
           !docket.signedOff && (
-            <Button kind="primary" onClick={() => openDispute(live)}>
+            <Button kind="soft" onClick={() => openDispute(live)}>
               Open a dispute
             </Button>
           )
@@ -45,7 +47,6 @@ export function RulingPane({ live }: Live) {
           <p class="empty">There has been no dispute or penalty.</p>
         )}
         <Missed live={live} />
-        <Actions actions={totals(live)} />
         {judges && <Actions actions={tools(live)} />}
         {closed.map((each) => (
           <DisputeCard key={each.number} live={live} dispute={each} />
@@ -69,10 +70,14 @@ export function RulingPane({ live }: Live) {
 }
 
 function totals(live: LiveMatch): Action[] {
-  return (live.outlook?.scores ?? []).map(({ seat, amount, resolved, byThePlays }) => [
-    `Why is ${live.called(seat)} on ${resolved === byThePlays ? amount : `${byThePlays}, not ${resolved}`}?`,
-    () => explain(live, `why ${seat} ${live.game.score}`),
-  ]);
+  return (live.outlook?.scores ?? []).map((score) => {
+    const { seat, amount } = score;
+    const rival = claimedNow(score) && `, not ${claimedNow(score)}`;
+    return [
+      `Why is ${live.called(seat)} on ${amount - surplusOf(live.outlook, seat)}${rival}?`,
+      () => explain(live, `why ${seat} ${live.game.score}`),
+    ];
+  });
 }
 
 function tools(live: LiveMatch): Action[] {

@@ -5,10 +5,17 @@ import { isJudge, isStaff, type Score } from "@/api";
 import { Button, toast } from "@/design";
 import type { Live, LiveMatch } from "@/match";
 
-/** What the claims come to by now, such as "26 or 27". */
-function claimed({ claims, byThePlays }: Score) {
-  const now = claims.map((each) => each.amount - each.byThePlays + byThePlays);
-  return [...new Set(now)].join(" or ");
+/** The totals that were claimed for the present, such as "26 or 27". Play may have moved on since. */
+export function claimedNow({ claims, byThePlays }: Score) {
+  const now = claims.filter((each) => each.byThePlays === byThePlays);
+  return [...new Set(now.map((each) => each.amount))].join(" or ");
+}
+
+function titleOf(live: LiveMatch, score: Score) {
+  const [now, earlier] = [claimedNow(score), score.claims[0]];
+  const plays = `The plays put ${live.called(score.seat)} on ${score.byThePlays}`;
+  if (now) return `${plays}, and the table says ${now}.`;
+  return `${plays}. Earlier the table said ${earlier?.amount}, when they had come to ${earlier?.byThePlays}.`;
 }
 
 async function takeThePlays(live: LiveMatch, { seat, claims, byThePlays }: Score) {
@@ -27,7 +34,7 @@ export function Claims({
   if (!claims.length) return null;
   const decides = isStaff(live.caller) && !live.at && !live.docket.signedOff && !live.paused;
   const rule = () => live.say(`judge set ${seat} ${live.game.score} ${amount}`);
-  const title = `The plays put ${live.called(seat)} on ${byThePlays}, and the table says ${claimed(score)}.`;
+  const title = titleOf(live, score);
   return (
     <section class="asked claims" aria-label={title}>
       <h2>{title}</h2>

@@ -15,6 +15,7 @@ import {
 } from "@/design";
 import { type Live, type LiveMatch, scoreOf, stands, surplusOf, textOf } from "@/match";
 import { Count, Listed, Spread, Status, why } from "@/shared/Board";
+import { claimedNow } from "@/shared/Claims";
 import { explain, isInDoubt, showZone } from "@/shared/details";
 import { mend, openEntry } from "@/shared/log/EntrySheet";
 import { openCard } from "@/shared/lookup/CardPage";
@@ -282,7 +283,8 @@ function Life({ live, seat }: Live & { seat: SeatState }) {
       )}
       {score && surplus !== 0 && (
         <span class="claimed">
-          <span class="unseen"> by the plays, but</span> table {score.resolved}
+          <span class="unseen"> by the plays, but</span>{" "}
+          {claimedNow(score) ? `table ${claimedNow(score)}` : "table differs"}
         </span>
       )}
       {isInDoubt(score) && (

@@ -7,6 +7,7 @@ import { askCard, askNumber } from "../moves/choosing";
 const COLOURS = ["red", "yellow", "blue"];
 const COLOUR = /\b(red|yellow|blue)\b(?=\)?$)/;
 const UNNAMED = /(\?|\b(red|yellow|blue))$/;
+const BY_A_NUMBER = ["attack", "react"];
 const NUMBER = /\b\d+$/;
 
 interface Props extends Live {
@@ -27,6 +28,12 @@ export function LineParts({ live, line, onChange }: Props) {
   const clauses = pieces.includes("; ") ? pieces.indexOf("; ") : pieces.length;
   const splice = (at: number, count: number, text: string) =>
     onChange([...pieces.slice(0, at), text, ...pieces.slice(at + count)].join(""));
+
+  // Table talk knows whether that card is played or used.
+  const name = async () => {
+    const card = await askCard(live, "Which card was it?", seat);
+    if (card) onChange(`${seat} ${verb}s with ${card}`);
+  };
 
   const part = (piece: string, at: number) => {
     const words = piece.split(" ");
@@ -86,6 +93,11 @@ export function LineParts({ live, line, onChange }: Props) {
             Just a number
           </Button>
         )}
+        {number && at === 0 && BY_A_NUMBER.includes(verb) && (
+          <Button small onClick={name}>
+            Name the card
+          </Button>
+        )}
         {!card && (!number || isListed) && (
           <Button small onClick={pick}>
             Name the card
@@ -107,6 +119,8 @@ export function LineParts({ live, line, onChange }: Props) {
     const end = pieces.indexOf("; ", pitch);
     splice(end < 0 ? pieces.length : end, 0, " + ?");
   };
+  const isNotation = live.game.verbs.some((each) => [seat, verb].includes(each.name));
+  if (!isNotation) return null;
   return (
     <>
       {pieces.map(part)}

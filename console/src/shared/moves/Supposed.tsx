@@ -3,6 +3,7 @@
 import { api, type GetOutlookResponse, Outcome, type Score } from "@/api";
 import { Button, Pending, SeatMark, useAnswer } from "@/design";
 import { type Live, type LiveMatch, outcomeOf } from "@/match";
+import { claimedNow } from "../Claims";
 import { Told } from "../log/Told";
 import { Badge, Findings } from "../verdicts";
 
@@ -72,7 +73,8 @@ export function Supposed({
 /** Each score as it is heading now, and as it would be. */
 export function Totals({ live, after }: Live & { after: GetOutlookResponse }) {
   // A claimed total would hide what a correction does, so the plays' own total comes first.
-  const total = ({ seat, resolved, byThePlays }: Score) => {
+  const total = (score: Score) => {
+    const { seat, byThePlays } = score;
     const now =
       live.presentOutlook?.scores.find((each) => each.seat === seat)?.byThePlays ?? byThePlays;
     return (
@@ -82,7 +84,7 @@ export function Totals({ live, after }: Live & { after: GetOutlookResponse }) {
           {now !== byThePlays && <span class="muted">{now} → </span>}
           {byThePlays}
         </b>
-        {resolved !== byThePlays && <span class="muted">(the table says {resolved})</span>}
+        {claimedNow(score) && <span class="muted">(the table says {claimedNow(score)})</span>}
       </li>
     );
   };

@@ -94,17 +94,16 @@ def _found(match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: boo
     if not (strict or viewer.restricted) and all(e.doubts or e.refused for e in whole):
         with suppress(_TooManyError):
             parts = talk.read_in_parts(text, *_given(match, viewer, at, strict))
-            if parts and all(
-                len(parts[0].doubts) < len(e.doubts) or _is_fuller(parts[0], e) for e in whole
-            ):
+            if parts and all(_is_better(parts[0], each) for each in whole):
                 return parts
     if failure:
         raise failure
     return whole
 
 
-def _is_fuller(parts: Scene, whole: Scene) -> bool:
-    return len(parts.lines) > len(whole.lines) and len(parts.doubts) <= len(whole.doubts)
+def _is_better(parts: Scene, whole: Scene) -> bool:
+    ours, theirs = ((len(e.doubts), -len(e.lines), e.faults) for e in (parts, whole))
+    return ours <= theirs
 
 
 def fitting(match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool) -> list[Scene]:
@@ -130,7 +129,8 @@ def read(match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool)
         if not (choices := tuple(filter(None, written))[:MAX_CHOICES]):
             raise UnreadableError(" ".join((*doubts, "That leaves nothing to record.")))
         message = offer(choices, doubts, more=len(written) > len(choices))
-        return Reading(Said(text, (), (), choices, questions), unreadable(message))
+        left_out = tuple(e for e in notes if len(choices) == 1 and e not in message)
+        return Reading(Said(text, (), left_out, choices, questions), unreadable(message))
     refused = scene.refused
     if refused and (len(scene.lines) > 1 or refused.verdict.outcome is Outcome.UNREADABLE):
         whole = f"It was read as `{BETWEEN_LINES.join(written[0])}`"

@@ -41,7 +41,9 @@ def chosen(match: Match, text: str, who: Recorder) -> Reading | None:
             picked = [n for n, count in enumerate(counts) if count == max(counts) > 0]
         if len(picked) == 1:
             choice = offer.choices[picked[0]]
-            return Reading(Said(offer.words, choice, (), (), offer.questions, settles=last.number))
+            return Reading(
+                Said(offer.words, choice, offer.notes, (), offer.questions, settles=last.number)
+            )
     parts = text.split(BETWEEN_LINES)
     if len(parts) > 1 and all(_is_a_play(match, each) for each in parts):
         return Reading(Said(text, tuple(parts)))

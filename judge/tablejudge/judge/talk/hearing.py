@@ -22,6 +22,7 @@ _AFTER_A_STATEMENT = ("a", "an", "happened", "happens", "i", "we", "he", "she")
 _ASSENT = re.compile(r"(?i)\? *(\w+,? ){0,3}(do (that|it|this)|will)\W*$")
 OWNING = ("a", "the", "my", "his", "her", "their")
 _BEFORE_A_PRONOUN = ("this", "that", "another", "other")
+_PLACES = ("first", "second", "third", "fourth", "last", "next", "final")
 _BEFORE_A_NUMBER = ("for", "at", "to", "by", "plus", "remaining")
 
 
@@ -80,10 +81,11 @@ class Hearing(Breath):
             before = self.words[at - 1].text if at and not word.pause else ""
             is_pronoun = word.text == "one" and (
                 before in _BEFORE_A_PRONOUN
+                or (before in _PLACES and self.after(at) in ("was", "is", "s"))
                 or (
                     at > 1
                     and self.words[at - 2].text == "the"
-                    and (self.is_last(at) or before in ("first", "second", "third", "last"))
+                    and (self.is_last(at) or before in _PLACES)
                     and before not in _BEFORE_A_NUMBER
                 )
             )

@@ -98,7 +98,8 @@ def attack(scene: Scene, play: Play) -> Iterator[Scene]:
             yield from swung
             continue
         for each in (*play.take("pitch"), *play.take("origin"), *play.take("floating")):
-            acting = acting.straining(f"{each.quoted} is not counted for an attack with no name.")
+            note = f"{each.quoted} is not counted for an attack with no name."
+            acting = acting.doubting(note) if each.one("CARD") else acting.straining(note)
         gains = [each for each in words if each in GAINED]
         for word in sorted(set(words) - set(gains)):
             acting = acting.noting(f'"{word}" is not counted for an attack with no name.')

@@ -17,7 +17,7 @@ from . import combat, moments, position, retelling, spoken_names
 _FEW = 5
 """With no word for it, a smaller number is more likely a count of cards than a life total."""
 _OF_LIFE = ("life", "health", "hp", "point", "on", "at", "to")
-_CLAIMING = ("say", "claim", "make", "think", "reckon")
+_CLAIMING = ("say", "claim", "make", "think", "reckon", "insist", "believe")
 _SLIP = 3
 """Two players' counts of one total seldom differ by more."""
 _FAR = 12
@@ -46,6 +46,9 @@ def _life_is(
         return (scene.without_last() if falling and is_given else scene).setting(
             f"{seat} life {life}"
         )
+    is_blocked = seat == moments.defender(t) and not moments.awaits_defenders(t)
+    if is_claim and is_blocked and not _is_assumed(t, seat):
+        return moments.ahead(scene).stating(seat, "life", life)
     if is_claim and _has_a_rival(scene, seat, life):
         # Two totals for one hero are two counts of the same turn, and so of the same moment.
         rival = int(scene.lines[-1].objects[0].split()[-1])
@@ -135,7 +138,8 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
         is_far = scene.begun and abs(number - moments.ahead(acting).t.value(seat, "life")) > _FAR
         if is_far and not (play.subject or head.one("lifes") or head.says("life", "health", "hp")):
             acting = acting.doubting(f"{head.quoted} is far from {seat}'s life in the record.")
-        is_claim = head.says("should", "have") or not play.after.isdisjoint((*_CLAIMING, "but"))
+        is_claim = not play.after.isdisjoint((*_CLAIMING, "but")) or head.says("should")
+        is_claim |= head.says("have", "mark", "write") and head.one("patient") is not None
         yield _life_is(acting, seat, number, falling=falling, is_claim=is_claim)
 
 
@@ -168,7 +172,10 @@ def _claimed(scene: Scene, play: Play, number: int) -> Scene:
         is_other = gap and t.latest(Attack) and seat != moments.defender(t)
         return gap + _FAR // 2 * bool(is_other), not last.startswith(f"{seat} life ")
 
-    seat = min(t.seats, key=distance)
+    told = play.head.text("pronoun")
+    seat = min(
+        [e for e in t.seats if scene.hero_pronouns.get(e) == told != ""] or t.seats, key=distance
+    )
     note = f"{play.head.quoted} was taken to be about {seat}'s life."
     speakers = [scene.actor] if play.joined else scene.named(play.subject)
     if abs(t.value(seat, "life") - number) > _FAR:
