@@ -69,7 +69,7 @@ def test_a_deviation_with_no_reason_is_refused_while_its_form_is_open(devices, h
     page.get_by_role("combobox", name="Penalty").select_option("caution")
     press(page, "Add it to the call")
     expect(dialog(page).get_by_role("alert")).to_contain_text("a deviation needs a reason")
-    page.get_by_label("Reason").fill("Their first event")
+    page.get_by_label("Note, or why").fill("Their first event")
     press(page, "Add it to the call")
     submit(page, "End the call")
     told(page, "Lind, Ada: caution for game rules violation.")
@@ -109,7 +109,9 @@ def test_the_ledger_the_call_log_and_the_players(devices, head):
     page.get_by_label("What does the player object to?").fill("It was announced")
     press(page, "The ruling stands", "radio")
     submit(page, "Decide")
-    expect(row(page, "Play stands")).to_contain_text("(It was announced): the ruling stands")
+    expect(row(page, "Play stands")).to_contain_text(
+        "(Objection: It was announced): the ruling stands"
+    )
     check(page)
     press(page, "Players")
     page.get_by_label("Search").fill("4103")
@@ -136,7 +138,7 @@ def test_a_penalty_is_appealed_at_once_and_struck_as_it_is_overturned(devices, s
 
     page = enter_event(devices.open())
     row(page, "Kim asks you to decide").click()
-    expect(dialog(page)).to_contain_text("Kim wrote: “Drew two · extra card”")
+    expect(dialog(page)).to_contain_text("Kim wrote: “Drew two”")
     press(page, "Overturn it", "radio")
     expect(page.get_by_label("Strike Lind, Ada: warning")).to_be_checked()
     page.get_by_role("textbox", name="Reason (required)").fill("It was one card")
@@ -374,7 +376,7 @@ def test_a_penalty_changes_hands_before_it_is_in_the_ledger(devices, head):
     press(page, "Another player")
     press(dialog(page), "Marsh, Bo", "radio")
     page.get_by_role("combobox", name="Penalty").select_option("IP3")
-    page.get_by_label("Reason").fill("Twice in one shuffle")
+    page.get_by_label("What happened, for the head judge").fill("Twice in one shuffle")
     submit(page, "Give this penalty")
     told(page, "Marsh, Bo: IP3 for shuffling error.")
     press(page, "Calls")

@@ -38,7 +38,7 @@ def test_a_dispute_from_the_call_to_the_report(service, devices):
     press(page, "What if")
     dialog(page).get_by_label("By").fill("B defend Pebble Toss + Breaker")
     press(page, "Try it")
-    expect(dialog(page).get_by_role("row", name="B life")).to_contain_text("1517")
+    expect(dialog(page).get_by_role("row", name="Osk's life")).to_contain_text("1517")
     check(page)
     press(page, "Close")
     press(page, "Rewind")

@@ -119,6 +119,8 @@ def test_a_seat_takes_a_move_back_from_beside_it(service, devices):
     # B's device passes from its life pad, as far as the block.
     expect(decision(a)).to_contain_text("their defenders")
     press(a, "Take back")
+    expect(dialog(a)).to_contain_text("Wren played Skipping Stone")
+    press(dialog(a), "Ask")
     expect(b.get_by_text("to take back")).to_have_count(1)
     press(b, "Allow")
     expect(a.get_by_label("What has happened")).to_contain_text(
@@ -329,6 +331,20 @@ def test_whoever_sets_a_game_up_can_take_a_seat_and_no_judge_is_spoken_of(servic
     press(seat, "Paused")
     press(dialog(seat), "No, play on")
     expect(decision(seat)).to_contain_text("Your decision.")
+    press(seat, "Menu")
+    press(dialog(seat), "Leave, for the host's screen")
+    with seat.expect_event("close"):
+        seat.get_by_role("button", name="Leave", exact=True).dispatch_event("click")
+
+
+def test_a_dealt_game_takes_its_heroes_from_the_decklists(service, devices):
+    form = start(devices, "flesh-and-blood")
+    form.get_by_label("Dealt here").check()
+    for seat, hero in zip("AB", ("Wren", "Osk"), strict=True):
+        form.get_by_label(f"{seat}'s decklist", exact=True).fill(f"Hero: {hero}\n30x Breaker")
+    check(form)
+    seats = service.head.state(started(service, form)).state.seats
+    assert [each.hero for each in seats] == ["Wren, Tidepool Duelist", "Osk, Quarry Warden"]
 
 
 def test_first_blood_is_scored_by_taps_on_its_map(service, devices):

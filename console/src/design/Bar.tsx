@@ -52,7 +52,12 @@ export function Bar({
     openSheet(
       role,
       <>
-        <Actions actions={[...(actions?.() ?? []), ["Sign out", signOut]]} />
+        <Actions
+          actions={[
+            ...(actions?.() ?? []),
+            window.opener ? ["Leave, for the host's screen", backToHost] : ["Sign out", signOut],
+          ]}
+        />
         <Segments
           label="Colours"
           name="theme"
@@ -89,4 +94,10 @@ async function signOut() {
     return;
   await navigate({}, { replace: true });
   leave();
+}
+
+/** A host who takes a seat does so in a new tab, which a phone lays over their own. */
+async function backToHost() {
+  const later = "A new game starts there. To come back to this one, invite yourself from its menu.";
+  if (await confirm("Leave for the host's screen?", "Leave", later)) window.close();
 }

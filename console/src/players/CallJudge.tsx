@@ -46,6 +46,7 @@ export function CallJudge({
               ["It is right", () => {}],
               ["Report another result", () => askForResult(live)],
               ["Withdraw it, and play on", send(true)],
+              ["Withdraw it, and call a judge", () => send(true)().then(send(false))],
             ]}
           />
         </>,

@@ -1,7 +1,7 @@
 // The match so far, in sentences.
 
 import { type Change, type Entry, EntryKind, Origin, Outcome, type Part, type Step } from "@/api";
-import { Button, capital, classes, counted, prose, seatColour } from "@/design";
+import { Button, capital, classes, confirm, counted, prose, seatColour } from "@/design";
 import { partsOf } from "@/games";
 import { type Live, type LiveMatch, outcomeOf, stands } from "@/match";
 import { withoutAdvice } from "@/shared/verdicts";
@@ -156,6 +156,12 @@ export function Story({ live, brief }: Telling) {
   const last =
     mayTakeBack(live) &&
     entries.findLast((e) => stands(e) && e.applied && e.declaration?.actor === seat && !isPass(e));
+  const takeBack = async (entry: Entry) => {
+    const seen = live.receipt.revision;
+    const what = `“${headline(live, entry)}” Whatever came after it goes back too.`;
+    if (await confirm("Ask to take this back?", "Ask", what))
+      await play(live, `${seat} takeback ${entry.number}`, seen);
+  };
   const item = ({ entry, told }: (typeof shown)[number]) => {
     const actor = entry.declaration?.actor ?? "";
     return (
@@ -183,11 +189,7 @@ export function Story({ live, brief }: Telling) {
         )}
       </div>
       {last && (
-        <Button
-          small
-          class="take-back"
-          onClick={() => play(live, `${seat} takeback ${last.number}`, live.receipt.revision)}
-        >
+        <Button small class="take-back" onClick={() => takeBack(last)}>
           Take back
         </Button>
       )}

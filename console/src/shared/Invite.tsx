@@ -165,6 +165,7 @@ function Invitations({ match, only }: { match?: Match; only?: Role[] }) {
     const question = `Revoke ${each.name || `${roleName(each)} ${each.id}`}?`;
     if (!(await confirm(question, "Revoke it", "The link stops working at once."))) return;
     await api.judge.revokeToken({ id: each.id });
+    toast(`${each.name || roleName(each)}'s link no longer works.`);
     changed();
   };
   const row = (each: Grant) => (

@@ -79,9 +79,7 @@ function Appeal({ floor, rulings, appellant, sent }: Appealing) {
   const event = floor.name;
   const send = async (said: Said) => {
     const [ruled, objection] = [said("ruled"), said("note")];
-    const note = ruled
-      ? dotted(`Ruling: ${ruled}`, objection && `Objection: ${objection}`)
-      : objection;
+    const note = dotted(ruled && `Ruling: ${ruled}`, objection && `Objection: ${objection}`);
     const asked = { event, entry, round, table, requestId, note };
     const referral = sent ?? (await api.floor.appealCall(asked)).referral;
     const told = decides

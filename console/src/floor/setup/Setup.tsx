@@ -132,12 +132,14 @@ export function changeSettings(floor: Floor) {
   openSheet(
     "The event",
     <Form action="Save" onSubmit={save}>
-      <p class="muted">A round that is paired keeps its level and length. Change it in its row.</p>
+      <p class="muted">
+        Level and minutes are for rounds to come. Change a paired round in its own row.
+      </p>
       <FormatField
         game={was.game}
         header={was.header}
         blank="Not set"
-        hint="Decklists are checked afresh, and the usual length of a round follows. Open tables keep their format."
+        hint="Decklists are checked afresh. If you leave the minutes at the old format's usual length, every round that has not started takes the new one's. Open tables keep their format."
       />
       <LevelField level={was.level} />
       <MinutesField minutes={was.minutes} />

@@ -53,7 +53,7 @@ export function Start({ game, caller, isNew }: StartProps) {
   const seats = LETTERS.slice(0, sitting.length);
 
   const start = async (said: Said, fields: FormData) => {
-    if (sitting.some((each) => !each.hero))
+    if (sitting.some((each, at) => !each.hero && !said(`deck ${seats[at]}`)))
       throw new Problem(
         isNew ? "Choose both heroes." : "Choose both heroes, or name them in what you say.",
       );
@@ -81,6 +81,8 @@ export function Start({ game, caller, isNew }: StartProps) {
     <Form action="Start" about={game.name} onSubmit={start}>
       {isNew && <Played caller={caller} dealtAs="Dealt here" dealt={dealt} onChoose={setDealt} />}
       <FormatSelect roster={roster} />
+      {dealt && <Decklists seats={seats} />}
+      {dealt && <small>Choose a hero only if the list does not name one.</small>}
       {sitting.map((seat, at) => (
         <SeatBox
           key={at}
@@ -92,11 +94,10 @@ export function Start({ game, caller, isNew }: StartProps) {
             at ? "The other hero" : `The hero ${isNew ? "who goes first" : "whose turn it is"}`
           }
           dealt={dealt}
-          focused={at === next && (!isNew || at > 0)}
+          focused={at === next && !dealt && (!isNew || at > 0)}
           onChange={(changed) => keep(sitting.map((each) => (each === seat ? changed : each)))}
         />
       ))}
-      {dealt && <Decklists seats={seats} />}
       {!isNew && (
         <>
           <Field label="What happened, if you would rather say it">

@@ -104,8 +104,8 @@ function PenaltyForm({
   const submit = (said: Said) => {
     if (!offence.who) throw new Problem("Choose the player.");
     if (infractions.length && !advice.value) throw new Problem("Wait for the suggestion.");
-    // What happened is worth keeping, but it is no reason to depart from the suggestion.
-    const isNote = said("happened").includes(" ") && said("level") === advice.value?.level;
+    // An account is worth keeping, unlike a search, but is no reason to depart from the suggestion.
+    const isNote = said("happened").split(" ").length > 2 && said("level") === advice.value?.level;
     const reason = said("reason") || (isNote ? said("happened") : "");
     return give({ ...offence, infraction: said("infraction") }, said("level"), reason, said);
   };
@@ -160,7 +160,11 @@ function PenaltyForm({
         />
       )}
       <TextField
-        label={infractions.length ? "Reason, if you depart from the suggestion" : "Reason"}
+        label={
+          advice.value?.needsHeadJudge
+            ? "What happened, for the head judge"
+            : `Note${infractions.length ? ", or why you depart from the suggestion" : ""}`
+        }
         name="reason"
         defaultValue={was?.reason}
       />
