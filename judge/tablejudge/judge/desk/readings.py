@@ -1,7 +1,6 @@
 """Trying the readings of a breath on the table that its caller may see."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -28,7 +27,7 @@ if TYPE_CHECKING:
     from tablejudge.judge.talk.reader import Change, Retell, Talk
 
 MAX_CHOICES = 12
-MAX_TRIALS = 250
+MAX_TRIALS = 500
 """The lines that may be tried for one breath. It is a count, so a reading is the same anywhere."""
 
 
@@ -81,34 +80,14 @@ def changes(
     return [*dict.fromkeys(talk.changes(given[0].t, talk.hear(text, *given), past, retell))]
 
 
-def _found(match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool) -> list[Scene]:
-    """The words are read whole and, if that leaves a doubt, in parts."""
-    talk, whole, failure = _talk(match), list[Scene](), None
-    try:
-        whole = talk.read(text, *_given(match, viewer, at, strict))
-    except _TooManyError:
-        failure = UnreadableError("That has too many readings. Say it in parts, with colours.")
-    except UnreadableError as error:
-        failure = error
-    # At a sanctioned table, the part that was left out would tell a player which play is illegal.
-    if not (strict or viewer.restricted) and all(e.doubts or e.refused for e in whole):
-        with suppress(_TooManyError):
-            parts = talk.read_in_parts(text, *_given(match, viewer, at, strict))
-            if parts and all(_is_better(parts[0], each) for each in whole):
-                return parts
-    if failure:
-        raise failure
-    return whole
-
-
-def _is_better(parts: Scene, whole: Scene) -> bool:
-    ours, theirs = ((len(e.doubts), -len(e.lines), e.faults) for e in (parts, whole))
-    return ours <= theirs
-
-
 def fitting(match: Match, text: str, viewer: Viewer, at: EntryNumber, strict: bool) -> list[Scene]:
     """The readings that fit the table best."""
-    found = _found(match, text, viewer, at, strict)
+    try:
+        found = _talk(match).read(text, *_given(match, viewer, at, strict))
+    except _TooManyError:
+        raise UnreadableError(
+            "That has too many readings. Say it in parts, with colours."
+        ) from None
     # At a sanctioned table, to tell a player which reading is legal would be a hint.
     fewest = min(each.faults for each in found)
     best = [each for each in found if each.faults < fewest + 0.01 or viewer.restricted]

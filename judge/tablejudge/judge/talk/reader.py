@@ -1,10 +1,9 @@
 """Reading a breath: the hook that a game fills in."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache, partial, reduce
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache, partial
 from importlib.resources import files
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from tablejudge.judge.kernel.aids.suggestions import LastPlay
@@ -14,10 +13,11 @@ from tablejudge.judge.kernel.ids import EntryNumber
 from tablejudge.judge.kernel.names import Library, fold
 from tablejudge.judge.kernel.redaction import SeenStep
 from tablejudge.judge.kernel.table import Table
-from tablejudge.judge.talk import accounting, passage
+from tablejudge.judge.talk import accounting
 from tablejudge.judge.talk.grammar import Grammar
 from tablejudge.judge.talk.hearing import Company, Hearing
 from tablejudge.judge.talk.names import Names
+from tablejudge.judge.talk.passage import Framing, Passage
 from tablejudge.judge.talk.plays import NoPlayError, Play
 from tablejudge.judge.talk.scene import Scene
 from tablejudge.judge.talk.search import Meaning, Search
@@ -119,6 +119,7 @@ class Talk:
     """The kinds of play with which a breath cannot begin at this table."""
     changes: Callable[[Table, Hearing, Sequence[LastPlay], Retell], Iterable[Change]] = _no_changes
     """The corrections to recent lines, oldest first, that some words may mean."""
+    framing: Framing = field(default_factory=Framing)
     stagings: Callable[[str], Iterable[Staging]] = _no_stagings
     upshot: Callable[[Table, Sequence[SeenStep]], Upshot] = lambda t, steps: Upshot((), ())
     example: str = "{0} attacks, and {1} blocks."
@@ -154,24 +155,31 @@ class Talk:
         self, text: str, scene: Scene, library: Library, players: Mapping[str, str]
     ) -> list[Scene]:
         """Every reading that differs in its lines. Raises UnreadableError if there is none."""
-        hearing = self.hear(text, scene, library, players)
+        hear = partial(self.hear, library=library, players=players)
+        hearing = hear(text, scene)
+        scene = replace(
+            scene,
+            hero_pronouns={each: self.pronoun(scene.t, each) for each in scene.t.seats},
+            likely_speaker=self.likely_speaker,
+        )
+        # At a sanctioned table, the part that was left out would tell a player what is illegal.
+        if len(hearing.words) > _PASSAGE and scene.hints and not scene.strict:
+            found = Passage(hear, self._read_one, self.framing).read(hearing, scene)
+            if checked := [self._checked(each) for each in found if each.lines]:
+                return checked
+        return self._read_one(hearing, scene)
+
+    def _read_one(self, hearing: Hearing, scene: Scene) -> list[Scene]:
         if len(hearing.words) > _MOST_AT_ONCE:
             raise UnreadableError("That is too long for one sentence. Say it in parts.")
-        pronouns = {each: self.pronoun(scene.t, each) for each in scene.t.seats}
-        scene = replace(scene, hero_pronouns=pronouns, likely_speaker=self.likely_speaker)
         meanings = _COMMON | dict(self.meanings)
         return Search(hearing, scene, meanings, self.echoes, self.suspicions).readings()
 
-    def read_in_parts(
-        self, text: str, scene: Scene, library: Library, players: Mapping[str, str]
-    ) -> list[Scene]:
-        """The readings of a long passage, sentence by sentence. A short one has none."""
-        hearing = self.hear(text, scene, library, players)
-        if len(hearing.words) <= _PASSAGE:
-            return []
-        found = passage.read(hearing, scene, partial(self.read, library=library, players=players))
-        suspected = (reduce(Scene.doubting, islice(self.suspicions(e), 1), e) for e in found)
-        return [accounting.for_faults(accounting.for_position(e)) for e in suspected if e.lines]
+    def _checked(self, scene: Scene) -> Scene:
+        """What no one part of a passage could show."""
+        suspicion = next(iter(self.suspicions(scene)), "")
+        scene = scene.doubting(suspicion) if suspicion and not scene.doubts else scene
+        return accounting.for_faults(accounting.for_position(scene))
 
 
 def conceding(scene: Scene, play: Play, likely: str = "") -> Iterator[Scene]:

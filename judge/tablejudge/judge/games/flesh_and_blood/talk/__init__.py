@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 
+from tablejudge.judge.talk.passage import Framing
 from tablejudge.judge.talk.reader import Talk
 
 from . import (
@@ -9,6 +10,7 @@ from . import (
     combat,
     corrections,
     effects,
+    framing,
     life_totals,
     moments,
     naming,
@@ -43,6 +45,7 @@ TALK = Talk(
     likely_speaker=moments.likely_speaker,
     too_early=moments.too_early,
     changes=corrections.changes,
+    framing=Framing(framing.opening, framing.closes_at, framing.closing),
     stagings=staging.stagings,
     upshot=upshot.upshot,
     example="{0} plays a red attack with go again, pitching a blue, and {1} blocks for 3.",

@@ -8,7 +8,7 @@ from tablejudge.judge.talk.plays import Play
 from tablejudge.judge.talk.scene import Scene
 
 from ..cards.card import Card
-from ..model.records import Attack
+from ..model.records import Attack, UnsureAction
 from ..objects import characteristics
 from . import moments, retelling
 from .moments import said
@@ -83,8 +83,9 @@ def checked(scene: Scene, seat: str, card: Card, play: Play) -> Scene:
     goes_again = bool(after.t.value(seat, "actions"))
     if denied and goes_again:
         scene = scene.straining(f"By the record, {card.key} has go again.")
+    may_go_again = goes_again or bool(after.t.all(UnsureAction))
     for word in words:
-        has = goes_again if word == "go again" else word in card.text.casefold() or "hit" in word
+        has = may_go_again if word == "go again" else word in card.text.casefold() or "hit" in word
         if not (has or (attack and characteristics.has_keyword(after.t, attack, word))):
             scene = scene.straining(f"By the record, {card.key} does not have {word}.")
     return scene

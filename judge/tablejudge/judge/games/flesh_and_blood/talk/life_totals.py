@@ -17,7 +17,7 @@ from . import combat, moments, position, retelling, spoken_names
 _FEW = 5
 """With no word for it, a smaller number is more likely a count of cards than a life total."""
 _OF_LIFE = ("life", "health", "hp", "point", "on", "at", "to")
-_CLAIMING = ("say", "claim", "make", "think", "reckon", "insist", "believe")
+CLAIMING = ("say", "claim", "make", "think", "reckon", "insist", "believe")
 _SLIP = 3
 """Two players' counts of one total seldom differ by more."""
 _FAR = 12
@@ -30,9 +30,10 @@ def _is_assumed(t: Table, seat: str) -> bool:
     return is_default and t.value(seat, "life") == spoken_names.hero(t, seat).life
 
 
-def _has_a_rival(scene: Scene, seat: str, life: int) -> bool:
-    last = scene.lines[-1].objects[0] if moments.last_verb(scene) == "see" else ""
-    return last.startswith(f"{seat} life ") and last != f"{seat} life {life}"
+def _last_claim(scene: Scene) -> tuple[str, int] | None:
+    """The seat and the total, if the last line is a check on a life total."""
+    words = scene.lines[-1].objects[0].split() if moments.last_verb(scene) == "see" else []
+    return (words[0], int(words[2])) if words[1:2] == ["life"] else None
 
 
 def _life_is(
@@ -49,11 +50,10 @@ def _life_is(
     is_blocked = seat == moments.defender(t) and not moments.awaits_defenders(t)
     if is_claim and is_blocked and not _is_assumed(t, seat):
         return moments.ahead(scene).stating(seat, "life", life)
-    if is_claim and _has_a_rival(scene, seat, life):
+    if is_claim and (rival := _last_claim(scene)) and rival[0] == seat and rival[1] != life:
         # Two totals for one hero are two counts of the same turn, and so of the same moment.
-        rival = int(scene.lines[-1].objects[0].split()[-1])
         after = moments.ahead(scene.without_last())
-        return after.stating(seat, "life", rival).stating(seat, "life", life)
+        return after.stating(seat, "life", rival[1]).stating(seat, "life", life)
     after = moments.ahead(scene)
     is_struck = after.t.value(seat, "life") == life != t.value(seat, "life")
     if falling or is_struck or not moments.awaits_defenders(t):
@@ -111,7 +111,7 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
     if head.kind == "loose_life" and (not is_of_life or is_bare):
         raise UnreadableError(f"It is not clear what {head.quoted} refers to.")
     falling = bool(head.one("falling") or head.one("patient") or was or head.says("to"))
-    if (head.says(*_CLAIMING) and not head.one("lifes")) or _is_of_another(scene, play, number):
+    if (head.says(*CLAIMING) and not head.one("lifes")) or _is_of_another(scene, play, number):
         yield _claimed(scene, play, number)
         return
     if head.says("say") and not scene.begun:
@@ -138,7 +138,7 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
         is_far = scene.begun and abs(number - moments.ahead(acting).t.value(seat, "life")) > _FAR
         if is_far and not (play.subject or head.one("lifes") or head.says("life", "health", "hp")):
             acting = acting.doubting(f"{head.quoted} is far from {seat}'s life in the record.")
-        is_claim = not play.after.isdisjoint((*_CLAIMING, "but")) or head.says("should")
+        is_claim = not play.after.isdisjoint((*CLAIMING, "but")) or head.says("should")
         is_claim |= head.says("have", "mark", "write") and head.one("patient") is not None
         yield _life_is(acting, seat, number, falling=falling, is_claim=is_claim)
 
@@ -146,7 +146,7 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
 def _is_of_another(scene: Scene, play: Play, number: int) -> bool:
     """In "Fai says she is on 25" that is not Fai, if it better fits another whose life changed."""
     speakers = scene.named(play.subject)
-    if not (scene.begun and len(speakers) == 1 and play.after.intersection(_CLAIMING)):
+    if not (scene.begun and len(speakers) == 1 and play.after.intersection(CLAIMING)):
         return False
     after = moments.ahead(scene)
     hurt = [e for e in scene.others(speakers[0]) if moments.steps_of(after, e, "life")]
@@ -157,28 +157,38 @@ def _is_of_another(scene: Scene, play: Play, number: int) -> bool:
     return other < own and (other <= _SLIP or not _is_assumed(scene.t, speakers[0]))
 
 
+def is_far(t: Table, seat: str, number: int) -> bool:
+    return abs(t.value(seat, "life") - number) > _FAR
+
+
+def whose(scene: Scene, number: int, pronoun: str, last: tuple[str, int] | None) -> str:
+    """The seat whose life a claim is about. `last` is the claim before it."""
+    t = moments.ahead(scene).t
+    seats = [e for e in t.seats if scene.hero_pronouns.get(e) == pronoun != ""] or t.seats
+    if last and last[0] in seats and abs(number - last[1]) <= _SLIP:
+        return last[0]
+
+    def distance(seat: str) -> float:
+        """A dispute is mostly about whoever was attacked, so another must fit much better."""
+        gap = abs(t.value(seat, "life") - number)
+        if t.latest(Attack) and seat != moments.defender(t):
+            return gap + (_FAR // 2 if gap else _SLIP) + 0.5
+        return gap
+
+    return min(seats, key=distance)
+
+
 def _claimed(scene: Scene, play: Play, number: int) -> Scene:
     """In "she says 26" the total may be anyone's: the nearest, or else the one just spoken of."""
     if not scene.begun:
         raise UnreadableError(f"It is not clear what {play.head.quoted} refers to.")
     if named := scene.named(play.head.one("claimed")):
         return _life_is(scene, named[0], number, falling=True, is_claim=True)
-    t = moments.ahead(scene).t
-    last = scene.lines[-1].objects[0] if moments.last_verb(scene) == "see" else ""
-
-    def distance(seat: str) -> tuple[int, bool]:
-        """A dispute is mostly about whoever was attacked, so another must fit much better."""
-        gap = abs(t.value(seat, "life") - number)
-        is_other = gap and t.latest(Attack) and seat != moments.defender(t)
-        return gap + _FAR // 2 * bool(is_other), not last.startswith(f"{seat} life ")
-
-    told = play.head.text("pronoun")
-    seat = min(
-        [e for e in t.seats if scene.hero_pronouns.get(e) == told != ""] or t.seats, key=distance
-    )
+    t, last = moments.ahead(scene).t, _last_claim(scene)
+    seat = whose(scene, number, play.head.text("pronoun"), last)
     note = f"{play.head.quoted} was taken to be about {seat}'s life."
     speakers = [scene.actor] if play.joined else scene.named(play.subject)
-    if abs(t.value(seat, "life") - number) > _FAR:
+    if is_far(t, seat, number):
         scene = scene.doubting(note)
     elif last or seat not in speakers:
         scene = scene.noting(note)
@@ -208,6 +218,9 @@ def _likewise(scene: Scene, play: Play, number: int) -> list[Scene]:
 
 def lives(scene: Scene, play: Play) -> Iterator[Scene]:
     if pairs := play.head.all("theirs"):
+        if scene.named(play.subject) and not pairs[0].says("for", "to"):
+            # In "Katsu 20 Olympia 22 Katsu attacks" each number goes with the name before it.
+            raise UnreadableError(f"Say whose totals {play.head.quoted} are.")
         scenes = [scene]
         for pair in pairs:
             ways = (way for each in scenes for way in each.actors(play.of(pair)))

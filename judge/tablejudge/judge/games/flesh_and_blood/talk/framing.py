@@ -1,0 +1,102 @@
+"""How a judge opens and closes the story of a call: with two life totals, and with two claims.
+
+People word these in endless ways, and only the names and the numbers matter. So they are picked out
+of the words, without the grammar.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from tablejudge.judge.talk import words as english
+from tablejudge.judge.talk.hearing import Hearing
+from tablejudge.judge.talk.scene import Scene
+
+from ..model.records import Attack
+from . import life_totals, moments
+
+_CLAIMING = frozenset((*life_totals.CLAIMING, "adamant", "pad", "write", "written", "swear"))
+_PLAYING = frozenset(
+    ("play", "attack", "swing", "pitch", "react", "block", "defend", "use", "take")
+)
+_REASONS = frozenset(("because", "as", "since", "cause", "not", "so"))
+_COUNTED = frozenset((
+    "damage", "power", "block", "resource", "float", "card", "counter", "cost", "more", "arcane",
+))  # fmt: skip
+_ZONES = frozenset(("hand", "arsenal", "soul", "graveyard", "banish", "mark", "token", "turn"))
+_REACH, _LONGEST_CLOSE = 5, 32
+
+
+def _stems(hearing: Hearing, places: range) -> list[str]:
+    return [hearing.stem(at) for at in places]
+
+
+def _numbers(hearing: Hearing, places: range) -> Iterator[tuple[int, int]]:
+    """The place of each number that counts nothing else, and its value."""
+    end = 0
+    for at in places:
+        if at >= end and "NUMBER" in hearing.lattice[at] and at not in hearing.named:
+            for number, end in english.numbers(hearing.words, at):
+                if hearing.is_last(end - 1) or hearing.stem(end) not in _COUNTED:
+                    yield at, number
+
+
+def _seat_before(hearing: Hearing, at: int, reach: int) -> str:
+    """The seat that is named last in the few words before a place."""
+    names = (e for n in range(max(at - reach, 0), at) for e in hearing.lattice[n].get("SEAT", ()))
+    seats = [e.phrases[0].matches for e in names if e.phrases[0].typed != "a"]
+    return seats[-1][0].name if seats and len(seats[-1]) == 1 else ""
+
+
+def opening(hearing: Hearing, scene: Scene) -> Scene | None:
+    """Words before the first play that name no card: "I've got Ira at 29 against Kayo at 20"."""
+    places = range(len(hearing.words))
+    stems = _stems(hearing, places)
+    told = {*stems} - ({"turn"} if "start" in stems else set())
+    if scene.begun or any(map(hearing.is_name, places)) or told & (_PLAYING | _ZONES):
+        return None
+    totals = {
+        seat: number
+        for at, number in _numbers(hearing, places)
+        if stems[at - 1] not in ("table", "round", "game")
+        if (seat := _seat_before(hearing, at, _REACH))
+    }
+    for seat, number in totals.items():
+        scene = scene.setting(f"{seat} life {number}")
+    what = "was taken to give only life totals" if totals else "was left out"
+    return scene.noting(f'"{hearing.text}" {what}.')
+
+
+def closes_at(hearing: Hearing, clauses: Sequence[range]) -> int | None:
+    """The place from which the words only tell what each player makes of the total."""
+    for clause in (each for each in clauses if len(hearing.words) - each.start <= _LONGEST_CLOSE):
+        rest = _stems(hearing, range(clause.start, len(hearing.words)))
+        reason = next((at for at, stem in enumerate(rest) if stem in _REASONS), len(rest))
+        stems = _stems(hearing, clause)
+        is_claim = _CLAIMING.intersection(stems) or ({"have", "get"} & {*stems} and clause.start)
+        if is_claim and any(_numbers(hearing, clause)) and _PLAYING.isdisjoint(rest[:reason]):
+            is_of_a_card = any(map(hearing.is_name, range(clause.start, clause.start + reason)))
+            if not is_of_a_card and _ZONES.isdisjoint(rest[:reason]):
+                return clause.start
+    return None
+
+
+def closing(hearing: Hearing, scene: Scene) -> Scene | None:
+    """Each claim is checked against what the turn comes to."""
+    if not scene.t.latest(Attack):
+        return None
+    scene, claims = moments.ahead(scene), list[tuple[str, int]]()
+    lives = scene.t
+    for at, number in _numbers(hearing, range(len(hearing.words))):
+        lead = _stems(hearing, range(max(at - 3, 0), at))
+        is_on = lead[-1:] in (["on"], ["at"], ["to"])
+        pronoun = next((e for e in lead if e in ("he", "she")), "") if is_on else ""
+        seat = _seat_before(hearing, at, 3) if is_on and _CLAIMING.isdisjoint(lead) else ""
+        is_own = not {"himself", "herself", "myself"}.isdisjoint(lead)
+        if not seat or is_own:
+            seat = life_totals.whose(scene, number, pronoun, claims[-1] if claims else None)
+        is_aside = claims and life_totals.is_far(lives, seat, number)
+        if not is_aside and (seat, number) not in claims:
+            claims.append((seat, number))
+    for seat, number in claims:
+        scene = scene.stating(seat, "life", number)
+    about = " and ".join(dict.fromkeys(f"{seat}'s" for seat, _ in claims))
+    return scene.noting(f'"{hearing.text}" was taken to be about {about} life.') if claims else None
