@@ -20,7 +20,8 @@ _MOST_CLAUSES = 5
 """How many clauses of one sentence are tried together."""
 _MOST_READINGS = 6
 _HOLDING = frozenset((
-    "say", "think", "claim", "reckon", "if", "whether", "that", "because", "when", "while", "not",
+    "say", "think", "claim", "reckon", "believe", "insist",
+    "if", "whether", "that", "because", "when", "while", "not",
     "against", "versus", "vs", "v", "into", "at", "on", "to", "from", "for", "by", "of", "with",
     "the", "have", "get", "put", "be", "and", "but", "so", "then", "hit", "attack", "play", "as",
 ))  # fmt: skip

@@ -46,11 +46,18 @@ def _seat_before(hearing: Hearing, at: int, reach: int) -> str:
     return seats[-1][0].name if seats and len(seats[-1]) == 1 else ""
 
 
+def _only_pairs_them(hearing: Hearing, at: int) -> bool:
+    """As the verb does in "Fang is attacking Jarl" and in "Ira playing against Kayo"."""
+    after = at + 1 + (hearing.after(at) == "against")
+    return hearing.words[at].text in ("attacking", "playing") and "SEAT" in hearing.lattice[after]
+
+
 def opening(hearing: Hearing, scene: Scene) -> Scene | None:
     """Words before the first play that name no card: "I've got Ira at 29 against Kayo at 20"."""
     places = range(len(hearing.words))
     stems = _stems(hearing, places)
-    told = {*stems} - ({"turn"} if "start" in stems else set())
+    told = {stems[at] for at in places if not _only_pairs_them(hearing, at)}
+    told -= {"turn"} if "start" in stems else set()
     if scene.begun or any(map(hearing.is_name, places)) or told & (_PLAYING | _ZONES):
         return None
     totals = {
@@ -59,6 +66,8 @@ def opening(hearing: Hearing, scene: Scene) -> Scene | None:
         if stems[at - 1] not in ("table", "round", "game")
         if (seat := _seat_before(hearing, at, _REACH))
     }
+    if "both" in stems and len(totals) == 1:
+        totals = dict.fromkeys(scene.t.seats, *totals.values())
     for seat, number in totals.items():
         scene = scene.setting(f"{seat} life {number}")
     what = "was taken to give only life totals" if totals else "was left out"
