@@ -139,6 +139,24 @@ def test_the_same_turn_takes_one_passage_and_at_most_6_taps(devices):
     assert thumb.taps <= 6
 
 
+@pytest.mark.usefixtures("real_cards")
+def test_a_story_seats_its_own_heroes_whatever_the_format_and_a_tap_changes_one(service, devices):
+    page = devices.open()
+    page.get_by_role("link", name="New call").click()
+    page.get_by_label("Format").select_option("sealed")
+    page.get_by_label("What happened").fill("Katsu against Bravo, Showstopper. The Head Jab hit")
+    seats = [page.get_by_role("region", name=f"Seat {each}") for each in "AB"]
+    # Sealed takes young heroes.
+    see_button(seats[0], "Katsu")
+    expect(seats[1]).to_contain_text(re.compile("Bravo, Showstopper.*Not legal in this format"))
+    press(seats[1], "Bravo, Showstopper")
+    seats[1].get_by_label("The other hero").fill("rhinar, reck")
+    press(page, "Rhinar, Reckless Rampage")
+    check(page)
+    press(page, "Start")
+    see_button(page, "B life 40")
+
+
 def test_words_with_two_readings_are_offered_as_buttons(service, devices):
     service.table(
         *(

@@ -100,6 +100,18 @@ def test_a_claimed_total_never_hides_the_one_that_the_plays_come_to(service, dev
     expect(page.get_by_text("Every line that stands is legal.")).to_be_visible()
 
 
+def test_rival_totals_are_each_held_against_the_plays(service, devices):
+    service.table(*TURN, f"see B life {LIFE + 2}", f"see B life {LIFE}")
+    page = devices.open(match="m")
+    claim = f"The plays put Osk on {LIFE}. The players say {LIFE + 2} and {LIFE}."
+    expect(page.get_by_role("region", name=claim)).to_be_visible()
+    press(page, "Log")
+    lines = page.get_by_role("list", name="Log").get_by_role("listitem")
+    expect(lines.last).to_contain_text(f"said to be {LIFE}agreesThe plays had come to {LIFE}.")
+    (found,) = service.head.inquiry.audit(match="m").discrepancies
+    assert (found.seen, found.recorded) == (LIFE + 2, LIFE)
+
+
 def test_a_judge_can_rule_for_the_table(service, devices):
     service.table(*TURN, f"see B life {LIFE + 3}")
     page = devices.open(match="m")

@@ -311,7 +311,7 @@ def test_a_score_keeps_the_plays_own_total_beside_what_the_players_claim(service
     service.table("A play Skipping Stone", "resolve", "see B life 17")
     assert claims(look(service.head)) == (20 - 3, [])
     service.head.declare_batch("m", ["see B life 18", "see B life 16"])
-    assert claims(look(service.head)) == (17, [(18, 17), (16, 17)])
+    assert claims(look(service.head)) == (17, [(17, 17), (18, 17), (16, 17)])
     service.head.declare("m", "A play Breaker; pitch blue")
     assert lives(look(service.head))[1] == (16, 16 - 6)
     assert claims(look(service.head))[0] == 17 - 6

@@ -7,6 +7,9 @@ import { Proposed, Told } from "@/shared/log/Told";
 import { Supposed, Totals, useSupposed } from "@/shared/moves/Supposed";
 import { withoutAdvice } from "@/shared/verdicts";
 
+/** The line's own sheet keeps these notes, for which the table has no room. */
+const IDLE = /^"\w{1,4}" was left out\.$/;
+
 export function Heard({
   live,
   entry,
@@ -20,9 +23,11 @@ export function Heard({
   return (
     <>
       <div class="heard stack close">
-        {[...reading.notes, ...(doubt ? [doubt] : [])].map((each) => (
-          <span class="finding unsure">{live.named(prose(each))}</span>
-        ))}
+        {[...reading.notes.filter((each) => !IDLE.test(each)), ...(doubt ? [doubt] : [])].map(
+          (each) => (
+            <span class="finding unsure">{live.named(prose(each))}</span>
+          ),
+        )}
         {reading.choices.length > 1 && <b>Which was it?</b>}
         {only && <Meant live={live} choice={only} />}
         {!only &&

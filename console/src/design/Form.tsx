@@ -47,7 +47,10 @@ export function Form({ action, onSubmit, about = "", stays, children }: Props) {
       ref={form}
       class="stack"
       autocomplete="off"
-      onInput={(event) => remember(event.target as Control, draft)}
+      onInput={(event) => {
+        setProblem("");
+        remember(event.target as Control, draft);
+      }}
       onSubmit={(event) => {
         event.preventDefault();
         return run(() => submit(new FormData(event.currentTarget)));

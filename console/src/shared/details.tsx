@@ -1,7 +1,16 @@
 // What a tap on a number, a card or a zone opens.
 
 import { useState } from "preact/hooks";
-import { api, type Entry, isStaff, Outcome, randomId, type Score, type Zone } from "@/api";
+import {
+  api,
+  type Entry,
+  isStaff,
+  Outcome,
+  randomId,
+  type Score,
+  type Working,
+  type Zone,
+} from "@/api";
 import { Await, Button, Card, CardBack, capital, counted, openSheet, signed } from "@/design";
 import type { Live, LiveMatch } from "@/match";
 import { Claims } from "./Claims";
@@ -65,6 +74,8 @@ function ScoreSheet({ live, seat }: Live & { seat: string }) {
   const isClaimed = resolved !== byThePlays;
   // A stated total replaces all that came before it.
   const begun = changes.findLastIndex((each) => each.before === undefined && !each.parts.length);
+  // The claims at the end are told above it.
+  const isPlayed = ({ entry }: Working) => !claims.some((each) => each.entry === entry);
   const doubted = (
     <>
       <Doubts live={live} doubts={doubts} />
@@ -97,7 +108,7 @@ function ScoreSheet({ live, seat }: Live & { seat: string }) {
       <div>
         <Workings
           all={changes
-            .slice(Math.max(begun, 0))
+            .slice(Math.max(begun, 0), changes.findLastIndex(isPlayed) + 1)
             .map((each) => ({ ...each, title: live.named(each.title) }))}
         />
         {coming.length > 0 && (

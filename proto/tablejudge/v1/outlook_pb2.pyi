@@ -175,8 +175,9 @@ class Score(_message.Message):
 
     @_builtins.property
     def claims(self) -> _containers.RepeatedCompositeFieldContainer[Global___Claim]:
-        """The totals that were seen at the table and that the plays do not bear out, oldest first. The
-        record goes on from a seen total, so `amount` and `resolved` rest on these. Striking them, or a
+        """The totals that were seen at the table and that the plays do not bear out, oldest first, with
+        any rival total that they do bear out.
+        The record goes on from a seen total, so `amount` and `resolved` rest on these. Striking them, or a
         judge's fix of the score, settles it. A seat is given none.
         """
 
@@ -202,7 +203,7 @@ Global___Score: _TypeAlias = Score  # noqa: Y015
 
 @_typing.final
 class Claim(_message.Message):
-    """A `see` line that differs from the plays."""
+    """A `see` line of a disputed total."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -39,13 +39,15 @@ export function Start({ game, caller, isNew }: StartProps) {
   const [name] = useState(() => nameOfMatch(isNew));
   const [dealt, setDealt] = useState(false);
   const [chosen, setChosen] = useState(tab.recall<Seat[]>(KEPT) ?? [EMPTY, EMPTY]);
-  const [passage, setPassage] = useState("");
+  const [passage, setPassage] = useState<string>();
   const keep = (all: Seat[]) => {
     tab.keep(KEPT, all);
     setChosen(all);
   };
-  const spoken = heroesIn(passage, roster.heroes).filter((hero) =>
-    chosen.every((each) => each.hero !== hero),
+  // A hero who was tapped away must not come back from the words.
+  const [refused, setRefused] = useState<string[]>([]);
+  const spoken = heroesIn(passage ?? "", roster).filter(
+    (hero) => !refused.includes(hero) && chosen.every((each) => each.hero !== hero),
   );
   const sitting = chosen.map((each) =>
     each.hero ? each : { ...each, hero: spoken.shift() ?? "" },
@@ -55,7 +57,7 @@ export function Start({ game, caller, isNew }: StartProps) {
   const start = async (said: Said, fields: FormData) => {
     if (sitting.some((each, at) => !each.hero && !said(`deck ${seats[at]}`)))
       throw new Problem(
-        isNew ? "Choose both heroes." : "Choose both heroes, or name them in what you say.",
+        isNew ? "Choose both heroes." : "Choose both heroes. What you said did not tell which.",
       );
     const { header, position, files } = beginningOf(said, fields);
     const armed = sitting.flatMap(({ weapons }, at) =>
@@ -76,7 +78,7 @@ export function Start({ game, caller, isNew }: StartProps) {
     });
     tab.forget(KEPT);
   };
-  const next = passage ? -1 : sitting.findIndex((each) => !each.hero);
+  const next = passage !== undefined ? -1 : sitting.findIndex((each) => !each.hero);
   return (
     <Form action="Start" about={game.name} onSubmit={start}>
       {isNew && <Played caller={caller} dealtAs="Dealt here" dealt={dealt} onChoose={setDealt} />}
@@ -95,7 +97,10 @@ export function Start({ game, caller, isNew }: StartProps) {
           }
           dealt={dealt}
           focused={at === next && !dealt && (!isNew || at > 0)}
-          onChange={(changed) => keep(sitting.map((each) => (each === seat ? changed : each)))}
+          onChange={(changed) => {
+            if (!changed.hero) setRefused([...refused, seat.hero]);
+            keep(sitting.map((each, place) => (place === at ? changed : each)));
+          }}
         />
       ))}
       {!isNew && (

@@ -15,6 +15,8 @@ export interface Roster {
   /** Empty for none, and where no installed hero is legal in the one that was chosen. */
   format: string;
   heroes: Card[];
+  /** Those who are not legal in it. A judge in a hurry may have the wrong format. */
+  others: Card[];
   choose(format: string): void;
 }
 
@@ -33,11 +35,13 @@ export function useRoster(): Roster {
   const [chosen, setChosen] = useState(device.recall<string>("format") ?? "classic-constructed");
   const formats = useAnswer(() => api.decks.listFormats({ game: GAME }), []).value?.formats ?? [];
   const found = useAnswer(() => heroesOf(chosen), [chosen]).value;
+  const all = useAnswer(() => heroesOf(""), []).value?.heroes ?? [];
+  const others = found ? all.filter(({ name }) => found.heroes.every((e) => e.name !== name)) : [];
   const choose = (format: string) => {
     device.keep("format", format);
     setChosen(format);
   };
-  return { formats, format: found?.format ?? chosen, heroes: found?.heroes ?? [], choose };
+  return { formats, format: found?.format ?? chosen, heroes: found?.heroes ?? [], others, choose };
 }
 
 export function FormatSelect({ roster }: { roster: Roster }) {
@@ -58,7 +62,7 @@ export function FormatSelect({ roster }: { roster: Roster }) {
 }
 
 export function firstName(hero: string) {
-  return hero.split(/[ ,]/)[0] ?? "";
+  return hero.replace(/^The /, "").split(/[ ,]/)[0] ?? "";
 }
 
 const TURN = /\S+(?=['’]s turn)/gi;
@@ -66,9 +70,11 @@ const ATTACKS = /\S+(?= (attack|swing|swung))/gi;
 
 /**
  * The heroes whom a passage names: the one whose turn it is or who attacks, and then in its order.
- * A name that fits two is left out.
+ * A first name alone means the hero of the format's age, and one that still fits two is left out.
  */
-export function heroesIn(passage: string, heroes: Card[]) {
+export function heroesIn(passage: string, { heroes, others }: Roster) {
+  const isAdult = (hero: Card) => !/\bYoung\b/i.test(hero.traits.types ?? "");
+  const hasAdults = heroes.some(isAdult);
   const acting = [TURN, ATTACKS].flatMap((each) => passage.match(each) ?? []);
   const words = [
     ...new Set(
@@ -80,10 +86,14 @@ export function heroesIn(passage: string, heroes: Card[]) {
     ),
   ];
   return words.flatMap((word) => {
-    const called = heroes.filter((each) => folded(firstName(each.name)) === word);
-    const titled = called.filter((each) => folded(passage).includes(folded(each.name)));
-    const [only, other] = called.length > 1 ? titled : called;
-    return only && !other ? [only.name] : [];
+    const called = [...heroes, ...others].filter((each) => folded(firstName(each.name)) === word);
+    const ways = [
+      called.filter(({ name }) => /[ ,]/.test(name) && folded(passage).includes(folded(name))),
+      called.filter((each) => heroes.includes(each)),
+      called.filter((each) => isAdult(each) === hasAdults),
+      called,
+    ];
+    return ways.find((each) => each.length === 1)?.map((each) => each.name) ?? [];
   });
 }
 
@@ -100,7 +110,7 @@ interface Choosing {
 
 export function HeroField({
   label,
-  roster: { heroes },
+  roster: { heroes, others },
   hero,
   focused,
   onChoose,
@@ -117,23 +127,25 @@ export function HeroField({
   };
   if (hero)
     return (
-      <header>
-        {mark}
-        <Button kind="plain" title="Choose another" onClick={() => choose("")}>
-          {hero}
-        </Button>
-        {children}
-      </header>
+      <>
+        <header>
+          {mark}
+          <Button kind="plain" title="Choose another" onClick={() => choose("")}>
+            {hero}
+          </Button>
+          {children}
+        </header>
+        {others.some((each) => each.name === hero) && <small>Not legal in this format.</small>}
+      </>
     );
   const names = heroes.map((each) => each.name);
   const begins = (text: string) => folded(text).startsWith(folded(typed));
+  const among = (some: string[]) => [
+    ...new Set([...some.filter(begins), ...some.filter((name) => name.split(" ").some(begins))]),
+  ];
+  const isLegal = among(names).length > 0;
   const fitting = typed
-    ? [
-        ...new Set([
-          ...names.filter(begins),
-          ...names.filter((name) => name.split(" ").some(begins)),
-        ]),
-      ]
+    ? among(isLegal ? names : others.map((each) => each.name))
     : names.length <= MAX_OFFERED
       ? names
       : recent.filter((each) => names.includes(each));
@@ -153,9 +165,9 @@ export function HeroField({
       {(focused || typed) && fitting.length > 0 && (
         <div class="wrap">{fitting.slice(0, MAX_OFFERED).map(offer)}</div>
       )}
-      {typed && !fitting.length && heroes.length > 0 && (
+      {typed && !isLegal && heroes.length > 0 && (
         <p class="muted">
-          No hero of this format has that name. Check the spelling, or the format.
+          {fitting.length ? "These are not legal in this format." : "No hero has that name."}
         </p>
       )}
     </>

@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { type Entry, EntryKind, Origin, Outcome } from "@/api";
 import { Button, classes, plain, Tag } from "@/design";
 import { LATEST, type Live, type LiveMatch, outcomeOf } from "@/match";
+import { claimOf } from "../Claims";
 import { Badge, Findings, Gist } from "../verdicts";
 import { openEntry } from "./EntrySheet";
 import "./log.css";
@@ -92,6 +93,7 @@ export function EntryRow({
 }: Live & { entry: Entry; before?: Entry; after?: Entry }) {
   const { number, takesBack, verdictBefore, ruling } = entry;
   const [earlier, own] = stepsOf(entry);
+  const claim = claimOf(live, entry);
   const skipped = before
     ? (live.entries ?? []).slice(live.lineNumber(before.number), live.lineNumber(number) - 1)
     : [];
@@ -114,17 +116,18 @@ export function EntryRow({
           {!isPlay(before) && <Gist steps={earlier} live={live} />}
           <span class="spread">
             <Told live={live} entry={entry} />
-            {entry.reading?.choices.length ? (
-              <Tag tone="unsure">not confirmed</Tag>
-            ) : (
-              ![Outcome.LEGAL, Outcome.UNSPECIFIED].includes(outcomeOf(entry)) && (
-                <Badge outcome={outcomeOf(entry)} />
-              )
-            )}
+            <Mark live={live} entry={entry} />
           </span>
-          <Findings live={live} verdict={entry.verdict} inert />
+          {claim ? (
+            <span class="gist">The plays had come to {claim.byThePlays}.</span>
+          ) : (
+            <Findings live={live} verdict={entry.verdict} inert />
+          )}
           {entry.abandoned && <span class="gist">taken back</span>}
-          <Gist steps={[...own, ...(isPlay(entry) ? stepsOf(after)[0] : [])]} live={live} />
+          <Gist
+            steps={[...(claim ? [] : own), ...(isPlay(entry) ? stepsOf(after)[0] : [])]}
+            live={live}
+          />
           {takesBack.length > 0 && (
             <span class="gist">
               {entry.kind === EntryKind.AMEND ? "goes over" : "takes back"}{" "}
@@ -141,6 +144,17 @@ export function EntryRow({
         </span>
       </Button>
     </li>
+  );
+}
+
+/** A rival total is marked against the plays, and not against the claim before it. */
+function Mark({ live, entry }: Live & { entry: Entry }) {
+  const [claim, outcome] = [claimOf(live, entry), outcomeOf(entry)];
+  if (claim && claim.amount === claim.byThePlays) return <Tag tone="good">agrees</Tag>;
+  if (claim) return <Badge outcome={Outcome.CONTRADICTION} />;
+  if (entry.reading?.choices.length) return <Tag tone="unsure">not confirmed</Tag>;
+  return [Outcome.LEGAL, Outcome.UNSPECIFIED].includes(outcome) ? null : (
+    <Badge outcome={outcome} />
   );
 }
 

@@ -278,9 +278,11 @@ def _claims(
             claims, surplus = [], 0
         elif change:
             surplus += sum(each.amount for each in change.parts)
-        if surplus:
+        if said and said.verb == "see":
             claims.append(Claim(entry.number, total, total - surplus))
-    return tuple(claims), surplus
+    # A total that agrees is a claim only beside one that does not, since it tells who is right.
+    disputed = {each.by_the_plays for each in claims if each.amount != each.by_the_plays}
+    return tuple(each for each in claims if each.by_the_plays in disputed), surplus
 
 
 def _bears_on(entry: Entry, seat: str) -> bool:

@@ -55,7 +55,9 @@ class Reconciler:
 
     def sightings(self) -> Iterator[Discrepancy]:
         """Each `see` line that differed from the record."""
+        rival = last = NO_ENTRY
         for entry, name, seen, outcome in self._sees():
+            rival, last = rival if entry.parent == last else entry.number, entry.number
             if outcome is Outcome.CONTRADICTION:
                 history = [
                     each
@@ -63,6 +65,11 @@ class Reconciler:
                     if each.entry < entry.number
                     or (each.entry == entry.number and each.origin != Origin.OBSERVED)
                 ]
+                # Of two rival totals, the second is compared with the plays and not with the first.
+                while (
+                    history and history[-1].origin is Origin.OBSERVED and history[-1].entry >= rival
+                ):
+                    history.pop()
                 yield from self._explain(entry.number, name, history, [seen])
 
     def pad(self, name: str, totals: Sequence[int]) -> Iterator[Discrepancy]:
