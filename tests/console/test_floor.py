@@ -412,3 +412,13 @@ def test_lists_in_the_wrong_format_name_the_right_one_and_the_length_follows(dev
     page.get_by_label("Format").select_option("sealed")
     press(page, "Save")
     told(page, "35 minutes · Sealed")
+
+
+def test_a_rounds_length_is_kept_when_its_import_is_opened_without_saving(devices, head):
+    page = enter_event(devices.open())
+    press(page, "Event")
+    page.get_by_role("button", name="Set up round 2").click()
+    page.get_by_label("Minutes a round").fill("45")
+    press(page, "Import its pairings")
+    expect(page.get_by_role("dialog", name="Round 2")).to_have_count(0)
+    assert head.event.get_event(**HERE).event.rounds[-1].clock.minutes == 45

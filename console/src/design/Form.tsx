@@ -18,11 +18,12 @@ interface Props {
   about?: string | number;
   /** Whether its sheet stays open once it has been sent. */
   stays?: boolean;
+  onEdit?: (form: HTMLFormElement) => void;
   children?: ComponentChildren;
 }
 
 /** A form that is sent once at a time. What was entered and not sent is there when it reopens. */
-export function Form({ action, onSubmit, about = "", stays, children }: Props) {
+export function Form({ action, onSubmit, about = "", stays, onEdit, children }: Props) {
   const sheet = useSheet();
   const [form, alert] = [useRef<HTMLFormElement>(null), useRef<HTMLParagraphElement>(null)];
   const [busy, run] = useAction();
@@ -49,6 +50,7 @@ export function Form({ action, onSubmit, about = "", stays, children }: Props) {
       autocomplete="off"
       onInput={(event) => {
         setProblem("");
+        onEdit?.(event.currentTarget);
         remember(event.target as Control, draft);
       }}
       onSubmit={(event) => {

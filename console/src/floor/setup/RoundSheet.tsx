@@ -63,7 +63,10 @@ export function openRound(floor: Floor, number: number) {
     const more = problems.length > 1 ? ` ${problems.length - 1} more could not be opened.` : "";
     done(`${counted(matches.length, "table")} can be recorded. ${problems[0] ?? ""}${more}`);
   };
-  const pair = () => {
+  let edited: HTMLFormElement | null = null;
+  const pair = async () => {
+    const fields = edited && new FormData(edited);
+    if (fields) await save((name) => String(fields.get(name) ?? "").trim(), fields);
     closeSheets();
     importFiles(floor);
   };
@@ -80,7 +83,13 @@ export function openRound(floor: Floor, number: number) {
       {isHead && (
         <Await ask={() => api.judge.describeGame({ game: event.game })}>
           {({ game }) => (
-            <Form action="Save" onSubmit={save}>
+            <Form
+              action="Save"
+              onSubmit={save}
+              onEdit={(form) => {
+                edited = form;
+              }}
+            >
               <LevelField level={round?.level ?? event.level} />
               <MinutesField minutes={round?.clock?.minutes ?? event.minutes} />
               <OptionFields game={game} header={round?.header ?? ""} blank="As the event" />

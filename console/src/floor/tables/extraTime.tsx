@@ -31,6 +31,9 @@ export function extend(floor: Floor, { number, clock }: Table) {
   const close = openSheet(
     `More minutes for table ${number}`,
     <>
+      {!!clock?.extensionMinutes && (
+        <p class="muted">It has had {counted(clock.extensionMinutes, "minute")} so far.</p>
+      )}
       <NumberPad onNumber={give} />
       {!!clock?.extensionMinutes && (
         <Button onClick={() => change({ takeBack: true })}>Take back the last extra time</Button>
