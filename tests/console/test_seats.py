@@ -335,11 +335,15 @@ def test_whoever_sets_a_game_up_can_take_a_seat_and_no_judge_is_spoken_of(servic
     press(dialog(seat), "Leave, for the host's screen")
     with seat.expect_event("close"):
         seat.get_by_role("button", name="Leave", exact=True).dispatch_event("click")
+    form.get_by_role("link", name="New game").click()
 
 
 def test_a_dealt_game_takes_its_heroes_from_the_decklists(service, devices):
     form = start(devices, "flesh-and-blood")
     form.get_by_label("Dealt here").check()
+    expect(form.get_by_label("Format")).to_have_value("")
+    press(form, "Start")
+    expect(form.get_by_role("alert")).to_contain_text("a decklist for each player")
     for seat, hero in zip("AB", ("Wren", "Osk"), strict=True):
         form.get_by_label(f"{seat}'s decklist", exact=True).fill(f"Hero: {hero}\n30x Breaker")
     check(form)

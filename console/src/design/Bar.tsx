@@ -98,6 +98,8 @@ async function signOut() {
 
 /** A host who takes a seat does so in a new tab, which a phone lays over their own. */
 async function backToHost() {
-  const later = "A new game starts there. To come back to this one, invite yourself from its menu.";
-  if (await confirm("Leave for the host's screen?", "Leave", later)) window.close();
+  const later = "A new game starts there. To come back, open this one and invite yourself.";
+  if (!(await confirm("Leave for the host's screen?", "Leave", later))) return;
+  if (!window.opener?.closed) window.opener.location.hash = "";
+  window.close();
 }

@@ -80,12 +80,14 @@ function changed(live: LiveMatch, change: Change, cause: string) {
     : `${subject} ${before} to ${after}${why}`;
 }
 
-/** The tokens and the cards drawn, of which "it resolved" says nothing. */
+/** The tokens, the cards drawn and what was broken, of which "it resolved" says nothing. */
 function gained(live: LiveMatch, { what }: Change, cause: string) {
   if (what.case !== "cards" || / (drew|created) /.test(cause)) return [];
   const { card, count, fromZone, toZone } = what.value;
   const [seat = "", zone] = toZone.split(" ");
   if (!fromZone && card && zone === "arena") return `${live.called(seat)} got ${count} ${card}`;
+  if (fromZone === `${seat} arena` && zone === "graveyard" && !cause.includes("destroy"))
+    return `${card} went to the graveyard`;
   const isDrawn = fromZone === `${seat} deck` && zone === "hand";
   return isDrawn ? `${live.called(seat)} took ${counted(count, "card")} from the deck` : [];
 }

@@ -75,7 +75,7 @@ export function Played({ caller, dealtAs, dealt, onChoose }: Playing) {
       )}
       <small>
         {dealt
-          ? "You need no cards or dice: the shuffling and rolling is done here. Each player plays on their own phone, by a code that you show them next."
+          ? "The shuffling and rolling is done here. Each player plays on their own phone, by a code that you show them next."
           : "The players use their own cards and dice. They enter their moves on their own phones, by a code that you show them next, or you record them here."}
       </small>
     </>

@@ -35,7 +35,7 @@ interface Seat {
 const EMPTY: Seat = { hero: "", weapons: [] };
 
 export function Start({ game, caller, isNew }: StartProps) {
-  const roster = useRoster();
+  const roster = useRoster(isNew);
   const [name] = useState(() => nameOfMatch(isNew));
   const [dealt, setDealt] = useState(false);
   const [chosen, setChosen] = useState(tab.recall<Seat[]>(KEPT) ?? [EMPTY, EMPTY]);
@@ -55,6 +55,10 @@ export function Start({ game, caller, isNew }: StartProps) {
   const seats = LETTERS.slice(0, sitting.length);
 
   const start = async (said: Said, fields: FormData) => {
+    if (dealt && seats.some((seat) => !said(`deck ${seat}`)))
+      throw new Problem(
+        "Paste or choose a decklist for each player. Their cards are dealt from it.",
+      );
     if (sitting.some((each, at) => !each.hero && !said(`deck ${seats[at]}`)))
       throw new Problem(
         isNew ? "Choose both heroes." : "Choose both heroes. What you said did not tell which.",
@@ -83,6 +87,9 @@ export function Start({ game, caller, isNew }: StartProps) {
     <Form action="Start" about={game.name} onSubmit={start}>
       {isNew && <Played caller={caller} dealtAs="Dealt here" dealt={dealt} onChoose={setDealt} />}
       <FormatSelect roster={roster} />
+      {dealt && roster.format && (
+        <small>The lists must be legal in this format. With Any format, any list will do.</small>
+      )}
       {dealt && <Decklists seats={seats} />}
       {dealt && <small>Choose a hero only if the list does not name one.</small>}
       {sitting.map((seat, at) => (

@@ -30,15 +30,16 @@ async function heroesOf(format: string): Promise<Pick<Roster, "format" | "heroes
   return cards.length || !format ? { format, heroes: cards } : heroesOf("");
 }
 
-/** The format is the one that this device last judged. */
-export function useRoster(): Roster {
-  const [chosen, setChosen] = useState(device.recall<string>("format") ?? "classic-constructed");
+/** The format is the one that this device last judged. A game among friends needs none. */
+export function useRoster(isGame = false): Roster {
+  const [kept, usual] = isGame ? ["format of a game", ""] : ["format", "classic-constructed"];
+  const [chosen, setChosen] = useState(device.recall<string>(kept) ?? usual);
   const formats = useAnswer(() => api.decks.listFormats({ game: GAME }), []).value?.formats ?? [];
   const found = useAnswer(() => heroesOf(chosen), [chosen]).value;
   const all = useAnswer(() => heroesOf(""), []).value?.heroes ?? [];
   const others = found ? all.filter(({ name }) => found.heroes.every((e) => e.name !== name)) : [];
   const choose = (format: string) => {
-    device.keep("format", format);
+    device.keep(kept, format);
     setChosen(format);
   };
   return { formats, format: found?.format ?? chosen, heroes: found?.heroes ?? [], others, choose };

@@ -53,9 +53,9 @@ class ApiError(Exception):
             )
         )
         # The status travels in headers, whose size is limited, and a message may quote the caller.
-        message = (
-            str(self) if len(str(self)) <= 600 else f"{str(self)[:300]} ... {str(self)[-300:]}"
-        )
+        message = str(self)
+        if len(message) > 600:
+            message = f"{message[:300].rsplit(' ', 1)[0]} ... {message[-300:].split(' ', 1)[-1]}"
         code = self.reason.value[0].value[0]
         return status_pb2.Status(code=code, message=message, details=[info])
 
