@@ -112,6 +112,19 @@ def test_rival_totals_are_each_held_against_the_plays(service, devices):
     assert (found.seen, found.recorded) == (LIFE + 2, LIFE)
 
 
+def test_a_pad_is_compared_again_when_the_record_moves(service, devices):
+    service.table(*TURN[:-1])
+    page = devices.open(match="m")
+    press(page, f"B life {LIFE + 3} then {LIFE}")
+    press(page, "The table has another number")
+    dialog(page).get_by_label("Life on the pad").fill(str(LIFE + 3))
+    press(page, "Compare")
+    told = dialog(page).get_by_role("status")
+    expect(told).to_contain_text("agrees with the record, before that damage")
+    press(page, "Resolve it")
+    expect(told).to_contain_text(f"{LIFE + 3} at the table, {LIFE} in the record")
+
+
 def test_a_judge_can_rule_for_the_table(service, devices):
     service.table(*TURN, f"see B life {LIFE + 3}")
     page = devices.open(match="m")

@@ -323,3 +323,13 @@ def test_a_total_that_the_record_could_not_have_known_is_no_claim(service):
     service.table("A play Siren's Bargain", "resolve", "see A life 23")
     score = look(service.head).scores[0]
     assert (score.by_the_plays, list(score.claims)) == (23, [])
+
+
+@pytest.mark.usefixtures("real_cards")
+def test_a_card_that_was_not_seen_is_not_asked_for_in_the_same_way_again(service):
+    seats = "game: flesh-and-blood\nseat A: Rhinar, Reckless Rampage\nseat B: Bravo, Showstopper"
+    plays = ("A play Wild Ride (red); pitch blue", "B defend 3", "A play Swing Big; pitch yellow")
+    service.table(*plays, header=seats)
+    service.head.declare("m", move(look(service.head).offers[0].moves, "Not seen").line)
+    titles = [each.title for each in look(service.head).offers if each.entry]
+    assert titles == ["Which card did A choose?"]

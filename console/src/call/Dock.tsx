@@ -5,6 +5,7 @@ import { connected, type Entry, EntryKind, Outcome } from "@/api";
 import { Button, classes, confirm, Icon, IconButton } from "@/design";
 import { partsOf } from "@/games";
 import { type Live, type LiveMatch, outcomeOf, stands, textOf, toldOf } from "@/match";
+import { claimOf } from "@/shared/Claims";
 import { explain } from "@/shared/details";
 import { openEntry } from "@/shared/log/EntrySheet";
 import { Told } from "@/shared/log/Told";
@@ -80,7 +81,7 @@ function Latest({ live, heard = [] }: Live & { heard?: string[] }) {
   const breath = lastBreath(live.entries ?? []);
   // A legal last line must not hide a flag on one that was said with it.
   const entry =
-    breath.find((each) => FLAGGED.includes(outcomeOf(each))) ??
+    breath.find((each) => FLAGGED.includes(outcomeOf(each)) && !claimOf(live, each)) ??
     breath.find((each) => outcomeOf(each) === Outcome.UNVERIFIED) ??
     breath.at(-1);
   if (!entry || live.at || live.paused) return null;
@@ -89,7 +90,7 @@ function Latest({ live, heard = [] }: Live & { heard?: string[] }) {
   // Its doubt is already on the screen, as a question.
   const isAsked =
     (outcome === Outcome.UNVERIFIED && openOffer(live)?.entry === entry.number) ||
-    live.outlook?.scores.some(({ claims }) => claims.some((each) => each.entry === entry.number));
+    claimOf(live, entry);
   // The reader's own note on a pitch that nobody named says the same, and what to do about it.
   const isNoted =
     outcome === Outcome.UNVERIFIED &&

@@ -8,7 +8,7 @@ import { Supposed, Totals, useSupposed } from "@/shared/moves/Supposed";
 import { withoutAdvice } from "@/shared/verdicts";
 
 /** The line's own sheet keeps these notes, for which the table has no room. */
-const IDLE = /^"\w{1,4}" was left out\.$/;
+const IDLE = /^("\w{1,4}" was left out|The record already has \S+ turn)\.$/;
 
 export function Heard({
   live,

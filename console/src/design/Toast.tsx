@@ -17,6 +17,9 @@ export function dismissToast() {
   shown.value = undefined;
 }
 
+// Its Undo would act on a screen that is no longer there.
+addEventListener("hashchange", () => shown.peek()?.undo && dismissToast());
+
 /** A passing message. What can be taken back should offer `undo` rather than ask first. */
 export function toast(message: string, { undo, next }: Offered = {}) {
   shown.value = { message, undo, next };

@@ -91,7 +91,8 @@ def test_each_omission_that_gives_exactly_the_pads_total_is_a_cause(service):
     found = pad(service.head, 14)
     assert (found.recorded, found.agreed_entry, found.agreed_value) == (12, 1, 20)
     assert causes(found) == [
-        "the +2 from Read the Tide (yellow) (entry 5) in: Skipping Stone (red) hit for 3",
+        "the +2 from Read the Tide (yellow) (in effect from entry 5)"
+        " in: Skipping Stone (red) hit for 3",
         "the +2 from Wren, Tidepool Duelist in: Undertow (red) hit for 3",
         "the whole -2 in: Driftwood Sabre hit for 2",
     ]

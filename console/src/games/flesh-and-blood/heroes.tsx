@@ -9,6 +9,8 @@ import "./heroes.css";
 
 export const GAME = "flesh-and-blood";
 const [MAX_OFFERED, MAX_RECENT] = [10, 4];
+/** Whoever has typed this many letters has not found their hero among the format's. */
+const A_NAME = 4;
 
 export interface Roster {
   formats: DeckFormat[];
@@ -144,14 +146,19 @@ export function HeroField({
   const among = (some: string[]) => [
     ...new Set([...some.filter(begins), ...some.filter((name) => name.split(" ").some(begins))]),
   ];
+  const illegal = others.map((each) => each.name);
   const isLegal = among(names).length > 0;
   const fitting = typed
-    ? among(isLegal ? names : others.map((each) => each.name))
+    ? [...among(names), ...(isLegal && typed.length < A_NAME ? [] : among(illegal))]
     : names.length <= MAX_OFFERED
       ? names
       : recent.filter((each) => names.includes(each));
   const offer = (name: string) => (
-    <Button kind="soft" keepsFocus onClick={() => choose(name)}>
+    <Button
+      kind={illegal.includes(name) ? undefined : "soft"}
+      keepsFocus
+      onClick={() => choose(name)}
+    >
       {name}
     </Button>
   );

@@ -60,7 +60,9 @@ function CardPage({ card, onColour, children }: Props) {
       {details &&
         page?.keywords.map((each) => (
           <details>
-            <summary>{each.title || each.citation}</summary>
+            <summary>
+              {each.title ? `The rule for ${each.title.toLowerCase()}` : each.citation}
+            </summary>
             <RuleText rule={each} />
           </details>
         ))}

@@ -112,23 +112,16 @@ export function comparePad(live: LiveMatch, seat?: string) {
 }
 
 function Pad({ live, seat }: Live & { seat?: string }) {
-  const [found, setFound] = useState<{ seen: string; all: Discrepancy[] }>();
+  const [pad, setPad] = useState<{ seat: string; totals: number[] }>();
   const { score } = live.game;
   // A pad is written once the damage is dealt, so the record must have got that far too.
   const pending = live.presentOutlook?.scores.some((each) => each.resolved !== each.amount);
-  const submit = async (said: Said) => {
+  const submit = (said: Said) => {
     const totals = said("totals")
       .match(/\d{1,9}/g)
       ?.map(Number);
     if (!totals) throw new Problem("Give the pad's totals as numbers.");
-    const { discrepancies } = await api.inquiry.audit({
-      match: live.name,
-      pads: [{ seat: said("seat"), totals }],
-    });
-    setFound({
-      seen: `see ${said("seat")} ${score} ${totals.at(-1)}`,
-      all: discrepancies.filter((each) => !each.entry),
-    });
+    setPad({ seat: said("seat"), totals });
   };
   const take = async (line: string) => {
     await live.say(line);
@@ -161,15 +154,28 @@ function Pad({ live, seat }: Live & { seat?: string }) {
         />
       </Form>
       <div class="stack" role="status">
-        {found?.all.map((each) => (
-          <Differing live={live} found={each} />
-        ))}
-        {found &&
-          (found.all.length ? (
-            <Button onClick={() => take(found.seen)}>Record the table's number</Button>
-          ) : (
-            <p>The pad agrees with the record.</p>
-          ))}
+        {pad && (
+          <Await
+            ask={() => api.inquiry.audit({ match: live.name, pads: [pad] })}
+            inputs={[pad, live.receipt.revision]}
+          >
+            {({ discrepancies }) => {
+              const found = discrepancies.filter((each) => !each.entry);
+              if (!found.length)
+                return <p>The pad agrees with the record{pending && ", before that damage"}.</p>;
+              return (
+                <>
+                  {found.map((each) => (
+                    <Differing live={live} found={each} />
+                  ))}
+                  <Button onClick={() => take(`see ${pad.seat} ${score} ${pad.totals.at(-1)}`)}>
+                    Record the table's number
+                  </Button>
+                </>
+              );
+            }}
+          </Await>
+        )}
       </div>
     </>
   );

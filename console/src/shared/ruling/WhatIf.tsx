@@ -26,6 +26,8 @@ function WhatIf({ live, first }: Live & { first: number }) {
   const [tried, setTried] = useState<Supposition>();
   const result = useRef<HTMLDivElement>(null);
   useEffect(() => void (tried && result.current?.scrollIntoView({ block: "nearest" })), [tried]);
+  // It was compared with a record that has since changed.
+  useEffect(() => setTried(undefined), [live.receipt.revision]);
   const recorded = live.entries?.[Number(entry) - 1];
   const submit = async (said: Said) => {
     const supposed =

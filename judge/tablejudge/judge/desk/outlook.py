@@ -184,7 +184,10 @@ def _passed_over(
     for entry in islice(match.timeline.lineage(at), MAX_LINES_BACK):
         if not (doubts := _doubts(match, entry, who)):
             continue
-        if offer := game.passed_over(partial(_asking, match, entry.parent, who, game), doubts):
+        offer = game.passed_over(partial(_asking, match, entry.parent, who, game), doubts)
+        said = entry.line.full
+        # A line that answered "not seen" is in doubt too, but has not passed the choice over.
+        if offer and not (said and offer.moves[0].line.startswith(f"{said.actor} {said.verb} ")):
             lead = f"judge insert {entry.number}: "
             moves = tuple(replace(each, line=lead + each.line) for each in offer.moves)
             yield replace(offer, moves=moves, entry=entry.number)

@@ -61,7 +61,7 @@ class Sums:
                 is_whole = len(place) == 2 and len(change.parts) == 1
                 if part.amount and not is_base and not is_whole:
                     what = f"the {part.amount:+} from {part.source}"
-                    since = f" (entry {part.entry})" if part.entry else ""
+                    since = f" (in effect from entry {part.entry})" if part.entry else ""
                     text, surprise = f"{what}{since} in: {change.title}", 2.8 if part.parts else 2
                     at = frozenset([place]), (change.entry,)
                     yield Omission(what, text, *at, part.rule, surprise)

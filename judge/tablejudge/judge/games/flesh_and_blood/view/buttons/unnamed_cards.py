@@ -27,7 +27,8 @@ _DONE = {
 
 def unnamed(t: Table, doubts: Sequence[str], plays: Sequence[LastPlay]) -> Gap | None:
     """Asks about the latest unnamed card of the turn that the doubted card's text may look at."""
-    told = " ".join(each for each in doubts if _DOUBT in each)
+    # In "an action point for X only if Y gave one", it is Y's text that matters.
+    told = " ".join(each.split(" only if ")[-1] for each in doubts if _DOUBT in each)
     if not told or not plays:
         return None
     turn = (plays[0], *takewhile(lambda each: each.said.verb != "end", plays[1:]))
