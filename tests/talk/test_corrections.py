@@ -158,3 +158,24 @@ def test_words_whose_reading_was_chosen_stay_settled_after_an_amend():
     scenarios.declare(match, "1")
     assert scenarios.declare(match, "judge amend 3: A play Ronin Renegade (blue)").applied
     assert not match.doubtful(match.timeline.last)
+
+
+@pytest.mark.parametrize("lead", ["", "Actually "])
+def test_a_further_attack_in_the_past_tense_is_no_correction(lead):
+    match = table("A play Ronin Renegade (red)", "B defend 3")
+    words = f"{lead}Fai played a red Snatch and she blocked for 2"
+    assert scenarios.declare(match, words).line.said.lines == ("A play Snatch (red)", "B defend 2")
+
+
+def test_an_illegal_attack_in_the_past_tense_can_still_be_recorded():
+    match = table("A play Snatch (red)", "B defend 3", "resolve")
+    assert offered(match, "Fai played a red Head Jab and she blocked for 2")[-1] == (
+        "A play Head Jab (red) / B defend 2"
+    )
+
+
+def test_what_is_offered_turns_on_no_hidden_card():
+    hands = ("Snatch (red) + Head Jab (blue)", "Snatch (red) + Head Jab (red)")
+    tables = [table(f"set A hand {hand}", "A play Snatch (red)", "resolve") for hand in hands]
+    first, second = (offered(each, "the first attack was Head Jab") for each in tables)
+    assert first == second != []

@@ -1,17 +1,15 @@
 """Looking ahead: the scores once what is pending has resolved, and the likely next lines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
 
 from msgspec import structs
 
 from tablejudge.judge.desk.corrections import amend
-from tablejudge.judge.desk.inquiry import explain
-from tablejudge.judge.desk.inquiry.explain import Doubt
 from tablejudge.judge.desk.match import Match
+from tablejudge.judge.desk.scores import Score, scores
 from tablejudge.judge.kernel import redaction
 from tablejudge.judge.kernel.aids.suggestions import (
     BLANK,
@@ -23,41 +21,16 @@ from tablejudge.judge.kernel.aids.suggestions import (
 from tablejudge.judge.kernel.declaration import Declaration
 from tablejudge.judge.kernel.entry import Entry, Kind, Line, Outcome, Policy, Recorder
 from tablejudge.judge.kernel.errors import UnreadableError
-from tablejudge.judge.kernel.facts import Origin
-from tablejudge.judge.kernel.game import Working
 from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
 from tablejudge.judge.kernel.match.referee import Referee
 from tablejudge.judge.kernel.state import evolve_by
 from tablejudge.judge.kernel.table import Table
 from tablejudge.judge.notation import lines
 
-MAX_CHANGES = 50
-MAX_DOUBTS = 20
 MAX_LINES_BACK = 30
 MAX_PASSED_OVER = 3
 MAX_REPLAYED = 6
 _RESOLVE = Declaration("", "resolve")
-
-
-class Claim(NamedTuple):
-    """A total that was seen at the table, and the one that the plays had come to by then."""
-
-    entry: EntryNumber
-    amount: int
-    by_the_plays: int
-
-
-@dataclass(frozen=True)
-class Score:
-    seat: str
-    amount: int
-    resolved: int
-    changes: tuple[Working, ...]
-    coming: tuple[Working, ...]
-    doubts: tuple[Doubt, ...]
-    claims: tuple[Claim, ...]
-    by_the_plays: int
-    """What `resolved` would be without the claims."""
 
 
 @dataclass(frozen=True)
@@ -74,11 +47,11 @@ def outlook(preview: Match, at: EntryNumber, who: Recorder) -> Outlook:
     """The match must be a preview, because this adds an entry to it."""
     game = preview.referee.game
     if not isinstance(game, Suggests):
-        return Outlook(_scores(preview, at, at, who))
+        return Outlook(scores(preview, at, at, who))
     if who.seat or preview.timeline.setup.dealt:
         offers = game.suggestions.offers(_table(preview, at, who))
         own = _seat_moves(preview, at, who, game.suggestions)
-        return Outlook(_scores(preview, at, at, who), moves=own, offers=offers)
+        return Outlook(scores(preview, at, at, who), moves=own, offers=offers)
     offers = game.suggestions.offers(_asking(preview, at, who, game.suggestions))
     is_open = at == preview.timeline.last and not preview.docket.signed
     if is_open:
@@ -90,8 +63,7 @@ def outlook(preview: Match, at: EntryNumber, who: Recorder) -> Outlook:
     resolved_at = _resolve(preview, at, who) if pending else NO_ENTRY
     if is_open and (card := _unnamed(preview, at, resolved_at or at, who, game.suggestions)):
         offers += (card,)
-    scores = _scores(preview, at, resolved_at or at, who)
-    return Outlook(scores, pending, resolved_at, moves, offers)
+    return Outlook(scores(preview, at, resolved_at or at, who), pending, resolved_at, moves, offers)
 
 
 def complete(preview: Match, at: EntryNumber, who: Recorder, text: str) -> Offer | None:
@@ -225,85 +197,3 @@ def _resolve(preview: Match, at: EntryNumber, who: Recorder) -> EntryNumber:
     if not decision.applied or decision.partial:
         return NO_ENTRY
     return preview.record(Kind.PLAY, who, Line("resolve"), decision, parent=at).number
-
-
-def _scores(match: Match, at: EntryNumber, then: EntryNumber, who: Recorder) -> tuple[Score, ...]:
-    sheet, found = match.referee.game.sheet, []
-    ahead = then if then != at else -1
-    for seat in match.timeline.setup.names if sheet.score in sheet.values else ():
-        subject = f"{seat} {sheet.score}"
-        answer, doubts = explain.ask(match, f"why {subject}", who, then)
-        seen = _last_seen(match, at, subject) if any(each.entry for each in doubts) else 0
-        moved = max((each.entry for each in answer.working), default=0)
-        rests_on = [
-            Doubt(each.text, NO_ENTRY, each.outcome) if each.entry == ahead else each
-            for each in doubts
-            if not 0 < each.entry <= seen
-            if each.entry <= moved or _bears_on(match.timeline[each.entry], seat)
-        ]
-        claims, surplus = _claims(match, then, subject, () if who.seat else answer.working)
-        found.append(
-            Score(
-                seat,
-                match.timeline.state_at(at).values.get(subject, 0),
-                int(answer.value),
-                tuple(each for each in answer.working if each.entry != ahead)[-MAX_CHANGES:],
-                tuple(each for each in answer.working if each.entry == ahead),
-                tuple(rests_on[-MAX_DOUBTS:]),
-                claims[-MAX_DOUBTS:],
-                max(int(answer.value) - surplus, 0),
-            )
-        )
-    return tuple(found)
-
-
-def _claims(
-    match: Match, at: EntryNumber, subject: str, changes: Sequence[Working]
-) -> tuple[tuple[Claim, ...], int]:
-    """The `see` lines that the plays do not bear out, and how much they have added to a score.
-
-    The record goes on from a seen total, so without this a player's slip would pass for the answer.
-    A judge's fix settles them, and so does a total that the record could not have known.
-    """
-    if all(each.origin is not Origin.OBSERVED for each in changes):
-        return (), 0
-    moved = {each.entry: each for each in changes if each.origin is Origin.OBSERVED}
-    begun = max(
-        (each.entry for each in changes if each.before is None), default=0
-    )  # As in a second game.
-    claims, surplus = list[Claim](), 0
-    for entry in reversed([*match.timeline.lineage(at)]):
-        if entry.number <= begun or (total := _stated(entry, subject)) is None:
-            continue
-        said, change = entry.line.full, moved.get(entry.number)
-        differs = any(each.outcome is Outcome.CONTRADICTION for each in entry.verdict.findings)
-        if (said and said.verb == "set") or (change and not differs):
-            claims, surplus = [], 0
-        elif change:
-            surplus += sum(each.amount for each in change.parts)
-        if said and said.verb == "see":
-            claims.append(Claim(entry.number, total, total - surplus))
-    # A total that agrees is a claim only beside one that does not, since it tells who is right.
-    disputed = {each.by_the_plays for each in claims if each.amount != each.by_the_plays}
-    return tuple(each for each in claims if each.by_the_plays in disputed), surplus
-
-
-def _bears_on(entry: Entry, seat: str) -> bool:
-    """Whether the doubt about a line reaches a score that has not moved since that line."""
-    doubts = (each for each in entry.verdict.findings if each.outcome is not Outcome.LEGAL)
-    return any(seat in each.bears_on or not each.bears_on for each in doubts)
-
-
-def _last_seen(match: Match, at: EntryNumber, subject: str) -> int:
-    """The latest entry that took the number from the table, after which nothing earlier counts."""
-    stating = (each for each in match.timeline.lineage(at) if _stated(each, subject) is not None)
-    return next((each.number for each in stating), 0)
-
-
-def _stated(entry: Entry, subject: str) -> int | None:
-    """The number that a `see`, a `set` or a judge's fix gives for a value."""
-    said = entry.line.full if entry.applied else None
-    if not (said and said.verb in ("see", "set") and said.objects):
-        return None
-    name, _, number = said.objects[0].rpartition(" ")
-    return int(number) if name == subject else None

@@ -41,6 +41,8 @@ class Reading(NamedTuple):
     """Why there are no lines to record, if that is a fault."""
     fits: bool = False
     """It has lines or questions, and the table finds no fault with them."""
+    looked: bool = False
+    """It was read with the hidden cards in view."""
 
 
 def read_as(match: Match, text: str, who: Recorder, at: EntryNumber, strict: bool) -> Reading:
@@ -56,7 +58,7 @@ def read_as(match: Match, text: str, who: Recorder, at: EntryNumber, strict: boo
             pass
         else:
             if reading.said.lines:
-                return reading
+                return reading._replace(looked=True)
     return read(match, text, viewer, at, strict)
 
 

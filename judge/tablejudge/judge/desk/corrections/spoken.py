@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
@@ -80,17 +81,43 @@ def _written(verb: str, entry: EntryNumber | str, said: Declaration | None) -> s
 
 def correcting(match: Match, who: Recorder, plain: Reading) -> Reading | None:
     """Offers the corrections that some words may mean, in place of their plain reading."""
-    text, told = plain.said.words, plain.said.lines
+    text = plain.said.words
     said = [each.text for each in english.split(text)]
     if who.seat or match.timeline.setup.dealt or len(said) > _MOST_WORDS:
         return None
+    if plain.looked:  # What is offered, and whether anything is, must turn on no hidden card.
+        plain = Reading(Said(text))
+        with suppress(UnreadableError):
+            plain = readings.read(match, text, match.viewer(who), match.timeline.last, False)
+    told = plain.said.lines
     is_cued = "not" in said or not english.CORRECTING.isdisjoint(said)
     is_cued |= any(each.startswith(f"{JUDGE} {verbs.AMEND.name} ") for each in told)
-    if plain.fits and not is_cued:
+    is_a_story = sum(not each.startswith(("see ", "resolve")) for each in told) > 1
+    if plain.fits and (is_a_story or not is_cued):
         return None
+    if (ways := _ways(match, text, who)) is None:
+        if told or plain.said.choices:
+            return None
+        raise UnreadableError("That sounds like several corrections. Say one at a time.")
+    if not any(ways):
+        return Reading(Said(text, notes=("The record already has that.",))) if ways else None
+    choices = [*islice(product(*filter(None, ways)), readings.MAX_CHOICES - 1)]
+    if choices == [told]:
+        return None
+    # The words may be about the present after all, unless they say otherwise or retell an attack.
+    if told and (not is_cued or all(e.startswith("see ") and " link " not in e for e in told)):
+        choices.append(told)
+    message = readings.offer(choices, ("That sounds like a correction.",))
+    return Reading(Said(text, choices=tuple(choices)), readings.unreadable(message))
+
+
+def _ways(match: Match, text: str, who: Recorder) -> list[list[str]] | None:
+    """For each correction in the words, the lines that it may mean and that change something.
+
+    None if only some of the words are a correction.
+    """
     viewer, timeline = match.viewer(who), match.timeline
-    recent = islice(amend.open_lines(match, timeline.last, who), _MOST_LINES)
-    past = [*filter(None, recent)][::-1]
+    past = [*filter(None, islice(amend.open_lines(match, timeline.last, who), _MOST_LINES))][::-1]
 
     def retell(entry: EntryNumber, words: str) -> list[Declaration]:
         try:
@@ -106,24 +133,13 @@ def correcting(match: Match, who: Recorder, plain: Reading) -> Reading | None:
             return []
 
     first, *others = [each for each in _JOINT.split(text) if len(each.split()) > 2] or [text]
-    parts = (
-        [changes(each) for each in (first, *(f"actually {e}" for e in others))] if others else []
-    )
+    parts = [changes(first), *(changes(f"actually {each}") for each in others)] if others else []
     whole = changes(text)
     if not any(parts) or (whole and not all(parts) and whole not in parts):
-        parts = [whole]
+        parts = [whole] * bool(whole)
     elif not all(parts) or len({each[0].entry for each in parts}) < len(parts):
-        raise UnreadableError("That sounds like several corrections. Say one at a time.")
-    new = (
-        [e for e in each if e.verb != "amend" or (e.entry, e.said) not in past] for each in parts
-    )
-    if not (ways := [[_written(*e) for e in each] for each in new if each]):
-        return Reading(Said(text, notes=("The record already has that.",))) if any(parts) else None
-    choices = [*islice(product(*ways), readings.MAX_CHOICES - 1)]
-    if choices == [told]:
         return None
-    # The words may be about the present after all, unless they say otherwise or retell an attack.
-    if told and (not is_cued or all(e.startswith("see ") and " link " not in e for e in told)):
-        choices.append(told)
-    message = readings.offer(choices, ("That sounds like a correction.",))
-    return Reading(Said(text, choices=tuple(choices)), readings.unreadable(message))
+    return [
+        [_written(*e) for e in each if e.verb != "amend" or (e.entry, e.said) not in past]
+        for each in parts
+    ]

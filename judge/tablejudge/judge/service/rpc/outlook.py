@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tablejudge.judge.desk import declare, outlook, table_talk
 from tablejudge.judge.desk.match import Match
+from tablejudge.judge.desk.scores import Score
 from tablejudge.judge.kernel.aids.suggestions import Move, Offer
 from tablejudge.judge.kernel.facts import Definition
 from tablejudge.judge.kernel.ids import NO_ENTRY, EntryNumber
@@ -82,7 +83,7 @@ def _preview(cached: CachedMatch, caller: Grant, entry: int) -> tuple[Match, Ent
     return match.preview(match.viewer(caller.who)), at
 
 
-def _score(score: outlook.Score) -> rpc.Score:
+def _score(score: Score) -> rpc.Score:
     return rpc.Score(
         seat=score.seat,
         amount=score.amount,

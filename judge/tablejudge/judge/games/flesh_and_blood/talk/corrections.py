@@ -33,8 +33,7 @@ def changes(
     t: Table, hearing: Hearing, past: Sequence[LastPlay], retell: Retell
 ) -> Iterator[Change]:
     """`past` has the recent lines, oldest first."""
-    recorded = {_name_of(text) for each in past for text in _cards(each.said)}
-    words = Contrast(hearing, recorded & {each.name for each in t.state.definitions.values()})
+    words = Contrast(hearing, _played(t, past))
     if words.looks_back or words.says(*_STARTING, "unblocked", "undefended"):
         yield from _Corrector(t, words, past, retell).changes()
 
@@ -45,6 +44,12 @@ def _name_of(text: str) -> str:
 
 def _cards(said: Declaration) -> list[str]:
     return [*said.objects, *(text for each in said.clauses for text in each.objects)]
+
+
+def _played(t: Table, past: Sequence[LastPlay]) -> set[str]:
+    """The names of the cards in the lines of play."""
+    texts = (text for each in past if each.said.verb != "set" for text in _cards(each.said))
+    return {*map(_name_of, texts)} & {each.name for each in t.state.definitions.values()}
 
 
 def _with_card(said: Declaration, old: str, *new: str) -> Declaration:
@@ -59,7 +64,7 @@ def _with_card(said: Declaration, old: str, *new: str) -> Declaration:
 class _Corrector:
     def __init__(self, t: Table, words: Contrast, past: Sequence[LastPlay], retell: Retell) -> None:
         self.t, self.words, self.past, self.retell = t, words, past, retell
-        recorded = {_name_of(text) for each in past for text in _cards(each.said)}
+        recorded = _played(t, past)
         self.old = [each for each in words.names if not recorded.isdisjoint(each.cards)]
         self.new = [each for each in words.names if each not in self.old]
         self.meant, self.pointer = self._pointed_at(self._attacks())

@@ -14,9 +14,14 @@ from ..model.records import Attack
 from . import life_totals, moments
 
 _CLAIMING = frozenset((*life_totals.CLAIMING, "adamant", "pad", "write", "written", "swear"))
-_PLAYING = frozenset(
-    ("play", "attack", "swing", "pitch", "react", "block", "defend", "use", "take")
+_PLAYING = frozenset((
+    "play", "attack", "swing", "pitch", "react", "block", "defend", "use", "take", "concede",
+    "pass", "gain", "draw", "discard",
+))  # fmt: skip
+_GOING_ON = frozenset(
+    ("then", "plays", "attacks", "swings", "pitches", "reacts", "concedes", "passes")
 )
+"""Even after a "because", these tell of a further play."""
 _REASONS = frozenset(("because", "as", "since", "cause", "not", "so"))
 _COUNTED = frozenset((
     "damage", "power", "block", "resource", "float", "card", "counter", "cost", "more", "arcane",
@@ -35,7 +40,8 @@ def _numbers(hearing: Hearing, places: range) -> Iterator[tuple[int, int]]:
     for at in places:
         if at >= end and "NUMBER" in hearing.lattice[at] and at not in hearing.named:
             for number, end in english.numbers(hearing.words, at):
-                if hearing.is_last(end - 1) or hearing.stem(end) not in _COUNTED:
+                counts = not hearing.is_last(end - 1) and hearing.stem(end) in _COUNTED
+                if not counts and hearing.before(at) not in ("for", "plus", "minus", "by"):
                     yield at, number
 
 
@@ -64,6 +70,7 @@ def opening(hearing: Hearing, scene: Scene) -> Scene | None:
         seat: number
         for at, number in _numbers(hearing, places)
         if stems[at - 1] not in ("table", "round", "game")
+        if number >= life_totals.FEW or stems[at - 1] in ("on", "at")
         if (seat := _seat_before(hearing, at, _REACH))
     }
     if "both" in stems and len(totals) == 1:
@@ -83,7 +90,8 @@ def closes_at(hearing: Hearing, clauses: Sequence[range]) -> int | None:
         is_claim = _CLAIMING.intersection(stems) or ({"have", "get"} & {*stems} and clause.start)
         if is_claim and any(_numbers(hearing, clause)) and _PLAYING.isdisjoint(rest[:reason]):
             is_of_a_card = any(map(hearing.is_name, range(clause.start, clause.start + reason)))
-            if not is_of_a_card and _ZONES.isdisjoint(rest[:reason]):
+            goes_on = any(each.text in _GOING_ON for each in hearing.words[clause.start :])
+            if not (is_of_a_card or goes_on) and _ZONES.isdisjoint(rest[:reason]):
                 return clause.start
     return None
 
@@ -102,8 +110,10 @@ def closing(hearing: Hearing, scene: Scene) -> Scene | None:
         is_own = not {"himself", "herself", "myself"}.isdisjoint(lead)
         if not seat or is_own:
             seat = life_totals.whose(scene, number, pronoun, claims[-1] if claims else None)
-        is_aside = claims and life_totals.is_far(lives, seat, number)
-        if not is_aside and (seat, number) not in claims:
+        if life_totals.is_far(lives, seat, number):
+            if not claims:
+                return None  # It may be no life total, so the grammar must say what it is.
+        elif (seat, number) not in claims:
             claims.append((seat, number))
     for seat, number in claims:
         scene = scene.stating(seat, "life", number)

@@ -14,7 +14,7 @@ from tablejudge.judge.talk.search import Meaning
 from ..model.records import Attack
 from . import combat, moments, position, retelling, spoken_names
 
-_FEW = 5
+FEW = 5
 """With no word for it, a smaller number is more likely a count of cards than a life total."""
 _OF_LIFE = ("life", "health", "hp", "point", "on", "at", "to")
 CLAIMING = ("say", "claim", "make", "think", "reckon", "insist", "believe")
@@ -96,7 +96,7 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
     if head.kind == "loose_life" and (likewise := _likewise(scene, play, number)):
         yield from likewise
         return
-    if number < _FEW and not (scene.begun or head.says(*_OF_LIFE)):
+    if number < FEW and not (scene.begun or head.says(*_OF_LIFE)):
         raise UnreadableError(f"Say what {head.quoted} counts.")
     after_damage = head.says("to", "on", "at") and moments.last_verb(scene) == "resolve"
     after = moments.ahead(scene)
@@ -111,7 +111,10 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
     if head.kind == "loose_life" and (not is_of_life or is_bare):
         raise UnreadableError(f"It is not clear what {head.quoted} refers to.")
     falling = bool(head.one("falling") or head.one("patient") or was or head.says("to"))
-    if (head.says(*CLAIMING) and not head.one("lifes")) or _is_of_another(scene, play, number):
+    rival = _last_claim(scene)
+    is_rival = rival and abs(rival[1] - number) <= _SLIP and head.says("write", "note")
+    is_claimed = is_rival or (head.says(*CLAIMING) and not head.one("lifes"))
+    if is_claimed or _is_of_another(scene, play, number):
         yield _claimed(scene, play, number)
         return
     if head.says("say") and not scene.begun:
@@ -198,7 +201,7 @@ def _claimed(scene: Scene, play: Play, number: int) -> Scene:
 def _likewise(scene: Scene, play: Play, number: int) -> list[Scene]:
     """In "Puffin has two Gold, and Gravy has one" the second number counts the same thing."""
     last = scene.lines[-1] if moments.last_verb(scene) == "set" else None
-    if not (last and play.subject and number < _FEW + 2) or play.head.says("life", "on", "at"):
+    if not (last and play.subject and number < FEW + 2) or play.head.says("life", "on", "at"):
         return []
     first, what, thing = (*last.objects[0].split(" ", 2), "")[:3]
     if what == "arena" and {thing, *last.objects[1:]} == {thing} and number:
