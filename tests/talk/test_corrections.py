@@ -175,7 +175,11 @@ def test_an_illegal_attack_in_the_past_tense_can_still_be_recorded():
 
 
 def test_what_is_offered_turns_on_no_hidden_card():
-    hands = ("Snatch (red) + Head Jab (blue)", "Snatch (red) + Head Jab (red)")
-    tables = [table(f"set A hand {hand}", "A play Snatch (red)", "resolve") for hand in hands]
-    first, second = (offered(each, "the first attack was Head Jab") for each in tables)
-    assert first == second != []
+    plays = ("A use Searing Emberblade; pitch ?", "resolve")
+    tables = [
+        table(f"set A hand Head Jab ({e}) + Head Jab ({e}) + Head Jab ({e})", *plays)
+        for e in ("yellow", "blue")
+    ]
+    first, second = (offered(each, "Fai pitched Head Jab for the Emberblade") for each in tables)
+    assert first == second
+    assert "amend 4: A use Searing Emberblade; pitch Head Jab (blue)" in first

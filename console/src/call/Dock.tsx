@@ -97,6 +97,7 @@ function Latest({ live, heard = [] }: Live & { heard?: string[] }) {
     entry.verdict?.findings.length === 1 &&
     /; pitch \?/.test(entry.line) &&
     heard.some((each) => each.includes("pitched"));
+  const isCorrected = entry.applied && entry.replaces > 0;
   const undo = async () => (await isMeant(live, breath)) && live.say("undo", seen);
   // A line that changed nothing would leave a doubt, so it is struck.
   const drop = () => live.say(`judge strike ${entry.number}`, seen);
@@ -114,7 +115,8 @@ function Latest({ live, heard = [] }: Live & { heard?: string[] }) {
         />
         <span class="said">
           <Told live={live} entry={entry} />
-          {breath.length > 1 && (
+          {isCorrected && <small class="muted">The record was corrected after it.</small>}
+          {breath.length > 1 && !isCorrected && (
             <small class="muted">
               {entry === breath.at(-1) ? "The last" : "One"} of {breath.length} lines from those
               words

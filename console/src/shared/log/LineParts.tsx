@@ -76,7 +76,7 @@ export function LineParts({ live, line, onChange }: Props) {
           </Button>
         )}
         {(colour || (value === "?" && at > clauses)) &&
-          COLOURS.map((each) => (
+          COLOURS.filter((each) => !card || names.has(card.replace(COLOUR, each))).map((each) => (
             <Button
               small
               aria-pressed={each === colour}
