@@ -21,6 +21,9 @@ export function roleName({ role, seat }: Pick<Grant, "role" | "seat">) {
 /** What the bar's magnifier does. The app provides it, so that every screen has it. */
 export const LookUp = createContext<(() => unknown) | undefined>(undefined);
 
+/** The name of the tab that a host opens to take a seat. Any other site may be an opener too. */
+export const HOSTS_SEAT = "seat";
+
 interface Props {
   title: string;
   caller: Grant;
@@ -55,7 +58,9 @@ export function Bar({
         <Actions
           actions={[
             ...(actions?.() ?? []),
-            window.opener ? ["Leave, for the host's screen", backToHost] : ["Sign out", signOut],
+            window.opener && window.name === HOSTS_SEAT
+              ? ["Leave, for the host's screen", backToHost]
+              : ["Sign out", signOut],
           ]}
         />
         <Segments

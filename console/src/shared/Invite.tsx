@@ -9,6 +9,7 @@ import {
   counted,
   dotted,
   Form,
+  HOSTS_SEAT,
   openSheet,
   Pending,
   Row,
@@ -94,6 +95,7 @@ function PlayersCodes({ match }: { match: Match }) {
   const sit = async (offer: Offer) => {
     const opened = window.open();
     if (!opened) return show(offer);
+    opened.name = HOSTS_SEAT;
     try {
       opened.location.replace((await granted(offer)).url);
     } catch (error) {
