@@ -56,6 +56,8 @@ def test_players_keep_life_and_the_judge_who_is_called_starts_from_it(service, d
     see_button(judge, "A life 20")
     see_button(judge, "B life 16")
     see_button(judge, "Attack")
+    press(judge, "Log")
+    expect(judge.get_by_role("list", name="Log")).to_contain_text("Osk's life at 16, from 20")
     assert service.head.state("m").state.waiting_for == ["B"]
 
 

@@ -1,7 +1,7 @@
 // A line as people read it.
 
-import type { Entry } from "@/api";
-import { Pips, SeatMark } from "@/design";
+import { type Entry, EntryKind } from "@/api";
+import { capital, Pips, prose, SeatMark } from "@/design";
 import { type Live, lineOf, toldOf } from "@/match";
 
 const CORRECTION = /^judge (amend|insert|strike) (\d+|start)(?:: (.*))?$/;
@@ -11,8 +11,18 @@ function Coloured({ text }: { text: string }) {
   return <>{parts.map((each, at) => (at % 2 ? <Pips colour={each} /> : each))}</>;
 }
 
+/** What a line about the match did, unless that would leave out the words or the fix in it. */
+function deedOf({ kind, applied, declaration, steps }: Entry) {
+  const hasMore =
+    declaration?.verb === "propose" ||
+    declaration?.clauses.some((each) => ["text", "reason"].includes(each.name));
+  return kind === EntryKind.DESK && applied && !hasMore ? steps[0]?.cause : undefined;
+}
+
 /** An entry in the service's sentence or, where it has none, as it was written. */
 export function Told({ live, entry }: Live & { entry: Entry }) {
+  const deed = deedOf(entry);
+  if (deed) return <span class="line">{capital(live.named(prose(deed)))}</span>;
   if (!entry.sentence) return <Written live={live} line={lineOf(entry)} />;
   const seat = live.seats.find((each) => each === entry.declaration?.actor);
   return (
