@@ -174,12 +174,18 @@ def test_an_illegal_attack_in_the_past_tense_can_still_be_recorded():
     )
 
 
-def test_what_is_offered_turns_on_no_hidden_card():
-    plays = ("A use Searing Emberblade; pitch ?", "resolve")
-    tables = [
-        table(f"set A hand Head Jab ({e}) + Head Jab ({e}) + Head Jab ({e})", *plays)
-        for e in ("yellow", "blue")
+def test_an_illegal_attack_that_lacks_a_colour_can_still_be_recorded():
+    match = table("A play Snatch (red)", "B defend 3", "resolve")
+    assert offered(match, "Fai attacked with a Head Jab and she blocked for 2")[-3:] == [
+        f"A play Head Jab ({colour}) / B defend 2" for colour in ("red", "yellow", "blue")
     ]
-    first, second = (offered(each, "Fai pitched Head Jab for the Emberblade") for each in tables)
-    assert first == second
-    assert "amend 4: A use Searing Emberblade; pitch Head Jab (blue)" in first
+
+
+def test_what_is_offered_turns_on_no_hidden_card():
+    def choices(colour):
+        hand = f"set A hand Ronin Renegade (red) + Head Jab ({colour})"
+        match = table(hand, "A play Ronin Renegade (red)", "B defend 3")
+        words = "Fai played Head Jab and she blocked with Dawnblade"
+        return scenarios.declare(match, words).line.said.choices
+
+    assert choices("red") == choices("blue") != ()

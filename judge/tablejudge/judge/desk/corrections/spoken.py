@@ -92,8 +92,7 @@ def correcting(match: Match, who: Recorder, plain: Reading) -> Reading | None:
     told = plain.said.lines
     is_cued = "not" in said or not english.CORRECTING.isdisjoint(said)
     is_cued |= any(each.startswith(f"{JUDGE} {verbs.AMEND.name} ") for each in told)
-    is_a_story = sum(not each.startswith(("see ", "resolve")) for each in told) > 1
-    if plain.fits and (is_a_story or not is_cued):
+    if plain.fits and (_is_a_story(told) or not is_cued):
         return None
     if (ways := _ways(match, text, who)) is None:
         if told or plain.said.choices:
@@ -107,8 +106,15 @@ def correcting(match: Match, who: Recorder, plain: Reading) -> Reading | None:
     # The words may be about the present after all, unless they say otherwise or retell an attack.
     if told and (not is_cued or all(e.startswith("see ") and " link " not in e for e in told)):
         choices.append(told)
+    elif not is_cued:
+        choices += filter(_is_a_story, plain.said.choices)
+    del choices[readings.MAX_CHOICES :]
     message = readings.offer(choices, ("That sounds like a correction.",))
     return Reading(Said(text, choices=tuple(choices)), readings.unreadable(message))
+
+
+def _is_a_story(told: Sequence[str]) -> bool:
+    return sum(not each.startswith(("see ", "resolve")) for each in told) > 1
 
 
 def _ways(match: Match, text: str, who: Recorder) -> list[list[str]] | None:
