@@ -32,7 +32,7 @@ const ENTRY = /\b([Ee])ntry (\d+)/g;
 const LETTER = /\b[A-H]\b(?!-)/g;
 /** What follows "A" where it begins a sentence as a seat, and not as the article. */
 const OF_A_SEAT =
-  /^('s|:|,|$| (\w+ed|[a-z]+[^\Ws]s|and|or|to|may|must|can|cannot|is|had|did|began|begin|chose|drew|lost|paid|put|[Ss]lew|Seizes|kept|took|won|withdrew|made|gave|kept|left)\b)/;
+  /^('s|:|,|$| (\w+ed|[a-z]+[^\Ws]s|and|or|to|may|must|can|cannot|is|had|did|began|begin|chose|drew|lost|paid|put|[Ss]lew|Seizes|kept|took|won|withdrew|made|gave|left)\b)/;
 const FINE = [Outcome.LEGAL, Outcome.UNVERIFIED, Outcome.WITHHELD];
 
 /** A board with its label. They change together, so neither is shown with another moment's. */

@@ -10,13 +10,15 @@ import { mayTakeBack, play } from "./playing";
 const SHOWN = 60;
 const RESOLVED = / resolved$/;
 
+const isPass = ({ applied, declaration }: Entry) => applied && declaration?.verb === "pass";
+
 /** Other seats' refused lines are private, and a pass that changed nothing is no news. */
 export function news({ entries = [] }: LiveMatch) {
   return entries.filter(
     (each) =>
       ![EntryKind.SETUP, EntryKind.POSITION].includes(each.kind) &&
       outcomeOf(each) !== Outcome.WITHHELD &&
-      !(each.declaration?.verb === "pass" && each.applied && !outcomes(each).length),
+      !(isPass(each) && !outcomes(each).length),
   );
 }
 
@@ -91,8 +93,6 @@ function gained(live: LiveMatch, { what }: Change, cause: string) {
   const isDrawn = fromZone === `${seat} deck` && zone === "hand";
   return isDrawn ? `${live.called(seat)} took ${counted(count, "card")} from the deck` : [];
 }
-
-const isPass = ({ applied, declaration }: Entry) => applied && declaration?.verb === "pass";
 
 interface Sentence {
   text: string;

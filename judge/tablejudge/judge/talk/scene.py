@@ -257,11 +257,15 @@ class Scene:
             return self
         return self.straining(note, 0.15 * ((seat == speaker) != is_i))
 
+    def heroes_called(self, pronoun: str) -> list[str]:
+        """The seats whose heroes go by that pronoun."""
+        return [seat for seat, each in self.hero_pronouns.items() if each == pronoun != ""]
+
     def _meant_by(self, subject: Phrase | None) -> Sequence[str]:
         """The seats that a pronoun can mean when it is nobody's moment."""
         pronoun = _pronoun(subject)
         speaker = self.t.own_seat or self.pronouns.get("i")
-        heroes = [seat for seat, each in self.hero_pronouns.items() if each == pronoun != ""]
+        heroes = self.heroes_called(pronoun)
         if speaker and pronoun not in ("", "i"):
             return self.others(speaker)
         # In "he plays Zap at Zen", he is not Zen.

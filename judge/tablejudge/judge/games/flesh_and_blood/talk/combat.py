@@ -227,9 +227,7 @@ def pump(scene: Scene, play: Play) -> Iterator[Scene]:
     for acting, seat in scene.actors(play, scene.actor if goes_on else likely):
         if not (words or head.says("attack", "ar") or scene.named(play.subject)):
             pronoun = play.subject.text() if play.subject else ""
-            if [
-                e for e, each in scene.hero_pronouns.items() if each == pronoun != ""
-            ] == scene.others(seat):
+            if scene.heroes_called(pronoun) == scene.others(seat):
                 acting = acting.doubting(f'It is not clear who "{pronoun}" is.')
             acting = acting.noting(f"Nobody was named, so the reaction is taken to be {seat}'s.")
         amount, link = head.number or 0, moments.ahead(acting).t.latest(Attack)

@@ -67,10 +67,11 @@ class _Corrector:
         recorded = _played(t, past)
         self.old = [each for each in words.names if not recorded.isdisjoint(each.cards)]
         self.new = [each for each in words.names if each not in self.old]
-        self.meant, self.pointer = self._pointed_at(self._attacks())
+        self.attacks = self._attacks()
+        self.meant, self.pointer = self._pointed_at(self.attacks)
 
     def changes(self) -> Iterator[Change]:
-        words, attacks = self.words, {_name_of(e.said.objects[0]) for e in self._attacks()}
+        words, attacks = self.words, {_name_of(e.said.objects[0]) for e in self.attacks}
         others = [each for each in self.old if attacks.isdisjoint(each.cards)]
         is_added = self.pointer and self.new and not (words.wrong or words.is_denial)
         if "before" in words.stems and self.pointer:

@@ -138,8 +138,8 @@ def life(scene: Scene, play: Play) -> Iterator[Scene]:
             and not (hurt and not moments.is_pending(scene.t))
         ):
             acting = _life_is(acting, seat, was.number or 0)
-        is_far = scene.begun and abs(number - moments.ahead(acting).t.value(seat, "life")) > _FAR
-        if is_far and not (play.subject or head.one("lifes") or head.says("life", "health", "hp")):
+        is_told = play.subject or head.one("lifes") or head.says("life", "health", "hp")
+        if scene.begun and is_far(moments.ahead(acting).t, seat, number) and not is_told:
             acting = acting.doubting(f"{head.quoted} is far from {seat}'s life in the record.")
         is_claim = not play.after.isdisjoint((*CLAIMING, "but")) or head.says("should")
         is_claim |= head.says("have", "mark", "write") and head.one("patient") is not None
@@ -167,7 +167,7 @@ def is_far(t: Table, seat: str, number: int) -> bool:
 def whose(scene: Scene, number: int, pronoun: str, last: tuple[str, int] | None) -> str:
     """The seat whose life a claim is about. `last` is the claim before it."""
     t = moments.ahead(scene).t
-    seats = [e for e in t.seats if scene.hero_pronouns.get(e) == pronoun != ""] or t.seats
+    seats = scene.heroes_called(pronoun) or t.seats
     if last and last[0] in seats and abs(number - last[1]) <= _SLIP:
         return last[0]
 
